@@ -1,0 +1,32 @@
+package searchdocs
+
+// Evidence is a span of a file that supports an answer. Lines count from 1 and
+// the range includes both ends.
+type Evidence struct {
+	File      string `json:"file"`
+	StartLine int    `json:"startLine"`
+	EndLine   int    `json:"endLine"`
+	// Excerpt is exactly those lines, cut from the file.
+	Excerpt string `json:"excerpt"`
+	// Relevance says why the span is cited.
+	Relevance string `json:"relevance"`
+	// URL is a permalink, if the source has one.
+	URL string `json:"url,omitempty"`
+	// Source is the index of the file's source among the sources used.
+	Source int `json:"source,omitempty"`
+}
+
+// Usage counts the work that a model did.
+type Usage struct {
+	InputTokens  int `json:"inputTokens"`
+	OutputTokens int `json:"outputTokens"`
+	Steps        int `json:"steps"`
+}
+
+// Add returns the sum of u and other.
+func (u Usage) Add(other Usage) Usage {
+	return Usage{u.InputTokens + other.InputTokens, u.OutputTokens + other.OutputTokens, u.Steps + other.Steps}
+}
+
+// Tokens returns the input and output tokens together.
+func (u Usage) Tokens() int { return u.InputTokens + u.OutputTokens }

@@ -1,0 +1,36 @@
+// Package limit states every bound on input in one place. Each is set well
+// above real use; docs/security.md shows the same table.
+package limit
+
+import "github.com/searchdocs/searchdocs"
+
+const (
+	// RepositoryBytes bounds what one git fetch may transfer or unpack.
+	RepositoryBytes = 2 << 30
+	// ArchiveBytes bounds a published package, packed or unpacked.
+	ArchiveBytes = 1 << 30
+	// Files bounds the number of files in one source.
+	Files = 500_000
+	// PathDepth bounds how deeply folders nest in a source.
+	PathDepth = 100
+	// FileBytes bounds a file that is read, searched or cited, lockfiles included.
+	FileBytes = 64 << 20
+	// ParsedFileBytes bounds a file that is parsed and indexed.
+	ParsedFileBytes = 4 << 20
+	// QuestionBytes bounds a question, which may hold a pasted stack trace.
+	QuestionBytes = 32 << 10
+	// PatternBytes bounds a regular expression or a glob.
+	PatternBytes = 4 << 10
+	// Results bounds the limit argument of a tool.
+	Results = 10_000
+	// EvidenceLines bounds one cited span.
+	EvidenceLines = 60
+	// Sources bounds the sources of one run.
+	Sources = 4
+)
+
+// Exceeded reports that what is larger than bound, which counts unit.
+func Exceeded(typ searchdocs.ErrorType, what string, bound int64, unit, hint string) *searchdocs.Error {
+	return searchdocs.Errorf(typ, searchdocs.CodeLimitExceeded, "%s is over the limit of %d %s", what, bound, unit).
+		WithHint("%s", hint)
+}
