@@ -1,0 +1,90 @@
+// Package syntax turns one file into its facts: what it declares, imports,
+// exports and uses, its routes, and a document's sections.
+//
+// [Parse] is a pure function of a file's language and content. Facts are plain
+// data that name no path, so they can be cached by content hash, and they
+// resolve nothing across files: a use carries an [Expr] for the index to follow.
+//
+// To add a language, write a function from a [builder] to its facts and give it
+// a row in languageRows.
+package syntax
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/limit"
+)
+
+// Version changes whenever the same content would give other facts, which
+// makes cached facts stale.
+const Version = 1
+
+// Language is the language of a file.
+type Language string
+
+// The languages. Text is any other file; it has no facts but its length.
+const (
+	TypeScript Language = "typescript"
+	TSX        Language = "tsx"
+	JavaScript Language = "javascript"
+	Go         Language = "go"
+	Python     Language = "python"
+	Rust       Language = "rust"
+	Java       Language = "java"
+	CSharp     Language = "csharp"
+	Markdown   Language = "markdown"
+	RST        Language = "rst"
+	Text       Language = "text"
+)
+
+type languageRow struct {
+	language   Language
+	extensions string // each between spaces
+	extract    func(context.Context, *builder)
+}
+
+func languageRows() []languageRow {
+	return []languageRow{
+		{TypeScript, " .ts .mts .cts ", nil},
+		{TSX, " .tsx ", nil},
+		{JavaScript, " .js .mjs .cjs .jsx ", nil},
+		{Go, " .go ", nil},
+		{Python, " .py .pyi .pyw ", nil},
+		{Rust, " .rs ", nil},
+		{Java, " .java ", nil},
+		{CSharp, " .cs .csx ", nil},
+		{Markdown, " .md .mdx .markdown ", nil},
+		{RST, " .rst .rest ", nil},
+	}
+}
+
+func rowOf(name string) languageRow {
+	extension := " " + strings.ToLower(path.Ext(name)) + " "
+	for _, row := range languageRows() {
+		if strings.Contains(row.extensions, extension) {
+			return row
+		}
+	}
+	return languageRow{language: Text}
+}
+
+// LanguageOf tells a file's language by its name.
+func LanguageOf(path string) Language { return rowOf(path).language }
+
+// Parse returns the facts of content, which is decoded text; path only chooses
+// the language. It never returns nil: a file that cannot be parsed, wholly or
+// in time, gives what it can and has HasErrors set. Facts made under a context
+// that has since ended may be incomplete and must not be cached.
+func Parse(ctx context.Context, path string, content []byte) *File {
+	row := rowOf(path)
+	if len(content) > limit.ParsedFileBytes {
+		return &File{Language: row.language, HasErrors: true}
+	}
+	b := newBuilder(row.language, content)
+	if row.extract != nil {
+		row.extract(ctx, b)
+	}
+	return b.file
+}
