@@ -1,0 +1,44 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/tmc/langchaingo/llms"
+)
+
+// Definition describes the tool to a model for native tool calls.
+func (t Tool) Definition() llms.Tool {
+	// Some of langchaingo's clients take only maps, all the way down.
+	var parameters map[string]any
+	if raw, err := json.Marshal(t.input()); err != nil || json.Unmarshal(raw, &parameters) != nil {
+		parameters = map[string]any{"type": "object"}
+	}
+	if parameters["properties"] == nil { // OpenAI refuses an object without them
+		parameters["properties"] = map[string]any{}
+	}
+	return llms.Tool{Type: "function", Function: &llms.FunctionDefinition{Name: t.name, Description: t.description, Parameters: parameters}}
+}
+
+// Call makes Tool a langchaingo tools.Tool. Those agents know no schemas, so
+// input is either the JSON arguments or plain text for the first required one.
+//
+// An Executor gives up on any error, so a failure is returned as the text of
+// [ErrorJSON], for the model to act on. Only the end of ctx is an error.
+func (t Tool) Call(ctx context.Context, input string) (string, error) {
+	args := json.RawMessage(strings.TrimSpace(input))
+	isObject := len(args) > 0 && args[0] == '{' && json.Valid(args)
+	if schema := t.input(); !isObject && len(schema.Required) > 0 {
+		args, _ = encode(map[string]string{schema.Required[0]: string(args)}) // strings always encode
+	}
+	result, err := t.Invoke(ctx, args)
+	switch {
+	case err == nil:
+		return string(result), nil
+	case ctx.Err() != nil:
+		return "", err
+	default:
+		return string(ErrorJSON(err)), nil
+	}
+}

@@ -1,0 +1,115 @@
+// Package tools defines a tool once, from Go types, for every caller: a model's
+// native tool calls, a langchaingo agent, an MCP client and the command line.
+package tools
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// Tool is a named function from JSON arguments to a JSON result. Make one with
+// [New]. It is immutable, and as safe for concurrent use as its function.
+type Tool struct {
+	name, description string
+	input, output     func() *jsonschema.Schema
+	run               func(context.Context, json.RawMessage) (any, error)
+}
+
+// New makes a tool from a function whose arguments are the struct In.
+//
+// Schemas are inferred on first use. A field is required unless its json tag
+// says omitempty or omitzero; a jsonschema tag describes it; an enum tag on an
+// argument lists its values, separated by commas. A type that has no schema,
+// such as a recursive one, is described as any object.
+func New[In, Out any](name, description string, run func(context.Context, In) (Out, error)) Tool {
+	return Tool{
+		name:        name,
+		description: description,
+		input:       sync.OnceValue(func() *jsonschema.Schema { return inputSchema(reflect.TypeFor[In]()) }),
+		output:      sync.OnceValue(func() *jsonschema.Schema { return inferSchema(reflect.TypeFor[Out]()) }),
+		run: func(ctx context.Context, args json.RawMessage) (any, error) {
+			var in In
+			if err := json.Unmarshal(args, &in); err != nil {
+				return nil, wrongType(name, err)
+			}
+			return run(ctx, in)
+		},
+	}
+}
+
+// Name returns the name that callers use.
+func (t Tool) Name() string { return t.name }
+
+// Description tells a model when and how to use the tool.
+func (t Tool) Description() string { return t.description }
+
+// InputSchema describes the arguments. The caller must not change it.
+func (t Tool) InputSchema() *jsonschema.Schema { return t.input() }
+
+// OutputSchema describes the result. The caller must not change it.
+func (t Tool) OutputSchema() *jsonschema.Schema { return t.output() }
+
+// Without returns a tool that neither shows nor accepts the named arguments.
+func (t Tool) Without(arguments ...string) Tool {
+	full := t.input
+	hidden := func(name string) bool { return slices.Contains(arguments, name) }
+	t.input = sync.OnceValue(func() *jsonschema.Schema {
+		schema := full().CloneSchemas()
+		maps.DeleteFunc(schema.Properties, func(name string, _ *jsonschema.Schema) bool { return hidden(name) })
+		schema.PropertyOrder = slices.DeleteFunc(slices.Clone(schema.PropertyOrder), hidden)
+		schema.Required = slices.DeleteFunc(slices.Clone(schema.Required), hidden)
+		return schema
+	})
+	return t
+}
+
+// Invoke checks args, runs the tool and returns its result. Every failure, a
+// panic included, is a [*searchdocs.Error]; bad arguments are INVALID_INPUT.
+func (t Tool) Invoke(ctx context.Context, args json.RawMessage) (result json.RawMessage, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeInternal, "the tool %s panicked: %v", t.name, p).
+				WithHint("This is a bug in the tool; try another.")
+		}
+		if err != nil {
+			result, err = nil, searchdocs.AsError(err, searchdocs.TypeSearch)
+		}
+	}()
+	if len(bytes.TrimSpace(args)) == 0 {
+		args = json.RawMessage("{}")
+	}
+	if err := t.check(args); err != nil {
+		return nil, err
+	}
+	out, err := t.run(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	return encode(out)
+}
+
+// ErrorJSON returns err as every caller is shown it: {"error": {...}}.
+func ErrorJSON(err error) json.RawMessage {
+	envelope, _ := encode(struct { // an Error always encodes
+		Error *searchdocs.Error `json:"error"`
+	}{searchdocs.AsError(err, searchdocs.TypeSearch)})
+	return envelope
+}
+
+// encode leaves <, > and & alone: escaped, they make code costly and hard to read.
+func encode(value any) (json.RawMessage, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
