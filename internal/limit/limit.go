@@ -2,7 +2,11 @@
 // above real use; docs/security.md shows the same table.
 package limit
 
-import "github.com/searchdocs/searchdocs"
+import (
+	"time"
+
+	"github.com/searchdocs/searchdocs"
+)
 
 const (
 	// RepositoryBytes bounds what one git fetch may transfer or unpack.
@@ -17,6 +21,10 @@ const (
 	FileBytes = 64 << 20
 	// ParsedFileBytes bounds a file that is parsed and indexed.
 	ParsedFileBytes = 4 << 20
+	// ParseTime bounds the parsing of one file; the largest takes about a second.
+	ParseTime = 20 * time.Second
+	// SyntaxDepth bounds how deeply a file's syntax is read; what nests deeper is left out.
+	SyntaxDepth = 1000
 	// QuestionBytes bounds a question, which may hold a pasted stack trace.
 	QuestionBytes = 32 << 10
 	// PatternBytes bounds a regular expression or a glob.
