@@ -1,0 +1,66 @@
+package machine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// checkpointFormat changes when older code could misread a checkpoint.
+const checkpointFormat = 1
+
+// The triggers that every machine has.
+const (
+	triggerFail   = "Fail"
+	triggerCancel = "Cancel"
+	triggerResume = "Resume"
+)
+
+// Checkpoint is all that there is to know of a run between two steps.
+type Checkpoint struct {
+	Format  int             `json:"format"`
+	State   string          `json:"state"`
+	Payload json.RawMessage `json:"payload"`
+	// Taken counts how often each bounded edge was taken.
+	Taken map[string]int `json:"taken,omitempty"`
+	// Interrupted is the state that a failed or cancelled run was in.
+	Interrupted string `json:"interrupted,omitempty"`
+	// Error is why the run failed or was cancelled.
+	Error *searchdocs.Error `json:"error,omitempty"`
+}
+
+// Move is an [Outcome] in the form that crosses process boundaries.
+type Move struct {
+	Trigger string            `json:"trigger"`
+	Payload json.RawMessage   `json:"payload,omitempty"`
+	Error   *searchdocs.Error `json:"error,omitempty"`
+}
+
+// Stop returns the move that ends a run with err, as [Cancelled] or [Failed].
+func Stop(err *searchdocs.Error) Move {
+	if err.Code == searchdocs.CodeCancelled || errors.Is(err, context.Canceled) {
+		return Move{Trigger: triggerCancel, Error: err}
+	}
+	return Move{Trigger: triggerFail, Error: err}
+}
+
+// Restart returns the move that takes a failed or cancelled run back to the
+// state that it was in.
+func Restart() Move { return Move{Trigger: triggerResume} }
+
+// Status says what a run needs next.
+type Status int
+
+// The statuses.
+const (
+	// Working means that a step is due.
+	Working Status = iota
+	// Waiting means that an answer is due.
+	Waiting
+	// Stopped means that the run failed or was cancelled, and can be restarted.
+	Stopped
+	// Finished means that the run reached a final state.
+	Finished
+)
