@@ -1,0 +1,150 @@
+// Package check is the vocabulary that astquery shares with the checker of each
+// language: what is asked, and what comes back.
+package check
+
+import (
+	"context"
+	"fmt"
+)
+
+// Query is one of the ten query types.
+type Query string
+
+// The query types.
+const (
+	FindFunctions   Query = "find_functions"
+	FindClasses     Query = "find_classes"
+	FindInterfaces  Query = "find_interfaces"
+	FindTypes       Query = "find_types"
+	FindExports     Query = "find_exports"
+	Signature       Query = "get_signature"
+	ResolveType     Query = "resolve_type"
+	References      Query = "get_references"
+	Implementations Query = "get_implementations"
+	Extensions      Query = "get_extensions"
+)
+
+// KindReference is the kind of a result that is a use.
+const KindReference = "reference"
+
+// Unresolved starts the warning that lists what may be further uses.
+const Unresolved = "The name also occurs where its meaning could not be worked out"
+
+// Checker answers for the files of one language family. It need not be safe for
+// concurrent use, and what it has learned must survive a cancelled call.
+type Checker interface {
+	// Lookup finds what target, Name or Type.member, names. With a file it looks
+	// at what that file declares or, failing that, exports. The error is ctx's.
+	Lookup(ctx context.Context, target, file string) ([]Match, error)
+	// Exports lists the names that file, or the package it is part of, exports.
+	Exports(ctx context.Context, file string) (Answer, error)
+	// API lists what a user of the source's entry points can name, members included.
+	API(ctx context.Context) ([]Entry, error)
+}
+
+// Match is a declaration that a target may mean.
+type Match struct {
+	Result
+	// Public says that an entry point of the package exports it.
+	Public bool
+	// Answer answers a query that takes a target.
+	Answer func(ctx context.Context, query Query) (Answer, error)
+}
+
+// Answer is a checker's results, and what it knows to be missing from them.
+type Answer struct {
+	Results  []Result
+	Warnings []string
+}
+
+// Result is a declaration, an overload or a use.
+type Result struct {
+	Name       string      `json:"name"`
+	Kind       string      `json:"kind"`
+	Location   Location    `json:"location"`
+	Signature  string      `json:"signature"` // for a use, its line of code
+	Doc        string      `json:"doc"`
+	Parameters []Parameter `json:"parameters"`
+	ReturnType string      `json:"returnType"`
+	Properties []Property  `json:"properties"`
+	Extends    []string    `json:"extends,omitempty"`
+	Implements []string    `json:"implements,omitempty"`
+	// Container is the type that declares a member, or the declaration around a use.
+	Container string `json:"container,omitempty"`
+	// Package is the other package that declares a name which is only passed on here.
+	Package    string `json:"package,omitempty"`
+	Deprecated bool   `json:"deprecated,omitempty"`
+	Tier       string `json:"tier"`
+}
+
+// Qualified returns the name as a target would spell it.
+func (r Result) Qualified() string {
+	if r.Container == "" {
+		return r.Name
+	}
+	return r.Container + "." + r.Name
+}
+
+// Location is a place in a source. Line is that of the name, and Column counts
+// bytes from 1.
+type Location struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column,omitempty"`
+	EndLine int    `json:"endLine,omitempty"`
+}
+
+// String returns file:line.
+func (l Location) String() string { return fmt.Sprintf("%s:%d", l.File, l.Line) }
+
+// Parameter is one parameter of a signature. A rest parameter is not optional.
+type Parameter struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Optional bool   `json:"optional"`
+	Rest     bool   `json:"rest"`
+}
+
+// Property is a field or method of a type.
+type Property struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Optional bool   `json:"optional"`
+	// From is the parent that an inherited or promoted member comes from.
+	From string `json:"from,omitempty"`
+	// Doc is the start of the member's doc comment.
+	Doc string `json:"doc,omitempty"`
+}
+
+// Entry is one name in a public API.
+type Entry struct {
+	// Module tells apart equal names: the Go package or the entry point, "" for
+	// the main one.
+	Module string
+	// Owner is the Name of the entry that this one is a member of.
+	Owner string
+	// Name is qualified by Owner, as in Type.member.
+	Name      string
+	Kind      string
+	Signature string
+	Location  Location
+	// Forms holds one form per overload, or one for anything else.
+	Forms []Form
+	// Required says that a user's implementation or value of Owner must supply it.
+	Required bool
+	// Inherited says that Owner has it from a parent.
+	Inherited  bool
+	Deprecated bool
+	// Note is the text of a deprecation.
+	Note string
+}
+
+// Form is a declaration with all that a user cannot depend on removed: layout,
+// comments, and names that are not part of a call. Equal forms mean no change.
+type Form struct {
+	// Head is all that is not in another field, such as a result or a field's type.
+	Head       string
+	Parameters []Parameter
+	// Choices can grow without harm: a union's alternatives, a type's parents.
+	Choices []string
+}
