@@ -1,0 +1,124 @@
+// Package catalog knows where packages' repositories are, and what people call
+// the packages.
+//
+// It lays the store's table over a built-in seed. The seed is never copied into
+// the store, so each release brings its own and cannot disturb a user's rows.
+// For one package, a user's entry wins over the seed, and the seed over what
+// was learned.
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+// Entry is a hint about one package, which its manifest has to confirm.
+type Entry = store.CatalogEntry
+
+// Catalog is safe for concurrent use.
+type Catalog struct{ db *store.DB }
+
+// New does no I/O. With a nil db the catalog is the seed alone, and learns nothing.
+func New(db *store.DB) *Catalog { return &Catalog{db: db} }
+
+// Lookup returns the packages called name, in one ecosystem or, if that is
+// empty, in all. Letter case and the choice among ".", "-", "_" and a space do
+// not matter, so an entry's Name may differ from name: see [Catalog.Get]. Real
+// names come before other names, and better-known packages first.
+//
+// If the store fails, the error comes with what the seed knows.
+func (c *Catalog) Lookup(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) ([]Entry, error) {
+	var stored []Entry
+	var err error
+	if c.db != nil {
+		stored, err = c.db.FindCatalog(ctx, name)
+	}
+	key := store.CatalogKey(name)
+	builtIn := seed().find(key)
+	for _, entry := range builtIn {
+		if c.db != nil && err == nil && store.CatalogKey(entry.Name) != key {
+			// Found by an alias that the user's entry for the package may not repeat.
+			var own []Entry
+			own, err = c.db.FindCatalog(ctx, entry.Name)
+			stored = append(stored, slices.DeleteFunc(own, func(e Entry) bool { return identify(e) != identify(entry) })...)
+		}
+	}
+	found := slices.DeleteFunc(overlay(builtIn, stored), func(e Entry) bool { return ecosystem != "" && e.Ecosystem != ecosystem })
+	closeness := func(e Entry) int {
+		return slices.Index([]bool{strings.EqualFold(e.Name, name), store.CatalogKey(e.Name) == key, true}, true)
+	}
+	slices.SortStableFunc(found, func(a, b Entry) int { return closeness(a) - closeness(b) })
+	return found, err
+}
+
+// Get returns the entry for the package whose real name is name, by the rules
+// of its ecosystem. An empty ecosystem means the best-known package of that name.
+func (c *Catalog) Get(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) (Entry, bool, error) {
+	found, err := c.Lookup(ctx, ecosystem, name)
+	for _, entry := range found {
+		if identify(entry) == identify(Entry{Name: name, Ecosystem: entry.Ecosystem}) {
+			return entry, true, err
+		}
+	}
+	return Entry{}, false, err
+}
+
+// Learn remembers where a package was found. It changes no user's or built-in entry.
+func (c *Catalog) Learn(ctx context.Context, entry Entry) error {
+	if c.db == nil {
+		return nil
+	}
+	known, ok, err := c.Get(ctx, entry.Ecosystem, entry.Name)
+	if err != nil || ok && known.Origin != store.CatalogLearned {
+		return err
+	}
+	entry.Origin = store.CatalogLearned
+	return c.db.PutCatalog(ctx, entry)
+}
+
+// List returns every entry, by name.
+func (c *Catalog) List(ctx context.Context) ([]Entry, error) {
+	var stored []Entry
+	var err error
+	if c.db != nil {
+		stored, err = c.db.ListCatalog(ctx)
+	}
+	all := overlay(seed().entries, stored)
+	slices.SortFunc(all, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), cmp.Compare(a.Ecosystem, b.Ecosystem))
+	})
+	return all, err
+}
+
+// identity is equal for two spellings of one package.
+type identity struct {
+	ecosystem searchdocs.Ecosystem
+	name      string
+}
+
+func identify(e Entry) identity {
+	if e.Ecosystem == searchdocs.PyPI || e.Ecosystem == searchdocs.Crates {
+		return identity{e.Ecosystem, store.CatalogKey(e.Name)}
+	}
+	return identity{e.Ecosystem, strings.ToLower(e.Name)}
+}
+
+// overlay keeps one entry for each package, the built-in ones in their order first.
+func overlay(builtIn, stored []Entry) []Entry {
+	merged := make([]Entry, 0, len(builtIn)+len(stored))
+	position := make(map[identity]int, cap(merged))
+	for _, entry := range slices.Concat(builtIn, stored) {
+		if i, seen := position[identify(entry)]; !seen {
+			position[identify(entry)] = len(merged)
+			merged = append(merged, entry)
+		} else if entry.Origin == store.CatalogUser {
+			merged[i] = entry
+		}
+	}
+	return merged
+}

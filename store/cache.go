@@ -1,0 +1,218 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// DefaultCacheBytes is the size that a [Cache] is pruned to unless told otherwise.
+const DefaultCacheBytes = 5 << 30
+
+// The folders of a cache. A snapshot's ID is made from its key.
+//
+//	snapshots/ID/files/  the source
+//	snapshots/ID/*.json  its record and its seal
+//	staging/ID.N/        a snapshot being built or deleted
+//	locks/ID.use         shared by readers and the builder; exclusive to evict
+//	locks/ID.build       exclusive to build
+//	index/               derived data, which others write and the cache prunes
+const (
+	snapshotsDir = "snapshots"
+	stagingDir   = "staging"
+	locksDir     = "locks"
+	indexDir     = "index"
+	filesDir     = "files"
+)
+
+// Cache holds snapshots. It is safe for concurrent use, by many processes too.
+type Cache struct {
+	dir      string
+	maxBytes int64
+}
+
+// NewCache returns the cache in cacheDir, and does no I/O. Whenever a new
+// snapshot takes it over maxBytes, it is pruned. Zero means
+// [DefaultCacheBytes], and a negative number no cap.
+func NewCache(cacheDir string, maxBytes int64) *Cache {
+	return &Cache{dir: cacheDir, maxBytes: cmp.Or(maxBytes, DefaultCacheBytes)}
+}
+
+// Dir returns the cache's folder.
+func (c *Cache) Dir() string { return c.dir }
+
+// IndexDir returns the folder for data derived from sources. What is put there
+// counts towards the cap and is evicted by modification time, so its user
+// should touch a file when opening it, and must be able to make it again.
+func (c *Cache) IndexDir() string { return filepath.Join(c.dir, indexDir) }
+
+// MaxBytes returns the cap, which is negative if there is none.
+func (c *Cache) MaxBytes() int64 { return c.maxBytes }
+
+// Snapshot is a complete, immutable folder of files. Eviction spares it until it is closed.
+type Snapshot struct {
+	Dir string
+	Key string
+	// About is what it was described as when it was built.
+	About searchdocs.Metadata
+	// Cached is false if this call built it.
+	Cached bool
+
+	use *fileLock
+}
+
+// Close lets the snapshot be evicted. It may be called more than once.
+func (s *Snapshot) Close() error {
+	if s.use != nil {
+		s.use.release()
+	}
+	return nil
+}
+
+// Open returns the snapshot with the given key, and false if the cache does not
+// hold all of it.
+func (c *Cache) Open(key string) (*Snapshot, bool, error) {
+	id := snapshotID(key)
+	if _, err := os.Stat(c.entry(id)); errors.Is(err, fs.ErrNotExist) {
+		return nil, false, nil
+	}
+	// Eviction holds the lock only while it renames a folder.
+	ctx, cancel := context.WithTimeout(context.Background(), busyPatience)
+	defer cancel()
+	use, err := c.hold(ctx, id)
+	if err != nil {
+		return nil, false, c.explain(err)
+	}
+	snapshot := c.read(id, key, use)
+	if snapshot == nil && use != nil {
+		use.release()
+	}
+	return snapshot, snapshot != nil, nil
+}
+
+// Snapshot returns the snapshot with the given key, which must name its content.
+// If the cache does not hold all of it, build is called to fill an empty folder,
+// which becomes the snapshot only if build succeeds. Of all the processes that
+// want one key at once, one builds and the others wait for it.
+func (c *Cache) Snapshot(ctx context.Context, key string, about searchdocs.Metadata, build func(ctx context.Context, dir string) error) (*Snapshot, error) {
+	if snapshot, ok, err := c.Open(key); ok || err != nil {
+		return snapshot, err
+	}
+	id := snapshotID(key)
+	use, err := acquire(ctx, c.lockPath(id, "use"), shared)
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	snapshot, err := c.buildOnce(ctx, record{Key: key, About: about}, use, build)
+	if err != nil {
+		use.release()
+		c.ifUnused(id, func() {}) // for its locks' files to go too
+		return nil, c.explain(err)
+	}
+	if !snapshot.Cached {
+		// The snapshot is good even if others cannot be removed.
+		_, _ = c.prune(ctx, c.maxBytes, time.Now().Add(-evictionGrace))
+	}
+	return snapshot, nil
+}
+
+// hold takes a reader's lock. In a read-only cache it may return none, since
+// nothing can be evicted from there.
+func (c *Cache) hold(ctx context.Context, id string) (*fileLock, error) {
+	use, err := acquire(ctx, c.lockPath(id, "use"), shared)
+	if faultOf(err) == faultUnwritable {
+		return nil, nil
+	}
+	return use, err
+}
+
+func (c *Cache) buildOnce(ctx context.Context, rec record, use *fileLock, build func(context.Context, string) error) (*Snapshot, error) {
+	id := snapshotID(rec.Key)
+	building, err := acquire(ctx, c.lockPath(id, "build"), exclusive)
+	if err != nil {
+		return nil, err
+	}
+	defer building.remove()
+	if snapshot := c.read(id, rec.Key, use); snapshot != nil {
+		return snapshot, nil // built while we waited
+	}
+	c.sweep(id) // what killed processes left may be what fills the disk
+
+	stage, err := c.stage(id)
+	if err != nil {
+		return nil, err
+	}
+	defer removeAll(stage)
+	made := filepath.Join(stage, "new")
+	if err := os.MkdirAll(filepath.Join(made, filesDir), 0o755); err != nil {
+		return nil, err
+	}
+	if err := build(ctx, filepath.Join(made, filesDir)); err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err // a build that was cut short may not have said so
+	}
+	if err := seal(made, rec); err != nil {
+		return nil, err
+	}
+	if err := c.publish(made, id, stage); err != nil {
+		return nil, err
+	}
+	return &Snapshot{Dir: filepath.Join(c.entry(id), filesDir), Key: rec.Key, About: rec.About, use: use}, nil
+}
+
+// publish renames made into place, and any damaged snapshot there into stage.
+func (c *Cache) publish(made, id, stage string) error {
+	if err := os.MkdirAll(filepath.Join(c.dir, snapshotsDir), 0o755); err != nil {
+		return err
+	}
+	if err := os.Rename(c.entry(id), filepath.Join(stage, "old")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.Rename(made, c.entry(id))
+}
+
+// read returns the snapshot if it is whole, and marks it as used.
+func (c *Cache) read(id, key string, use *fileLock) *Snapshot {
+	entry := c.entry(id)
+	rec, err := readJSON[record](filepath.Join(entry, recordFile))
+	if err != nil || rec.Key != key || !intact(entry) {
+		return nil
+	}
+	touch(filepath.Join(entry, recordFile))
+	return &Snapshot{Dir: filepath.Join(entry, filesDir), Key: key, About: rec.About, Cached: true, use: use}
+}
+
+func (c *Cache) stage(id string) (string, error) {
+	parent := filepath.Join(c.dir, stagingDir)
+	if err := os.MkdirAll(parent, 0o755); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, id+".*")
+}
+
+func (c *Cache) entry(id string) string { return filepath.Join(c.dir, snapshotsDir, id) }
+
+func (c *Cache) lockPath(id, kind string) string { return filepath.Join(c.dir, locksDir, id+"."+kind) }
+
+func (c *Cache) explain(err error) error { return explain(searchdocs.TypeGit, c.dir, err) }
+
+// snapshotID is a short folder name that is valid everywhere: some of the key
+// for people to recognise, and a digest of all of it.
+func snapshotID(key string) string {
+	const readable, digestBytes = 32, 10
+	words := strings.FieldsFunc(strings.ToLower(key), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	slug := cmp.Or(strings.Join(words, "-"), "snapshot")
+	digest := sha256.Sum256([]byte(key))
+	return strings.TrimSuffix(slug[:min(len(slug), readable)], "-") + "-" + hex.EncodeToString(digest[:digestBytes])
+}

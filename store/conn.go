@@ -1,0 +1,157 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "github.com/mattn/go-sqlite3" // the driver
+)
+
+// conn is one SQLite connection and its prepared statements. Statements take
+// no context: each is short, and the driver starts a goroutine to watch one.
+type conn struct {
+	pool       *sql.DB
+	session    *sql.Conn
+	statements map[string]*sql.Stmt
+	file       fs.FileInfo // which file was opened
+	ready      bool        // whether it has been migrated
+	saves      int         // runs saved through this connection
+}
+
+// dial opens the file at path without reading it.
+func dial(path string) (*conn, error) {
+	if err := createPrivate(path); err != nil {
+		return nil, err
+	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// The busy timeout is short because a context cannot end it; DB.do retries.
+	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "_busy_timeout=100"}
+	pool, err := sql.Open("sqlite3", dsn.String())
+	if err != nil {
+		return nil, err
+	}
+	return &conn{pool: pool, statements: map[string]*sql.Stmt{}, file: file}, nil
+}
+
+// createPrivate makes a missing file for its owner alone, since questions may
+// quote private code. It never opens an existing one: closing that would drop
+// the POSIX locks that other connections in this process hold on it.
+func createPrivate(path string) error {
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+// isAt reports whether path still names the file that was opened.
+func (c *conn) isAt(path string) bool {
+	now, err := os.Stat(path)
+	return err == nil && os.SameFile(c.file, now)
+}
+
+func (c *conn) close() error {
+	var errs []error
+	for _, statement := range c.statements {
+		errs = append(errs, statement.Close())
+	}
+	if c.session != nil {
+		errs = append(errs, c.session.Close())
+	}
+	return errors.Join(append(errs, c.pool.Close())...)
+}
+
+func (c *conn) prepare(text string) (*sql.Stmt, error) {
+	if statement, ok := c.statements[text]; ok {
+		return statement, nil
+	}
+	statement, err := c.session.PrepareContext(context.Background(), text)
+	if err == nil {
+		c.statements[text] = statement
+	}
+	return statement, err
+}
+
+// exec runs one statement.
+func (c *conn) exec(text string, args ...any) error {
+	_, err := c.change(text, args...)
+	return err
+}
+
+// change runs one statement and counts the rows that it changed.
+func (c *conn) change(text string, args ...any) (int, error) {
+	statement, err := c.prepare(text)
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.Exec(args...)
+	if err != nil {
+		return 0, err
+	}
+	n, err := result.RowsAffected()
+	return int(n), err
+}
+
+// transact takes the write lock first: a transaction that asks for it after
+// reading fails at once if another process wrote in between.
+func (c *conn) transact(op func() error) error {
+	if err := c.exec(`BEGIN IMMEDIATE`); err != nil {
+		return err
+	}
+	err := op()
+	if err == nil {
+		err = c.exec(`COMMIT`)
+	}
+	if err != nil {
+		_ = c.exec(`ROLLBACK`) // fails only when SQLite has rolled back already
+	}
+	return err
+}
+
+// query returns every row of a statement, never nil.
+func query[T any](c *conn, scan func(*sql.Rows, *T) error, text string, args ...any) ([]T, error) {
+	statement, err := c.prepare(text)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := statement.Query(args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	found := []T{}
+	for rows.Next() {
+		var row T
+		if err := scan(rows, &row); err != nil {
+			return nil, err
+		}
+		found = append(found, row)
+	}
+	return found, rows.Err()
+}
+
+func scanInt(rows *sql.Rows, n *int64) error { return rows.Scan(n) }
+
+// sqlLimit turns "zero means all" into SQLite's spelling.
+func sqlLimit(limit int) int {
+	if limit <= 0 {
+		return -1
+	}
+	return limit
+}
