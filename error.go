@@ -50,6 +50,7 @@ const (
 	CodeModelFailed      Code = "MODEL_FAILED"
 	CodeLimitExceeded    Code = "LIMIT_EXCEEDED"
 	CodeToolMissing      Code = "TOOL_MISSING"
+	CodeToolFailed       Code = "TOOL_FAILED"
 	CodeChecksumMismatch Code = "CHECKSUM_MISMATCH"
 	CodeDisk             Code = "DISK"
 	CodeStoreTooNew      Code = "STORE_TOO_NEW"

@@ -1,0 +1,135 @@
+// Package version orders versions and matches wishes, by each ecosystem's rules.
+//
+// A wish is what a person or a manifest asks for: nothing or "latest", an exact
+// version, its leading numbers ("4", "v4.38", "4.x"), an npm-style range
+// ("^4.0.0"), or a range in the ecosystem's own syntax ("~=2.7", "[4.0,5.0)").
+// A prerelease satisfies only a wish that names one. Versions are returned as
+// they were spelled.
+package version
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// maxLength is npm's bound on a version, and far above any other in use.
+const maxLength = 256
+
+// Scheme is one ecosystem's rules. The zero value reads bare repository tags.
+type Scheme struct{ ecosystem searchdocs.Ecosystem }
+
+// For returns the scheme of an ecosystem; of none, the one for bare tags.
+func For(ecosystem searchdocs.Ecosystem) Scheme { return Scheme{ecosystem} }
+
+// Valid reports whether v is a version. A leading "v" is always allowed.
+func (s Scheme) Valid(v string) bool {
+	_, ok := s.parse(v)
+	return ok
+}
+
+// Prerelease reports whether v is a version that is not stable. Go's
+// pseudo-versions are not; "33.0.0-jre" and "5.2.9.RELEASE" are.
+func (s Scheme) Prerelease(v string) bool {
+	p, ok := s.parse(v)
+	return ok && p.prerelease
+}
+
+// Compare orders two versions. Text that is no version comes before any that is.
+func (s Scheme) Compare(a, b string) int {
+	p, okA := s.parse(a)
+	q, okB := s.parse(b)
+	switch {
+	case okA && okB:
+		return p.compare(q)
+	case okA:
+		return 1
+	case okB:
+		return -1
+	}
+	return strings.Compare(a, b)
+}
+
+// Equal reports whether a and b spell the same version, as "v2.7" and "2.7.0" do.
+func (s Scheme) Equal(a, b string) bool { return s.Compare(a, b) == 0 }
+
+// Sorted returns the valid versions among versions, oldest first.
+func (s Scheme) Sorted(versions []string) []string {
+	all := s.parseAll(versions)
+	slices.SortStableFunc(all, parsed.compare)
+	sorted := make([]string, len(all))
+	for i, p := range all {
+		sorted[i] = p.text
+	}
+	return sorted
+}
+
+// Spell writes v as its registry does: with a "v" for Go, and else without.
+func (s Scheme) Spell(v string) string {
+	if s.ecosystem == searchdocs.Go {
+		return "v" + bare(v)
+	}
+	return bare(v)
+}
+
+// Best returns the highest of versions that wish admits. Where releases may
+// have two numbers, a wish that is spelled like one ("4.13") means that release.
+func (s Scheme) Best(wish string, versions []string) (string, bool) {
+	admits, ok := s.matcher(wish)
+	if !ok {
+		return "", false
+	}
+	literal, exact := s.Exact(wish)
+	if literal = bare(literal); !exact && s.shortReleases() && strings.Contains(wish, ".") {
+		literal = bare(strings.TrimSpace(wish))
+	}
+	var best *parsed
+	for _, p := range s.parseAll(versions) {
+		if bare(p.text) == literal {
+			return p.text, true
+		}
+		if admits(p) && (best == nil || p.outranks(*best)) {
+			best = &p
+		}
+	}
+	if best == nil {
+		return "", false
+	}
+	return best.text, true
+}
+
+// Nearest returns up to n of versions around where wish would be, oldest first,
+// for an error message. Prereleases count only if they resemble the wish or
+// there is nothing else.
+func (s Scheme) Nearest(wish string, versions []string, n int) []string {
+	target := firstVersion(wish)
+	sorted := slices.Compact(s.Sorted(versions))
+	near := slices.DeleteFunc(slices.Clone(sorted), func(v string) bool {
+		return s.Prerelease(v) && (target == "" || !hasPrefix(numbers(bare(v)), numbers(target)))
+	})
+	if len(near) == 0 {
+		near = sorted
+	}
+	at := len(near)
+	if s.Valid(target) {
+		at, _ = slices.BinarySearchFunc(near, target, s.Compare)
+	}
+	start := max(0, min(at-(n+1)/2, len(near)-n))
+	return near[start:min(start+max(n, 0), len(near))]
+}
+
+// shortReleases reports whether "4.13" can be a whole version.
+func (s Scheme) shortReleases() bool {
+	return s.ecosystem == searchdocs.PyPI || s.ecosystem == searchdocs.Maven || s.ecosystem == searchdocs.NuGet
+}
+
+func (s Scheme) parseAll(versions []string) []parsed {
+	all := make([]parsed, 0, len(versions))
+	for _, v := range versions {
+		if p, ok := s.parse(v); ok {
+			all = append(all, p)
+		}
+	}
+	return all
+}

@@ -1,0 +1,153 @@
+package version
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// IsLatest reports whether wish asks for the newest stable release.
+func IsLatest(wish string) bool {
+	return slices.Contains([]string{"", "latest", "*", "x"}, strings.ToLower(strings.TrimSpace(wish)))
+}
+
+// Pin returns the wish that admits the version v alone. It matters where v has
+// two numbers: the wish "0.16" also admits 0.16.1.
+func (s Scheme) Pin(v string) string {
+	if _, exact := s.Exact(v); exact {
+		return v
+	}
+	return "==" + v
+}
+
+// Exact returns the one version that wish names, spelled as its registry would.
+// "4.38" is a range; "4.38.0", "==2.7" and "[2.7]" are not.
+func (s Scheme) Exact(wish string) (string, bool) {
+	wish = strings.TrimSpace(wish)
+	v := strings.TrimSpace(strings.TrimLeft(wish, "="))
+	pinned := strings.HasPrefix(wish, "==") || v != wish && s.shortReleases()
+	if inner, ok := strings.CutPrefix(v, "["); ok && strings.HasSuffix(inner, "]") {
+		v, pinned = strings.TrimSpace(strings.TrimSuffix(inner, "]")), true
+	}
+	p, ok := s.parse(v)
+	if !ok || !pinned && len(p.numbers) < 3 && suffixOf(bare(v)) == "" {
+		return "", false
+	}
+	return s.Spell(v), true
+}
+
+// IsWish reports whether wish speaks of versions at all. If not, it may be a
+// dist-tag, a branch or a commit.
+func (s Scheme) IsWish(wish string) bool {
+	_, ok := s.matcher(wish)
+	return ok
+}
+
+// Admits reports whether the version v satisfies wish.
+func (s Scheme) Admits(wish, v string) bool {
+	admits, ok := s.matcher(wish)
+	p, valid := s.parse(v)
+	return ok && valid && admits(p)
+}
+
+// matcher decides what kind of wish this is before any library parses it: they
+// read "4.38" as the version 4.38.0 as gladly as they read it as a range.
+func (s Scheme) matcher(wish string) (func(parsed) bool, bool) {
+	wish = strings.TrimSpace(wish)
+	if len(wish) > maxLength || looksLikeCommit(wish) {
+		return nil, false
+	}
+	if IsLatest(wish) {
+		return func(p parsed) bool { return !p.prerelease }, true
+	}
+	if v, ok := s.Exact(wish); ok {
+		want, _ := s.parse(v)
+		return func(p parsed) bool { return p.compare(want) == 0 || s.flavourOf(want, p) }, true
+	}
+	if v := bare(strings.TrimSpace(strings.TrimLeft(wish, "="))); suffixOf(v) == "" || wildcard(v) {
+		prefix := numbers(v)
+		return func(p parsed) bool { return !p.prerelease && hasPrefix(p.numbers, prefix) }, prefix != nil
+	}
+	if admits, ok := s.nativeRange(wish); ok {
+		return admits, true
+	}
+	return s.npmRange(wish)
+}
+
+// flavourOf reports whether p is the release want, built for one platform.
+func (s Scheme) flavourOf(want, p parsed) bool {
+	return s.ecosystem == searchdocs.Maven && suffixOf(bare(want.text)) == "" &&
+		compareNumbers(want.numbers, p.numbers) == 0 && isFlavour(suffixOf(bare(p.text)))
+}
+
+// nativeRange reads PEP 440 specifiers and Maven or NuGet intervals. People use
+// either for any package, so the syntax picks the reader.
+func (s Scheme) nativeRange(wish string) (func(parsed) bool, bool) {
+	reader := s
+	switch {
+	case wish[0] == '[' || wish[0] == '(':
+		if s.ecosystem != searchdocs.NuGet {
+			reader = For(searchdocs.Maven)
+		}
+	case strings.Contains(wish, "~=") || strings.Contains(wish, "=="):
+		reader = For(searchdocs.PyPI)
+	case s.ecosystem != searchdocs.PyPI || !strings.ContainsAny(wish[:1], "<>!"):
+		return nil, false
+	}
+	system, _ := reader.system()
+	constraint, err := system.ParseConstraint(strings.ReplaceAll(wish, " ", ""))
+	if err != nil {
+		return nil, false
+	}
+	named := reader.mentionsPrerelease(wish)
+	return func(p parsed) bool {
+		q, ok := reader.parse(p.text)
+		return ok && (named || !p.prerelease) && constraint.MatchVersionPrerelease(q.native)
+	}, true
+}
+
+// npmRange reads ^, ~, comparisons, hyphens and ||. As in npm and cargo, a
+// prerelease needs a bound that is a prerelease of the same numbers.
+func (s Scheme) npmRange(wish string) (func(parsed) bool, bool) {
+	constraint, err := semver.NewConstraint(wish)
+	if err != nil {
+		return nil, false
+	}
+	bounds := s.parseAll(mentioned(wish))
+	return func(p parsed) bool {
+		named := func(b parsed) bool { return b.prerelease && compareNumbers(b.numbers, p.numbers) == 0 }
+		return (!p.prerelease || slices.ContainsFunc(bounds, named)) && constraint.Check(p.semver())
+	}, true
+}
+
+func (s Scheme) mentionsPrerelease(wish string) bool {
+	return slices.ContainsFunc(mentioned(wish), s.Prerelease)
+}
+
+// mentioned returns the words of a range that may be versions.
+func mentioned(wish string) []string {
+	return strings.FieldsFunc(wish, func(r rune) bool { return strings.ContainsRune(" ,|<>=!~^[]()", r) })
+}
+
+// firstVersion returns the first version in wish, with no wildcard.
+func firstVersion(wish string) string {
+	for _, word := range mentioned(wish) {
+		if v := bare(word); isDigit(v[0]) {
+			if wildcard(v) {
+				return strings.TrimSuffix(v, suffixOf(v))
+			}
+			return v
+		}
+	}
+	return ""
+}
+
+// looksLikeCommit is true of abbreviated hashes that hold a letter, which Maven
+// and PEP 440 might otherwise read as a number and a qualifier.
+func looksLikeCommit(wish string) bool {
+	const shortest = 7
+	return len(wish) >= shortest && strings.Trim(wish, "0123456789abcdef") == "" && strings.ContainsAny(wish, "abcdef")
+}
