@@ -14,3 +14,5 @@ func statAt(_ *os.File, entry os.DirEntry, file *File) error {
 	}
 	return err
 }
+
+func openFolder(name string) (*os.File, error) { return os.Open(name) }

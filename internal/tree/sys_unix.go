@@ -19,3 +19,12 @@ func statAt(dir *os.File, entry os.DirEntry, file *File) error {
 	file.Size, file.ModTime = stat.Size, stat.Mtim.Nano()
 	return err
 }
+
+// openFolder skips the five system calls with which [os.Open] tries to poll a file.
+func openFolder(name string) (*os.File, error) {
+	fd, err := unix.Open(name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return os.OpenFile(name, unix.O_RDONLY|unix.O_DIRECTORY, 0) // which knows when to retry
+	}
+	return os.NewFile(uintptr(fd), name), nil
+}

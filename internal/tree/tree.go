@@ -22,18 +22,13 @@ type Tree struct {
 	real    string // dir with its symlinks resolved
 	working bool
 	root    *os.Root
+	top     *os.File // the root again, as a descriptor
 }
 
 // Open opens the source in dir: a working folder if working is set, else a package.
 func Open(dir string, working bool) (*Tree, error) {
 	t := &Tree{working: working}
-	var err error
-	if t.dir, err = filepath.Abs(dir); err == nil {
-		if t.real, err = filepath.EvalSymlinks(t.dir); err == nil {
-			t.root, err = os.OpenRoot(t.real)
-		}
-	}
-	switch {
+	switch err := t.open(dir); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeFileNotFound, "the folder %s does not exist", dir).
 			WithHint("Check the folder's path.")
@@ -44,6 +39,32 @@ func Open(dir string, working bool) (*Tree, error) {
 	return t, nil
 }
 
+func (t *Tree) open(dir string) (err error) {
+	if t.dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	if t.real, err = filepath.EvalSymlinks(t.dir); err != nil {
+		return err
+	}
+	if t.root, err = os.OpenRoot(t.real); err != nil {
+		return err
+	}
+	if t.top, err = t.root.Open("."); err != nil {
+		t.root.Close()
+	}
+	return err
+}
+
+// Replaced reports whether the folder was deleted or swapped since it was opened.
+func (t *Tree) Replaced() bool {
+	opened, err := t.top.Stat()
+	if err != nil {
+		return true
+	}
+	now, err := os.Stat(t.dir)
+	return err != nil || !os.SameFile(opened, now)
+}
+
 // Dir returns the source's folder as an absolute path.
 func (t *Tree) Dir() string { return t.dir }
 
@@ -51,7 +72,7 @@ func (t *Tree) Dir() string { return t.dir }
 func (t *Tree) Working() bool { return t.working }
 
 // Close releases the folder.
-func (t *Tree) Close() error { return t.root.Close() }
+func (t *Tree) Close() error { return errors.Join(t.top.Close(), t.root.Close()) }
 
 // Clean turns a path as a user or model wrote it into the form that [Tree.Walk]
 // returns, with "." for the source itself. It takes backslashes, a leading "./"

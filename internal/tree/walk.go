@@ -44,6 +44,9 @@ func (t *Tree) Walk(ctx context.Context, opts WalkOptions) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return []File{}, nil
+	}
 	if !info.IsDir() {
 		return []File{{Path: under, Size: info.Size(), ModTime: info.ModTime().UnixNano()}}, nil
 	}
@@ -119,7 +122,7 @@ func (w *walker) visit(ctx context.Context, f *folder, rules *ruleSet) error {
 
 // list fills in f's children and returns the rules that hold inside it.
 func (w *walker) list(f *folder, rules *ruleSet) *ruleSet {
-	dir, err := os.Open(filepath.Join(w.tree.real, filepath.FromSlash(f.prefix)))
+	dir, err := openFolder(filepath.Join(w.tree.real, filepath.FromSlash(f.prefix)))
 	if err != nil {
 		return rules // unreadable, or deleted since its parent was listed
 	}

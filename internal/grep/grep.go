@@ -1,0 +1,131 @@
+// Package grep finds the lines of a source that match a regular expression.
+//
+// Go's regexp is too slow to run on every line, so a search first derives
+// literals of which every match must hold one, scans the raw bytes for those,
+// and runs the expression only on the lines where they occur.
+package grep
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/tree"
+)
+
+// Query is one search.
+type Query struct {
+	// Pattern is RE2, matched against each line without its line end.
+	Pattern    string
+	IgnoreCase bool
+	// Path is the only file or folder to search, if set.
+	Path string
+	// Include and Exclude are globs (see [tree.Glob]). Exclude also drops folders.
+	Include, Exclude string
+	// Context is how many lines to give on each side of a match.
+	Context int
+	// Limit is the most matches to return.
+	Limit int
+}
+
+// Match is one matching line. Lines over [LineBytes] are clipped, the matching
+// one around its first match.
+type Match struct {
+	File   string   `json:"file"`
+	Line   int      `json:"line"`
+	Text   string   `json:"text"`
+	Before []string `json:"before"`
+	After  []string `json:"after"`
+}
+
+// Result holds the first matches by path and line, whichever were found first.
+type Result struct {
+	Matches   []Match `json:"matches"`
+	Truncated bool    `json:"truncated"`
+	// Skipped lists files that were too large to search.
+	Skipped []string `json:"skipped,omitempty"`
+}
+
+// Search runs q on the text files of t.
+func Search(ctx context.Context, t *tree.Tree, q Query) (Result, error) {
+	m, err := compile(q.Pattern, q.IgnoreCase)
+	if err != nil {
+		return Result{}, err
+	}
+	files, err := selectFiles(ctx, t, q)
+	if err != nil {
+		return Result{}, err
+	}
+	found := scan(ctx, t, files, m, q)
+	if err := ctx.Err(); err != nil {
+		return Result{}, searchdocs.AsError(err, searchdocs.TypeSearch)
+	}
+	result := Result{Matches: []Match{}}
+	for i, f := range found {
+		if f.tooLarge {
+			result.Skipped = append(result.Skipped, files[i].Path)
+		}
+		if result.Matches = append(result.Matches, f.matches...); len(result.Matches) > q.Limit {
+			result.Matches, result.Truncated = result.Matches[:q.Limit], true
+			break
+		}
+	}
+	return result, nil
+}
+
+func selectFiles(ctx context.Context, t *tree.Tree, q Query) ([]tree.File, error) {
+	include, err := tree.ParseGlob(q.Include)
+	if err != nil {
+		return nil, err
+	}
+	exclude, err := tree.ParseGlob(q.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	under, err := t.Clean(q.Path)
+	if err != nil {
+		return nil, err
+	}
+	files, err := t.Walk(ctx, tree.WalkOptions{Under: under})
+	return slices.DeleteFunc(files, func(f tree.File) bool {
+		return len(include) > 0 && !include.Match(f.Path, under) || exclude.Covers(f.Path, under)
+	}), err
+}
+
+type fileResult struct {
+	matches  []Match
+	tooLarge bool
+}
+
+// scan hands files out in order and finishes each one that it starts. The files
+// searched are therefore a prefix of the list, even when it stops at the limit.
+func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Query) []fileResult {
+	found := make([]fileResult, len(files))
+	var next, total atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		workers.Go(func() {
+			scanner := t.Scanner()
+			for total.Load() <= int64(q.Limit) && ctx.Err() == nil {
+				i := int(next.Add(1)) - 1
+				if i >= len(files) {
+					return
+				}
+				raw, err := scanner.Read(files[i])
+				if err != nil { // otherwise unreadable, or deleted since the walk
+					known, ok := err.(*searchdocs.Error) //nolint:errorlint // errors.As would search for near names
+					found[i].tooLarge = ok && known.Code == searchdocs.CodeLimitExceeded
+					continue
+				}
+				if found[i].matches = m.search(ctx, files[i].Path, raw, q); found[i].matches != nil {
+					total.Add(int64(len(found[i].matches)))
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return found
+}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package tree
+
+import "os"
+
+func readInto(buf []byte, _ *os.File, _ string) ([]byte, bool) { return buf, false }
