@@ -38,6 +38,12 @@ func (t *Tree) ReadRaw(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if content, ok := readWhole(t.top, rel); ok {
+		return content, nil
+	}
+	if err := t.checkLinks(rel); err != nil {
+		return nil, err
+	}
 	file, err := t.root.OpenFile(filepath.FromSlash(rel), readFlags, 0)
 	if err != nil {
 		return nil, t.explain(rel, err)
@@ -69,11 +75,26 @@ func (t *Tree) Stat(name string) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := t.checkLinks(rel); err != nil {
+		return nil, err
+	}
 	info, err := t.root.Stat(filepath.FromSlash(rel))
 	if err != nil {
 		return nil, t.explain(rel, err)
 	}
 	return info, nil
+}
+
+// checkLinks refuses a symlink into .git, which [os.Root] would follow.
+func (t *Tree) checkLinks(rel string) error {
+	if rel == "." {
+		return nil
+	}
+	target, _ := filepath.EvalSymlinks(filepath.Join(t.real, filepath.FromSlash(rel))) // opening reports any failure
+	if _, err := t.Clean(target); err != nil {
+		return outside(rel)
+	}
+	return nil
 }
 
 func tooLarge(rel string) error {
