@@ -25,7 +25,8 @@ const DefaultCacheBytes = 5 << 30
 //	staging/ID.N/        a snapshot being built or deleted
 //	locks/ID.use         shared by readers and the builder; exclusive to evict
 //	locks/ID.build       exclusive to build
-//	index/               derived data, which others write and the cache prunes
+//	index/KEY.*          derived data, which others write and the cache prunes
+//	index/KEY.lock       shared and touched by its users; exclusive to evict
 const (
 	snapshotsDir = "snapshots"
 	stagingDir   = "staging"
@@ -50,11 +51,6 @@ func NewCache(cacheDir string, maxBytes int64) *Cache {
 // Dir returns the cache's folder.
 func (c *Cache) Dir() string { return c.dir }
 
-// IndexDir returns the folder for data derived from sources. What is put there
-// counts towards the cap and is evicted by modification time, so its user
-// should touch a file when opening it, and must be able to make it again.
-func (c *Cache) IndexDir() string { return filepath.Join(c.dir, indexDir) }
-
 // MaxBytes returns the cap, which is negative if there is none.
 func (c *Cache) MaxBytes() int64 { return c.maxBytes }
 
@@ -62,6 +58,8 @@ func (c *Cache) MaxBytes() int64 { return c.maxBytes }
 type Snapshot struct {
 	Dir string
 	Key string
+	// ID stands for Key in the names of files, such as the snapshot's index.
+	ID string
 	// About is what it was described as when it was built.
 	About searchdocs.Metadata
 	// Cached is false if this call built it.
@@ -168,7 +166,7 @@ func (c *Cache) buildOnce(ctx context.Context, rec record, use *fileLock, build 
 	if err := c.publish(made, id, stage); err != nil {
 		return nil, err
 	}
-	return &Snapshot{Dir: filepath.Join(c.entry(id), filesDir), Key: rec.Key, About: rec.About, use: use}, nil
+	return &Snapshot{Dir: filepath.Join(c.entry(id), filesDir), Key: rec.Key, ID: id, About: rec.About, use: use}, nil
 }
 
 // publish renames made into place, and any damaged snapshot there into stage.
@@ -190,7 +188,7 @@ func (c *Cache) read(id, key string, use *fileLock) *Snapshot {
 		return nil
 	}
 	touch(filepath.Join(entry, recordFile))
-	return &Snapshot{Dir: filepath.Join(entry, filesDir), Key: key, About: rec.About, Cached: true, use: use}
+	return &Snapshot{Dir: filepath.Join(entry, filesDir), Key: key, ID: id, About: rec.About, Cached: true, use: use}
 }
 
 func (c *Cache) stage(id string) (string, error) {

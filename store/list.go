@@ -11,13 +11,10 @@ import (
 	"sync"
 )
 
-// The cache folder may be one that holds the user's own files too, such as a
-// project with an index/ of its own. Only names that searchdocs makes are listed,
-// and so only they are ever deleted.
-var (
-	snapshotName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9-]+-[0-9a-f]{20}$`) })
-	indexName    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9a-f]{12}|\.(db|sqlite)\b`) })
-)
+// snapshotName matches what snapshotID makes. The cache folder may hold the
+// user's own files too, so only names that searchdocs makes are listed, and only
+// what is listed is ever deleted.
+var snapshotName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9-]+-[0-9a-f]{20}$`) })
 
 func (c *Cache) listSnapshots(ctx context.Context) ([]CacheItem, error) {
 	entries, err := readDir(filepath.Join(c.dir, snapshotsDir))
@@ -48,41 +45,43 @@ func (c *Cache) describe(id string) CacheItem {
 	return item
 }
 
-// listIndexes makes one item of each index and SQLite's files beside it.
+// listIndexes makes one item of the files that share a name with a lock.
 func (c *Cache) listIndexes() ([]CacheItem, error) {
-	entries, err := readDir(c.IndexDir())
-	var items []CacheItem
-	position := map[string]int{}
+	dir := filepath.Join(c.dir, indexDir)
+	entries, err := readDir(dir)
+	groups := map[string][]fs.FileInfo{}
 	for _, entry := range entries {
-		info, err := entry.Info()
-		// A lock's file stays, or two processes could each hold a lock of that name.
-		if err != nil || !indexName().MatchString(entry.Name()) || strings.HasSuffix(entry.Name(), ".lock") {
-			continue
+		if info, err := entry.Info(); err == nil && !info.IsDir() {
+			key, _, _ := strings.Cut(entry.Name(), ".")
+			groups[key] = append(groups[key], info)
 		}
-		name := entry.Name()
-		for _, suffix := range []string{"-wal", "-shm", "-journal"} {
-			name = strings.TrimSuffix(name, suffix)
+	}
+	var items []CacheItem
+	for key, files := range groups {
+		item := CacheItem{Kind: KindIndex, Key: key}
+		for _, file := range files {
+			item.add(dir, file)
 		}
-		if _, seen := position[name]; !seen {
-			position[name] = len(items)
-			items = append(items, CacheItem{Kind: KindIndex, Key: name, Path: filepath.Join(c.IndexDir(), name)})
+		if item.lock != "" && item.Files > 0 {
+			items = append(items, item)
 		}
-		items[position[name]].addPart(filepath.Join(c.IndexDir(), entry.Name()), info)
 	}
 	return items, err
 }
 
-func (item *CacheItem) addPart(path string, info fs.FileInfo) {
-	found := contents{files: 1, bytes: info.Size()}
-	if info.IsDir() {
-		found, _ = survey(path) // as much as can be read
+func (item *CacheItem) add(dir string, file fs.FileInfo) {
+	if file.ModTime().After(item.Used) {
+		item.Used = file.ModTime().UTC()
+	}
+	path := filepath.Join(dir, file.Name())
+	if file.Name() == item.Key+".lock" {
+		item.lock = path
+		return
 	}
 	item.parts = append(item.parts, path)
-	item.Files += found.files
-	item.Bytes += found.bytes
-	if info.ModTime().After(item.Used) {
-		item.Used = info.ModTime().UTC()
-	}
+	item.Path = item.parts[0]
+	item.Files++
+	item.Bytes += file.Size()
 }
 
 // readDir takes a missing folder for an empty one.

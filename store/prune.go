@@ -15,7 +15,7 @@ import (
 )
 
 // evictionGrace spares what was used this recently from a prune that nobody
-// asked for. A run holds no lock between its steps, and an index holds none at all.
+// asked for. A run holds no lock between its steps.
 const evictionGrace = 5 * time.Minute
 
 // ItemKind says what a [CacheItem] is.
@@ -30,7 +30,7 @@ const (
 // CacheItem is one thing that a [Cache] can evict.
 type CacheItem struct {
 	Kind ItemKind `json:"kind"`
-	// Key is a snapshot's key, or the name of an index's file.
+	// Key is a snapshot's key, or the name that an index's files share.
 	Key   string              `json:"key"`
 	About searchdocs.Metadata `json:"metadata,omitzero"`
 	Path  string              `json:"path"`
@@ -40,6 +40,7 @@ type CacheItem struct {
 
 	id    string   // of a snapshot
 	parts []string // of an index
+	lock  string   // of an index
 }
 
 // Pruned says what a prune did.
@@ -133,12 +134,16 @@ func (c *Cache) evict(item CacheItem) (bool, error) {
 	return err == nil, err
 }
 
+// evictIndex leaves the lock's file, which its other users do not expect to go.
 func evictIndex(item CacheItem) (bool, error) {
-	for _, path := range item.parts {
-		if err := os.RemoveAll(path); faultOf(err) == faultUnwritable {
+	lock, err := tryAcquire(item.lock, exclusive)
+	if lock == nil {
+		return false, err
+	}
+	defer lock.release()
+	for _, path := range slices.Backward(item.parts) { // a database's log before the database
+		if err := os.RemoveAll(path); err != nil {
 			return false, err
-		} else if err != nil {
-			return false, nil //nolint:nilerr // Windows refuses to delete an open file: it is in use
 		}
 	}
 	return true, nil
