@@ -11,6 +11,11 @@ import (
 const (
 	// RepositoryBytes bounds what one git fetch may transfer or unpack.
 	RepositoryBytes = 2 << 30
+	// GitObjects bounds the objects in one git transfer.
+	GitObjects = 4_000_000
+	// Refs bounds the tags and branches that a repository lists, and RefBytes their size.
+	Refs     = 2_000_000
+	RefBytes = 256 << 20
 	// ArchiveBytes bounds a published package, packed or unpacked.
 	ArchiveBytes = 1 << 30
 	// Files bounds the number of files in one source.
