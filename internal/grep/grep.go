@@ -108,21 +108,23 @@ func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Qu
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		workers.Go(func() {
-			scanner := t.Scanner()
+			scanner := t.Scanner(m.longest)
 			for total.Load() <= int64(q.Limit) && ctx.Err() == nil {
 				i := int(next.Add(1)) - 1
 				if i >= len(files) {
 					return
 				}
-				raw, err := scanner.Read(files[i])
+				if m.raw != nil && !scanner.MayHold(files[i], m.holdsRaw) {
+					continue
+				}
+				raw, err := t.ReadRaw(files[i].Path)
 				if err != nil { // otherwise unreadable, or deleted since the walk
 					known, ok := err.(*searchdocs.Error) //nolint:errorlint // errors.As would search for near names
 					found[i].tooLarge = ok && known.Code == searchdocs.CodeLimitExceeded
 					continue
 				}
-				if found[i].matches = m.search(ctx, files[i].Path, raw, q); found[i].matches != nil {
-					total.Add(int64(len(found[i].matches)))
-				}
+				found[i].matches = m.search(ctx, files[i].Path, raw, q)
+				total.Add(int64(len(found[i].matches)))
 			}
 		})
 	}

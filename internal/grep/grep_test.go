@@ -162,6 +162,9 @@ func checkAgainstRegexp(t interface{ Fatalf(string, ...any) }, pattern, raw stri
 			want = append(want, i+1)
 		}
 	}
+	if want != nil && m.raw != nil && !text.IsUTF16([]byte(raw)) && !m.holdsRaw([]byte(raw)) {
+		t.Fatalf("%q in %q: the file would be passed over", pattern, raw)
+	}
 	if !slices.Equal(got, want) {
 		t.Fatalf("%q in %q: got lines %v, want %v", pattern, raw, got, want)
 	}

@@ -23,7 +23,8 @@ type matcher struct {
 	needles []needle // every match holds one; nil if nothing is known
 	// raw holds the needles to look for in a file that is not UTF-16 before it
 	// is decoded; nil if decoding could create one.
-	raw []needle
+	raw     []needle
+	longest int // of the needles
 }
 
 func compile(pattern string, ignoreCase bool) (*matcher, error) {
@@ -52,6 +53,9 @@ func compile(pattern string, ignoreCase bool) (*matcher, error) {
 			WithHint("Search for one of the lines, and raise contextLines to see the others.")
 	}
 	m.needles, m.raw = needlesFor(required)
+	for _, n := range m.needles {
+		m.longest = max(m.longest, len(n.text))
+	}
 	return m, nil
 }
 
@@ -59,11 +63,12 @@ func badPattern(format string, args ...any) *searchdocs.Error {
 	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
 }
 
+func (m *matcher) holdsRaw(chunk []byte) bool {
+	return slices.ContainsFunc(m.raw, func(n needle) bool { return n.index(chunk) >= 0 })
+}
+
 // search returns a file's matches, up to one more than the limit.
 func (m *matcher) search(ctx context.Context, file string, raw []byte, q Query) []Match {
-	if m.raw != nil && !text.IsUTF16(raw) && !slices.ContainsFunc(m.raw, func(n needle) bool { return n.index(raw) >= 0 }) {
-		return nil
-	}
 	content, ok := text.Decode(raw)
 	if !ok {
 		return nil

@@ -1,20 +1,55 @@
 package tree
 
-// Scanner reads many files through one buffer. It is for one goroutine.
+import (
+	"errors"
+	"io"
+	"path/filepath"
+
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+// chunkBytes keeps a chunk in the processor's cache between reading and testing it.
+const chunkBytes = 64 << 10
+
+// Scanner sifts many files through one small buffer. It is for one goroutine.
 type Scanner struct {
-	tree *Tree
-	buf  []byte
+	tree    *Tree
+	buf     []byte
+	overlap int
 }
 
-// Scanner returns a new Scanner.
-func (t *Tree) Scanner() *Scanner { return &Scanner{tree: t} }
+// Scanner returns a Scanner whose chunks overlap by the given number of bytes.
+func (t *Tree) Scanner(overlap int) *Scanner {
+	return &Scanner{tree: t, buf: make([]byte, chunkBytes+overlap), overlap: overlap}
+}
 
-// Read returns the undecoded bytes of a file that [Tree.Walk] listed, valid
-// until the next call. Of a binary file it may return only the start.
-func (s *Scanner) Read(file File) ([]byte, error) {
-	var ok bool
-	if s.buf, ok = readInto(s.buf, s.tree.top, file.Path); ok {
-		return s.buf, nil
+// MayHold reports whether a file is worth reading. It is false only for a
+// binary file, or if found rejects every chunk of the undecoded text; a file in
+// UTF-16, or one that fails, is left for [Tree.ReadFile] to judge.
+func (s *Scanner) MayHold(file File, found func(chunk []byte) bool) bool {
+	stream, ok := openStream(s.tree.top, file.Path)
+	if !ok {
+		var err error
+		if stream, err = s.tree.root.OpenFile(filepath.FromSlash(file.Path), readFlags, 0); err != nil {
+			return true
+		}
 	}
-	return s.tree.ReadRaw(file.Path)
+	defer stream.Close()
+	for kept, total := 0, 0; total <= limit.FileBytes; {
+		n, err := io.ReadFull(stream, s.buf[kept:])
+		chunk := s.buf[:kept+n]
+		switch {
+		case total == 0 && text.IsUTF16(chunk):
+			return true
+		case total == 0 && text.IsBinary(chunk):
+			return false
+		case found(chunk):
+			return true
+		case err != nil:
+			return !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF)
+		}
+		kept, total = copy(s.buf, chunk[len(chunk)-s.overlap:]), total+n
+	}
+	return true
 }

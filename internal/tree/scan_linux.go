@@ -1,13 +1,12 @@
 package tree
 
 import (
+	"io"
 	"os"
-	"slices"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // These are fast paths. On any failure, an old kernel's too, they report false,
@@ -39,29 +38,20 @@ func readWhole(dir *os.File, rel string) ([]byte, bool) {
 	return content[:stat.Size], true
 }
 
-func readInto(buf []byte, dir *os.File, rel string) ([]byte, bool) {
+// openStream opens a file that a walk listed, without the cost of an [os.File].
+func openStream(dir *os.File, rel string) (io.ReadCloser, bool) {
 	fd, err := openBeneath(dir, rel)
-	if err != nil {
-		return buf, false
+	return descriptor(fd), err == nil
+}
+
+type descriptor int
+
+func (d descriptor) Close() error { return unix.Close(int(d)) }
+
+func (d descriptor) Read(p []byte) (int, error) {
+	n, err := unix.Read(int(d), p)
+	if n == 0 && err == nil {
+		err = io.EOF
 	}
-	defer unix.Close(fd)
-	const firstRead = 128 << 10
-	buf = slices.Grow(buf[:0], firstRead)
-	for {
-		n, err := unix.Read(fd, buf[len(buf):cap(buf)])
-		if err != nil || n == 0 {
-			return buf, err == nil
-		}
-		if buf = buf[:len(buf)+n]; len(buf) < cap(buf) {
-			continue
-		}
-		if !text.IsUTF16(buf) && text.IsBinary(buf) {
-			return buf, true
-		}
-		var stat unix.Stat_t
-		if unix.Fstat(fd, &stat) != nil || max(stat.Size, int64(len(buf))) > limit.FileBytes {
-			return buf, false
-		}
-		buf = slices.Grow(buf, max(int(stat.Size)-len(buf), 0)+firstRead)
-	}
+	return max(n, 0), err
 }

@@ -2,8 +2,11 @@
 
 package tree
 
-import "os"
-
-func readInto(buf []byte, _ *os.File, _ string) ([]byte, bool) { return buf, false }
+import (
+	"io"
+	"os"
+)
 
 func readWhole(*os.File, string) ([]byte, bool) { return nil, false }
+
+func openStream(*os.File, string) (io.ReadCloser, bool) { return nil, false }

@@ -151,16 +151,34 @@ func TestReadFile(t *testing.T) {
 	if got := paths(t, source, ""); !slices.Equal(got, []string{"blob", "huge", "src/guards.ts", "wide.txt"}) {
 		t.Errorf("the walk followed a symlink: %v", got)
 	}
-	for _, name := range []string{"leak", "up/secret", "huge"} {
-		if got, err := source.Scanner().Read(tree.File{Path: name}); err == nil && name != "huge" || len(got) > limit.FileBytes {
-			t.Errorf("the scanner read %s", name)
-		}
+	for _, name := range []string{"leak", "up/secret"} {
+		source.Scanner(1).MayHold(tree.File{Path: name}, func(chunk []byte) bool {
+			t.Errorf("the scanner read %q through %s", chunk, name)
+			return true
+		})
 	}
 	for _, typo := range []string{"src/gaurds.ts", "lib/Guards.js", "guards"} {
 		_, err := source.ReadFile(typo)
 		if near := searchdocs.AsError(err, "").Details.Available; !errors.Is(err, fs.ErrNotExist) || !slices.Equal(near, []string{"src/guards.ts"}) {
 			t.Errorf("ReadFile(%q): %v, near %v", typo, err, near)
 		}
+	}
+}
+
+func TestScannerSeesAcrossChunks(t *testing.T) {
+	const word = "needle"
+	source := treetest.Open(t, t.TempDir(), false)
+	holds := func(content string) bool {
+		treetest.Write(t, source.Dir(), map[string]string{"f": content})
+		return source.Scanner(len(word)).MayHold(tree.File{Path: "f"}, func(chunk []byte) bool { return strings.Contains(string(chunk), word) })
+	}
+	for at := 64<<10 - len(word); at <= 64<<10+2*len(word); at++ {
+		if filler := strings.Repeat(".", at); !holds(filler+word) || holds(filler+word[1:]) {
+			t.Errorf("wrong with the word at %d", at)
+		}
+	}
+	if holds("\x00"+word) || !holds("\xff\xfex\x00") {
+		t.Error("a binary file must be passed over, and a UTF-16 one must not")
 	}
 }
 
