@@ -1,0 +1,202 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/index/resolve"
+	"github.com/searchdocs/searchdocs/internal/syntax"
+)
+
+// EdgeKind says how one symbol bears on another.
+type EdgeKind = resolve.EdgeKind
+
+// The kinds of edge. A name in an extends or implements clause has an edge of
+// that kind, and is a reference as well.
+const (
+	Contains   = resolve.Contains
+	Imports    = resolve.Imports
+	ReExports  = resolve.ReExports
+	Calls      = resolve.Calls
+	References = resolve.References
+	Extends    = resolve.Extends
+	Implements = resolve.Implements
+)
+
+// Tier says what found an edge.
+type Tier string
+
+// The tiers: the index's own resolver, and a language server.
+const (
+	BuiltIn Tier = "builtin"
+	Exact   Tier = "exact"
+)
+
+// Edge is one use, at Line and Column of From's file. Either end may be a
+// [WholeFile], and To may be foreign.
+type Edge struct {
+	Kind         EdgeKind
+	From, To     Symbol
+	Line, Column int
+	Tier         Tier
+}
+
+// Outgoing returns the edges that leave s, of the given kinds or else of all.
+// It needs the level Edges.
+func (v *View) Outgoing(s Symbol, kinds ...EdgeKind) []Edge {
+	var edges []Edge
+	if wants(kinds, Contains) {
+		for _, member := range v.Members(s) {
+			edges = append(edges, Edge{Contains, s, member, member.Line, member.Column, BuiltIn})
+		}
+	}
+	for _, part := range v.Parts(s) {
+		edges = append(edges, v.edgesOf(part.File, func(e resolve.Edge) bool { return e.From == part.Index && wants(kinds, e.Kind) })...)
+	}
+	for _, impl := range v.symbolsOf(v.resolver().Impls(v.declOf(s))) {
+		edges = append(edges, v.edgesOf(impl.File, func(e resolve.Edge) bool {
+			return e.From == impl.Index && e.Kind == Implements && wants(kinds, e.Kind)
+		})...)
+	}
+	return edges
+}
+
+// Incoming returns the edges that reach s, of the given kinds or else of all, in
+// order of path and line. It needs the level Edges.
+func (v *View) Incoming(s Symbol, kinds ...EdgeKind) []Edge {
+	var edges []Edge
+	if s.Index != syntax.None && wants(kinds, Contains) {
+		edges = append(edges, Edge{Contains, v.Container(s), s, s.Line, s.Column, BuiltIn})
+	}
+	var users []string
+	for _, part := range v.Parts(s) {
+		users = append(users, column[string](v.session, `SELECT path FROM users JOIN files ON id = file WHERE target = ?`,
+			int64(resolve.FileKey(part.File)))...)
+	}
+	slices.Sort(users)
+	key := v.targetOf(s).Key
+	for _, path := range slices.Compact(users) {
+		edges = append(edges, v.edgesOf(path, func(e resolve.Edge) bool { return e.To.Key == key && wants(kinds, e.Kind) })...)
+	}
+	return edges
+}
+
+// FileEdges returns the edges written in a file, by line. It needs the level Edges.
+func (v *View) FileEdges(path string, kinds ...EdgeKind) []Edge {
+	return v.edgesOf(path, func(e resolve.Edge) bool { return wants(kinds, e.Kind) })
+}
+
+func wants(kinds []EdgeKind, kind EdgeKind) bool {
+	return len(kinds) == 0 || slices.Contains(kinds, kind)
+}
+
+func (v *View) storedEdges(path string) []resolve.Edge {
+	v.require(Edges)
+	row, _ := v.File(path)
+	return load(v.session, edgeList, `SELECT edges FROM links WHERE file = ?`, row.ID)
+}
+
+// require fails a view that was opened below level, even if the level happens to be there.
+func (v *View) require(level Level) {
+	if v.wanted < level {
+		v.fail(fmt.Errorf("the index was read at level %d, but level %d was used", v.wanted, level))
+	}
+}
+
+func (v *View) edgesOf(path string, keep func(resolve.Edge) bool) []Edge {
+	var edges []Edge
+	for _, e := range v.storedEdges(path) {
+		if !keep(e) {
+			continue
+		}
+		to, ok := v.symbolOfTarget(e.To)
+		if !ok { // only an exact edge can outlive its target
+			continue
+		}
+		edge := Edge{e.Kind, v.symbolAt(v.file(path), e.From), to, e.Line, e.Column, BuiltIn}
+		if e.Kind == Implements && edge.From.Kind == syntax.Impl {
+			edge.From = v.Container(edge.From)
+		}
+		if e.Exact {
+			edge.Tier = Exact
+		}
+		edges = append(edges, edge)
+	}
+	return edges
+}
+
+func (v *View) symbolOfTarget(t resolve.Target) (Symbol, bool) {
+	if t.Path == "" {
+		return foreignSymbol(t.Package, t.Name), true
+	}
+	f := v.file(t.Path)
+	i, ok := f.IndexOf(t.Key)
+	return v.symbolAt(f, i), ok
+}
+
+func foreignSymbol(pkg, name string) Symbol {
+	return Symbol{Symbol: syntax.Symbol{Name: name, Parent: syntax.None}, Index: syntax.None, Qualified: name, Foreign: pkg}
+}
+
+func (v *View) targetOf(s Symbol) resolve.Target { return v.declOf(s).Target() }
+
+func (v *View) declOf(s Symbol) resolve.Decl {
+	if s.Foreign != "" {
+		return resolve.Decl{Package: s.Foreign, Name: s.Name}
+	}
+	return resolve.Decl{File: v.file(s.File), Index: s.Index}
+}
+
+func (v *View) symbolsOf(decls []resolve.Decl) []Symbol {
+	symbols := make([]Symbol, len(decls))
+	for i, d := range decls {
+		if d.File == nil {
+			symbols[i] = foreignSymbol(d.Package, d.Name)
+		} else {
+			symbols[i] = v.symbolAt(d.File, d.Index)
+		}
+	}
+	return symbols
+}
+
+// Members returns what s declares itself, wherever that is written: the methods
+// of a Go type, those of a Rust type's impl blocks, the members of every part of
+// a partial class. For a file it returns the symbols at its top.
+func (v *View) Members(s Symbol) []Symbol { return v.symbolsOf(v.resolver().Members(v.declOf(s))) }
+
+// Container returns the symbol that s is a member of, or else its file. For a
+// Rust impl block it returns the type, or the block if the type is foreign.
+func (v *View) Container(s Symbol) Symbol {
+	return v.symbolsOf([]resolve.Decl{v.resolver().Container(v.declOf(s))})[0]
+}
+
+// Parents returns the types that s directly extends or embeds, and those that it
+// says it implements. Some may be foreign.
+func (v *View) Parents(s Symbol) (extends, implements []Symbol) {
+	e, i := v.resolver().Parents(v.declOf(s))
+	return v.symbolsOf(e), v.symbolsOf(i)
+}
+
+// Resolve returns the declarations that an expression, such as a dotted name or
+// a symbol's Yields, stands for where the symbol in is written.
+func (v *View) Resolve(in Symbol, expr syntax.Expr) []Symbol {
+	return v.symbolsOf(v.resolver().Resolve(v.declOf(in), expr))
+}
+
+// Export is a name that a module offers.
+type Export struct {
+	// Name is syntax.All for all the names of a foreign package.
+	Name string
+	// Symbols are its declarations, a whole file for a module, or one foreign symbol.
+	Symbols []Symbol
+}
+
+// Exports returns what a file offers, through re-exports, in order of name. For
+// Go that is what its package offers.
+func (v *View) Exports(path string) []Export {
+	var exports []Export
+	for _, e := range v.resolver().Exports(v.file(path)) {
+		exports = append(exports, Export{e.Name, v.symbolsOf(e.Decls)})
+	}
+	return exports
+}

@@ -1,0 +1,107 @@
+package index
+
+import (
+	"crypto/sha256"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/index/pack"
+	"github.com/searchdocs/searchdocs/internal/index/resolve"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/tree"
+)
+
+// Unreadable is why a file that could not be opened was skipped.
+const Unreadable syntax.Reason = "unreadable"
+
+// parsedFile is all that can be worked out about a file away from the writer.
+type parsedFile struct {
+	tree.File
+	id            int64
+	hash, gitHash []byte
+	skipped       syntax.Reason
+	facts         *resolve.File
+	packed        packedFacts // has no blobs for plain text
+	reused        bool
+	prints        []fingerprint
+	names         []nameRow
+	writes        []func() error
+}
+
+func isCode(language syntax.Language) bool {
+	return language != "" && language != syntax.Text && language != syntax.Markdown && language != syntax.RST
+}
+
+// readFile returns a file's bytes and their hash, or why it has neither.
+func (ix *Index) readFile(f tree.File) (raw, hash []byte, skipped syntax.Reason) {
+	if f.Size > limit.ParsedFileBytes {
+		return nil, nil, syntax.Oversized
+	}
+	raw, err := ix.tree.ReadRaw(f.Path)
+	if err != nil {
+		return nil, nil, Unreadable
+	}
+	sum := sha256.Sum256(raw)
+	return raw, sum[:], ""
+}
+
+// parse is safe for concurrent use.
+func (u *update) parse(id int64, file tree.File) *parsedFile {
+	f := &parsedFile{File: file, id: id}
+	var raw []byte
+	raw, f.hash, f.skipped = u.ix.readFile(file)
+	content, isText := text.Decode(raw)
+	if !isText {
+		f.skipped = syntax.Binary
+	} else if f.skipped == "" {
+		f.skipped = syntax.Skip(f.Path, content)
+	}
+	if f.skipped != "" {
+		f.facts = resolve.NewFile(f.Path, &syntax.File{Language: syntax.LanguageOf(f.Path)})
+		return f
+	}
+	f.facts = resolve.NewFile(f.Path, u.facts(f, content))
+	f.names = nameRows(id, f.facts)
+	if u.ix.tree.Working() && isCode(f.facts.Language) {
+		f.gitHash, f.prints = gitBlobHash(raw), fingerprints(content, f.facts.Symbols)
+	}
+	doc := &Document{ID: id, Path: f.Path, Content: content, Hash: f.hash, Facts: f.facts.File}
+	for _, batch := range u.batches {
+		if write := batch.Prepare(doc); write != nil {
+			f.writes = append(f.writes, write)
+		}
+	}
+	return f
+}
+
+// facts takes the facts of content from the cache, or else parses it.
+func (u *update) facts(f *parsedFile, content []byte) *syntax.File {
+	f.packed = packedFacts{hash: f.hash, language: syntax.LanguageOf(f.Path)}
+	if f.packed.language == syntax.Text {
+		return syntax.Parse(u.ctx, f.Path, content)
+	}
+	if u.cache.fill(u.ctx, &f.packed) {
+		facts, err := pack.Decode(f.packed.declarations, pack.Declarations)
+		if err == nil {
+			facts.Refs, err = pack.Decode(f.packed.refs, pack.Refs)
+		}
+		if f.reused = err == nil; f.reused {
+			return &facts
+		}
+	}
+	facts := syntax.Parse(u.ctx, f.Path, content)
+	f.packed.declarations, f.packed.refs = pack.Encode(*facts, pack.Declarations), pack.Encode(facts.Refs, pack.Refs)
+	return facts
+}
+
+// nameRows copies the names, which would otherwise keep the file's text in memory.
+func nameRows(id int64, f *resolve.File) []nameRow {
+	rows := make([]nameRow, 0, len(f.Symbols))
+	for i := range f.Symbols {
+		if s := &f.Symbols[i]; s.Kind != syntax.Impl {
+			rows = append(rows, nameRow{strings.Clone(s.Name), strings.Clone(f.Owner(i)), id})
+		}
+	}
+	return rows
+}

@@ -1,0 +1,72 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/syntax"
+)
+
+// EdgeKind says how one symbol bears on another.
+type EdgeKind string
+
+// The kinds of edge. Contains is never stored, since the facts say it.
+const (
+	Contains   EdgeKind = "contains"
+	Imports    EdgeKind = "imports"
+	ReExports  EdgeKind = "re-exports"
+	Calls      EdgeKind = "calls"
+	References EdgeKind = "references"
+	Extends    EdgeKind = "extends"
+	Implements EdgeKind = "implements"
+)
+
+// Edge is one resolved use in a file.
+type Edge struct {
+	Kind EdgeKind
+	// From is the index of the symbol that it is written in, or syntax.None.
+	From         int
+	To           Target
+	Line, Column int
+	// Exact says that a language server gave it.
+	Exact bool
+}
+
+// Target is a file or symbol of the source, or else a name in another package.
+type Target struct {
+	Path string
+	Key  Key
+
+	Package, Name string
+}
+
+// SortEdges puts edges in the order in which they are written.
+func SortEdges(edges []Edge) {
+	slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+}
+
+// Decl is a symbol of File, or File itself if Index is syntax.None. With no File
+// it is a Name that another Package declares.
+type Decl struct {
+	File  *File
+	Index int
+
+	Package, Name string
+}
+
+// Target returns the lasting name of d.
+func (d Decl) Target() Target {
+	switch {
+	case d.File == nil:
+		return Target{Package: d.Package, Name: d.Name}
+	case d.Index == syntax.None:
+		return Target{Path: d.File.Path, Key: FileKey(d.File.Path)}
+	}
+	return Target{Path: d.File.Path, Key: d.File.Keys[d.Index]}
+}
+
+// Export is a name that a module offers, and what it stands for.
+type Export struct {
+	Name  string
+	Decls []Decl
+}
