@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/index"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
 
@@ -49,6 +50,7 @@ type source struct {
 	users  int // guarded by the pool's lock
 
 	// Each thing built from the source is a part here, with a file of its own.
+	index part[*index.Index]
 
 	closing sync.Mutex
 	closers []func() error

@@ -1,0 +1,33 @@
+package codebase
+
+import (
+	"context"
+
+	"github.com/searchdocs/searchdocs/internal/index"
+)
+
+// Index returns the source's index, up to date, and what that took. Each call
+// lists a working folder, so a query should make only one.
+func (s *source) Index(ctx context.Context) (*index.Index, index.Stats, error) {
+	ix, err := s.index.get(ctx, 0, func() (*index.Index, error) {
+		ix, err := index.Open(ctx, s.tree, index.Config{CacheDir: s.config.CacheDir, Key: s.id.key})
+		if err == nil {
+			s.onClose(ix.Close)
+		}
+		return ix, err
+	})
+	if err != nil {
+		return nil, index.Stats{}, err
+	}
+	stats, err := ix.Refresh(ctx, progressOf(ctx))
+	return ix, stats, err
+}
+
+// Graph calls read with a view of the index, up to date.
+func (s *source) Graph(ctx context.Context, level index.Level, read func(*index.View) error) error {
+	ix, _, err := s.Index(ctx)
+	if err != nil {
+		return err
+	}
+	return ix.Read(ctx, level, read)
+}
