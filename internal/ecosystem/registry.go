@@ -1,0 +1,153 @@
+package ecosystem
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
+)
+
+// nearestShown is how many versions an error offers instead.
+const nearestShown = 6
+
+// Registry reaches registries through the user's package managers. The zero
+// value works, and it is safe for concurrent use.
+//
+// Errors are coded REPO_NOT_FOUND (no such package), VERSION_NOT_FOUND (with
+// the nearest), FILE_NOT_FOUND (the release has nothing that can be read without
+// running it), TOOL_MISSING, TOOL_FAILED, AUTH_REQUIRED, NETWORK, TLS, TIMEOUT,
+// RATE_LIMITED, OFFLINE, CHECKSUM_MISMATCH, LIMIT_EXCEEDED or DISK.
+type Registry struct {
+	// ProjectDir is the project whose registry settings are passed on.
+	ProjectDir string
+	// NoGit keeps go from turning to a git host when its proxy has no answer.
+	NoGit bool
+	// Env holds KEY=value pairs for the managers.
+	Env []string
+}
+
+// Versions lists a package's versions, oldest first, and its dist-tags.
+func (r Registry) Versions(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) (Listing, error) {
+	return with(r, ecosystem, name, func(rules dep.Rules, c *dep.Client) (Listing, error) {
+		listing, err := rules.Versions(ctx, c, name, "")
+		listing.Versions = version.For(ecosystem).Sorted(listing.Versions)
+		return listing, err
+	})
+}
+
+// Resolve returns the release that wish means; wish may be a dist-tag. It
+// carries metadata only where that costs nothing more: see [Registry.Describe].
+func (r Registry) Resolve(ctx context.Context, ecosystem searchdocs.Ecosystem, name, wish string) (Release, error) {
+	wish = strings.TrimSpace(wish)
+	return with(r, ecosystem, name, func(rules dep.Rules, c *dep.Client) (Release, error) {
+		release, err := resolve(ctx, rules, c, name, wish)
+		if err != nil {
+			return Release{}, err
+		}
+		release.Ecosystem = ecosystem
+		if version.IsLatest(wish) && version.For(ecosystem).Prerelease(release.Version) {
+			release.Warnings = append(release.Warnings, fmt.Sprintf("%s has no stable release, so %s is used", release.Name, release.Version))
+		}
+		return release, nil
+	})
+}
+
+func resolve(ctx context.Context, rules dep.Rules, c *dep.Client, name, wish string) (Release, error) {
+	if rules.Lookup != nil {
+		if release, ok, err := rules.Lookup(ctx, c, name, wish); ok || err != nil {
+			return release, err
+		}
+	}
+	listing, err := rules.Versions(ctx, c, name, wish)
+	if err != nil {
+		return Release{}, err
+	}
+	scheme := version.For(rules.Ecosystem)
+	if chosen, ok := listing.Choose(scheme, wish); ok {
+		return Release{Name: listing.Name, Version: chosen}, nil
+	}
+	nearest := scheme.Nearest(wish, listing.Versions, nearestShown)
+	if !scheme.IsWish(wish) {
+		tags := slices.Sorted(maps.Keys(listing.Tags))
+		nearest = slices.Concat(nearest, tags[:min(len(tags), nearestShown)])
+	}
+	return Release{}, dep.NoVersion(listing.Name, cmp.Or(wish, "at all"), nearest)
+}
+
+// Describe fills in a release's repositories, folder and commit. It needs only
+// the Ecosystem, Name and Version, and does nothing for one that is Described.
+func (r Registry) Describe(ctx context.Context, release Release) (Release, error) {
+	if release.Described {
+		return release, nil
+	}
+	return r.complete(release, func(rules dep.Rules, c *dep.Client, release Release) (Release, error) {
+		if rules.Describe != nil {
+			return rules.Describe(ctx, c, release)
+		}
+		return rules.Download(ctx, c, release, dep.Join(c.Scratch, "unpacked"))
+	})
+}
+
+// Download unpacks a release into dir, which must be empty or absent, and
+// which the caller removes on failure. It needs only the Ecosystem, Name and
+// Version. The copy's Release is described.
+func (r Registry) Download(ctx context.Context, release Release, dir string) (Copy, error) {
+	release, err := r.complete(release, func(rules dep.Rules, c *dep.Client, release Release) (Release, error) {
+		return rules.Download(ctx, c, release, dir)
+	})
+	if err != nil {
+		return Copy{}, err
+	}
+	c := Inspect(release.Ecosystem, dir)
+	c.Release = release
+	return c, nil
+}
+
+// complete runs a step that adds to what is known of one exact release.
+func (r Registry) complete(known Release, step func(dep.Rules, *dep.Client, Release) (Release, error)) (Release, error) {
+	return with(r, known.Ecosystem, known.Name, func(rules dep.Rules, c *dep.Client) (Release, error) {
+		scheme := version.For(known.Ecosystem)
+		if !scheme.Valid(known.Version) {
+			return Release{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%q is not a version of %s", known.Version, known.Name).
+				WithHint("Give an exact version, such as 1.2.3.")
+		}
+		known.Version = scheme.Spell(known.Version)
+		found, err := step(rules, c, known)
+		if err != nil {
+			return Release{}, err
+		}
+		if !scheme.Equal(found.Version, known.Version) {
+			return Release{}, dep.NoVersion(known.Name, known.Version, dep.NonEmpty(found.Version))
+		}
+		return known.With(found), nil
+	})
+}
+
+// with checks the name, and calls f with a client in a new empty folder.
+func with[T any](r Registry, ecosystem searchdocs.Ecosystem, name string, f func(dep.Rules, *dep.Client) (T, error)) (T, error) {
+	var none T
+	if err := CheckName(ecosystem, name); err != nil {
+		return none, err
+	}
+	rules, _ := rulesOf(ecosystem)
+	project := &dep.Folder{}
+	if r.ProjectDir != "" {
+		var err error
+		if project.Dir, err = absoluteFolder(r.ProjectDir); err != nil {
+			return none, err
+		}
+	}
+	scratch, err := os.MkdirTemp("", "search-docs-")
+	if err != nil {
+		return none, dep.DiskError(err)
+	}
+	defer os.RemoveAll(scratch)
+	return f(rules, &dep.Client{Project: project, Scratch: scratch, NoGit: r.NoGit, Env: r.Env})
+}
