@@ -17,6 +17,9 @@ import (
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
+// readFlags keep a named pipe from blocking the open.
+const readFlags = syscall.O_RDONLY | syscall.O_NONBLOCK
+
 // ReadFile returns a text file as UTF-8 (see [text.Decode]). A missing file is
 // FILE_NOT_FOUND with the nearest names; a binary one is INVALID_INPUT.
 func (t *Tree) ReadFile(name string) ([]byte, error) {

@@ -77,6 +77,8 @@ type child struct {
 	folder *folder
 }
 
+func folderChild(prefix string) child { return child{File{Path: prefix}, &folder{prefix: prefix}} }
+
 func (f *folder) flatten(files []File) []File {
 	for _, c := range f.children {
 		if c.folder != nil {
@@ -122,35 +124,44 @@ func (w *walker) visit(ctx context.Context, f *folder, rules *ruleSet) error {
 
 // list fills in f's children and returns the rules that hold inside it.
 func (w *walker) list(f *folder, rules *ruleSet) *ruleSet {
-	dir, err := openFolder(filepath.Join(w.tree.real, filepath.FromSlash(f.prefix)))
-	if err != nil {
-		return rules // unreadable, or deleted since its parent was listed
+	children, ok := listFolder(w.tree.top, f.prefix, w.stat)
+	if !ok {
+		children = w.tree.listPortably(f.prefix, w.stat)
 	}
-	defer dir.Close()
-	entries, _ := dir.ReadDir(-1) // on failure, keep what was read
-	if w.tree.working && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == ignoreFile }) {
+	if w.tree.working && slices.ContainsFunc(children, func(c child) bool { return c.Path[len(f.prefix):] == ignoreFile }) {
 		rules = w.tree.withRulesOf(f.prefix, rules)
 	}
 	files := 0
-	f.children = make([]child, 0, len(entries))
-	for _, entry := range entries {
-		c := child{File: File{Path: f.prefix + entry.Name()}}
-		switch {
-		case w.tree.skips(c.Path, entry.IsDir(), rules):
-			continue
-		case entry.IsDir():
-			c.Path += "/"
-			c.folder = &folder{prefix: c.Path}
-		case !entry.Type().IsRegular() || w.stat && statAt(dir, entry, &c.File) != nil:
-			continue
-		default:
+	f.children = slices.DeleteFunc(children, func(c child) bool {
+		skip := w.tree.skips(strings.TrimSuffix(c.Path, "/"), c.folder != nil, rules)
+		if !skip && c.folder == nil {
 			files++
 		}
-		f.children = append(f.children, c)
-	}
+		return skip
+	})
 	w.files.Add(int64(files))
 	slices.SortFunc(f.children, func(a, b child) int { return strings.Compare(a.Path, b.Path) })
 	return rules
+}
+
+// listPortably returns a folder's regular files and folders. One that cannot be
+// read, or was deleted since its parent was listed, has none.
+func (t *Tree) listPortably(prefix string, stat bool) (children []child) {
+	entries, _ := os.ReadDir(filepath.Join(t.real, filepath.FromSlash(prefix)))
+	for _, entry := range entries {
+		switch file := (File{Path: prefix + entry.Name()}); {
+		case entry.IsDir():
+			children = append(children, folderChild(file.Path+"/"))
+		case !entry.Type().IsRegular():
+		case !stat:
+			children = append(children, child{File: file})
+		default:
+			if info, err := entry.Info(); err == nil {
+				children = append(children, child{File: File{file.Path, info.Size(), info.ModTime().UnixNano()}})
+			}
+		}
+	}
+	return children
 }
 
 func (t *Tree) skips(rel string, isDir bool, rules *ruleSet) bool {
