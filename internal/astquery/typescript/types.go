@@ -1,0 +1,285 @@
+package typescript
+
+import (
+	"context"
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+)
+
+// solver works out types for one query.
+type solver struct {
+	*Checker
+	ctx      context.Context //nolint:containedctx // a solver lasts for one call
+	resolved map[*symbol]*symbol
+	stars    map[*symbol][]*symbol
+	known    map[question]*typ
+	depth    int
+	fuel     int
+}
+
+// question is a node whose type is wanted, in one of its roles.
+type question struct {
+	node cst.Node
+	env  *env
+	role meaning
+}
+
+// The bounds on the work for one site or declaration. Types are a language in
+// which programs can loop, so every recursion passes through enter.
+const (
+	maxDepth = 250
+	maxSteps = 200_000
+)
+
+func newSolver(ctx context.Context, c *Checker) *solver {
+	return &solver{
+		Checker: c, ctx: ctx, fuel: maxSteps,
+		resolved: map[*symbol]*symbol{}, stars: map[*symbol][]*symbol{}, known: map[question]*typ{},
+	}
+}
+
+// enter reports whether work may go one level deeper; if so, leave must follow.
+func (s *solver) enter() bool {
+	if s.depth >= maxDepth || s.fuel <= 0 {
+		return false
+	}
+	s.depth++
+	s.fuel--
+	return true
+}
+
+func (s *solver) leave() { s.depth-- }
+
+// refuel starts the work for another site or declaration.
+func (s *solver) refuel() {
+	if s.fuel = 0; s.depth == 0 && s.ctx.Err() == nil {
+		s.fuel = maxSteps
+	}
+}
+
+// once answers each question once. A question that needs its own answer gets unknown.
+func (s *solver) once(q question, work func() *typ) *typ {
+	if t, asked := s.known[q]; asked || !q.node.Exists() || !s.enter() {
+		return t
+	}
+	defer s.leave()
+	s.known[q] = nil
+	t := work()
+	if s.known[q] = t; s.fuel <= 0 {
+		delete(s.known, q)
+	}
+	return t
+}
+
+type kind uint8
+
+const (
+	kindUnknown   kind = iota // of the nil *typ; also any
+	kindPrimitive             // name
+	kindLiteral               // name is the value, and base its primitive
+	kindObject                // shape; for a class or an interface also symbol and args
+	kindTuple                 // args
+	kindUnion                 // parts; never has none
+	kindIntersection
+	kindParameter // node, whose constraint is read in env
+)
+
+// typ is a type. The nil *typ is unknown.
+type typ struct {
+	form       kind
+	name, base string
+	parts      []*typ
+	symbol     *symbol
+	args       []*lazy
+	this       *typ // what "this" is, if not the type itself
+	node       cst.Node
+	env        *env
+	build      func(*shape)
+	shape      *shape
+}
+
+func (t *typ) kind() kind {
+	if t == nil {
+		return kindUnknown
+	}
+	return t.form
+}
+
+func primitive(name string) *typ { return &typ{form: kindPrimitive, name: name} }
+
+func literal(value, base string) *typ { return &typ{form: kindLiteral, name: value, base: base} }
+
+func object(build func(*shape)) *typ { return &typ{form: kindObject, build: build} }
+
+func (t *typ) isPrimitive(names ...string) bool {
+	return t.kind() == kindPrimitive && slices.Contains(names, t.name)
+}
+
+func (t *typ) isNullish() bool { return t.isPrimitive("undefined", "null", "void") }
+
+// alternatives returns a union's parts, or else t alone.
+func (t *typ) alternatives() []*typ {
+	if t.kind() == kindUnion {
+		return t.parts
+	}
+	return []*typ{t}
+}
+
+func (t *typ) equals(other *typ) bool {
+	if t == other || t.kind() != other.kind() {
+		return t == other
+	}
+	switch t.form {
+	case kindPrimitive, kindLiteral:
+		return t.name == other.name && t.base == other.base
+	case kindParameter:
+		return t.node == other.node
+	default:
+		return t.symbol != nil && t.symbol == other.symbol && slices.Equal(t.args, other.args)
+	}
+}
+
+// union drops unknown parts, since what is known of the others is still of use.
+func union(types ...*typ) *typ { return combine(kindUnion, types) }
+
+func intersection(types ...*typ) *typ { return combine(kindIntersection, types) }
+
+func combine(form kind, types []*typ) *typ {
+	const mostParts = 500
+	var parts []*typ
+	for _, t := range types {
+		inner := []*typ{t}
+		if t.kind() == form {
+			inner = t.parts
+		}
+		for _, part := range inner {
+			if part != nil && len(parts) < mostParts && !slices.ContainsFunc(parts, part.equals) {
+				parts = append(parts, part)
+			}
+		}
+	}
+	switch {
+	case len(parts) == 1:
+		return parts[0]
+	case len(parts) == 0 && slices.Contains(types, nil):
+		return nil
+	}
+	return &typ{form: form, parts: parts}
+}
+
+// each applies f to every alternative of t.
+func each(t *typ, f func(*typ) *typ) *typ {
+	var results []*typ
+	for _, part := range t.alternatives() {
+		results = append(results, f(part))
+	}
+	return union(results...)
+}
+
+// lazy is a type that is worked out when first needed, which is what lets types
+// refer to themselves.
+type lazy struct {
+	work  func() *typ
+	value *typ
+	// node and env say how the type was written, if it was.
+	node cst.Node
+	env  *env
+}
+
+func later(work func() *typ) *lazy { return &lazy{work: work} }
+
+func ready(t *typ) *lazy { return &lazy{value: t} }
+
+func (s *solver) written(n cst.Node, e *env) *lazy {
+	return &lazy{work: func() *typ { return s.typeFrom(n, e) }, node: n, env: e}
+}
+
+func (s *solver) force(l *lazy) *typ {
+	if l == nil {
+		return nil
+	}
+	if work := l.work; work != nil && s.enter() {
+		l.work = nil
+		l.value = work()
+		s.leave()
+	}
+	return l.value
+}
+
+// env gives values to type parameters, keyed by their declarations, and to
+// "this", keyed by the class or interface. The nil *env is empty.
+type env struct {
+	outer *env
+	key   cst.Node
+	value *lazy
+}
+
+func (e *env) with(key cst.Node, value *lazy) *env { return &env{e, key, value} }
+
+func (e *env) get(key cst.Node) *lazy {
+	for ; e != nil; e = e.outer {
+		if e.key == key {
+			return e.value
+		}
+	}
+	return nil
+}
+
+func typeParametersOf(decl cst.Node) []cst.Node {
+	return slices.Collect(decl.Field("type_parameters").Children())
+}
+
+// bind gives decl's type parameters the arguments, and then their defaults. With
+// nil args they stay parameters.
+func (s *solver) bind(decl cst.Node, args []*lazy, e *env) *env {
+	if args == nil {
+		return e
+	}
+	for i, parameter := range typeParametersOf(decl) {
+		if i < len(args) {
+			e = e.with(parameter, args[i])
+		} else {
+			e = e.with(parameter, s.written(parameter.Field("value").Or(parameter.Field("constraint")).First(), e))
+		}
+	}
+	return e
+}
+
+// typeArguments never returns nil, so that defaults apply.
+func (s *solver) typeArguments(n cst.Node, e *env) []*lazy {
+	args := []*lazy{}
+	for arg := range n.Field("type_arguments").Children() {
+		args = append(args, s.written(arg, e))
+	}
+	return args
+}
+
+// builtin returns an instance of a standard type such as Array.
+func (s *solver) builtin(name string, args ...*lazy) *typ {
+	return s.instantiate(s.global(name, asType), args)
+}
+
+// isBuiltin reports whether t is an instance of one of those standard types.
+func (s *solver) isBuiltin(t *typ, names ...string) bool {
+	return t.kind() == kindObject && t.symbol != nil && slices.Contains(names, t.symbol.name) && !s.isOwn(t.symbol.home())
+}
+
+// argument returns t's type argument at index i.
+func (s *solver) argument(t *typ, i int) *typ {
+	if i >= len(t.args) {
+		return nil
+	}
+	return s.force(t.args[i])
+}
+
+// apparent replaces a type parameter by its constraint.
+func (s *solver) apparent(t *typ) *typ {
+	for i := 0; t.kind() == kindParameter; i++ {
+		if i == maxDepth {
+			return nil
+		}
+		t = s.typeFrom(t.node.Field("constraint").First().Or(t.node.Field("type")), t.env)
+	}
+	return t
+}
