@@ -10,7 +10,7 @@ import (
 // a name followed by steps:
 //
 //	.name  the member of that name
-//	()     the result of calling it; (1) is a Go function's second result
+//	()     the result of calling it, which for a type is an instance; (1) is a second result
 //	{}     an instance of that type
 //	*      a collection of those
 //	[]     an element of that collection
@@ -127,3 +127,32 @@ func (e Expr) orEmpty() Expr {
 	}
 	return e
 }
+
+// nthResult is a later result of the call that e ends with.
+func (e Expr) nthResult(index int) Expr {
+	if index == 0 {
+		return e
+	}
+	if callee, ok := strings.CutSuffix(string(e), "()"); ok {
+		return Expr(callee).then("(" + strconv.Itoa(index) + ")")
+	}
+	return Unknown
+}
+
+// or returns e if it is known, and other if not.
+func (e Expr) or(other Expr) Expr {
+	if e.known() {
+		return e
+	}
+	return other
+}
+
+// named is the type that e is an instance of.
+func (e Expr) named() Expr {
+	if typ, ok := strings.CutSuffix(string(e), "{}"); ok {
+		return Expr(typ)
+	}
+	return Unknown
+}
+
+func (e Expr) isCollection() bool { return strings.HasSuffix(string(e), "*") }

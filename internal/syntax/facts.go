@@ -213,6 +213,8 @@ type Ref struct {
 	// In is the innermost enclosing symbol, or None.
 	In   int32
 	Kind RefKind
+	// Args is how many arguments a call passes, which tells most overloads apart.
+	Args uint8
 }
 
 // Section is a heading of a document and the text up to the next heading. Text

@@ -47,16 +47,16 @@ type languageRow struct {
 
 func languageRows() []languageRow {
 	return []languageRow{
-		{TypeScript, " .ts .mts .cts ", nil},
-		{TSX, " .tsx ", nil},
-		{JavaScript, " .js .mjs .cjs .jsx ", nil},
-		{Go, " .go ", nil},
+		{TypeScript, " .ts .mts .cts ", extractTypeScript},
+		{TSX, " .tsx ", extractTSX},
+		{JavaScript, " .js .mjs .cjs .jsx ", extractJavaScript},
+		{Go, " .go ", extractGo},
 		{Python, " .py .pyi .pyw ", nil},
 		{Rust, " .rs ", nil},
 		{Java, " .java ", nil},
 		{CSharp, " .cs .csx ", nil},
-		{Markdown, " .md .mdx .markdown ", nil},
-		{RST, " .rst .rest ", nil},
+		{Markdown, " .md .mdx .markdown ", extractMarkdown},
+		{RST, " .rst .rest ", extractRST},
 	}
 }
 
@@ -82,9 +82,10 @@ func Parse(ctx context.Context, path string, content []byte) *File {
 	if len(content) > limit.ParsedFileBytes {
 		return &File{Language: row.language, HasErrors: true}
 	}
-	b := newBuilder(row.language, content)
-	if row.extract != nil {
-		row.extract(ctx, b)
+	if row.extract == nil {
+		return &File{Language: row.language, Lines: countLines(content)}
 	}
-	return b.file
+	b := newBuilder(row.language, content)
+	row.extract(ctx, b)
+	return b.finish()
 }

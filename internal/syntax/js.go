@@ -1,0 +1,392 @@
+package syntax
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+)
+
+// jsWalker reads JavaScript and TypeScript, whose grammars share their names.
+type jsWalker struct {
+	*builder
+	// ambient is set within "declare", where a namespace exports all that it holds.
+	ambient bool
+	// fields holds the members seen so far, so that "this.x = ..." declares x once.
+	fields map[memberKey]bool
+	// class is the symbol that "this.x = ..." adds a field to, or None.
+	class int
+	// modules maps the name of a whole imported module to its specifier.
+	modules map[string]string
+	// declared maps a symbol outside any function to its index.
+	declared map[memberKey]int
+	// framework is the router that the file imports, if any.
+	framework string
+}
+
+var jsBuiltins = sync.OnceValue(func() map[string]bool {
+	return wordSet(`undefined arguments require module exports console globalThis window document process NaN Infinity
+		Object Array String Number Boolean Symbol BigInt Function Math JSON Date RegExp Reflect Proxy Promise Map Set
+		WeakMap WeakSet Error TypeError RangeError setTimeout clearTimeout parseInt parseFloat isNaN
+		Record Partial Required Readonly Pick Omit Exclude Extract NonNullable ReturnType Parameters Awaited
+		ReadonlyArray PromiseLike Iterable const`)
+})
+
+func extractTypeScript(ctx context.Context, b *builder) { walkJS(b, b.parse(ctx, cst.TypeScript)) }
+func extractTSX(ctx context.Context, b *builder)        { walkJS(b, b.parse(ctx, cst.TSX)) }
+
+func extractJavaScript(ctx context.Context, b *builder) {
+	root := b.parse(ctx, cst.JavaScript)
+	if root.HasError() && strings.Contains(b.source, "@flow") {
+		root = b.parse(ctx, cst.TSX) // Flow's types mostly read as TypeScript's
+	}
+	walkJS(b, root)
+}
+
+func walkJS(b *builder, root cst.Node) {
+	b.builtins = jsBuiltins()
+	b.file.Doc = fileComment(root)
+	w := &jsWalker{builder: b, class: None, fields: map[memberKey]bool{}, modules: map[string]string{}, declared: map[memberKey]int{}}
+	w.statements(root)
+	w.markExports()
+	b.markImplementations()
+}
+
+// statements visits a block, whose declarations hold from its start.
+func (w *jsWalker) statements(block cst.Node) {
+	for n := range block.Children() {
+		w.hoist(n.Field("declaration").Or(n))
+	}
+	w.children(block)
+}
+
+func (w *jsWalker) hoist(n cst.Node) {
+	switch n.Kind() {
+	case "function_declaration", "generator_function_declaration", "class_declaration", "abstract_class_declaration",
+		"interface_declaration", "type_alias_declaration", "enum_declaration":
+		w.expose(n.Field("name").Text())
+	case "lexical_declaration":
+		for declarator := range n.Children() {
+			w.hoistDeclarator(declarator)
+		}
+	}
+}
+
+func (w *jsWalker) hoistDeclarator(declarator cst.Node) {
+	name := declarator.Field("name")
+	if !w.local || isJSDeclaration(declarator.Field("value")) {
+		w.expose(name.Text())
+		return
+	}
+	eachJSName(name, func(name cst.Node) {
+		if !w.boundHere(name.Text()) {
+			w.bind(name.Text(), Unknown)
+		}
+	})
+}
+
+// hoistVars binds each "var" of a function, in whatever block it stands.
+func (w *jsWalker) hoistVars(n cst.Node) {
+	for child := range n.Children() {
+		switch kind := child.Kind(); kind {
+		case "variable_declaration":
+			for declarator := range child.Children() {
+				w.hoistDeclarator(declarator)
+			}
+		case "statement_block", "if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement", "do_statement",
+			"try_statement", "catch_clause", "finally_clause", "switch_statement", "switch_body", "switch_case", "switch_default", "labeled_statement":
+			w.hoistVars(child)
+		}
+	}
+}
+
+// eachJSName calls found with each name that a pattern binds.
+func eachJSName(pattern cst.Node, found func(cst.Node)) {
+	switch pattern.Kind() {
+	case "identifier", "shorthand_property_identifier_pattern":
+		found(pattern)
+	case "pair_pattern":
+		eachJSName(pattern.Field("value"), found)
+	case "assignment_pattern", "object_assignment_pattern":
+		eachJSName(pattern.Field("left"), found)
+	case "object_pattern", "array_pattern", "rest_pattern":
+		for part := range pattern.Children() {
+			eachJSName(part, found)
+		}
+	}
+}
+
+// declaration visits n if it declares something, and reports whether it does.
+func (w *jsWalker) declaration(n cst.Node) bool {
+	switch n.Kind() {
+	case "import_statement":
+		w.importStatement(n)
+	case "export_statement":
+		w.exportStatement(n)
+	case "ambient_declaration":
+		outer := w.ambient
+		w.ambient = true
+		w.children(n)
+		w.ambient = outer
+	case "function_declaration", "generator_function_declaration", "function_signature":
+		w.function(w.declareFunction(Symbol{Kind: Function}, n.Field("name"), n, n), n, "")
+	case "class_declaration", "abstract_class_declaration":
+		w.classDeclaration(Symbol{}, n.Field("name"), n, n)
+	case "interface_declaration":
+		w.interfaceDeclaration(n)
+	case "type_alias_declaration":
+		w.typeAlias(n)
+	case "enum_declaration":
+		w.enum(n)
+	case "internal_module", "module":
+		w.namespace(n)
+	case "import_alias":
+		id := w.declare(Symbol{Kind: Variable, Signature: w.header(n.Start(), n, cst.Node{})}, n.First(), n)
+		w.yield(id, w.value(n.Last()))
+	case "lexical_declaration", "variable_declaration":
+		for declarator := range n.Children() {
+			w.declarator(declarator)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// statementOf returns n with the "export" and "declare" around it, which its comment stands above.
+func statementOf(n cst.Node) cst.Node {
+	for {
+		switch parent := n.Parent(); parent.Kind() {
+		case "export_statement", "ambient_declaration", "expression_statement":
+		case "assignment_expression":
+			if n.FieldName() != "right" {
+				return n
+			}
+		case "lexical_declaration", "variable_declaration":
+			if parent.First() != n {
+				return n
+			}
+		default:
+			return n
+		}
+		n = n.Parent()
+	}
+}
+
+// declare adds a symbol for n, which starts at its first decorator.
+func (w *jsWalker) declare(s Symbol, name, n cst.Node) int {
+	whole := statementOf(n)
+	first := whole
+	for first.Prev().Kind() == "decorator" {
+		first = first.Prev()
+	}
+	if s.Name == "" {
+		s.Name = jsName(name)
+	}
+	s.Flags |= when(first != whole || whole.Has("decorator") || n.Has("decorator"), Decorated)
+	s.Flags |= when(w.ambient && w.symbol(w.in).Kind == Module, Exported)
+	id := w.add(s, place{name.Or(n).Start(), first.Start(), whole.End()}, commentBefore(first))
+	if id == w.in || w.local {
+		return id
+	}
+	if s.Container == "" {
+		w.declared[memberKey{w.in, s.Name}] = id
+	}
+	return id
+}
+
+// jsName is the name that a key or identifier spells.
+func jsName(n cst.Node) string {
+	if name, ok := jsString(n); ok {
+		return name
+	}
+	if n.End()-n.Start() > maxExprBytes {
+		return ""
+	}
+	return n.Text()
+}
+
+func jsString(n cst.Node) (string, bool) {
+	if kind := n.Kind(); kind != "string" && kind != "template_string" {
+		return "", false
+	}
+	return unquote(n.Text())
+}
+
+// signatureStart is where n's text starts once its decorators are left out.
+func signatureStart(n cst.Node) int {
+	first := n.Head()
+	for first.Kind() == "decorator" || first.IsComment() {
+		first = first.Next()
+	}
+	return first.Or(n).Start()
+}
+
+func (w *jsWalker) namespace(n cst.Node) {
+	name, body := n.Field("name"), n.Field("body")
+	s := Symbol{Kind: Module, Flags: when(name.Kind() == "string", Exported), Signature: w.header(n.Start(), n, body)}
+	defer w.leave(w.enter(w.declare(s, name, n)))
+	w.statements(body)
+}
+
+func (w *jsWalker) enum(n cst.Node) {
+	body := n.Field("body")
+	defer w.leave(w.enter(w.declare(Symbol{Kind: Enum, Signature: w.header(n.Start(), n, body)}, n.Field("name"), n)))
+	for member := range body.Children() {
+		w.declare(Symbol{Kind: EnumMember, Flags: Exported | Static, Signature: w.code(member)}, member.Field("name").Or(member), member)
+		w.value(member.Field("value"))
+	}
+}
+
+// declarator visits one "name = value" of a var, let or const.
+func (w *jsWalker) declarator(n cst.Node) {
+	name, value, annotation := n.Field("name"), n.Field("value"), n.Field("type")
+	if w.requireDeclarator(name, value) {
+		return
+	}
+	// In "var app = module.exports = {}" the variable is what is exported.
+	for value.Kind() == "assignment_expression" && !w.local && w.exportTarget(value.Field("left"), name.Text()) {
+		value = value.Field("right")
+	}
+	if w.local && (name.Kind() != "identifier" || !isJSDeclaration(value)) {
+		declared := w.typ(annotation)
+		w.pattern(name, declared.or(w.value(value)), func(name cst.Node, value Expr) {
+			if !w.assign(name.Text(), value) {
+				w.bind(name.Text(), value)
+			}
+		})
+		w.nameRouter(name, value)
+		return
+	}
+	s := Symbol{Kind: Variable, Type: w.code(annotation.First())}
+	keyword := n.Parent().Head().Text() + " "
+	if keyword == "const " {
+		s.Kind = Constant
+	}
+	if name.Kind() == "identifier" {
+		s.Signature = keyword + w.header(n.Start(), n, value)
+		w.define(s, name, n, annotation, value)
+		w.nameRouter(name, value)
+		return
+	}
+	w.pattern(name, w.value(value), func(name cst.Node, value Expr) {
+		s.Signature = keyword + name.Text()
+		w.yield(w.declare(s, name, n), value)
+	})
+}
+
+// define declares a name that is given a value, as a function or class if the value is one.
+func (w *jsWalker) define(s Symbol, name, whole, annotation, value cst.Node) int {
+	inner := unwrapJS(value)
+	isMember := s.Kind == Field
+	if inner.Kind() == "class" {
+		return w.classDeclaration(Symbol{Name: s.Name, Flags: s.Flags, Container: s.Container}, name, whole, inner)
+	}
+	if body := downlevelClass(inner); body.Exists() {
+		return w.downlevelClassDeclaration(s, name, whole, inner, body)
+	}
+	var id int
+	function := wrappedComponent(inner).Or(inner)
+	switch {
+	case isJSFunction(function):
+		if s.Kind = Function; isMember {
+			s.Kind = Method
+		}
+		s.Flags |= when(function != inner, Component)
+		s.Signature = strings.TrimRight(s.Signature, " =") + " = " + w.header(value.Start(), function, function.Field("body"))
+		id = w.declareFunction(s, name, whole, function)
+	case annotation.First().Kind() == "function_type" && !isMember:
+		s.Kind = Function
+		id = w.declareFunction(s, name, whole, annotation.First())
+	default:
+		s.Signature = w.withValue(s.Signature, value.Text())
+		id = w.declare(s, name, whole)
+	}
+	w.initialize(id, annotation, value, function)
+	return id
+}
+
+// initialize visits the type and value of a symbol.
+func (w *jsWalker) initialize(id int, annotation, value, function cst.Node) {
+	defer w.leave(w.enter(id))
+	if annotation.First().Kind() == "function_type" && w.symbol(id).Kind == Function {
+		w.function(id, annotation.First(), "")
+	} else if declared := w.typ(annotation); !isJSFunction(function) {
+		w.yield(id, declared)
+	}
+	inner := unwrapJS(value)
+	if inner != value && (isJSFunction(function) || inner.Kind() == "object") {
+		for n := value; n != inner; n = n.First() {
+			if asserted := w.typ(n.Nth(1)); !isJSFunction(function) {
+				w.yield(id, asserted)
+			}
+		}
+	}
+	switch s := w.symbol(id); {
+	case isJSFunction(function):
+		if function != inner {
+			w.expr(inner.Field("function"), called(RefCall, 1))
+			w.typ(inner.Field("type_arguments"))
+			w.value(inner.Field("arguments").Nth(1))
+		}
+		w.function(id, function, w.thisOf(id))
+	case inner.Kind() == "object" && s.Kind != Field:
+		w.object(inner, Symbol{Flags: Exported | Static})
+	default:
+		w.yield(id, w.value(value))
+	}
+}
+
+// thisOf is what "this" means in a method that is not written in a class.
+func (w *jsWalker) thisOf(id int) Expr {
+	s := w.symbol(id)
+	parent := w.symbol(s.Parent)
+	switch {
+	case s.Kind != Method:
+		return ""
+	case s.Container != "" && s.Flags.Has(Static):
+		return Expr(s.Container)
+	case s.Container != "":
+		return Expr(s.Container).instance()
+	case parent.Kind == Class:
+		return This
+	case parent.Kind == Constant || parent.Kind == Variable:
+		return Expr(parent.Name)
+	}
+	return ""
+}
+
+// unwrapJS sees through parentheses and type assertions.
+func unwrapJS(n cst.Node) cst.Node {
+	for {
+		switch n.Kind() {
+		case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression":
+			n = n.First()
+		default:
+			return n
+		}
+	}
+}
+
+func isJSFunction(n cst.Node) bool {
+	kind := n.Kind()
+	return kind == "arrow_function" || kind == "function_expression" || kind == "generator_function"
+}
+
+// isJSDeclaration reports whether a variable with this value is a symbol even within a function.
+func isJSDeclaration(value cst.Node) bool {
+	value = unwrapJS(value)
+	return isJSFunction(value) || value.Kind() == "class" || downlevelClass(value).Exists()
+}
+
+// wrappedComponent returns the function in memo(...) or forwardRef(...).
+func wrappedComponent(call cst.Node) cst.Node {
+	if call.Kind() == "call_expression" {
+		name := lastName(jsName(call.Field("function")))
+		if function := call.Field("arguments").First(); isJSFunction(function) && (name == "memo" || name == "forwardRef") {
+			return function
+		}
+	}
+	return cst.Node{}
+}

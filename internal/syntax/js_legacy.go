@@ -1,0 +1,307 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+)
+
+// This file reads the idioms that stood for classes and modules before the
+// language had them, and that compilers and bundlers still write.
+
+// memberDefinition declares what an assignment defines, and reports whether it defines anything.
+func (w *jsWalker) memberDefinition(n cst.Node) bool {
+	left, right := n.Field("left"), n.Field("right")
+	object, name := left.Field("object"), left.Field("property")
+	switch {
+	case object.Kind() == "this":
+		return w.instanceField(n)
+	case w.local && object.Field("property").Text() != "prototype":
+		return false
+	case exportName(left) != "":
+		w.exportAssignment(n)
+		return true
+	case name.Text() == "prototype" && object.Kind() == "identifier":
+		return w.extendPrototype(left, right)
+	}
+	s, ok := w.memberOf(object)
+	if !ok || !name.Exists() {
+		return false
+	}
+	last := right
+	for last.Kind() == "assignment_expression" {
+		last = last.Field("right")
+	}
+	if w.file.Language != JavaScript && !isJSFunction(last) {
+		return false
+	}
+	if s.Signature = w.code(left); last == right {
+		w.define(s, name, n, cst.Node{}, right)
+		return true
+	}
+	// In "a.set = a.header = function () {}" both names are methods.
+	if isJSFunction(last) {
+		s.Kind, s.Signature = Method, s.Signature+" = "+w.header(last.Start(), last, last.Field("body"))
+		w.declareFunction(s, name, n, last)
+	}
+	w.value(right)
+	return true
+}
+
+// memberOf returns the model for a member of X or X.prototype, where X is this file's own.
+func (w *jsWalker) memberOf(object cst.Node) (Symbol, bool) {
+	s := Symbol{Kind: Field, Flags: Exported | Static}
+	if object.Field("property").Text() == "prototype" {
+		object, s.Flags = object.Field("object"), Exported
+	}
+	if object.Kind() != "identifier" {
+		return s, false
+	}
+	if bound, _ := w.lookup(object.Text()); bound.value == This && w.symbol(w.in).Kind == Class {
+		return s, true
+	}
+	s.Container = object.Text()
+	id, isDeclared := w.declared[memberKey{w.in, s.Container}]
+	if isDeclared && !s.Flags.Has(Static) && w.symbol(id).Kind == Function {
+		w.symbol(id).Kind = Class
+	}
+	return s, isDeclared || !s.Flags.Has(Static)
+}
+
+// instanceField declares x at a constructor's first "this.x = ...".
+func (w *jsWalker) instanceField(n cst.Node) bool {
+	name, class := n.Field("left").Field("property"), w.class
+	key := memberKey{class, name.Text()}
+	this, _ := w.lookup("this")
+	if class == None || w.file.Language != JavaScript || !name.Exists() || w.fields[key] || !this.value.known() {
+		return false
+	}
+	w.fields[key] = true
+	value := w.value(n.Field("right"))
+	defer w.leave(w.enter(class))
+	w.local = w.symbol(class).Flags.Has(Local)
+	s := Symbol{Kind: Field, Flags: Exported, Signature: w.withValue(name.Text(), n.Field("right").Text())}
+	w.yield(w.declare(s, name, n), value)
+	return true
+}
+
+// extendPrototype reads "X.prototype = {...}" and "X.prototype = Object.create(Y.prototype)".
+func (w *jsWalker) extendPrototype(prototype, value cst.Node) bool {
+	s, ok := w.memberOf(prototype)
+	if ok && value.Kind() == "object" {
+		w.object(value, s)
+		return true
+	}
+	w.inherit(prototype, value.Field("constructor").Or(value.Field("arguments").First()))
+	return false
+}
+
+func (w *jsWalker) inherit(child, parent cst.Node) {
+	name := func(n cst.Node) string { return handlerName(strings.TrimSuffix(n.Text(), ".prototype")) }
+	if id, ok := w.declared[memberKey{w.in, name(child)}]; ok && name(parent) != "" && name(parent) != "null" {
+		if s := w.symbol(id); s.Kind == Function || s.Kind == Class {
+			s.Kind, s.Extends = Class, []string{name(parent)}
+		}
+	}
+}
+
+// invokedFunction returns the function in "(function () {})()" or "(function () {}).call(this)".
+func invokedFunction(call cst.Node) cst.Node {
+	function := unwrapJS(call.Field("function"))
+	if function.Field("property").Text() == "call" {
+		function = unwrapJS(function.First())
+	}
+	if call.Kind() != "call_expression" || !isJSFunction(function) {
+		return cst.Node{}
+	}
+	return function
+}
+
+// downlevelClass returns the constructor in "(function () { function A() {} ...; return A })()".
+func downlevelClass(call cst.Node) cst.Node {
+	body := invokedFunction(call).Field("body")
+	returned := body.Last()
+	if returned.Kind() != "return_statement" {
+		return cst.Node{}
+	}
+	name := returned.First()
+	if name.Kind() == "call_expression" && helperName(name) == "createClass" {
+		name = name.Field("arguments").First()
+	}
+	for n := range body.Children() {
+		if n.Kind() == "function_declaration" && n.Field("name").Text() == name.Text() && isCapitalized(name.Text()) {
+			return n
+		}
+	}
+	return cst.Node{}
+}
+
+func (w *jsWalker) downlevelClassDeclaration(s Symbol, name, whole, call, constructor cst.Node) int {
+	s.Kind, s.Type, s.Signature = Class, "", "class "+jsName(name)
+	base := call.Field("arguments").First()
+	if parent := handlerName(base.Text()); parent != "" {
+		s.Extends, s.Signature = []string{parent}, s.Signature+" extends "+parent
+	}
+	id := w.declare(s, name, whole)
+	defer w.leave(w.enter(id))
+	w.value(base)
+	function := invokedFunction(call)
+	w.signature(function, "", []Expr{Super})
+	w.bind(constructor.Field("name").Text(), This)
+	for n := range function.Field("body").Children() {
+		if n != constructor {
+			w.value(n)
+			continue
+		}
+		outer := w.class
+		w.class = id
+		w.function(w.declareFunction(Symbol{Name: "constructor", Kind: Constructor, Flags: Exported}, n.Field("name"), n, n), n, This)
+		w.class = outer
+	}
+	return id
+}
+
+// moduleCall visits a call outside any function if it wraps a module or defines
+// exports or members, and reports whether it does.
+func (w *jsWalker) moduleCall(call cst.Node) bool {
+	arguments := call.Field("arguments")
+	first, second := arguments.First(), arguments.Nth(1)
+	if function := invokedFunction(call); function.Exists() && w.in == None {
+		w.moduleWrapper(function, arguments)
+		return true
+	}
+	switch name := helperName(call); name {
+	case "define":
+		if isJSFunction(arguments.Last()) && w.in == None && call.Field("function").Kind() == "identifier" {
+			w.moduleWrapper(arguments.Last(), cst.Node{})
+			return true
+		}
+	case "exportStar":
+		return w.exportAll(first)
+	case "reExport":
+		return w.exportAll(second)
+	case "export":
+		return w.exportGetters(second) || w.exportAll(first)
+	case "defineProperty":
+		return w.defineProperty(first, second, arguments.Nth(2), call)
+	case "createClass":
+		for descriptor := range second.Children() {
+			w.defineMember(Symbol{Kind: Field, Flags: Exported}, propertyOf(descriptor, "key"), descriptor, descriptor)
+		}
+		for descriptor := range arguments.Nth(2).Children() {
+			w.defineMember(Symbol{Kind: Field, Flags: Exported | Static}, propertyOf(descriptor, "key"), descriptor, descriptor)
+		}
+		return true
+	case "assign":
+		return w.assignMembers(arguments)
+	case "inherits", "setPrototypeOf":
+		w.inherit(first, second)
+	}
+	return false
+}
+
+// moduleWrapper reads the body of a UMD, AMD or plain wrapper as the file's top level.
+func (w *jsWalker) moduleWrapper(function, arguments cst.Node) {
+	for argument := range arguments.Children() {
+		if factory := unwrapJS(argument); isJSFunction(factory) {
+			w.moduleWrapper(factory, cst.Node{})
+		} else if !strings.Contains(argument.Text(), "exports.") {
+			w.value(argument)
+		} else if export := unwrapJS(argument.Field("right")); export.Kind() == "assignment_expression" {
+			w.exportTarget(export.Field("left"), argument.Field("left").Text()) // E || (exports.E = E = {})
+		}
+	}
+	defer w.leave(w.block())
+	for param := range function.Field("parameters").Children() {
+		if _, isDeclared := w.declared[memberKey{None, param.Text()}]; !isDeclared {
+			w.bind(param.Text(), Unknown)
+		}
+	}
+	w.value(function.Field("body"))
+}
+
+// propertyOf returns the value of one property of an object literal; a method is its own value.
+func propertyOf(literal cst.Node, name string) cst.Node {
+	if literal.Kind() == "object" {
+		for n := range literal.Children() {
+			if jsName(n.Field("key").Or(n.Field("name")).Or(n)) == name {
+				return n.Field("value").Or(n)
+			}
+		}
+	}
+	return cst.Node{}
+}
+
+// returned is the value of a getter that does nothing but return one.
+func returned(getter cst.Node) cst.Node {
+	body := getter.Field("body")
+	if body.Kind() != "statement_block" {
+		return body
+	}
+	return body.Child("return_statement").First()
+}
+
+// exportGetters reads a bundler's table of exports: {a: () => a}.
+func (w *jsWalker) exportGetters(table cst.Node) bool {
+	if table.Kind() != "object" {
+		return false
+	}
+	for n := range table.Children() {
+		if value := returned(n.Field("value")); value.Exists() {
+			w.exportValue(jsName(n.Field("key")), n.Field("key"), n, value)
+		}
+	}
+	return true
+}
+
+func (w *jsWalker) defineProperty(object, key, descriptor, call cst.Node) bool {
+	name, ok := jsString(key)
+	if !ok {
+		return false
+	}
+	if exportName(object) == defaultExport {
+		value := returned(propertyOf(descriptor, "get")).Or(propertyOf(descriptor, "value"))
+		if value.Exists() {
+			w.exportValue(name, key, call, value)
+		}
+		return value.Exists()
+	}
+	s, ok := w.memberOf(object)
+	if ok = ok && descriptor.Kind() == "object"; ok {
+		w.defineMember(s, key, descriptor, call)
+	}
+	return ok
+}
+
+// defineMember declares the member that a property descriptor describes.
+func (w *jsWalker) defineMember(s Symbol, key, descriptor, whole cst.Node) {
+	s.Signature = jsName(key)
+	if value := propertyOf(descriptor, "value"); value.Exists() {
+		w.define(s, key, whole, cst.Node{}, value)
+		return
+	}
+	id, this := w.declare(s, key, whole), This
+	if s.Container != "" {
+		this = Expr(s.Container).instance()
+	}
+	w.function(id, propertyOf(descriptor, "get"), this)
+	w.function(id, propertyOf(descriptor, "set"), this)
+}
+
+// assignMembers reads "Object.assign(X.prototype, {...})" and "Object.assign(exports, {...})".
+func (w *jsWalker) assignMembers(arguments cst.Node) bool {
+	target, literal := arguments.First(), arguments.Nth(1)
+	if literal.Kind() != "object" || count(arguments) != 2 || w.in != None {
+		return false
+	}
+	if exportName(target) == defaultExport {
+		w.exportObject(literal)
+		return true
+	}
+	s, ok := w.memberOf(target)
+	if ok {
+		w.value(target)
+		w.object(literal, s)
+	}
+	return ok
+}
