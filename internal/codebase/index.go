@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/search"
 )
 
 // Index returns the source's index, up to date, and what that took. Each call
 // lists a working folder, so a query should make only one.
 func (s *source) Index(ctx context.Context) (*index.Index, index.Stats, error) {
 	ix, err := s.index.get(ctx, 0, func() (*index.Index, error) {
-		ix, err := index.Open(ctx, s.tree, index.Config{CacheDir: s.config.CacheDir, Key: s.id.key})
+		ix, err := index.Open(ctx, s.tree, index.Config{CacheDir: s.config.CacheDir, Key: s.id.key, Extensions: []index.Extension{search.Extension{}}})
 		if err == nil {
 			s.onClose(ix.Close)
 		}

@@ -33,7 +33,9 @@ func newFixture(t *testing.T, files map[string]string) fixture {
 // call returns a tool's JSON or its error's code, and the spans that it showed.
 func (f fixture) call(ctx context.Context, name, args string) (result, shown string) {
 	var spans []string
-	ctx = Observe(ctx, func(s Span) { spans = append(spans, fmt.Sprintf("%d:%s:%d-%d", s.Source, s.File, s.StartLine, s.EndLine)) })
+	ctx = Observe(ctx, func(s Span) {
+		spans = append(spans, fmt.Sprintf("%d:%s:%d-%d", s.Source, s.File, s.StartLine, s.EndLine))
+	})
 	i := slices.IndexFunc(f.tools, func(tool tools.Tool) bool { return tool.Name() == name })
 	if i < 0 {
 		f.t.Fatalf("no tool %s", name)

@@ -1,0 +1,164 @@
+package answer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+const (
+	// shortLines is a passage that is not worth trimming.
+	shortLines = 12
+	// captionTokens is about what a span's caption, citation and fence take.
+	captionTokens = 30
+	// fairShares is how many spans the budget must at least have room for.
+	fairShares = 5
+	// tokensPerPlace bounds the number of spans: many small ones are noise.
+	tokensPerPlace = 250
+)
+
+func cost(e searchdocs.Evidence) int { return text.Tokens(e.Excerpt) + captionTokens }
+
+// cite cuts the places from their files, best first, until the budget is spent.
+func (g *gathering) cite(places []place) ([]searchdocs.Evidence, error) {
+	const least = 80 // tokens, below which a span shows too little to judge
+	evidence := []searchdocs.Evidence{}
+	left := g.opts.budget()
+	for _, p := range places {
+		if len(evidence) >= max(fairShares, g.opts.budget()/tokensPerPlace) || left < least && len(evidence) > 0 {
+			break
+		}
+		lines, err := g.Lines(p.File)
+		if err != nil {
+			return nil, err
+		}
+		if p.EndLine > len(lines) {
+			continue
+		}
+		// Each span leaves a smaller share for every one still to come.
+		allowed := left - max(fairShares-1-len(evidence), 0)*g.opts.budget()/(fairShares+2) - captionTokens
+		start, end := g.span(p, lines).Fit(lines, max(allowed, least-captionTokens))
+		e := searchdocs.Evidence{File: p.File, StartLine: start, EndLine: end, Relevance: g.relevance(p), Source: g.opts.Source}
+		e.Excerpt = strings.Join(lines[start-1:end], "\n")
+		if i := slices.IndexFunc(evidence, func(have searchdocs.Evidence) bool { return adjoins(have, e, lines) }); i >= 0 {
+			joined := evidence[i]
+			joined.StartLine, joined.EndLine = min(joined.StartLine, start), max(joined.EndLine, end)
+			joined.Excerpt = strings.Join(lines[joined.StartLine-1:joined.EndLine], "\n")
+			if extra := cost(joined) - cost(evidence[i]); extra <= left && joined.EndLine-joined.StartLine < limit.EvidenceLines {
+				evidence[i], left = joined, left-extra
+			}
+		} else if cost(e) <= max(left, least) {
+			evidence, left = append(evidence, e), left-cost(e)
+		}
+	}
+	return evidence, nil
+}
+
+// adjoins reports whether two spans overlap, or are short and read as one.
+func adjoins(a, b searchdocs.Evidence, lines []string) bool {
+	const joinedLines = 40
+	if a.File != b.File {
+		return false
+	}
+	if a.StartLine > b.StartLine {
+		a, b = b, a
+	}
+	if b.StartLine <= a.EndLine {
+		return true
+	}
+	return b.EndLine-a.StartLine < joinedLines && strings.TrimSpace(strings.Join(lines[a.EndLine:b.StartLine-1], "")) == ""
+}
+
+// span chooses the lines of a place to show.
+func (g *gathering) span(p place, lines []string) search.Hit {
+	const after = 3 // lines, to finish the statement
+	h := p.Hit
+	switch {
+	case h.Message:
+		top := h.StartLine
+		if h.Marks.Has(search.Continued) {
+			top = max(h.Line, h.Focus-shortLines, 1)
+		}
+		condition := conditionAbove(lines, top, h.Focus)
+		if h.EndLine-h.StartLine >= shortLines {
+			h.StartLine, h.EndLine = max(h.StartLine, h.Focus-after), min(h.EndLine, h.Focus+after)
+		}
+		h.StartLine = min(h.StartLine, condition)
+	case h.Named || h.Focus == 0:
+		if h.Focus = h.Line; h.Line < h.StartLine || h.Line > h.EndLine {
+			h.Focus = h.StartLine
+		}
+	}
+	return h
+}
+
+// conditionAbove returns the line, no earlier than top, of the outermost nearby
+// condition that governs line, or line itself if there is none.
+func conditionAbove(lines []string, top, line int) int {
+	const reach = 10
+	indent := func(n int) int { return len(lines[n-1]) - len(strings.TrimLeft(lines[n-1], " \t")) }
+	found, depth := line, indent(line)
+	for n := line - 1; n >= max(top, line-reach); n-- {
+		statement := strings.TrimLeft(lines[n-1], " \t})")
+		if statement == "" || indent(n) >= depth || statement == "{" {
+			continue
+		}
+		depth = indent(n)
+		keyword, _, _ := strings.Cut(strings.NewReplacer("(", " ", ":", " ").Replace(statement), " ")
+		if slices.Contains([]string{"if", "else", "elif", "case", "default", "switch", "match", "catch", "except", "unless"}, keyword) {
+			found = n
+		}
+	}
+	return found
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "# ")
+}
+
+// relevance says what a place is and why it is cited.
+func (g *gathering) relevance(p place) string {
+	const mostWords = 4
+	said := describe(p.Hit)
+	switch {
+	case p.because != "":
+		said += ": " + p.because
+	case p.Message:
+		said += ": holds the message"
+	case p.Named:
+	case len(p.Matched) > 0:
+		said += ": matches " + strings.Join(p.Matched[:min(mostWords, len(p.Matched))], ", ")
+	}
+	if g.opts.Explain && len(p.Reasons) > 0 {
+		said += fmt.Sprintf(" (%s; %s)", g.results.Intent, p.Explain())
+	}
+	return said
+}
+
+func describe(h search.Hit) string {
+	const titleBytes = 80
+	title := text.Clip(h.Symbol, titleBytes)
+	switch {
+	case h.Role == search.Changelog && h.Release != "":
+		return "Changelog for " + text.Clip(h.Release, titleBytes)
+	case h.Role == search.Changelog && title != "":
+		return "Changelog, under “" + title + "”"
+	case h.Kind != "" && h.Marks.Has(search.Deprecated):
+		return "DEPRECATED " + strings.ReplaceAll(string(h.Kind), "_", " ") + " " + code(title)
+	case h.Kind != "" && h.Marks.Has(search.Continued):
+		return "In " + code(title)
+	case h.Kind != "":
+		return capital(strings.ReplaceAll(string(h.Kind), "_", " ")) + " " + code(title)
+	case title != "":
+		return "Section “" + title + "”"
+	}
+	return capital(h.Role.String())
+}
+
+func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }

@@ -1,0 +1,170 @@
+package answer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/syntax"
+)
+
+// followRaises goes from an error that is only declared where its message is, as
+// a variable or a class, to the conditions that raise it.
+func (g *gathering) followRaises(places []place) ([]place, error) {
+	const most = 2
+	if len(places) == 0 || !places[0].Message {
+		return places, nil
+	}
+	name, err := g.errorName(places[0])
+	if name == "" || err != nil {
+		return places, err
+	}
+	mentions, err := g.Mentions(name)
+	if err != nil {
+		return nil, err
+	}
+	var raises []place
+	for _, m := range mentions {
+		lines, err := g.Lines(m.File)
+		if err != nil {
+			return nil, err
+		}
+		if m.Focus = raisingLine(lines, m, name); m.Role == search.Code && m.Focus > 0 && m.Name() != name {
+			m.Message = true
+			raises = append(raises, place{m, "raises " + code(name)})
+		}
+	}
+	slices.SortStableFunc(raises, func(a, b place) int { return cmp.Compare(g.affinity(b.Hit), g.affinity(a.Hit)) })
+	raises = slices.CompactFunc(raises, func(a, b place) bool { return a.Symbol == b.Symbol && a.File != b.File })
+	for i, p := range raises[:min(most, len(raises))] {
+		places = insert(places, 1+i, p)
+	}
+	return places, nil
+}
+
+// errorName returns the name by which other code raises the message at p, if it does not raise it itself.
+func (g *gathering) errorName(p place) (string, error) {
+	lines, err := g.Lines(p.File)
+	if err != nil {
+		return "", err
+	}
+	owner, _, isMember := strings.Cut(p.Symbol, ".")
+	switch {
+	case p.Kind == syntax.Variable || p.Kind == syntax.Constant || p.Kind == syntax.EnumMember:
+		return p.Name(), nil
+	case p.Kind == syntax.Constructor, p.Kind.IsType(), isMember && slices.Contains([]string{"Error", "__str__", "__init__"}, p.Name()):
+		return owner, nil
+	case p.Kind == syntax.Function && p.EndLine-p.StartLine < shortLines && conditionAbove(lines, p.StartLine, p.Focus) == p.Focus:
+		return p.Name(), nil
+	}
+	return "", nil
+}
+
+// raisingLine returns the line of h that raises name, or 0.
+func raisingLine(lines []string, h search.Hit, name string) int {
+	for n := h.StartLine; n <= min(h.EndLine, len(lines)); n++ {
+		line := strings.TrimSpace(lines[n-1])
+		raises := slices.ContainsFunc([]string{"return", "throw", "raise", "panic", "Err(", "reject", "append(", "err = ", name + "("},
+			func(verb string) bool { return strings.Contains(line, verb) })
+		if raises && search.HasWord(line, name) && !isComment(line) && !strings.Contains(line, "instanceof") && !strings.Contains(line, "errors.Is(") {
+			return n
+		}
+	}
+	return 0
+}
+
+// affinity is the score that the search gave a passage's declaration, if any.
+func (g *gathering) affinity(h search.Hit) float64 {
+	for _, found := range g.results.Hits {
+		if found.Symbol == h.Symbol && (found.File == h.File || slices.Contains(found.Copies, h.File)) {
+			return found.Score
+		}
+	}
+	return 0
+}
+
+// followTypes adds the types that the leading declaration's signature names,
+// since what a caller may pass is written there and not in the function.
+func (g *gathering) followTypes(places []place) ([]place, error) {
+	const most, after = 2, 4
+	if len(places) == 0 || places[0].Message || places[0].Role != search.Code || g.results.Intent == search.Architecture {
+		return places, nil
+	}
+	lead := places[0]
+	added := 0
+	for _, name := range typeNames(g.Declaration(lead.Hit)) {
+		declarations, err := g.Declarations(name)
+		if err != nil {
+			return nil, err
+		}
+		declarations = slices.DeleteFunc(declarations, func(h search.Hit) bool { return h.Name() != name || !h.Kind.IsType() })
+		slices.SortStableFunc(declarations, func(a, b search.Hit) int { return sharedPath(b.File, lead.File) - sharedPath(a.File, lead.File) })
+		if len(declarations) == 0 || !isNear(declarations[0].File, lead.File) {
+			continue
+		}
+		at := after + 1 + added
+		if lead.Named && len(lead.Matched) > 0 && lead.Coverage > 0.5 {
+			at = 2 + added
+		}
+		places = insert(places, at, place{declarations[0], "a type in the signature of " + code(lead.Name())})
+		if added++; added == most {
+			break
+		}
+	}
+	return places, nil
+}
+
+// typeNames lists what may be types in a declaration's parameters and result.
+func typeNames(s syntax.Symbol) []string {
+	const most = 8
+	var written []string
+	for _, p := range s.Params {
+		written = append(written, p.Type)
+	}
+	var names []string
+	for token := range strings.FieldsFuncSeq(strings.Join(append(written, s.Type), " "), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.'
+	}) {
+		// A qualified name belongs to another package, and a short one is a type parameter.
+		if token = strings.TrimPrefix(token, "..."); len(token) > 2 && unicode.IsUpper(rune(token[0])) && !strings.Contains(token, ".") && token != s.Name {
+			names = appendNew(names, token)
+		}
+	}
+	return names[:min(most, len(names))]
+}
+
+func sharedPath(a, b string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// isNear reports whether a bare name in one file can mean a declaration in the
+// other. In Go it must be of the same package.
+func isNear(a, b string) bool {
+	folder := func(file string) string { return file[:strings.LastIndexByte(file, '/')+1] }
+	return syntax.LanguageOf(a) != syntax.Go || folder(a) == folder(b)
+}
+
+// addUsage makes room for one example of the leading declaration, if none is in sight.
+func (g *gathering) addUsage(places []place) ([]place, error) {
+	const inSight = 5
+	if len(places) == 0 || places[0].Message || places[0].Role != search.Code || !places[0].Marks.Has(search.Public) {
+		return places, nil
+	}
+	name := places[0].Name()
+	isUsage := func(h search.Hit) bool { return h.Role == search.Docs || h.Role == search.Example }
+	if !places[0].Named && name == strings.ToLower(name) && !strings.Contains(name, "_") ||
+		slices.ContainsFunc(places[:min(inSight, len(places))], func(p place) bool { return isUsage(p.Hit) }) {
+		return places, nil
+	}
+	usage, found, err := g.Usage(places[0].Hit)
+	if !found || err != nil {
+		return places, err
+	}
+	return insert(places, inSight, place{usage, "uses " + code(name)}), nil
+}

@@ -1,0 +1,105 @@
+package answer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/search"
+)
+
+// The confidence below which the best hit is chance, and below which it is a guess.
+const (
+	hopeless = 0.12
+	doubtful = 0.3
+)
+
+const (
+	nothingFound = "Nothing relevant was found in "
+	littleFound  = "Nothing matches the question closely in "
+)
+
+func isAboutRelevance(note string) bool {
+	return strings.HasPrefix(note, nothingFound) || strings.HasPrefix(note, littleFound)
+}
+
+func (g *gathering) label() string { return plain(cmp.Or(g.source.Label(), "this source")) }
+
+func (g *gathering) note(format string, args ...any) {
+	g.findings.Notes = append(g.findings.Notes, fmt.Sprintf(format, args...))
+}
+
+func (g *gathering) noteRelevance(places []place) {
+	switch {
+	case len(g.findings.Notes) > 0:
+	case len(g.findings.Evidence) == 0:
+		g.note("%s%s. Try the words that its code would use, or a name from its API.", nothingFound, g.label())
+	case g.confidence() < doubtful && len(places) > 0:
+		g.note("%s%s, so it may have no such feature, or another word for it. These places are the nearest.", littleFound, g.label())
+	}
+}
+
+// checkNames says which of the question's identifiers the code of this version
+// lacks. If the question is about nothing else, only what mentions them is kept.
+func (g *gathering) checkNames(places []place) ([]place, error) {
+	const most = 3
+	if g.results.Intent == search.PastedError || len(places) > 0 && places[0].Message {
+		return places, nil // the names are the user's own values
+	}
+	for _, name := range g.results.Names {
+		if !name.Certain && g.results.Intent != search.Symbol || len(g.findings.Notes) == most {
+			continue
+		}
+		exists, err := g.InCode(name.Text)
+		if err != nil {
+			return nil, err
+		}
+		if exists {
+			continue
+		}
+		if places, err = g.missing(name, places); err != nil {
+			return nil, err
+		}
+	}
+	return places, nil
+}
+
+func (g *gathering) missing(name search.Name, places []place) ([]place, error) {
+	const mostMentions, subject = 3, 0.5
+	mentions, err := g.Mentions(name.Text)
+	if err != nil {
+		return nil, err
+	}
+	note := fmt.Sprintf("%s does not exist in the code of %s.", code(name.Text), g.label())
+	mentions = slices.DeleteFunc(mentions, func(h search.Hit) bool { return h.Role == search.Test })
+	if len(mentions) > 0 {
+		note += " Only its docs or comments mention it, and they may describe another version or another package."
+	}
+	if near := g.NearestNames(name.Text); len(near) > 0 {
+		for i := range near {
+			near[i] = code(near[i])
+		}
+		note += " Similar names: " + strings.Join(near, ", ") + "."
+	}
+	g.note("%s", note)
+	if name.Share < subject {
+		return places, nil
+	}
+	places = nil
+	// A changelog says what became of the name, and lists its newest entry first.
+	slices.SortStableFunc(mentions, func(a, b search.Hit) int {
+		return rankOf(b.Role == search.Changelog) - rankOf(a.Role == search.Changelog)
+	})
+	for _, h := range mentions[:min(mostMentions, len(mentions))] {
+		places = append(places, place{h, "mentions " + code(name.Text)})
+	}
+	return places, nil
+}
+
+func rankOf(first bool) int {
+	if first {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,130 @@
+package search
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"path"
+	"sort"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+const (
+	// dataBytes is how much of a fixture or a data file is indexed: enough to
+	// find the file, without filling the index with what no one asks about.
+	dataBytes = 64 << 10
+	// lineBytes is how much of one line is indexed.
+	lineBytes = 4 << 10
+)
+
+// An analysis is one file, ready to be stored.
+type analysis struct {
+	role          Role
+	count, length int
+	passages      []byte
+	postings      map[string]*[]byte
+}
+
+// analyse cuts a file into passages and counts their terms. It returns nil for
+// a file that is not worth searching.
+func analyse(file string, content []byte, facts *syntax.File, stems *stemmer) *analysis {
+	a := &analysis{role: RoleOf(file), passages: []byte{}, postings: map[string]*[]byte{}}
+	language := syntax.LanguageOf(file)
+	switch reason := syntax.Skip(file, content); {
+	case reason == syntax.Generated && language != syntax.Text:
+		a.role = max(a.role, Aside)
+	case reason != "":
+		return nil
+	}
+	if language == syntax.Text && (a.role == Data || a.role == Test) {
+		content = content[:min(len(content), dataBytes)]
+	}
+	lines := text.Lines(string(content))
+	prose := proseLines(lines, language, a.role)
+	drafts := cut(lines, prose, facts, a.role)
+	if len(drafts) == 0 {
+		return nil
+	}
+	drafts[0].context += " " + strings.TrimSuffix(file, path.Ext(file))
+	names := namesByPassage(drafts, facts.Symbols)
+	tally := tally{counts: map[string]counts{}, stems: stems}
+	for i, d := range drafts {
+		own := lines[d.StartLine-1 : d.EndLine]
+		tally.count(d, own, prose[d.StartLine-1:d.EndLine], names[i])
+		if d.Kind == "" && !a.role.IsProse() && mostlyImports(own) {
+			d.Marks |= Imports
+		}
+		d.print = fingerprint(own)
+		a.add(d.Passage, &tally)
+	}
+	return a
+}
+
+func (a *analysis) add(p Passage, t *tally) {
+	length := packLength(t.length)
+	for term, counts := range t.counts {
+		list := a.postings[term]
+		if list == nil {
+			list = new([]byte)
+			a.postings[term] = list
+		}
+		*list = posting{a.count, counts, length}.appendTo(*list)
+	}
+	a.passages = p.appendTo(a.passages)
+	a.count++
+	a.length += t.length
+}
+
+// namesByPassage lists the names that each passage declares.
+func namesByPassage(drafts []draft, symbols []syntax.Symbol) map[int][]string {
+	names := map[int][]string{}
+	for _, s := range symbols {
+		i := sort.Search(len(drafts), func(i int) bool { return drafts[i].EndLine >= s.Line })
+		if i < len(drafts) && s.Kind != syntax.Impl && s.Kind != syntax.Constructor && !s.Flags.Has(syntax.Embedded) {
+			names[i] = append(names[i], s.Name)
+		}
+	}
+	return names
+}
+
+// A tally counts the terms of one passage after another.
+type tally struct {
+	stems  *stemmer
+	counts map[string]counts
+	length int
+}
+
+func (t *tally) count(d draft, lines []string, prose []bool, names []string) {
+	clear(t.counts)
+	t.length = 0
+	t.add(d.title, inTitle)
+	t.add(d.context, inContext)
+	for i, line := range lines {
+		unit := codeUnit
+		if prose[i] {
+			unit = proseUnit
+		}
+		t.add(line[:min(len(line), lineBytes)], unit)
+	}
+	for _, name := range names {
+		t.counts[declares(name)] = inTitle
+	}
+}
+
+func (t *tally) add(text string, unit counts) {
+	for term := range t.stems.of(text) {
+		t.counts[term] = t.counts[term].plus(unit)
+		t.length++
+	}
+}
+
+func fingerprint(lines []string) uint64 {
+	var flat []byte
+	for _, line := range lines {
+		flat = append(flat, strings.TrimSpace(line)...)
+	}
+	sum := sha256.Sum256(flat)
+	return binary.LittleEndian.Uint64(sum[:])
+}

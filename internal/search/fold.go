@@ -1,0 +1,73 @@
+package search
+
+import (
+	"slices"
+	"strings"
+)
+
+// foldCopies keeps the best of each set of passages with the same text.
+func (r *request) foldCopies(sorted []*candidate) []*candidate {
+	if !r.on(signalFold) {
+		return sorted
+	}
+	first := map[uint64]*candidate{}
+	return slices.DeleteFunc(sorted, func(c *candidate) bool {
+		kept := first[c.print]
+		if kept == nil || kept.Symbol != c.Symbol && c.Role != Changelog && c.Kind != "" && !c.Marks.Has(Documented) {
+			first[c.print] = c
+			return false
+		}
+		kept.absorb(c)
+		return true
+	})
+}
+
+// foldVariants folds the passages that other builds made from the same source.
+// A variant stays if it matches a word of the query that the better one lacks,
+// as a development build's extra check may.
+func (r *request) foldVariants(sorted []*candidate) []*candidate {
+	const compared = 200 // so that a long list of hits is not quadratic
+	if !r.on(signalFold) {
+		return sorted
+	}
+	var kept []*candidate
+	for _, c := range sorted {
+		recent := kept[max(len(kept)-compared, 0):]
+		i := slices.IndexFunc(recent, func(better *candidate) bool {
+			return c.exact&^better.exact == 0 && (!c.Message || better.Message) && alike(better, c)
+		})
+		if i < 0 {
+			kept = append(kept, c)
+		} else {
+			recent[i].absorb(c)
+		}
+	}
+	return kept
+}
+
+func alike(a, b *candidate) bool {
+	shared := 0
+	for term := range b.terms {
+		if a.terms[term] {
+			shared++
+		}
+	}
+	if a.doc != b.doc && a.Name() == b.Name() && a.Kind != "" && isBuilt(a.File) && isBuilt(b.File) {
+		return float64(shared) >= P("alike", 0.7)*float64(len(b.terms))
+	}
+	const telling = 8 // terms; fewer are shared by chance
+	return shared >= telling && float64(shared) >= P("alike2", 0.9)*float64(len(b.terms)) && 2*shared >= len(a.terms)
+}
+
+// isBuilt reports files of the kinds that a build writes several times over.
+func isBuilt(file string) bool {
+	return among(file[strings.LastIndexByte(file, '.')+1:], "js mjs cjs jsx ts mts cts tsx py pyi")
+}
+
+func (c *candidate) absorb(other *candidate) {
+	for _, file := range append(other.Copies, other.File) {
+		if file != c.File && !slices.Contains(c.Copies, file) {
+			c.Copies = append(c.Copies, file)
+		}
+	}
+}

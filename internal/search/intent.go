@@ -1,0 +1,92 @@
+package search
+
+import (
+	"slices"
+	"strings"
+)
+
+// Intent is the kind of answer that a query wants.
+type Intent string
+
+// The intents.
+const (
+	// Symbol is a bare name, and wants its declaration.
+	Symbol Intent = "symbol"
+	// Reference asks for a fact about the API: a signature, a default.
+	Reference Intent = "reference"
+	// HowTo wants the public API, the manual and an example.
+	HowTo Intent = "how-to"
+	// Why wants the code or the remark that explains a behaviour.
+	Why Intent = "why"
+	// PastedError wants the place that raises a message.
+	PastedError Intent = "error"
+	// Architecture asks how something works inside, and wants the files that do it.
+	Architecture Intent = "architecture"
+	// Topic is a few keywords, and wants the files about them.
+	Topic Intent = "topic"
+)
+
+// surveys reports whether the intent is about whole files more than about lines.
+func (i Intent) surveys() bool { return i == Architecture || i == Topic || i == Symbol }
+
+func intentOf(query string) Intent {
+	query = strings.TrimSpace(query)
+	var all []string
+	for _, word := range words(query) {
+		all = append(all, strings.ToLower(word))
+	}
+	flat := " " + strings.Join(all, " ") + " "
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(flat, " "+phrase+" ") })
+	}
+	switch {
+	case len(all) == 0:
+		return Topic
+	case !strings.ContainsAny(query, " \t\n"):
+		return Symbol
+	case looksPasted(query):
+		return PastedError
+	case says("why", "how come"):
+		return Why
+	case says("how do i", "how do we", "how do you", "how can", "how to", "how should", "how would", "way to", "i want", "i need", "possible to", "example of"):
+		return HowTo
+	case among(all[0], "how where") && !says("how many", "how long", "how much", "how often", "how big", "i", "my"):
+		return Architecture
+	case strings.Contains(query, "?") || among(all[0], "what which does do is are can will when how") || says("i", "my"):
+		return Reference
+	}
+	return Topic
+}
+
+// looksPasted spots the marks of a tool's output. A message without them is
+// known later, when it matches a string in the source.
+func looksPasted(query string) bool {
+	for at, word := range words(query) {
+		lower := strings.ToLower(word)
+		labels := among(lower, "panic fatal traceback says with") || strings.HasSuffix(lower, "error") ||
+			strings.HasSuffix(lower, "exception") || strings.HasSuffix(lower, "warning")
+		if labels && strings.HasPrefix(query[at+len(word):], ": ") {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutFrames drops the frames of a pasted stack trace, whose paths would
+// drown the message.
+func withoutFrames(query string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(query) {
+		frame := strings.TrimSpace(line)
+		isFrame := strings.HasPrefix(frame, "at ") && strings.ContainsAny(frame, ":(") || strings.HasPrefix(frame, `File "`) ||
+			strings.HasPrefix(frame, "Traceback (") || strings.HasPrefix(frame, "goroutine ") && strings.HasSuffix(frame, "]:") ||
+			strings.Contains(frame, ".go:") && strings.Contains(frame, " +0x")
+		if !isFrame {
+			kept.WriteString(line)
+		}
+	}
+	if strings.TrimSpace(kept.String()) == "" {
+		return query
+	}
+	return kept.String()
+}

@@ -1,0 +1,88 @@
+package search
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+)
+
+var (
+	//go:embed thesaurus.txt
+	thesaurusFile string
+	//go:embed filler.txt
+	fillerFile string
+)
+
+// filler gives the weight of the words that count for less than 1 in a question.
+var filler = sync.OnceValue(func() map[string]float64 {
+	weights := map[string]float64{}
+	for line := range strings.Lines(fillerFile) {
+		if fields := strings.Fields(line); len(fields) > 0 && fields[0] != "#" {
+			for _, word := range fields[1:] {
+				weights[word] = 0
+				if fields[0] == "1" {
+					weights[word] = P("weak", 0.3)
+				}
+			}
+		}
+	}
+	return weights
+})
+
+// A sense is one line of the thesaurus.
+type sense struct {
+	words     []string
+	spellings bool
+}
+
+// senses lists the thesaurus by the first letters of its words. Stemming every
+// word would cost more than the search, and a stem keeps those letters.
+var senses = sync.OnceValue(func() map[string][]*sense {
+	byStart := map[string][]*sense{}
+	for line := range strings.Lines(thesaurusFile) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		line, spellings := strings.CutPrefix(line, "=")
+		s := &sense{strings.Fields(line), spellings}
+		for _, word := range s.words {
+			byStart[start(word)] = append(byStart[start(word)], s)
+		}
+	}
+	return byStart
+})
+
+func start(word string) string { return word[:min(len(word), 3)] }
+
+// related returns other terms for a word, or for a phrase joined by "-".
+func related(word string) []variant {
+	var variants []variant
+	root := stemPhrase(word)
+	for _, s := range senses()[start(word)] {
+		found := false
+		for _, other := range s.words {
+			found = found || start(other) == start(word) && stemPhrase(other) == root
+		}
+		if !found {
+			continue
+		}
+		weight := P("syn", 0.5)
+		if s.spellings {
+			weight = P("spell", 0.85)
+		}
+		for _, other := range s.words {
+			if !strings.Contains(other, "-") {
+				variants = append(variants, variant{term: stem(other), weight: weight})
+			}
+		}
+	}
+	return variants
+}
+
+func stemPhrase(phrase string) string {
+	parts := strings.Split(phrase, "-")
+	for i, part := range parts {
+		parts[i] = stem(part)
+	}
+	return strings.Join(parts, "-")
+}

@@ -1,0 +1,149 @@
+package search
+
+import (
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/syntax"
+)
+
+// A span is the lines from start up to but not including end, counted from 0.
+type span struct{ start, end int }
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+// isGap reports a line with nothing on it but, at most, a comment's margin.
+func isGap(line string) bool {
+	return strings.Trim(line, " \t*#!") == "" || among(strings.TrimSpace(line), "// /// //!")
+}
+
+func isFence(line string) bool {
+	line = strings.TrimLeft(line, " \t*/!")
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") && !strings.HasPrefix(line, "~~~~")
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+func (s span) trimmed(lines []string) span {
+	for s.start < s.end && isBlank(lines[s.start]) {
+		s.start++
+	}
+	for s.start < s.end && isBlank(lines[s.end-1]) {
+		s.end--
+	}
+	return s
+}
+
+// pieces divides lines[start:end] at its most natural breaks until no piece is
+// longer than wholeLines. prose, which may be nil, says which lines are comments.
+func pieces(lines []string, prose []bool, start, end int) []span {
+	var spans []span
+	fenced := false
+	for rest := (span{start, end}).trimmed(lines); rest.start < rest.end; rest = rest.trimmed(lines) {
+		at := rest.end
+		if rest.end-rest.start > wholeLines {
+			at, fenced = bestBreak(lines, prose, rest, fenced)
+		}
+		spans = append(spans, span{rest.start, at}.trimmed(lines))
+		rest.start = at
+	}
+	return spans
+}
+
+// bestBreak picks the line that starts the next piece, and says whether that
+// line is inside a code fence.
+func bestBreak(lines []string, prose []bool, rest span, fenced bool) (at int, inFence bool) {
+	const shortest = 6
+	best := 0
+	for i := rest.start + 1; i <= min(rest.start+wholeLines, rest.end-shortest); i++ {
+		fenced = fenced != isFence(lines[i-1])
+		if i < rest.start+shortest {
+			continue
+		}
+		worth := -max(i-rest.start-pieceLines, pieceLines+rest.start-i) - indentOf(lines[i])
+		switch {
+		case fenced, isFence(lines[i]):
+			worth -= 40
+		case prose != nil && prose[i-1] && !prose[i] && !isBlank(lines[i-1]):
+			worth -= 40 // a comment belongs with the code below it
+		case prose != nil && prose[i] && !prose[i-1], isGap(lines[i-1]):
+			worth += 20
+		}
+		if at == 0 || worth > best {
+			best, at, inFence = worth, i, fenced
+		}
+	}
+	return at, inFence
+}
+
+// entries divides a changelog's section into its list items, each with its sub-items.
+func entries(lines []string, start, end int) []span {
+	var spans []span
+	from, depth := start, -1
+	for i := start; i < end; i++ {
+		item := strings.TrimLeft(lines[i], " \t")
+		if len(item) > 1 && strings.IndexByte("-*+", item[0]) >= 0 && item[1] == ' ' && (depth < 0 || indentOf(lines[i]) <= depth) {
+			spans = append(spans, pieces(lines, nil, from, i)...)
+			from, depth = i, indentOf(lines[i])
+		}
+	}
+	return append(spans, pieces(lines, nil, from, end)...)
+}
+
+// proseLines says which lines are written for people: comments and docstrings
+// in code, and everything outside fences in a document.
+func proseLines(lines []string, language syntax.Language, role Role) []bool {
+	prose := make([]bool, len(lines))
+	if language == syntax.Markdown || language == syntax.RST || language == syntax.Text && role.IsProse() {
+		fenced := false
+		for i, line := range lines {
+			fenced = fenced != isFence(line)
+			prose[i] = !fenced
+		}
+		return prose
+	}
+	hashes := language == syntax.Python || language == syntax.Text
+	closer := ""
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		switch quotes := strings.Count(line, `"""`); {
+		case closer != "":
+			prose[i] = true
+			if strings.Contains(line, closer) {
+				closer = ""
+			}
+		case strings.HasPrefix(line, "/*"):
+			if prose[i] = true; !strings.Contains(line, "*/") {
+				closer = "*/"
+			}
+		case hashes && quotes > 0:
+			if prose[i] = true; quotes == 1 {
+				closer = `"""`
+			}
+		default:
+			prose[i] = strings.HasPrefix(line, "//") || hashes && (strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "#:"))
+		}
+	}
+	return prose
+}
+
+// mostlyImports reports lines that only name things declared elsewhere.
+func mostlyImports(lines []string) bool {
+	imports, others := 0, 0
+	for _, line := range lines {
+		line = strings.TrimSpace(line)
+		first, _, _ := strings.Cut(line, " ")
+		switch {
+		case line == "" || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*"):
+		case among(first, "import from use using package #include __all__"), strings.Contains(line, "require("),
+			strings.HasPrefix(line, "export {"), strings.HasPrefix(line, "export *"), strings.HasPrefix(line, "export type {"),
+			strings.HasPrefix(line, "pub use "), strings.HasPrefix(line, "exports.") && strings.HasSuffix(line, ";"),
+			strings.Contains(line, "defineProperty(exports"),
+			!strings.ContainsAny(line, " (") && (strings.HasSuffix(line, ",") || strings.HasSuffix(line, `"`)),
+			strings.Contains(line, ": () => ") && !strings.Contains(line, "{"):
+			imports++
+		default:
+			others++
+		}
+	}
+	return imports > others
+}

@@ -1,0 +1,169 @@
+package search
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+// maxLookedUp bounds the passages that a look-up by name reads.
+const maxLookedUp = 200
+
+// Declarations returns the passages that declare a name, in any letter case:
+// public and documented ones first, and one of each set of copies.
+func (s *Searcher) Declarations(name string) ([]Hit, error) {
+	hits, err := s.holding(declares(name), func(Role, counts) bool { return true })
+	return slices.DeleteFunc(hits, func(h Hit) bool { return h.Role == Test }), err
+}
+
+// Declaration returns the symbol that a hit belongs to, or the zero Symbol.
+func (s *Searcher) Declaration(h Hit) syntax.Symbol {
+	if facts := s.view.Facts(h.File); facts != nil {
+		for _, symbol := range facts.Symbols {
+			if symbol.Line == h.Line && symbol.Name == h.Name() {
+				return symbol
+			}
+		}
+	}
+	return syntax.Symbol{}
+}
+
+// NearestNames returns a few declared names that name may be a slip for.
+func (s *Searcher) NearestNames(name string) []string {
+	const most = 3
+	return text.Nearest(name, s.view.Names(), most)
+}
+
+// Mentions returns the passages whose text holds an identifier, exactly as
+// written, with Focus on its first line there.
+func (s *Searcher) Mentions(name string) ([]Hit, error) {
+	hits, err := s.holding(s.wholeTerm(name), func(_ Role, c counts) bool { return c.code()+c.prose() > 0 })
+	if err != nil {
+		return nil, err
+	}
+	return s.focusOn(hits, maxLookedUp, func(line string) bool { return HasWord(line, name) })
+}
+
+// Usage returns a passage of the docs or the examples whose code uses the
+// declaration, and whether there is one.
+func (s *Searcher) Usage(declaration Hit) (Hit, bool, error) {
+	name := declaration.Name()
+	hits, err := s.holding(s.wholeTerm(name), func(role Role, c counts) bool { return (role == Docs || role == Example) && c.code() > 0 })
+	if err != nil {
+		return Hit{}, false, err
+	}
+	// A Go example is about its own package.
+	hits = slices.DeleteFunc(hits, func(h Hit) bool {
+		return strings.HasSuffix(h.File, "_test.go") && path.Dir(h.File) != path.Dir(declaration.File)
+	})
+	hits, err = s.focusOn(hits, 1, func(line string) bool {
+		return HasWord(line, name) && (!declaration.Kind.IsCallable() || strings.Contains(line, name+"(") || strings.Contains(line, name+"<")) && !mostlyImports([]string{line})
+	})
+	if len(hits) == 0 {
+		return Hit{}, false, err
+	}
+	return hits[0], true, nil
+}
+
+// focusOn keeps the first n hits that have a wanted line, with Focus on it.
+func (s *Searcher) focusOn(hits []Hit, n int, wanted func(line string) bool) ([]Hit, error) {
+	var kept []Hit
+	for _, h := range hits {
+		lines, err := s.Lines(h.File)
+		if err != nil {
+			return nil, err
+		}
+		if h.EndLine > len(lines) {
+			continue
+		}
+		if i := slices.IndexFunc(lines[h.StartLine-1:h.EndLine], wanted); i >= 0 {
+			h.Focus = h.StartLine + i
+			if kept = append(kept, h); len(kept) == n {
+				break
+			}
+		}
+	}
+	return kept, nil
+}
+
+// wholeTerm returns the term for an identifier as a whole, or "" if it has none.
+func (s *Searcher) wholeTerm(name string) string {
+	terms := s.stems.terms(name)
+	if len(terms) == 0 {
+		return ""
+	}
+	return terms[len(terms)-1]
+}
+
+// InCode reports whether any code outside tests and comments holds an
+// identifier, in any letter case or style.
+func (s *Searcher) InCode(name string) (bool, error) {
+	term := s.wholeTerm(name)
+	if term == "" {
+		return true, nil // it is not indexed, so nothing can be said against it
+	}
+	if err := s.store.loadTerms([]string{term}); err != nil {
+		return false, err
+	}
+	for _, r := range s.store.runs[term] {
+		for p := range r.each {
+			if (r.role == Code || r.role == Aside || r.role == Data) && (p.counts.code() > 0 || p.counts >= inContext) {
+				return true, nil
+			}
+		}
+	}
+	return false, nil
+}
+
+// HasWord reports whether text holds word, and not just as part of a longer identifier.
+func HasWord(text, word string) bool {
+	if !strings.Contains(text, word) {
+		return false
+	}
+	for _, have := range words(text) {
+		if have == word {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Searcher) holding(term string, wanted func(Role, counts) bool) ([]Hit, error) {
+	if err := s.store.loadTerms([]string{term}); err != nil {
+		return nil, err
+	}
+	runs := slices.Clone(s.store.runs[term])
+	slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(a.role, b.role) })
+	var matches []match
+	var perRole [Data + 1]int
+	for _, r := range runs {
+		for p := range r.each {
+			if wanted(r.role, p.counts) && perRole[r.role] < maxLookedUp {
+				matches = append(matches, match{doc: r.doc, number: p.passage})
+				perRole[r.role]++
+			}
+		}
+	}
+	candidates, err := s.candidates(matches)
+	if err != nil {
+		return nil, err
+	}
+	r := &request{intent: Reference}
+	r.priors = r.rolePriors()
+	for _, c := range candidates {
+		if c.Marks.Has(Testing) {
+			c.Role = Test
+		}
+		c.Score = r.rolePrior(c.Role) * r.apiPrior(c)
+	}
+	sortCandidates(candidates)
+	var hits []Hit
+	for _, c := range r.foldCopies(candidates) {
+		hits = append(hits, c.Hit)
+	}
+	return hits, nil
+}

@@ -1,0 +1,113 @@
+package search
+
+import "strings"
+
+// studyMessages looks for a string in the code that the query quotes, with its
+// placeholders filled in. A query that is mostly such a string is a pasted error,
+// whatever it looked like.
+func (s *Searcher) studyMessages(r *request, c *candidate, lines []string) {
+	const fewest, convincing = 3, 7 // words
+	if c.Role.IsProse() || r.intent == Symbol || !r.on(signalMessage) {
+		return
+	}
+	best, bestWords, bestLine := 0.0, 0, 0
+	for i, line := range lines {
+		if trimmed := strings.TrimSpace(line); len(line) > lineBytes || strings.HasPrefix(trimmed, "//") || strings.HasPrefix(trimmed, "*") {
+			continue
+		}
+		fragments := fixedText(line)
+		all, found := 0, 0
+		for _, fragment := range fragments {
+			all += len(fragment)
+			found += longestRun(fragment, r.words)
+		}
+		if found < fewest && (found < 2 || found < all || r.intent != PastedError) {
+			continue
+		}
+		// The query may quote only the start of a long message, or add words of its own.
+		fit := max(float64(found)/float64(all), float64(found)/float64(len(r.words)), min(float64(found)/(2*convincing), 1))
+		if match := fit * min(float64(found)/convincing, 1); fit >= 0.6 && match > best {
+			best, bestWords, bestLine = match, found, c.StartLine+i
+		}
+	}
+	quoted := r.intent == PastedError || strings.ContainsAny(r.Text, "\"`") || 2*bestWords >= len(r.words)
+	if best == 0 || !quoted {
+		return
+	}
+	c.Message, c.Focus = true, bestLine
+	c.add(r, signalMessage, P("message", 2)*best)
+}
+
+// fixedText returns the runs of words in a line's string literals, which
+// placeholders (%v, ${x}, {0}) and the ends of the literals separate.
+func fixedText(line string) [][]string {
+	var fragments [][]string
+	var quote byte
+	from := 0
+	flush := func(to int) {
+		var fragment []string
+		for _, word := range words(line[min(from, to):to]) {
+			fragment = append(fragment, strings.ToLower(word))
+		}
+		if len(fragment) > 0 {
+			fragments = append(fragments, fragment)
+		}
+	}
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case quote == 0:
+			if c == '"' || c == '\'' || c == '`' {
+				quote, from = c, i+1
+			}
+		case c == quote:
+			flush(i)
+			quote = 0
+		case c == '\\' && i+1 < len(line) && strings.IndexByte("nrt", line[i+1]) < 0:
+			i++
+		default:
+			if n := placeholder(line[i:]); n > 0 {
+				flush(i)
+				i += n - 1
+				from = i + 1
+			}
+		}
+	}
+	if quote != 0 {
+		flush(len(line))
+	}
+	return fragments
+}
+
+// placeholder returns the length of the placeholder or escape that s starts with, or 0.
+func placeholder(s string) int {
+	switch {
+	case s[0] == '\\':
+		return min(2, len(s))
+	case s[0] == '%' && strings.HasPrefix(s, "%("):
+		return min(strings.IndexByte(s, ')')+2, len(s))
+	case s[0] == '%':
+		return min(len(s)-len(strings.TrimLeft(s[1:], "+-#.0123456789[]*"))+1, len(s))
+	case s[0] == '{' || strings.HasPrefix(s, "${") || strings.HasPrefix(s, "#{"):
+		return strings.IndexByte(s, '}') + 1
+	}
+	return 0
+}
+
+// longestRun counts the most words in a row that a and b share. One word out of
+// a longer fragment is chance, and counts as none.
+func longestRun(a, b []string) int {
+	best := 0
+	for i := range a {
+		for j := range b {
+			n := 0
+			for i+n < len(a) && j+n < len(b) && a[i+n] == b[j+n] {
+				n++
+			}
+			best = max(best, n)
+		}
+	}
+	if best == 1 && len(a) > 1 {
+		return 0
+	}
+	return best
+}

@@ -1,0 +1,204 @@
+package search
+
+import (
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/syntax"
+)
+
+const (
+	// wholeLines is the longest declaration or section that stays in one piece.
+	wholeLines = 32
+	// pieceLines is the length at which longer text looks for a place to break.
+	pieceLines = 16
+)
+
+// Marks are facts about a passage that bear on its rank.
+type Marks uint8
+
+// The marks of a passage.
+const (
+	// Public is a declaration that users of the package can name.
+	Public Marks = 1 << iota
+	Documented
+	Deprecated
+	// Continued is a later piece of a declaration or a section.
+	Continued
+	// Testing is test code inside a file that is not a test.
+	Testing
+	// Imports is mostly import or export statements.
+	Imports
+)
+
+// Has reports whether any of the marks is set.
+func (m Marks) Has(marks Marks) bool { return m&marks != 0 }
+
+// Passage is the unit of search: a declaration with its doc comment, a section
+// of a document, or a piece of either. The passages of a file do not overlap.
+type Passage struct {
+	StartLine, EndLine int
+	// Symbol is the qualified name of the declaration, or the section's heading.
+	Symbol string
+	// Kind is empty for text that declares nothing.
+	Kind syntax.Kind
+	// Line is where the declaration's name is, which may be in another piece.
+	Line int
+	// Release is the version under whose heading the passage stands.
+	Release string
+	Marks   Marks
+	// print identifies the text, whatever its indentation.
+	print uint64
+}
+
+// Name is the last part of a declaration's qualified name.
+func (p Passage) Name() string {
+	if p.Kind == "" {
+		return ""
+	}
+	return p.Symbol[strings.LastIndexByte(p.Symbol, '.')+1:]
+}
+
+// A draft is a passage with the words that describe it from outside its lines.
+type draft struct {
+	Passage
+	title   string // its own name or heading
+	context string // the names or headings around it
+}
+
+// cut divides a file into passages.
+func cut(lines []string, prose []bool, facts *syntax.File, role Role) []draft {
+	if len(facts.Sections) > 0 {
+		return cutSections(lines, facts.Sections, role)
+	}
+	owners := ownersOf(len(lines), facts.Symbols)
+	var drafts []draft
+	for start := 0; start < len(lines); {
+		end := start + 1
+		for end < len(lines) && owners[end] == owners[start] {
+			end++
+		}
+		for _, piece := range pieces(lines, prose, start, end) {
+			if hasWords(lines[piece.start:piece.end]) {
+				drafts = append(drafts, declared(facts.Symbols, owners[start], piece))
+			}
+		}
+		start = end
+	}
+	return drafts
+}
+
+// ownersOf gives each line to the innermost symbol that can stand alone. A
+// short undocumented field means little without its neighbours, so it stays
+// with its parent.
+func ownersOf(lines int, symbols []syntax.Symbol) []int {
+	const shortLines, shortFunction = 2, 6
+	owners := make([]int, lines)
+	for i := range owners {
+		owners[i] = syntax.None
+	}
+	for i, s := range symbols {
+		last := min(s.EndLine, lines)
+		first := max(min(s.DocLine, s.StartLine), 1)
+		length := last - first + 1
+		if s.Parent != syntax.None {
+			parent := symbols[s.Parent]
+			grouping := parent.Kind == syntax.Module || parent.Kind == syntax.Impl
+			switch {
+			case first <= parent.Line,
+				s.Flags.Has(syntax.Local) && s.Doc == "" && (!s.Kind.IsCallable() && !s.Kind.IsType() || length < shortFunction),
+				!grouping && s.Doc == "" && length <= shortLines && !s.Kind.IsType():
+				continue
+			}
+		}
+		for line := first; line <= last; line++ {
+			owners[line-1] = i
+		}
+	}
+	return owners
+}
+
+func declared(symbols []syntax.Symbol, owner int, at span) draft {
+	d := draft{Passage: Passage{StartLine: at.start + 1, EndLine: at.end}}
+	if owner == syntax.None {
+		return d
+	}
+	s := symbols[owner]
+	d.Symbol, d.Kind, d.Line, d.Marks = qualified(symbols, owner), s.Kind, s.Line, marksOf(symbols, owner)
+	d.title, d.context = s.Name, strings.TrimSuffix(d.Symbol, s.Name)
+	if d.StartLine > s.Line {
+		d.Marks |= Continued
+	}
+	if d.Marks.Has(Continued) || s.Kind == syntax.Impl || s.Kind == syntax.Constructor {
+		d.title, d.context = "", d.Symbol
+	}
+	return d
+}
+
+func qualified(symbols []syntax.Symbol, i int) string {
+	switch s := symbols[i]; {
+	case s.Container != "" && !s.Flags.Has(syntax.Extension):
+		return s.Container + "." + s.Name
+	case s.Parent != syntax.None && symbols[s.Parent].Kind != syntax.Module:
+		return qualified(symbols, s.Parent) + "." + s.Name
+	default:
+		return s.Name
+	}
+}
+
+func marksOf(symbols []syntax.Symbol, i int) Marks {
+	var marks Marks
+	s := symbols[i]
+	if s.Flags.Has(syntax.Exported|syntax.Option) && !s.Flags.Has(syntax.Local|syntax.Private) {
+		marks |= Public
+	}
+	if s.Doc != "" {
+		marks |= Documented
+	}
+	if s.Flags.Has(syntax.Deprecated) {
+		marks |= Deprecated
+	}
+	for ; i != syntax.None; i = symbols[i].Parent {
+		if s := symbols[i]; s.Flags.Has(syntax.Test) && !strings.HasPrefix(s.Name, "Example") || s.Kind == syntax.Module && s.Name == "tests" {
+			marks |= Testing
+		}
+	}
+	return marks
+}
+
+func cutSections(lines []string, sections []syntax.Section, role Role) []draft {
+	var drafts []draft
+	for _, section := range sections {
+		start, end := max(section.StartLine-1, 0), min(section.EndLine, len(lines))
+		spans := pieces(lines, nil, start, end)
+		if role == Changelog {
+			spans = entries(lines, start, end)
+		}
+		for i, at := range spans {
+			if !hasWords(lines[at.start:at.end]) || at.end == start+1 && section.Level > 0 {
+				continue
+			}
+			d := draft{Passage: Passage{StartLine: at.start + 1, EndLine: at.end, Symbol: section.Title, Release: section.Release}}
+			if i > 0 {
+				d.Marks = Continued
+			}
+			switch {
+			case role == Changelog:
+			case i == 0:
+				d.title, d.context = section.Title, strings.Join(section.Path[:max(len(section.Path)-1, 0)], " ")
+			default:
+				d.context = strings.Join(section.Path, " ")
+			}
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}
+
+func hasWords(lines []string) bool {
+	for _, line := range lines {
+		if strings.IndexFunc(line, isWordRune) >= 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,174 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// maxConcepts bounds the work for a long query, such as a pasted stack trace.
+const maxConcepts = 64
+
+// A concept is one thing that a query asks about. A passage scores for it once,
+// by the best of its variants.
+type concept struct {
+	word     string
+	weight   float64
+	variants []variant // the first is the word itself
+}
+
+type variant struct {
+	term   string
+	weight float64
+	// rarity is the inverse document frequency among passages, and fileRarity among files.
+	rarity, fileRarity float64
+}
+
+// Name is a word of a query that may be the name of a declaration.
+type Name struct {
+	Text string
+	// Qualifier is the word before it, as in Qualifier.Text.
+	Qualifier string
+	// Certain says that it is written as only code is: inMixedCase, with_underscores,
+	// called() or in backquotes.
+	Certain bool
+	// Share is how much of the query it makes up, from 0 to 1.
+	Share float64
+}
+
+// A request is a query, understood.
+type request struct {
+	Query
+	intent   Intent
+	words    []string // every word, in lower case
+	names    []Name
+	concepts []concept
+	// total and fileTotal are the weights of all the concepts, by rarity.
+	total, fileTotal float64
+	priors           [Data + 1]float64
+	byTerm           map[string][]use
+}
+
+func understand(q Query) *request {
+	r := &request{Query: q, intent: intentOf(q.Text)}
+	text := withoutFrames(q.Text)
+	previous, previousEnd := "", 0
+	for at, word := range words(text) {
+		lower := strings.ToLower(word)
+		gap := text[previousEnd:at]
+		if name, ok := r.nameAt(text, at, word, previous, gap); ok && !slices.Contains(r.names, name) && len(r.names) < maxConcepts {
+			r.names = append(r.names, name)
+			r.addWord(word, 1)
+		} else if weight, weak := filler()[lower]; weak {
+			r.addWord(word, weight)
+		} else {
+			r.addWord(word, 1)
+		}
+		if previous != "" && (gap == " " || gap == "-") {
+			r.addPair(strings.ToLower(previous), lower)
+		}
+		r.words = append(r.words, lower)
+		previous, previousEnd = word, at+len(word)
+	}
+	r.priors = r.rolePriors()
+	if len(r.concepts) == 0 { // filler is all there is
+		for _, word := range r.words {
+			r.addWord(word, 1)
+		}
+	}
+	return r
+}
+
+func (r *request) nameAt(text string, at int, word, previous, gap string) (Name, bool) {
+	if unicode.IsDigit(rune(word[0])) || len(word) > maxWordBytes {
+		return Name{}, false
+	}
+	name, after := Name{Text: word}, text[at+len(word):]
+	if among(gap, ". :: # ->") {
+		name.Qualifier = previous
+	}
+	qualifies := len(after) > 1 && after[0] == '.' && isWordRune(rune(after[1])) || strings.HasPrefix(after, "::")
+	name.Certain = len(split(word)) > 1 && (strings.Contains(word, "_") || word != strings.ToLower(word)) ||
+		strings.HasPrefix(after, "(") || strings.Count(text[:at], "`")%2 == 1
+	capital := at > 0 && unicode.IsUpper(rune(word[0])) && word != strings.ToUpper(word) && !strings.ContainsAny(gap, ".?!:\n")
+	return name, r.intent == Symbol || name.Certain || len(word) > 1 && (capital || name.Qualifier != "" || qualifies)
+}
+
+func (r *request) addWord(word string, weight float64) {
+	parts := split(word)
+	if weight == 0 || len(parts) == 0 || len(word) > maxWordBytes {
+		return
+	}
+	if len(parts) > 1 {
+		r.add(word, strings.Join(parts, ""), weight)
+		weight *= P("part", 0.4)
+	}
+	for _, part := range parts {
+		if !isFunctionWord(part) {
+			r.add(part, part, weight)
+		}
+	}
+}
+
+func (r *request) add(word, lower string, weight float64) {
+	term := stem(lower)
+	if i := slices.IndexFunc(r.concepts, func(c concept) bool { return c.variants[0].term == term }); i >= 0 {
+		r.concepts[i].weight = max(r.concepts[i].weight, weight)
+		return
+	}
+	c := concept{word, weight, []variant{{term: term, weight: 1}}}
+	if weight == 1 && r.expands() {
+		c.include(related(lower))
+	}
+	if len(r.concepts) < maxConcepts {
+		r.concepts = append(r.concepts, c)
+	}
+}
+
+// addPair lets two neighbouring words match the one word that code makes of
+// them ("time out", timeout), or a phrase of the thesaurus.
+func (r *request) addPair(first, second string) {
+	if isFunctionWord(first) && len(first) < 2 || len(r.concepts) >= maxConcepts {
+		return
+	}
+	if r.on(signalCompounds) {
+		joined := variant{term: stem(first + second), weight: P("joined", 1)}
+		for i := range r.concepts {
+			if c := &r.concepts[i]; c.word == first || c.word == second {
+				c.include([]variant{joined})
+			}
+		}
+	}
+	if variants := related(first + "-" + second); len(variants) > 0 && r.expands() {
+		c := concept{first + " " + second, 1, []variant{{term: stem(first + second), weight: 1}}}
+		c.include(variants)
+		r.concepts = append(r.concepts, c)
+	}
+}
+
+func (r *request) expands() bool {
+	return r.on(signalThesaurus) && r.intent != Symbol && r.intent != PastedError
+}
+
+func (c *concept) include(variants []variant) {
+	for _, v := range variants {
+		if i := slices.IndexFunc(c.variants, func(have variant) bool { return have.term == v.term }); i >= 0 {
+			c.variants[i].weight = max(c.variants[i].weight, v.weight)
+		} else {
+			c.variants = append(c.variants, v)
+		}
+	}
+}
+
+func (r *request) terms() []string {
+	var terms []string
+	for _, c := range r.concepts {
+		for _, v := range c.variants {
+			terms = append(terms, v.term)
+		}
+	}
+	for _, name := range r.names {
+		terms = append(terms, declares(name.Text))
+	}
+	return terms
+}

@@ -1,0 +1,146 @@
+// Package search ranks the passages of a source for a query, with no model.
+//
+// [Extension] cuts each file into passages as the index parses it, and stores
+// their postings. A [Searcher] then works in three rounds, each on fewer
+// passages and with dearer evidence:
+//
+//  1. recall scores passages and their files by BM25, from the postings alone;
+//  2. rank adds what their names and paths say, and what the query's [Intent] prefers;
+//  3. read opens the best to look for phrases and error messages, and folds the
+//     copies that several builds of one package hold.
+//
+// docs/search.md describes each signal.
+package search
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/tree"
+)
+
+const defaultLimit = 10
+
+// Query is one search.
+type Query struct {
+	Text string
+	// Limit is the most hits to return; the default is 10.
+	Limit int
+	// Under limits the search to one file or folder.
+	Under string
+	// Deep lets one file give several of the first hits, as an answer needs.
+	// Otherwise the hits are spread over files.
+	Deep bool
+	// Without turns signals off, to measure what they are worth.
+	Without []Signal
+}
+
+func (q Query) on(signal Signal) bool { return !slices.Contains(q.Without, signal) }
+
+// Results are the hits of a query, best first.
+type Results struct {
+	Intent Intent
+	Hits   []Hit
+	// Names are the words of the query that may name declarations.
+	Names []Name
+	// Truncated says that more passages matched.
+	Truncated bool
+}
+
+// Hit is a passage that matches a query.
+type Hit struct {
+	Passage
+	File string
+	Role Role
+	// Score is comparable only within one query.
+	Score float64
+	// Coverage is the share of the query's words, by weight, that the passage holds.
+	Coverage float64
+	// Matched lists those words, the rarest first.
+	Matched []string
+	// Focus is the line that matches best.
+	Focus int
+	// Named says that the passage declares a name in the query.
+	Named bool
+	// Message says that the Focus line holds a message that the query quotes.
+	Message bool
+	// Copies lists other files that hold the same passage.
+	Copies []string
+	// Reasons say how the score came about.
+	Reasons []Reason
+}
+
+// A Searcher searches one state of one source. It lives no longer than the view
+// that it was made from, and is for one goroutine.
+type Searcher struct {
+	view  *index.View
+	tree  *tree.Tree
+	store *store
+	stems stemmer
+	lines map[string][]string
+}
+
+// New returns a Searcher over an index that was opened with [Extension].
+func New(ctx context.Context, view *index.View, files *tree.Tree) (*Searcher, error) {
+	store, err := openStore(ctx, view.Tx())
+	if err != nil {
+		return nil, err
+	}
+	return &Searcher{view: view, tree: files, store: store, lines: map[string][]string{}}, nil
+}
+
+// Search returns the passages that best match the query.
+func (s *Searcher) Search(ctx context.Context, q Query) (Results, error) {
+	if err := check(q.Text); err != nil {
+		return Results{}, err
+	}
+	if q.Limit <= 0 {
+		q.Limit = defaultLimit
+	}
+	r := understand(q)
+	candidates, err := s.recall(r)
+	if err != nil {
+		return Results{}, err
+	}
+	for i, name := range r.names {
+		var matched [maxConcepts]float64
+		s.overlap(r, name.Qualifier+" "+name.Text, &matched)
+		r.names[i].Share = r.share(&matched)
+	}
+	s.rank(r, candidates)
+	hits, more, err := s.read(ctx, r, candidates)
+	return Results{Intent: r.intent, Hits: hits, Names: r.names, Truncated: more}, err
+}
+
+func check(query string) error {
+	if len(query) > limit.QuestionBytes {
+		return limit.Exceeded(searchdocs.TypeInput, "the query", limit.QuestionBytes, "bytes", "Keep the message and the few lines around it.")
+	}
+	if strings.TrimSpace(query) == "" {
+		return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "the query is empty").
+			WithHint("Give a question, a few keywords, a name or an error message.")
+	}
+	return nil
+}
+
+// Lines returns the lines of a file. A file of a working folder that has just
+// been deleted has none.
+func (s *Searcher) Lines(file string) ([]string, error) {
+	lines, ok := s.lines[file]
+	if !ok {
+		content, err := s.tree.ReadFile(file)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		lines = text.Lines(string(content))
+		s.lines[file] = lines
+	}
+	return lines, nil
+}
