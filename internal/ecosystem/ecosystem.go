@@ -14,9 +14,11 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/crates"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/golang"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/npm"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/pypi"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -38,6 +40,8 @@ func table() []dep.Rules {
 	return []dep.Rules{
 		npm.Rules(),
 		golang.Rules(),
+		pypi.Rules(),
+		crates.Rules(),
 	}
 }
 

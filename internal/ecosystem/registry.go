@@ -1,21 +1,15 @@
 package ecosystem
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
 )
-
-// nearestShown is how many versions an error offers instead.
-const nearestShown = 6
 
 // Registry reaches registries through the user's package managers. The zero
 // value works, and it is safe for concurrent use.
@@ -73,12 +67,7 @@ func resolve(ctx context.Context, rules dep.Rules, c *dep.Client, name, wish str
 	if chosen, ok := listing.Choose(scheme, wish); ok {
 		return Release{Name: listing.Name, Version: chosen}, nil
 	}
-	nearest := scheme.Nearest(wish, listing.Versions, nearestShown)
-	if !scheme.IsWish(wish) {
-		tags := slices.Sorted(maps.Keys(listing.Tags))
-		nearest = slices.Concat(nearest, tags[:min(len(tags), nearestShown)])
-	}
-	return Release{}, dep.NoVersion(listing.Name, cmp.Or(wish, "at all"), nearest)
+	return Release{}, listing.Lacks(scheme, wish)
 }
 
 // Describe fills in a release's repositories, folder and commit. It needs only

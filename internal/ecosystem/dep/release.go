@@ -2,6 +2,7 @@ package dep
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,6 +34,17 @@ func (l Listing) Choose(scheme version.Scheme, wish string) (string, bool) {
 		return "", false
 	}
 	return sorted[len(sorted)-1], true
+}
+
+// Lacks returns the error for a wish that [Listing.Choose] cannot meet.
+func (l Listing) Lacks(scheme version.Scheme, wish string) error {
+	const shown = 6
+	nearest := scheme.Nearest(wish, l.Versions, shown)
+	if !scheme.IsWish(wish) {
+		tags := slices.Sorted(maps.Keys(l.Tags))
+		nearest = slices.Concat(nearest, tags[:min(len(tags), shown)])
+	}
+	return NoVersion(l.Name, cmp.Or(wish, "at all"), nearest)
 }
 
 // With returns r, described by adding what a further look found.

@@ -121,7 +121,7 @@ func (e entry) fits(d dep.Dependency) bool {
 	case !d.Published():
 		return !e.Published()
 	}
-	return e.Published() && e.Package == d.Package && satisfies(d.Range, e.Version)
+	return e.Published() && e.Package == d.Package && !scheme().Excludes(d.Range, e.Version)
 }
 
 // settle joins the declaration, which knows the range and the repository, with

@@ -154,7 +154,7 @@ func (p *project) resolve(name string) dep.Dependency {
 }
 
 func (p *project) unlocked(d dep.Dependency) dep.Dependency {
-	if dir, found, ok := p.inNodeModules(d.Name); ok && found.Name == d.Package && satisfies(d.Range, found.Version) {
+	if dir, found, ok := p.inNodeModules(d.Name); ok && found.Name == d.Package && !scheme().Excludes(d.Range, found.Version) {
 		d.Version, d.File = found.Version, filepath.Join(dir, manifestName)
 		if isLinked(dir) {
 			d.Dir = dir
@@ -163,7 +163,7 @@ func (p *project) unlocked(d dep.Dependency) dep.Dependency {
 	}
 	// npm and yarn link a sibling whose version fits, with no protocol to say so.
 	if dir := p.root.member(d.Package); dir != "" && dir != p.Dir && !dep.Exists(filepath.Join(p.root.dir, "pnpm-workspace.yaml")) {
-		if _, sibling, _ := packageAt(dir); satisfies(d.Range, sibling.Version) {
+		if _, sibling, _ := packageAt(dir); !scheme().Excludes(d.Range, sibling.Version) {
 			d.Dir = dir
 			return d
 		}
@@ -180,9 +180,4 @@ func (p *project) inNodeModules(name string) (string, packageJSON, bool) {
 		}
 	}
 	return "", packageJSON{}, false
-}
-
-// satisfies is lenient where a range says nothing checkable: "*" or a dist-tag.
-func satisfies(wish, v string) bool {
-	return !scheme().IsWish(wish) || scheme().Admits(wish, v) || scheme().Admits(wish, "0.0.0") && scheme().Admits(wish, "999999.0.0")
 }

@@ -115,6 +115,9 @@ func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release,
 		if ok && chosen == latest.Version {
 			return latest.release(), true, nil
 		}
+		if err == nil && !ok {
+			err = listing.Lacks(scheme(), wish)
+		}
 		return dep.Release{Name: name, Version: chosen}, ok, err
 	}
 	found, err := view(ctx, c, name, selector)

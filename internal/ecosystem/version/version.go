@@ -18,10 +18,14 @@ import (
 const maxLength = 256
 
 // Scheme is one ecosystem's rules. The zero value reads bare repository tags.
-type Scheme struct{ ecosystem searchdocs.Ecosystem }
+type Scheme struct {
+	ecosystem searchdocs.Ecosystem
+	// anyStage lets prereleases into ranges that name none.
+	anyStage bool
+}
 
 // For returns the scheme of an ecosystem; of none, the one for bare tags.
-func For(ecosystem searchdocs.Ecosystem) Scheme { return Scheme{ecosystem} }
+func For(ecosystem searchdocs.Ecosystem) Scheme { return Scheme{ecosystem: ecosystem} }
 
 // Valid reports whether v is a version. A leading "v" is always allowed.
 func (s Scheme) Valid(v string) bool {
@@ -73,20 +77,17 @@ func (s Scheme) Spell(v string) string {
 	return bare(v)
 }
 
-// Best returns the highest of versions that wish admits. Where releases may
-// have two numbers, a wish that is spelled like one ("4.13") means that release.
+// Best returns the highest of versions that wish admits. Of several spellings of
+// an exact version, the wish's own wins.
 func (s Scheme) Best(wish string, versions []string) (string, bool) {
 	admits, ok := s.matcher(wish)
 	if !ok {
 		return "", false
 	}
-	literal, exact := s.Exact(wish)
-	if literal = bare(literal); !exact && s.shortReleases() && strings.Contains(wish, ".") {
-		literal = bare(strings.TrimSpace(wish))
-	}
+	literal, _ := s.Exact(wish)
 	var best *parsed
 	for _, p := range s.parseAll(versions) {
-		if bare(p.text) == literal {
+		if bare(p.text) == bare(literal) {
 			return p.text, true
 		}
 		if admits(p) && (best == nil || p.outranks(*best)) {

@@ -53,6 +53,15 @@ func (s Scheme) Admits(wish, v string) bool {
 	return ok && valid && admits(p)
 }
 
+// Excludes reports whether v is certainly outside wish, as a locked version is
+// once its manifest has moved on. Being a prerelease or a local build is no
+// reason, and a wish that cannot be read excludes nothing.
+func (s Scheme) Excludes(wish, v string) bool {
+	s.anyStage = true
+	public, _, _ := strings.Cut(v, "+")
+	return s.IsWish(wish) && !s.Admits(wish, v) && !s.Admits(wish, public)
+}
+
 // matcher decides what kind of wish this is before any library parses it: they
 // read "4.38" as the version 4.38.0 as gladly as they read it as a range.
 func (s Scheme) matcher(wish string) (func(parsed) bool, bool) {
@@ -61,7 +70,7 @@ func (s Scheme) matcher(wish string) (func(parsed) bool, bool) {
 		return nil, false
 	}
 	if IsLatest(wish) {
-		return func(p parsed) bool { return !p.prerelease }, true
+		return func(p parsed) bool { return s.anyStage || !p.prerelease }, true
 	}
 	if v, ok := s.Exact(wish); ok {
 		want, _ := s.parse(v)
@@ -69,7 +78,7 @@ func (s Scheme) matcher(wish string) (func(parsed) bool, bool) {
 	}
 	if v := bare(strings.TrimSpace(strings.TrimLeft(wish, "="))); suffixOf(v) == "" || wildcard(v) {
 		prefix := numbers(v)
-		return func(p parsed) bool { return !p.prerelease && hasPrefix(p.numbers, prefix) }, prefix != nil
+		return func(p parsed) bool { return (s.anyStage || !p.prerelease) && hasPrefix(p.numbers, prefix) }, prefix != nil
 	}
 	if admits, ok := s.nativeRange(wish); ok {
 		return admits, true
@@ -102,7 +111,7 @@ func (s Scheme) nativeRange(wish string) (func(parsed) bool, bool) {
 	if err != nil {
 		return nil, false
 	}
-	named := reader.mentionsPrerelease(wish)
+	named := s.anyStage || reader.mentionsPrerelease(wish)
 	return func(p parsed) bool {
 		q, ok := reader.parse(p.text)
 		return ok && (named || !p.prerelease) && constraint.MatchVersionPrerelease(q.native)
@@ -116,10 +125,11 @@ func (s Scheme) npmRange(wish string) (func(parsed) bool, bool) {
 	if err != nil {
 		return nil, false
 	}
+	constraint.IncludePrerelease = s.anyStage
 	bounds := s.parseAll(mentioned(wish))
 	return func(p parsed) bool {
 		named := func(b parsed) bool { return b.prerelease && compareNumbers(b.numbers, p.numbers) == 0 }
-		return (!p.prerelease || slices.ContainsFunc(bounds, named)) && constraint.Check(p.semver())
+		return (s.anyStage || !p.prerelease || slices.ContainsFunc(bounds, named)) && constraint.Check(p.semver())
 	}, true
 }
 
