@@ -95,6 +95,9 @@ func (c *Catalog) List(ctx context.Context) ([]Entry, error) {
 	return all, err
 }
 
+// BuiltIn returns the seed, which the caller must not change.
+func (*Catalog) BuiltIn() []Entry { return seed().entries }
+
 // identity is equal for two spellings of one package.
 type identity struct {
 	ecosystem searchdocs.Ecosystem

@@ -1,0 +1,102 @@
+package question
+
+import "strings"
+
+// looseWish finds a wish that stands apart from any name: "I'm on 4.38", "what
+// changed in v5?". Numbers abound in prose, so the words around one must show
+// that it is a version. Those in taken belong to something else.
+func (s sentence) looseWish(taken map[int]bool) (wish, bool) {
+	var found wish
+	for i := 0; i < len(s); i++ {
+		if taken[i] || s[i].pasted {
+			continue
+		}
+		if w, ok := s.looseWishAt(i); ok && !taken[w.last] {
+			// Of "it worked in v4 but fails in v5", the last is the one in use.
+			found, i = w, w.last
+		}
+	}
+	return found, found.version != ""
+}
+
+func (s sentence) looseWishAt(i int) (wish, bool) {
+	found, ok := s.versionAt(i)
+	if !ok {
+		return s.looseRefAt(i)
+	}
+	if s.measures(found) || s.operatorAt(i) != "" && !s.saysInUse(i) || versioned.has(s.after(found.last)) {
+		return wish{}, false
+	}
+	found = s.extend(found, "")
+	lead := s.before(i)
+	if oneOf(lead, "from", "between") && found.from != "" || lead == "to" {
+		return found, s.speaksOfReleases(i-1) || found.declared && found.from != "" || s.saysInUse(i)
+	}
+	if s.saysInUse(i) {
+		return found, true
+	}
+	if found.declared {
+		opensClause := lead == "" && !strings.ContainsAny(s[i].gap, "/=\"'`")
+		return found, opensClause || place.has(lead) || means.has(lead) ||
+			oneOf(lead, "about", "and", "since", "at", "does", "did", "is", "now", "try", "of")
+	}
+	// A bare number has to be the whole point of its phrase: "in 4.38?", "and in 5?".
+	dots := strings.Count(found.version, ".")
+	asksAgain := oneOf(lead, "in", "about", "for", "on") && oneOf(s.before(i-1), "and", "what", "how", "about", "now", "same", "changed", "new")
+	inRelease := oneOf(lead, "in", "on", "since") && (dots == 2 || dots == 1 && s.endsPhrase(found.last) && !s.describes(i-1))
+	return found, asksAgain && s.endsPhrase(found.last) || inRelease
+}
+
+// speaksOfReleases reports whether the few words before word i are about an
+// upgrade: "upgrading mongoose from", "what changed in zod between".
+func (s sentence) speaksOfReleases(i int) bool {
+	const reach = 4
+	for back := i; back > i-reach && s.joined(back); back-- {
+		word := s.before(back)
+		asked := oneOf(word, "changed", "changes") && oneOf(s.before(back-1), "what", "what's", "has", "breaking", "api")
+		// "new" and its like are too common to count from afar.
+		if asked || move.has(word) && (back == i || strings.Contains(word, "grad") || strings.HasPrefix(word, "migrat")) {
+			return true
+		}
+	}
+	return false
+}
+
+// describes reports whether the preposition at word i hangs on a verb that takes a value.
+func (s sentence) describes(i int) bool {
+	return oneOf(s.before(i), "pass", "passing", "passed", "put", "result", "results", "resulting", "zoom", "fade", "type", "centered", "based")
+}
+
+// saysInUse reports whether word i follows "I'm on", "we use", "pinned to" or the like.
+func (s sentence) saysInUse(i int) bool {
+	lead, earlier := s.at(i-1).lower, s.before(i-1)
+	speaker := oneOf(earlier, "i", "we", "i'm", "im", "we're", "am", "are", "still", "currently", "project")
+	whole := !strings.Contains(s.at(i).lower, ".") && !strings.HasPrefix(s.at(i).lower, "v")
+	if whole && !s.endsPhrase(i) {
+		return false // "we use 3 replicas"
+	}
+	return speaker && oneOf(lead, "on", "using", "use", "uses", "running", "run") ||
+		oneOf(earlier, "pinned", "locked", "stuck") && oneOf(lead, "to", "at", "on", "with")
+}
+
+// looseRefAt reads a wish that is no number: "on main", "at commit 1a2b3c4", "in the latest version".
+func (s sentence) looseRefAt(i int) (wish, bool) {
+	word, lead, next := s[i].lower, s.before(i), s.after(i)
+	if lead == "the" {
+		lead = s.before(i - 1)
+	}
+	switch {
+	case oneOf(word, "latest", "newest") && oneOf(lead, "in", "on", "using", "about", "with", ""):
+		release := oneOf(next, "version", "release") && s.after(i+1) != "of"
+		return wish{version: "latest", first: i, last: i}, release || next == "" && oneOf(lead, "in", "on", "about")
+	case oneOf(word, "main", "master") && lead == "on":
+		return wish{version: word, first: i, last: i}, s.endsPhrase(i) || next == "branch"
+	case word == "commit" && lead == "at" && commitPattern().MatchString(next):
+		return wish{version: next, first: i, last: i + 1}, true
+	case oneOf(word, "branch", "tag") && oneOf(s.before(i), "on", "at") && !grammar.has(next) && next != "":
+		// "on branch creation" names no branch.
+		return wish{version: s[i+1].text, first: i, last: i + 1},
+			!isOrdinary(next) || strings.ContainsAny(next, "/0123456789") || oneOf(next, "main", "master", "next", "dev", "develop", "canary")
+	}
+	return wish{}, false
+}

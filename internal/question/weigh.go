@@ -1,0 +1,186 @@
+package question
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Evidence adds up, and a mention with enough of it is believed. A word such as
+// "zod" has enough by itself, "express" needs one sign and "debug" two.
+const (
+	slight = 1
+	fair   = 2
+	enough = 4
+)
+
+func (m *mention) credible() bool { return m.credit >= enough }
+
+// weigh judges whether a mention names a package at all.
+func (r *reader) weigh(m *mention) {
+	m.former = r.isFormer(m)
+	switch {
+	case m.spelled:
+		m.credit = 2 * enough
+	case m.unknown:
+		m.credit = r.weighUnknown(m)
+	case r.isDistinctive(m):
+		m.credit = enough + fair
+	default:
+		m.credit = r.weighOrdinary(m)
+	}
+}
+
+// isDistinctive reports whether a known name is nothing but a name.
+func (r *reader) isDistinctive(m *mention) bool {
+	if m.last > m.first {
+		return slices.ContainsFunc(strings.Fields(m.name), func(word string) bool { return !isOrdinary(word) })
+	}
+	// Compounds are names when written as the package writes them, but for a few such as "form-data".
+	compound := strings.ContainsAny(m.name, "-_./") && !oneOf(m.name, "form-data", "lru-cache")
+	return !isOrdinary(m.name) || compound && len(r.words[m.first].lower) > 2 && m.spelledAsKnown(r) ||
+		m.name != strings.TrimRight(m.name, "0123456789") && !technology.has(m.name)
+}
+
+func (m *mention) spelledAsKnown(r *reader) bool {
+	for _, entry := range r.catalog(m.name) {
+		if slices.Contains(entry.Aliases, m.name) || slices.Contains(entry.Aliases, strings.ReplaceAll(m.name, "-", " ")) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(m.packages, func(k Known) bool {
+		return slices.ContainsFunc(k.names(), func(name string) bool { return strings.EqualFold(strings.TrimPrefix(name, "~"), m.name) })
+	})
+}
+
+// weighOrdinary weighs a known name that is also a word, such as "next" or "requests".
+func (r *reader) weighOrdinary(m *mention) int {
+	s := r.words
+	before, after := s.before(m.first), s.after(m.last)
+	firstWord, _, _ := strings.Cut(m.name, " ")
+	leaning := evocative.has(m.name) || evocative.has(firstWord)
+	hinted := slices.ContainsFunc(m.packages, func(k Known) bool { return slices.Contains(r.hints, k.Ecosystem) })
+	owned := slices.ContainsFunc(m.packages, r.owns)
+	introduced := place.has(before) || means.has(before) || oneOf(before, "does", "about", "import", "upgrading", "upgrade")
+	isVerb := subject.has(before) && !m.marked || !m.qualifies && oneOf(after, "a", "an", "the", "my", "this", "it", "to") && !introduced
+	isCall := !m.qualifies && strings.HasPrefix(s.at(m.last+1).gap, "(")
+	return sum(
+		when(leaning, fair),
+		when(m.last > m.first && leaning, fair),
+		when(owned, fair),
+		when(technology.has(m.name), when(hinted, fair)+when(m.first == 0, fair)),
+		when(m.marked && (!oneOf(before, "a", "an", "any", "which", "what", "best", "good") || m.wish.version != ""), enough+fair),
+		when(m.wish.version != "", r.weighWish(m, leaning || owned)),
+		when(m.ecosystem != "" && slices.ContainsFunc(m.packages, func(k Known) bool { return k.Ecosystem == m.ecosystem }), enough),
+		when(hinted && leaning, slight),
+		when(introduced && (s.endsPhrase(m.last) || leaning && !oneOf(m.name, "next", "three") || before == "does"), fair),
+		when(r.opens(m) && (leaning || s.at(m.last+1).gap == ": ") && r.Current == nil, fair),
+		when(s.at(m.last+1).gap == ": " && m.first == 0, fair),
+		when(r.isCapitalised(m), fair),
+		when(r.isQuoted(m) || s[m.last].possessive || m.qualifies, fair),
+		when(leaning && isIdentifier(s.at(m.last+1).text) && s.joined(m.last+1), fair),
+		when(leaning && setting.has(after), enough),
+		when(r.isImported(m), enough),
+		when(determiner.has(before) && !r.isCapitalised(m) && m.last == m.first, -fair),
+		when(isVerb && m.wish.version == "" && !r.isCapitalised(m) || isCall, -enough),
+	)
+}
+
+// weighWish weighs the version beside an ordinary word: "next@14" says more than "next 14".
+func (r *reader) weighWish(m *mention, likely bool) int {
+	switch {
+	case m.wish.first < m.first && m.wish.last == m.first-1: // "the latest request"
+		return when(likely && !determiner.has(r.words.before(m.first-1)), fair)
+	case m.wish.declared || strings.Contains(m.wish.version, "."):
+		return enough
+	}
+	return fair
+}
+
+// weighUnknown weighs a word that nothing knows. Only its surroundings can make it a name.
+func (r *reader) weighUnknown(m *mention) int {
+	s := r.words
+	before, gap := s.before(m.first), strings.TrimSpace(s.at(m.last+1).gap)
+	pinned := m.wish.version != "" && (strings.HasPrefix(gap, "@") || m.wish.declared && strings.ContainsAny(gap, `=^~`)) &&
+		(versionPattern().MatchString(s[m.wish.last].lower) || oneOf(m.wish.version, "latest", "next", "beta", "canary", "main"))
+	compound := strings.ContainsAny(m.name, "-_")
+	if isOrdinary(m.name) {
+		// "timeout==5" is a comparison, and "the logging library" a description.
+		named := pinned && (gap[0] == '@' || strings.Contains(m.wish.version, ".") && (compound || strings.Count(m.wish.version, ".") > 1)) ||
+			m.marked && (compound && before == "the" || oneOf(before, "install", "called", "named") || m.ecosystem != "" && before == "the") ||
+			compound && !strings.Contains(m.name, "_") && m.wish.version != "" && m.wish.declared
+		return when(named && ecosystemOf(m.name) == "", enough)
+	}
+	addressed := r.opens(m) || place.has(before) || means.has(before) || oneOf(before, "of", "does", "about", "to", "from")
+	if !s[m.first].pasted && (addressed || m.marked || m.wish.version != "") {
+		m.typos = r.nearest(m.name)
+	}
+	acronym := s[m.first].text == strings.ToUpper(m.name) || isIdentifier(s[m.first].text) && !strings.Contains(m.name, "_")
+	shaped := strings.Contains(m.name, "-") || strings.HasSuffix(m.name, ".js")
+	return sum(
+		when(pinned || m.marked, enough),
+		when(m.wish.version != "" && !acronym, fair+when(m.wish.declared || strings.Contains(m.wish.version, "."), fair)),
+		when(addressed && !acronym && (s.endsPhrase(m.last) || m.wish.version != "" || r.opens(m) && (shaped || len(m.typos) > 0)), fair),
+		when(shaped || len(m.typos) > 0, fair),
+		when(m.ecosystem != "" && m.first == 1 && !acronym, fair),
+		when(r.isImported(m), enough),
+	)
+}
+
+// opens reports whether the mention heads the question, as in a search box.
+func (r *reader) opens(m *mention) bool {
+	return m.start() == 0 || m.start() == 1 && r.words.ecosystemAt(0) != ""
+}
+
+func (r *reader) isCapitalised(m *mention) bool {
+	w := r.words[m.first]
+	return r.words.joined(m.first) && !w.pasted && unicode.IsUpper(rune(w.text[0])) && w.text != strings.ToUpper(w.text)
+}
+
+func (r *reader) isQuoted(m *mention) bool {
+	return strings.HasSuffix(r.words[m.first].gap, "`") && strings.HasPrefix(r.words.at(m.last+1).gap, "`")
+}
+
+// isImported reports whether the mention is what a line of code imports.
+func (r *reader) isImported(m *mention) bool {
+	s := r.words
+	lead, quoted := s.at(m.first-1).lower, strings.ContainsAny(s[m.first].gap, `'"`) && !strings.ContainsAny(s[m.first].gap, "./")
+	return quoted && (lead == "require" || lead == "from" && s.contains(func(w string) bool { return w == "import" })) ||
+		lead == "from" && s.after(m.last) == "import"
+}
+
+// isFormer reports whether the mention is what the user knows already or is leaving.
+func (r *reader) isFormer(m *mention) bool {
+	s := r.words
+	lead, earlier := s.before(m.start()), s.before(m.start()-1)
+	if m.wish.from != "" {
+		return false
+	}
+	switch lead {
+	case "from":
+		return move.has(earlier) || s.after(m.end()) == "to" ||
+			oneOf(earlier, "coming", "come", "came", "moving", "moved", "move", "switching", "switched", "switch", "porting", "away")
+	case "of", "to", "for":
+		return oneOf(earlier, "instead", "equivalent", "alternative", "similar", "replacement", "compared", "analogue", "used")
+	}
+	return oneOf(lead, "like", "unlike", "than", "without", "not", "replace", "replacing", "replaced", "know")
+}
+
+// isIdentifier reports whether a word is spelled as code is: useEffect, read_csv.
+func isIdentifier(text string) bool {
+	return len(text) > 1 && (strings.Contains(text, "_") || text[1:] != strings.ToLower(text[1:]) && text != strings.ToUpper(text))
+}
+
+func when(condition bool, weight int) int {
+	if condition {
+		return weight
+	}
+	return 0
+}
+
+func sum(weights ...int) (total int) {
+	for _, weight := range weights {
+		total += weight
+	}
+	return total
+}
