@@ -83,7 +83,8 @@ func (r *reader) prominence(m *mention) int {
 		when(means.has(lead) || oneOf(lead, "does", "do", "of", "to"), fair),
 		when(m.marked || s[m.last].possessive || m.url != "", fair),
 		when(r.Current != nil && m.could(*r.Current), slight),
-		when(r.isHost(m) && (!r.opens(m) || !wished), -2*enough),
+		when(r.isHost(m) && !r.opens(m), -2*enough),
+		when(r.isHost(m) && r.opens(m) && !wished, -fair-slight-when(!isOrdinary(s.after(m.last)), fair)),
 		when(isTechnology, -3*enough),
 		when(r.isSetting(m), -2*enough),
 		when(m.unknown && !m.spelled && !m.marked, -enough-slight),
@@ -146,9 +147,6 @@ func (r *reader) tiedWith(best *mention, rest []*mention) []*mention {
 
 // wishOf returns the wish beside m, or else one that stands alone.
 func (r *reader) wishOf(m *mention, mentions []*mention) wish {
-	if m.wish.version != "" && !m.former {
-		return m.wish
-	}
 	taken := map[int]bool{}
 	for _, other := range mentions {
 		if other.wish.version != "" && (other.credible() || other == m) {
@@ -157,7 +155,9 @@ func (r *reader) wishOf(m *mention, mentions []*mention) wish {
 			}
 		}
 	}
-	if loose, ok := r.words.looseWish(taken); ok {
+	loose, ok := r.words.looseWish(taken)
+	since := oneOf(r.words.before(loose.first-1), "now", "upgraded", "migrated", "bumped") // "was on zod 3, now on 4"
+	if ok && (m.wish.version == "" || m.former || since) {
 		loose.from = cmp.Or(loose.from, m.wish.version)
 		return loose
 	}

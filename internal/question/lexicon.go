@@ -32,6 +32,8 @@ const (
 	host       class = "host"
 	technology class = "technology"
 	evocative  class = "evocative"
+	fragile    class = "fragile"
+	idiom      class = "idiom"
 	prose      class = "prose"
 	standard   class = "standard"
 	unit       class = "unit"
@@ -90,7 +92,7 @@ func isWord(word string) bool {
 	if grammar.has(word) || evocative.has(word) || technology.has(word) || everyday.has(word) {
 		return true
 	}
-	for _, ending := range []string{"s", "es", "ies", "ed", "ied", "ing", "ly", "ally", "er", "est", "able"} {
+	for _, ending := range []string{"s", "es", "ies", "ed", "ied", "ing", "est", "able"} {
 		stem, ok := strings.CutSuffix(word, ending)
 		if !ok || len(stem) < 3 {
 			continue

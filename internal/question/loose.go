@@ -70,7 +70,7 @@ func (s sentence) describes(i int) bool {
 // saysInUse reports whether word i follows "I'm on", "we use", "pinned to" or the like.
 func (s sentence) saysInUse(i int) bool {
 	lead, earlier := s.at(i-1).lower, s.before(i-1)
-	speaker := oneOf(earlier, "i", "we", "i'm", "im", "we're", "am", "are", "still", "currently", "project")
+	speaker := oneOf(earlier, "i", "we", "i'm", "im", "we're", "am", "are", "still", "now", "currently", "project")
 	whole := !strings.Contains(s.at(i).lower, ".") && !strings.HasPrefix(s.at(i).lower, "v")
 	if whole && !s.endsPhrase(i) {
 		return false // "we use 3 replicas"

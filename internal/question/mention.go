@@ -152,13 +152,14 @@ func (r *reader) mark(m *mention) {
 		after = s.after(w.last) // "the base64 0.22 crate"
 	}
 	switch {
+	case s[m.first].pasted:
 	case oneOf(before, "install", "add", "i", "get") && s.joined(m.first-1) && s.ecosystemAt(m.first-2) != "":
 		m.marked, m.ecosystem = true, s.ecosystemAt(m.first-2)
 	case oneOf(before, "npm", "pypi", "nuget", "crate"):
 		m.marked, m.ecosystem = true, ecosystemOf(before)
 	case kind.has(after) && (!m.unknown || !oneOf(after, "sdk", "orm", "module", "framework", "dependency") || before == "the"):
 		m.marked, m.ecosystem = true, ecosystemOf(after)
-	case ecosystemOf(after) != "" && kind.has(s.after(m.last+1)): // "the debug npm package"
+	case (ecosystemOf(after) != "" || oneOf(after, "middleware", "client", "plugin")) && kind.has(s.after(m.last+1)): // "the debug npm package"
 		m.marked, m.ecosystem = true, ecosystemOf(after)
 	case kind.has(before) && s.endsPhrase(m.last), oneOf(before, "called", "named") && kind.has(s.before(m.first-1)):
 		m.marked = true

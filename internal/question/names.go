@@ -128,7 +128,8 @@ func (r *reader) choose(m *mention, version string) []Known {
 		// Some majors are packages of their own, as their paths or other names say.
 		numbered := r.called(m.name + number)
 		packages = narrow(packages, func(k Known) bool {
-			return slices.ContainsFunc(numbered, k.is) || strings.HasSuffix(k.Name, "v"+number) && k.Ecosystem == searchdocs.Go
+			inPath := k.Ecosystem == searchdocs.Go && strings.HasSuffix(k.Name, "v"+number)
+			return k.Ecosystem == packages[0].Ecosystem && (inPath || slices.ContainsFunc(numbered, k.is))
 		})
 	}
 	packages = narrow(packages, func(k Known) bool { return r.Current != nil && r.Current.is(k) })

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/searchdocs/searchdocs"
 )
 
 // Evidence adds up, and a mention with enough of it is believed. A word such as
@@ -39,7 +41,7 @@ func (r *reader) isDistinctive(m *mention) bool {
 	// Compounds are names when written as the package writes them, but for a few such as "form-data".
 	compound := strings.ContainsAny(m.name, "-_./") && !oneOf(m.name, "form-data", "lru-cache")
 	return !isOrdinary(m.name) || compound && len(r.words[m.first].lower) > 2 && m.spelledAsKnown(r) ||
-		m.name != strings.TrimRight(m.name, "0123456789") && !technology.has(m.name)
+		strings.ContainsAny(m.name, "0123456789") && !technology.has(m.name)
 }
 
 func (m *mention) spelledAsKnown(r *reader) bool {
@@ -61,21 +63,23 @@ func (r *reader) weighOrdinary(m *mention) int {
 	leaning := evocative.has(m.name) || evocative.has(firstWord)
 	hinted := slices.ContainsFunc(m.packages, func(k Known) bool { return slices.Contains(r.hints, k.Ecosystem) })
 	owned := slices.ContainsFunc(m.packages, r.owns)
-	introduced := place.has(before) || means.has(before) || oneOf(before, "does", "about", "import", "upgrading", "upgrade")
+	introduced := place.has(before) || means.has(before) || oneOf(before, "does", "about", "import", "make", "upgrading", "upgrade")
 	isVerb := subject.has(before) && !m.marked || !m.qualifies && oneOf(after, "a", "an", "the", "my", "this", "it", "to") && !introduced
 	isCall := !m.qualifies && strings.HasPrefix(s.at(m.last+1).gap, "(")
 	return sum(
 		when(leaning, fair),
 		when(m.last > m.first && leaning, fair),
 		when(owned, fair),
-		when(technology.has(m.name), when(hinted, fair)+when(m.first == 0, fair)),
+		when(technology.has(m.name), when(hinted, fair)+when(m.first == 0 || after == "in" && s.ecosystemAt(m.last+2) != "", fair)),
 		when(m.marked && (!oneOf(before, "a", "an", "any", "which", "what", "best", "good") || m.wish.version != ""), enough+fair),
 		when(m.wish.version != "", r.weighWish(m, leaning || owned)),
 		when(m.ecosystem != "" && slices.ContainsFunc(m.packages, func(k Known) bool { return k.Ecosystem == m.ecosystem }), enough),
 		when(hinted && leaning, slight),
-		when(introduced && (s.endsPhrase(m.last) || leaning && !oneOf(m.name, "next", "three") || before == "does"), fair),
-		when(r.opens(m) && (leaning || s.at(m.last+1).gap == ": ") && r.Current == nil, fair),
-		when(s.at(m.last+1).gap == ": " && m.first == 0, fair),
+		when(introduced && (s.endsPhrase(m.last) || leaning && (!fragile.has(m.name) || owned) && m.name != "next" || before == "does"), fair),
+		when(r.opens(m) && leaning && r.Current == nil, fair-when(fragile.has(m.name), slight)),
+		when(r.opens(m) && leaning && s.at(m.last+1).gap == ": ", fair),
+		when(idiom.has(m.name+" "+after), -fair),
+		when(m.marked && !r.fitsItsLabel(m), -enough),
 		when(r.isCapitalised(m), fair),
 		when(r.isQuoted(m) || s[m.last].possessive || m.qualifies, fair),
 		when(leaning && isIdentifier(s.at(m.last+1).text) && s.joined(m.last+1), fair),
@@ -84,6 +88,17 @@ func (r *reader) weighOrdinary(m *mention) int {
 		when(determiner.has(before) && !r.isCapitalised(m) && m.last == m.first, -fair),
 		when(isVerb && m.wish.version == "" && !r.isCapitalised(m) || isCall, -enough),
 	)
+}
+
+// fitsItsLabel reports whether a word that is called a package can be the one
+// that is known: "the time module in python" is not the time crate.
+func (r *reader) fitsItsLabel(m *mention) bool {
+	return m.ecosystem != "" || technology.has(m.name) || slices.ContainsFunc(m.packages, func(k Known) bool {
+		if len(r.hints) > 0 {
+			return r.owns(k) || slices.Contains(r.hints, k.Ecosystem)
+		}
+		return r.owns(k) || evocative.has(m.name) || k.Ecosystem != searchdocs.Crates
+	})
 }
 
 // weighWish weighs the version beside an ordinary word: "next@14" says more than "next 14".

@@ -20,7 +20,7 @@ type wish struct {
 var (
 	versionPattern = sync.OnceValue(func() *regexp.Regexp {
 		const stage = `(?:alpha|beta|rc|pre|preview|dev|post|next|canary|snapshot|final|release|ga|jre|android|incompatible)`
-		return regexp.MustCompile(`^v?(?:\d+\.\d+\.\d+[-+][\w.+-]+|\d+(?:\.(?:\d+|x|\*)){0,3}(?:[-.]?` + stage + `[\w.-]*)?|\d+(?:\.\d+)+[-.]?[abm]\d+)$`)
+		return regexp.MustCompile(`^(?:v\.?)?(?:\d+\.\d+\.\d+[-+][\w.+-]+|\d+(?:\.(?:\d+|x|\*)){0,3}(?:[-.]?` + stage + `[\w.-]*)?|\d+(?:\.\d+)+[-.]?[abm]\d+)$`)
 	})
 	operatorPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[<>=!~]=|[<>^~])\s*$`) })
 	commitPattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{7,40}$`) })
@@ -53,7 +53,7 @@ func (s sentence) versionAt(i int) (wish, bool) {
 	}
 	operator := s.operatorAt(found.last)
 	found.declared = found.declared || operator != "" || w.lower[0] == 'v' || strings.HasSuffix(w.lower, ".x")
-	found.version = strings.TrimPrefix(operator, "==") + strings.TrimLeft(w.text, "vV")
+	found.version = strings.TrimPrefix(operator, "==") + strings.TrimLeft(w.text, "vV.")
 	for operator != "" && s.operatorAt(found.last+1) != "" && versionPattern().MatchString(s.at(found.last+1).lower) {
 		found.last++
 		found.version += s[found.last].gap + s[found.last].text
@@ -158,7 +158,7 @@ func (s sentence) namedWishAfter(i int) (wish, bool) {
 		return wish{}, false
 	case oneOf(word, "latest", "canary") && (s.endsPhrase(i) || oneOf(next, "version", "release")):
 		return wish{version: word, first: i, last: i}, true
-	case isNumber && next == "":
+	case isNumber && !oneOf(word, "zero", "one") && (next == "" || !oneOf(word, "two", "three") && !unit.has(next) && !counted.has(next)):
 		return wish{version: number, first: i, last: i}, true
 	case oneOf(word, "main", "master") && next == "branch":
 		return wish{version: word, first: i, last: i + 1}, true
