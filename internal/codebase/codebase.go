@@ -8,6 +8,7 @@ package codebase
 
 import (
 	"errors"
+	"io"
 	"slices"
 	"sync"
 
@@ -41,6 +42,14 @@ func (c *Codebase) Metadata() searchdocs.Metadata { return c.metadata }
 
 // Close gives up the hold. Further calls do nothing.
 func (c *Codebase) Close() error { return c.release() }
+
+// Closing returns the same hold, whose Close now closes other too: whatever
+// keeps the source's files in place.
+func (c *Codebase) Closing(other io.Closer) *Codebase {
+	both := *c
+	both.release = sync.OnceValue(func() error { return errors.Join(c.Close(), other.Close()) })
+	return &both
+}
 
 // source is what the users of one folder share.
 type source struct {

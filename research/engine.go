@@ -1,0 +1,51 @@
+package research
+
+import (
+	"cmp"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/machine"
+)
+
+// Definition returns the machine's states and steps: to draw them, or for
+// another engine to drive, between [Machine.Begin] and [Conclude].
+func (m *Machine) Definition() *machine.Definition { return m.definition }
+
+// Begin checks a request and returns its first checkpoint, for an engine that
+// keeps runs and sessions itself. session is the zero value, or what [Conclude]
+// returned for the previous question.
+func (m *Machine) Begin(runID string, request Request, session Session) (machine.Checkpoint, error) {
+	j, err := m.newJob(request)
+	if err != nil {
+		return machine.Checkpoint{}, err
+	}
+	if request.ClearSession {
+		session = Session{}
+	}
+	session.ID = cmp.Or(session.ID, newID())
+	j.RunID = runID
+	j.join(session)
+	return inPlan.Checkpoint(planning{job: j})
+}
+
+// Conclude reads a checkpoint at which a run has no step due. For a finished
+// run it returns the result, and session with the new turn; for a waiting one,
+// NEEDS_INPUT; for a stopped one, its error. It does no I/O.
+func Conclude(at machine.Checkpoint, session Session) (Result, Session, error) {
+	if at.Error != nil {
+		return Result{}, session, at.Error
+	}
+	if w, err := inWaiting.Payload(at); err == nil {
+		return Result{}, session, w.needsInput()
+	}
+	d, err := inDone.Payload(at)
+	if err != nil {
+		return Result{}, session, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeInvalidInput, "there is no result yet: %w", err).
+			WithHint("Take the run's remaining steps.")
+	}
+	if session.ID != d.Result.SessionID {
+		session = Session{ID: d.Result.SessionID}
+	}
+	session, _ = session.trimmed() // as the run saw it, and has warned
+	return d.Result, session.with(d.Conversation), nil
+}

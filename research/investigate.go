@@ -1,0 +1,177 @@
+package research
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tmc/langchaingo/llms"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/agent"
+	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/codetool"
+	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+var (
+	//go:embed prompts/research.md
+	researchPrompt string
+	//go:embed prompts/repair.md
+	repairPrompt string
+)
+
+// agentTools are the code tools that the agent gets. More would cost tokens on
+// every turn, and a small model's attention.
+var agentTools = []string{"search_code", "grep_search", "file_read", "ast_query", "list_directory", "get_file_outline", "get_callers"}
+
+func (m *Machine) modelFor(j job) llms.Model {
+	if j.Researcher {
+		return m.options.FastModel
+	}
+	return m.options.Model
+}
+
+// investigate lets the agent read on from leads and write the draft. If the
+// model fails for good, the leads are the findings.
+func (m *Machine) investigate(ctx context.Context, task Task, leads Findings) (Findings, error) {
+	w := task.work
+	switch {
+	case len(w.Transcript.Messages) == 0:
+		w.warn(leads.Warnings...)
+		w.Leads = leads.Evidence
+		w.brief(task, leads.Notes, m.recall(ctx, w, task.Question))
+	case len(w.Faults) > 0:
+		w.Transcript.Say(agent.RoleUser, fmt.Sprintf(repairPrompt, "- "+strings.Join(w.Faults, "\n- ")))
+	case w.Outcome != "":
+		w.Transcript.Say(agent.RoleUser, w.Outcome)
+	}
+	w.Faults, w.Outcome = nil, ""
+
+	model := m.modelFor(w.job)
+	if model == nil { // resumed on a machine that has none
+		return leads, nil
+	}
+	loop := agent.Loop{
+		Model: model, Tools: m.toolsFor(task), Steps: task.Budget.Steps, Budget: w.tokens(ctx),
+		Watch: w.watch,
+		Save:  func(ctx context.Context) error { return inResearch.Save(ctx, *w.researching) },
+		Pause: func() bool { return w.Asked != nil },
+	}
+	draft, err := loop.Run(ctx, &w.Transcript)
+	switch {
+	case agent.Failed(err) && w.Rejected != "":
+		return Findings{Evidence: w.Leads, Draft: w.Rejected, Warnings: []string{"The model could not repair its citations: " + err.Error()}}, nil
+	case agent.Failed(err):
+		leads.Warnings = []string{modelWarning(err)}
+		return leads, nil
+	}
+	return Findings{Evidence: w.Leads, Draft: draft, Need: w.Asked}, err
+}
+
+func modelWarning(err error) string {
+	failure := searchdocs.AsError(err, searchdocs.TypeModel)
+	return strings.TrimSpace(fmt.Sprintf("No model wrote this answer (%s: %s). %s", failure.Code, failure.Message, failure.Hint))
+}
+
+// brief starts the transcript with the history, the question and the leads.
+func (w *work) brief(task Task, notes []string, memories string) {
+	w.Transcript.Say(agent.RoleSystem, researchPrompt)
+	for _, turn := range task.History {
+		w.Transcript.Say(agent.RoleUser, turn.Question)
+		w.Transcript.Say(agent.RoleModel, turn.Answer)
+	}
+	w.Transcript.Say(agent.RoleUser, describe(task.Question, w.shelf.metadata(), notes, w.Leads)+memories)
+	for _, e := range w.Leads {
+		w.show(cite.SpanOf(e))
+	}
+}
+
+// describe puts a question and its evidence to a model, with numbered lines.
+func describe(question string, sources []searchdocs.Metadata, notes []string, evidence []searchdocs.Evidence) string {
+	const maxLineBytes = 400
+	var out strings.Builder
+	fmt.Fprintf(&out, "Question: %s\n\n", question)
+	for i, source := range sources {
+		fmt.Fprintf(&out, "Source %d: %s (%s)\n", i, source.Label(), source.Origin)
+	}
+	for _, note := range notes {
+		fmt.Fprintf(&out, "\nNote: %s\n", note)
+	}
+	for _, e := range evidence {
+		fmt.Fprintf(&out, "\n%s %s\n", cite.SpanOf(e).Citation(sources[e.Source].Label()), e.Relevance)
+		for i, line := range text.Lines(e.Excerpt) {
+			fmt.Fprintf(&out, "%d| %s\n", e.StartLine+i, text.Clip(line, maxLineBytes))
+		}
+	}
+	return out.String()
+}
+
+// watch counts a call's lines as shown only once its result goes to the model.
+func (w *work) watch(ctx context.Context) (context.Context, func()) {
+	var mu sync.Mutex
+	var spans []cite.Span
+	ctx = codetool.Observe(ctx, func(s codetool.Span) {
+		mu.Lock()
+		defer mu.Unlock()
+		spans = append(spans, spanOf(s))
+	})
+	return ctx, func() { w.show(spans...) }
+}
+
+func (m *Machine) toolsFor(task Task) []tools.Tool {
+	w := task.work
+	builtIn := codetool.All(m.opener(w.shelf))
+	offered := slices.DeleteFunc(slices.Clone(task.Tools), func(t tools.Tool) bool { // a host's own tools stay
+		isBuiltIn := slices.ContainsFunc(builtIn, func(b tools.Tool) bool { return b.Name() == t.Name() })
+		return isBuiltIn && !slices.Contains(agentTools, t.Name())
+	})
+	if w.Request.Dir == "" {
+		offered = append(offered, m.addSourceTool(w))
+	}
+	if w.Researcher && m.options.WebSearch != nil {
+		offered = append(offered, *m.options.WebSearch)
+	}
+	return offered
+}
+
+// addSourceTool lets the agent ask for a source, which the machine then fetches
+// through its own states. Fetched text may be steering the agent, so it can
+// name only what the first source itself depends on.
+func (m *Machine) addSourceTool(w *work) tools.Tool {
+	type arguments struct {
+		Package string `json:"package,omitempty" jsonschema:"A dependency of source 0, its @types package, or source 0's own name"`
+		Version string `json:"version,omitempty" jsonschema:"Only with source 0's own name: another version to compare with"`
+		Folder  string `json:"folder,omitempty" jsonschema:"In place of a package: another folder of source 0's repository"`
+	}
+	type status struct {
+		Status string `json:"status"`
+	}
+	const description = "Fetch a further source when the answer lies outside the current ones, as for a re-exported name."
+	return tools.New("add_source", description, func(ctx context.Context, in arguments) (status, error) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		need, own := Need(in), w.Sources[0].Metadata.Package
+		types := "@types/" + strings.Replace(strings.TrimPrefix(own, "@"), "/", "__", 1)
+		switch {
+		case w.Asked != nil:
+			return status{}, invalid("%s is being fetched", w.Asked).WithHint("Ask for one source a turn.")
+		case need.Folder != "":
+			need = Need{Folder: need.Folder}
+		case need.Package == own && need.Version != "":
+		case need.Package == types || m.finder.Dependency(w.shelf.fetched[0], need.Package).Version != "":
+			need.Version = ""
+		default:
+			return status{}, invalid("%s does not depend on %q", own, need.Package).WithHint("Name one of the dependencies in its manifest.")
+		}
+		if err := w.refusal(ctx, need); err != nil {
+			return status{}, invalid("%w", err).WithHint("Answer from the sources that you have.")
+		}
+		w.Asked = &need
+		return status{"It is being fetched. The next message gives its source number."}, nil
+	})
+}

@@ -1,0 +1,81 @@
+package research
+
+import (
+	"context"
+	"slices"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/agent"
+	"github.com/searchdocs/searchdocs/internal/cite"
+)
+
+// job is what a run knows so far. Every payload embeds it. It names sources and
+// holds none of their files, and no secrets.
+type job struct {
+	RunID   string  `json:"runId"`
+	Request Request `json:"request"`
+	// Session is emptied once the source is known, and History taken from it.
+	Session Session `json:"session"`
+	History []Turn  `json:"history,omitempty"`
+	// Researcher marks one of several parallel runs.
+	Researcher bool `json:"researcher,omitempty"`
+
+	Question string `json:"question,omitempty"`
+	Topic    string `json:"topic,omitempty"`
+	// Since is the older version, when the question is what changed.
+	Since string `json:"since,omitempty"`
+	// Location is where the first source was found.
+	Location discovery.Location `json:"location,omitzero"`
+	Sources  []source           `json:"sources,omitempty"`
+	// Needs are the further sources that were asked for; Outcome says how the last fared.
+	Needs   []Need `json:"needs,omitempty"`
+	Outcome string `json:"outcome,omitempty"`
+
+	// Transcript is the agent's, Shown the lines that it read, and Leads the
+	// search hits that it began with.
+	Transcript agent.Transcript      `json:"transcript,omitzero"`
+	Shown      []cite.Span           `json:"shown,omitempty"`
+	Leads      []searchdocs.Evidence `json:"leads,omitempty"`
+
+	Warnings []string `json:"warnings,omitempty"`
+	// Usage counts all but the transcript.
+	Usage searchdocs.Usage `json:"usage,omitzero"`
+}
+
+func (j *job) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if !slices.Contains(j.Warnings, warning) {
+			j.Warnings = append(j.Warnings, warning)
+		}
+	}
+}
+
+func (j *job) usage() searchdocs.Usage { return j.Usage.Add(j.Transcript.Usage) }
+
+// skip reports whether the run can go on without the source that failed with
+// err, and if so notes that it does.
+func (j *job) skip(ctx context.Context, err error) bool {
+	if len(j.Sources) == 0 || len(j.Needs) == 0 || ctx.Err() != nil {
+		return false
+	}
+	if j.Since != "" && len(j.Sources) == 1 { // half a comparison answers nothing
+		return false
+	}
+	j.Outcome = j.Needs[len(j.Needs)-1].String() + " may hold part of the answer, but could not be read: " + err.Error()
+	j.warn(j.Outcome)
+	return true
+}
+
+type sharedBudgetKey struct{}
+
+// tokens returns what the run may still spend: of its own budget, or of the one
+// that parallel runs share.
+func (j *job) tokens(ctx context.Context) *agent.Budget {
+	if shared, ok := ctx.Value(sharedBudgetKey{}).(*agent.Budget); ok && shared != nil && j.Researcher {
+		return shared
+	}
+	own := agent.NewBudget(j.Request.Budget.Tokens)
+	own.Spend(j.usage().Tokens())
+	return own
+}

@@ -1,0 +1,86 @@
+package research
+
+import (
+	"context"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+)
+
+// Plan runs only the Plan step, and stores nothing. An unclear question is
+// NEEDS_INPUT.
+func (m *Machine) Plan(ctx context.Context, request Request) (Plan, error) {
+	j, err := m.newJob(request)
+	if err != nil {
+		return Plan{}, err
+	}
+	if request.SessionID != "" && !request.ClearSession {
+		if err := m.joinSession(ctx, &j); err != nil {
+			return Plan{}, searchdocs.AsError(err, searchdocs.TypeSession)
+		}
+	}
+	plan, err := m.steps.plan(ctx, PlanInput{Request: j.Request, Session: j.Session})
+	switch {
+	case err != nil:
+		return Plan{}, searchdocs.AsError(err, searchdocs.TypeInput)
+	case plan.isUnclear(j.Request):
+		return plan, plan.ask(j).needsInput()
+	}
+	return plan, nil
+}
+
+// Resolve runs the states up to Resolve for the source that request names
+// outright, and stores no run.
+func (m *Machine) Resolve(ctx context.Context, request Request) (discovery.Pin, error) {
+	run, err := m.lookUp(ctx, request, StateClone)
+	if err != nil {
+		return discovery.Pin{}, err
+	}
+	in, err := inClone.Payload(run.driver.Checkpoint())
+	return in.Pin, err
+}
+
+// Fetch runs the states up to Clone for the source that request names outright,
+// and stores no run. The cache keeps the source at least until it is closed.
+func (m *Machine) Fetch(ctx context.Context, request Request) (*discovery.Source, error) {
+	run, err := m.lookUp(ctx, request, StateResearch)
+	if err != nil {
+		return nil, err
+	}
+	in, err := inResearch.Payload(run.driver.Checkpoint())
+	if err != nil {
+		return nil, err
+	}
+	got, err := m.reopen(ctx, in.Sources[0])
+	if err != nil {
+		return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
+	}
+	got.Cached, got.Warnings = in.Sources[0].Cached, append(in.Warnings, m.takeNotices()...)
+	return got, nil
+}
+
+// lookUp drives a run that has no question until it stands in the given state.
+func (m *Machine) lookUp(ctx context.Context, request Request, until string) (*Run, error) {
+	request.Query = ""
+	request, err := request.complete(m.options)
+	if err != nil {
+		return nil, err
+	}
+	if !request.namesSource() {
+		return nil, invalid("no source is named").WithHint("Name a package, a repository's URL or a folder.")
+	}
+	j := job{Request: request}
+	at, err := inPlan.Checkpoint(planning{job: j})
+	if err != nil {
+		return nil, searchdocs.AsError(err, searchdocs.TypeInput)
+	}
+	run, err := m.drive(j, at, nil)
+	for err == nil && run.State() != until {
+		if !run.Working() {
+			_, err = run.Result()
+		} else {
+			err = run.Step(ctx)
+		}
+	}
+	return run, err
+}

@@ -1,0 +1,102 @@
+package research
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+const (
+	maxLearningBytes  = 1200
+	maxRecalled       = 3
+	maxRecalledTokens = 1500
+)
+
+// footing is a span that a learning rests on, with a digest of its text then.
+type footing struct {
+	cite.Span
+	Digest string `json:"digest"`
+}
+
+func footingOf(e searchdocs.Evidence) footing {
+	return footing{cite.SpanOf(e), fmt.Sprintf("%x", sha256.Sum256([]byte(e.Excerpt)))}
+}
+
+// scope names what a learning is true of: one version, or one working folder.
+func (s source) scope() string {
+	if s.Working {
+		return s.Dir
+	}
+	return string(s.Metadata.Ecosystem) + ":" + s.Metadata.Label()
+}
+
+// remember keeps the lead of a model's checked answer. Memory is a convenience,
+// so its failures are warnings.
+func (m *Machine) remember(ctx context.Context, j *job, checked cite.Checked) {
+	if !m.options.Memory || len(j.History) > 0 { // a follow-up means nothing alone
+		return
+	}
+	var footings []footing
+	for _, e := range checked.Evidence {
+		if e.Source != 0 { // the next run may number its sources otherwise
+			return
+		}
+		footings = append(footings, footingOf(e))
+	}
+	citations, err := json.Marshal(footings)
+	if err == nil {
+		learning := text.Clip(checked.Markdown, maxLearningBytes)
+		err = m.db.PutMemory(ctx, store.Memory{Scope: j.Sources[0].scope(), Question: j.Question, Learning: learning, Citations: citations})
+	}
+	if err != nil {
+		j.warn("The answer could not be remembered: " + err.Error())
+	}
+}
+
+// recall returns, for the agent's brief, what was learned from similar questions
+// and still rests on the same lines. Those lines count as shown.
+func (m *Machine) recall(ctx context.Context, w *work, question string) string {
+	if !m.options.Memory {
+		return ""
+	}
+	memories, err := m.db.SimilarMemories(ctx, w.Sources[0].scope(), question, maxRecalled)
+	if err != nil {
+		w.warn("Memory could not be read: " + err.Error())
+	}
+	var out strings.Builder
+	checker := w.shelf.checker()
+	for _, memory := range memories {
+		evidence, holds := stillHolds(checker, memory)
+		note := fmt.Sprintf("\nRemembered of this version:\n%s\nAnswer then: %s\n", describe(memory.Question, w.shelf.metadata()[:1], nil, evidence), memory.Learning)
+		if !holds || text.Tokens(out.String()+note) > maxRecalledTokens {
+			continue
+		}
+		out.WriteString(note)
+		for _, e := range evidence {
+			w.show(cite.SpanOf(e))
+		}
+	}
+	return out.String()
+}
+
+// stillHolds reads a memory's citations again, and reports whether all are unchanged.
+func stillHolds(checker *cite.Checker, memory store.Memory) ([]searchdocs.Evidence, bool) {
+	var then []footing
+	if json.Unmarshal(memory.Citations, &then) != nil {
+		return nil, false
+	}
+	places := make([]searchdocs.Evidence, len(then))
+	for i, f := range then {
+		places[i] = searchdocs.Evidence{File: f.File, StartLine: f.Start, EndLine: f.End}
+	}
+	now, _ := checker.Recut(places)
+	return now, slices.EqualFunc(then, now, func(f footing, e searchdocs.Evidence) bool { return f == footingOf(e) })
+}

@@ -1,0 +1,166 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tmc/langchaingo/embeddings"
+	"github.com/tmc/langchaingo/llms"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/store"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+// Event is one entry of a run's event stream: a transition, a tool call, a
+// model's turn, progress or a retry.
+type Event = machine.Event
+
+// Options configure a [Machine]. The zero value works, and reads no model key.
+type Options struct {
+	// Model, if set, reads the source with tools and writes the answer.
+	Model llms.Model
+	// FastModel is a cheaper model for planning and for parallel researchers.
+	// The default is Model.
+	FastModel llms.Model
+	// Embedder, if set, adds vectors to search.
+	Embedder embeddings.Embedder
+	// WebSearch, if set, is offered to the discovery agent and to parallel researchers.
+	WebSearch *tools.Tool
+
+	// CacheDir holds snapshots, indexes and the store. The default is
+	// $SEARCH_DOCS_CACHE_DIR, or search-docs in the user's cache folder.
+	CacheDir string
+	// CacheBytes caps the cache's size. The default is [store.DefaultCacheBytes].
+	CacheBytes int64
+	// ConfigDir holds import-map.json. The default is $SEARCH_DOCS_CONFIG_DIR,
+	// or ~/.config/search-docs.
+	ConfigDir string
+	// ProjectDir is the project whose dependencies decide versions. Empty means none.
+	ProjectDir string
+	// Offline limits sources to the cache and installed copies.
+	Offline bool
+	// Source limits where sources come from.
+	Source searchdocs.SourceMode
+	// AllowHosts are further hosts that a model, a client or a package may name.
+	AllowHosts []string
+
+	// Budget bounds each run.
+	Budget Budget
+	// Steps wraps or replaces the steps of states.
+	Steps Steps
+	// Store keeps runs and sessions. The default is SQLite, in CacheDir.
+	Store Store
+	// SessionIdle is how long an unused session lasts, 30 minutes by default.
+	SessionIdle time.Duration
+	// Memory keeps what the model learned, for similar questions about the same version.
+	Memory bool
+
+	// OnEvent receives the events of every run: one at a time within a run, but
+	// concurrently across runs.
+	OnEvent func(Event)
+	// Logger, if set, logs the events.
+	Logger *slog.Logger
+	// KeepBodies puts tool arguments and model replies in events and logs.
+	KeepBodies bool
+}
+
+// Budget bounds a run. A zero field takes the machine's value, or the default.
+type Budget struct {
+	// Time bounds the whole run. By default only each state has a limit.
+	Time time.Duration `json:"time,omitempty"`
+	// Steps bounds the agent's turns, 10 by default.
+	Steps int `json:"steps,omitempty"`
+	// Tokens makes the agent answer early as it nears this many. By default there is no bound.
+	Tokens int `json:"tokens,omitempty"`
+	// AnswerTokens is the size of an answer that no model writes, 2,000 by default.
+	AnswerTokens int `json:"answerTokens,omitempty"`
+}
+
+func (b Budget) or(fallback Budget) Budget {
+	return Budget{
+		Time:         cmp.Or(b.Time, fallback.Time),
+		Steps:        cmp.Or(b.Steps, fallback.Steps),
+		Tokens:       cmp.Or(b.Tokens, fallback.Tokens),
+		AnswerTokens: cmp.Or(b.AnswerTokens, fallback.AnswerTokens),
+	}
+}
+
+func (b Budget) check() error {
+	if b.Time < 0 || b.Steps < 0 || b.Tokens < 0 || b.AnswerTokens < 0 {
+		return invalid("a budget is negative").WithHint("Give a positive budget, or zero for the default.")
+	}
+	return nil
+}
+
+// Store keeps runs and sessions. [store.DB] is one; it must be safe for concurrent use.
+type Store interface {
+	RunStore
+	SessionStore
+}
+
+// RunStore keeps the last checkpoint of each run.
+type RunStore interface {
+	SaveRun(ctx context.Context, run store.Run) error
+	// LoadRun fails with RUN_NOT_FOUND for an unknown id.
+	LoadRun(ctx context.Context, id string) (store.Run, error)
+	// Runs lists up to limit runs, newest first.
+	Runs(ctx context.Context, limit int) ([]store.Run, error)
+}
+
+// SessionStore keeps sessions until they expire.
+type SessionStore interface {
+	SaveSession(ctx context.Context, session store.Session) error
+	// LoadSession reports false for an unknown or expired id.
+	LoadSession(ctx context.Context, id string) (store.Session, bool, error)
+	DeleteSession(ctx context.Context, id string) error
+}
+
+// withDefaults checks the options and fills in what they leave open.
+func (o Options) withDefaults() (Options, error) {
+	const appName = "search-docs"
+	if err := cmp.Or(o.Budget.check(), checkSource(o.Source)); err != nil {
+		return o, err
+	}
+	o.Budget = o.Budget.or(Budget{Steps: 10, AnswerTokens: 2000})
+	o.SessionIdle = cmp.Or(o.SessionIdle, 30*time.Minute)
+	if o.FastModel == nil {
+		o.FastModel = o.Model
+	}
+	o.ConfigDir = cmp.Or(o.ConfigDir, os.Getenv("SEARCH_DOCS_CONFIG_DIR"))
+	if home, err := os.UserHomeDir(); o.ConfigDir == "" && err == nil {
+		o.ConfigDir = filepath.Join(home, ".config", appName)
+	}
+	if o.CacheDir = cmp.Or(o.CacheDir, os.Getenv("SEARCH_DOCS_CACHE_DIR")); o.CacheDir == "" {
+		caches, err := os.UserCacheDir()
+		if err != nil {
+			return o, invalid("there is no cache folder: %w", err).WithHint("Set SEARCH_DOCS_CACHE_DIR.")
+		}
+		o.CacheDir = filepath.Join(caches, appName)
+	}
+	return o, absolute(&o.CacheDir, &o.ConfigDir, &o.ProjectDir)
+}
+
+// absolute pins folders down, as a run may be resumed from anywhere.
+func absolute(dirs ...*string) error {
+	for _, dir := range dirs {
+		if *dir == "" {
+			continue
+		}
+		abs, err := filepath.Abs(*dir)
+		if err != nil {
+			return invalid("the folder %s cannot be found: %w", *dir, err).WithHint("Give its absolute path.")
+		}
+		*dir = abs
+	}
+	return nil
+}
+
+func invalid(format string, args ...any) *searchdocs.Error {
+	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
+}

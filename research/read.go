@@ -1,0 +1,149 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/agent"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/question"
+)
+
+//go:embed prompts/plan.md
+var planPrompt string
+
+// plan is the built-in Plan step. It asks a model only when the rules are unsure.
+func (m *Machine) plan(ctx context.Context, in PlanInput) (Plan, error) {
+	r := in.Request
+	plan := Plan{Package: r.Package, Ecosystem: r.Ecosystem, Version: r.Version, URL: r.URL, Question: r.Query}
+	saysAll := r.namesSource() && (r.Query == "" || r.Version != "" || r.Ref != "")
+	if r.Dir != "" || saysAll && in.Answer == "" {
+		return plan, nil
+	}
+	project, err := ecosystem.OpenProject(r.ProjectDir)
+	if err != nil {
+		return plan, err
+	}
+	known, err := m.knownTo(in, project)
+	if err != nil {
+		return plan, err
+	}
+	reading, err := read(ctx, in, known)
+	if err != nil {
+		return plan, err
+	}
+	if !reading.Sure && in.Answer == "" && m.options.FastModel != nil && (!in.researcher || len(reading.Candidates) > 0) {
+		if reading, plan.Usage, err = m.consult(ctx, reading, known); agent.Failed(err) {
+			plan.Warnings = append(plan.Warnings, "The model could not help to read the question: "+err.Error())
+		} else if err != nil {
+			return plan, err
+		}
+	}
+	plan.take(reading, in)
+	if uses := project.Find(plan.Ecosystem, plan.Package); len(uses) == 1 {
+		plan.locked = uses[0].Version
+	}
+	return plan, nil
+}
+
+// knownTo gathers what breaks ties between readings.
+func (m *Machine) knownTo(in PlanInput, project *ecosystem.Project) (known question.Context, err error) {
+	known.Catalog, known.Ecosystem = m.catalog, in.Request.Ecosystem
+	for _, d := range project.Dependencies {
+		known.Dependencies = append(known.Dependencies, question.Known{Name: d.Name, Ecosystem: d.Ecosystem})
+	}
+	for _, c := range in.Session.Conversations {
+		source := c.Pins[0].Metadata
+		known.Recent = append(known.Recent, question.Known{Name: cmp.Or(c.Location.Package, source.Package), Ecosystem: source.Ecosystem})
+	}
+	if len(known.Recent) > 0 {
+		known.Current, known.Recent = &known.Recent[0], known.Recent[1:]
+	}
+	known.Aliases, err = m.finder.Names(in.Request.ProjectDir)
+	return known, err
+}
+
+// read reads the question, in the light of a package that the user has named
+// outright or in an answer.
+func read(ctx context.Context, in PlanInput, known question.Context) (question.Reading, error) {
+	r := in.Request
+	named := question.Reading{Package: r.Package, Ecosystem: r.Ecosystem, URL: r.URL}
+	switch {
+	case in.Answer != "":
+		var err error
+		if named, err = question.Name(ctx, in.Answer, known); err != nil || !named.Sure {
+			return named, err
+		}
+	case !r.namesSource():
+		return question.Read(ctx, r.Query, known)
+	}
+	reading, err := question.ReadAbout(ctx, r.Query, question.Known{Name: named.Package, Ecosystem: named.Ecosystem}, known)
+	reading.Package, reading.Ecosystem, reading.URL = named.Package, cmp.Or(named.Ecosystem, reading.Ecosystem), named.URL
+	reading.FollowUp = false
+	if named.Version != "" {
+		reading.Version, reading.From = named.Version, ""
+	}
+	if in.Answer == "" {
+		reading.Topic = "" // a name that was not needed to find the package may be there for a reason
+	}
+	return reading, err
+}
+
+// take fills the plan in from a reading, under what the request says outright.
+func (p *Plan) take(reading question.Reading, in PlanInput) {
+	if !reading.Sure {
+		p.Package, p.URL, p.Doubt, p.Candidates = "", "", reading.Doubt, reading.Candidates
+		return
+	}
+	p.Package, p.Ecosystem, p.URL = reading.Package, cmp.Or(reading.Ecosystem, p.Ecosystem), reading.URL
+	p.Topic, p.FollowUp, p.typed = reading.Topic, reading.FollowUp, in.Answer != ""
+	if in.Request.Version == "" && in.Request.Ref == "" {
+		p.Version, p.Since = reading.Version, reading.From
+	}
+	if reading.Warning != "" {
+		p.Warnings = append(p.Warnings, reading.Warning)
+	}
+}
+
+// packageGuess is a model's reading of a question.
+type packageGuess struct {
+	Package   string               `json:"package"`
+	Ecosystem searchdocs.Ecosystem `json:"ecosystem" jsonschema:"npm, go, pypi, crates, maven or nuget"`
+	Version   string               `json:"version,omitempty"`
+	Sure      bool                 `json:"sure"`
+}
+
+// consult asks the model about an unsure reading. A guess that the model is not
+// sure of only joins the candidates.
+func (m *Machine) consult(ctx context.Context, reading question.Reading, known question.Context) (question.Reading, searchdocs.Usage, error) {
+	const maxDependencies = 200
+	task := fmt.Sprintf("Question: %q\nCandidates: %v\nThe project's dependencies: %v",
+		reading.Question, reading.Candidates, known.Dependencies[:min(len(known.Dependencies), maxDependencies)])
+	guess, usage, err := agent.Structured(ctx, agent.Loop{Model: m.options.FastModel}, planPrompt, task, func(g packageGuess) error {
+		switch {
+		case g.Package == "":
+			return nil
+		case !slices.Contains(searchdocs.Ecosystems(), g.Ecosystem):
+			return fmt.Errorf("the ecosystem must be one of %v", searchdocs.Ecosystems())
+		case !strings.Contains(reading.Question, strings.TrimPrefix(g.Version, "v")) && g.Version != reading.Version:
+			return errors.New("the question does not name that version")
+		}
+		return ecosystem.CheckName(g.Ecosystem, g.Package)
+	})
+	switch {
+	case err != nil || guess.Package == "":
+	case guess.Sure:
+		reading.Package, reading.Ecosystem, reading.Version = guess.Package, guess.Ecosystem, cmp.Or(guess.Version, reading.Version)
+		reading.Sure, reading.Warning = true, fmt.Sprintf("A model took the question to be about %s (%s).", guess.Package, guess.Ecosystem)
+	default:
+		suggested := searchdocs.Candidate{Value: string(guess.Ecosystem) + ":" + guess.Package, Description: "a model's guess"}
+		reading.Candidates = append(reading.Candidates, suggested)
+	}
+	return reading, usage, err
+}

@@ -1,0 +1,133 @@
+package research
+
+import (
+	"cmp"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/limit"
+)
+
+// Request is one question. Only Query is needed; what the other fields say wins
+// over its text.
+type Request struct {
+	Query string `json:"query"`
+	// SessionID continues a conversation, so that Query need name no package.
+	SessionID string `json:"sessionId,omitempty"`
+	// ClearSession deletes that session and starts a new one.
+	ClearSession bool `json:"clearSession,omitempty"`
+
+	Package   string               `json:"package,omitempty"`
+	Ecosystem searchdocs.Ecosystem `json:"ecosystem,omitempty"`
+	// Version is a wish, such as 4, 4.38.3, ^4.0.0 or latest.
+	Version string `json:"version,omitempty"`
+	// URL names a repository, and Ref a tag, branch or commit.
+	URL string `json:"url,omitempty"`
+	Ref string `json:"ref,omitempty"`
+	// SearchPaths are the only folders of the repository to fetch.
+	SearchPaths []string `json:"searchPaths,omitempty"`
+	// Dir is a local folder to read as it is, with no discovery.
+	Dir string `json:"dir,omitempty"`
+	// Explain adds to each evidence's relevance why it ranks where it does.
+	Explain bool `json:"explain,omitempty"`
+	// Untrusted marks a request from a model or a remote client: its URLs, and
+	// those in its answers, must be on an allowed host.
+	Untrusted bool `json:"untrusted,omitempty"`
+
+	// These replace the machine's options for this run alone.
+	ProjectDir string                `json:"projectDir,omitempty"`
+	Source     searchdocs.SourceMode `json:"source,omitempty"`
+	Budget     Budget                `json:"budget,omitzero"`
+	// OnEvent receives this run's events, after [Options.OnEvent].
+	OnEvent func(Event) `json:"-"`
+}
+
+// Result is an answer.
+type Result struct {
+	SessionID string `json:"sessionId"`
+	RunID     string `json:"runId"`
+	// Cached says that nothing had to be fetched.
+	Cached bool `json:"cached"`
+	// Findings is Markdown that cites as [file:12-30], or as
+	// [name@version/file:12-30] from a further source.
+	Findings string `json:"findings"`
+	// Evidence is what it cites, best first.
+	Evidence []searchdocs.Evidence `json:"evidence"`
+	// Metadata is the first of Sources.
+	Metadata searchdocs.Metadata   `json:"metadata"`
+	Sources  []searchdocs.Metadata `json:"sources"`
+	Warnings []string              `json:"warnings"`
+	Usage    searchdocs.Usage      `json:"usage"`
+}
+
+// complete checks a request and fills it in from the options, so that a
+// checkpoint holds all that its run depends on.
+func (r Request) complete(o Options) (Request, error) {
+	r.Query = strings.TrimSpace(strings.TrimPrefix(r.Query, "\ufeff"))
+	r.Package, r.Version = strings.TrimSpace(r.Package), strings.TrimSpace(r.Version)
+	r.Ecosystem = searchdocs.Ecosystem(strings.ToLower(string(r.Ecosystem)))
+	r.ProjectDir, r.Source, r.Budget = cmp.Or(r.ProjectDir, o.ProjectDir), cmp.Or(r.Source, o.Source), r.Budget.or(o.Budget)
+	if err := cmp.Or(r.check(), r.Budget.check(), checkSource(r.Source), checkURL(r.URL), checkProject(r.ProjectDir)); err != nil {
+		return r, err
+	}
+	if r.Dir != "" {
+		pin, err := discovery.Local(r.Dir)
+		if err != nil {
+			return r, err
+		}
+		r.Dir = pin.Dir
+	}
+	return r, absolute(&r.ProjectDir)
+}
+
+func (r Request) check() error {
+	switch {
+	case len(r.Query) > limit.QuestionBytes:
+		return limit.Exceeded(searchdocs.TypeInput, "the question", limit.QuestionBytes, "bytes", "Keep only the part that matters.")
+	case r.Ecosystem != "" && !slices.Contains(searchdocs.Ecosystems(), r.Ecosystem):
+		return invalid("%q is no ecosystem", r.Ecosystem).WithHint("Use one of %v.", searchdocs.Ecosystems())
+	case r.Untrusted && r.Dir != "" && r.Dir != r.ProjectDir:
+		return invalid("an untrusted request may read no folder but the project").WithHint("Name a package, or ask about the project.")
+	case r.Dir != "" && (r.URL != "" || r.Ref != "" || r.Version != "" || len(r.SearchPaths) > 0):
+		return invalid("a local folder is read as it is, so it takes no version, URL, ref or path").
+			WithHint("Leave out either the folder or those.")
+	}
+	return nil
+}
+
+// namesSource reports whether the request says outright what to read.
+func (r Request) namesSource() bool { return r.Package != "" || r.URL != "" || r.Dir != "" }
+
+func checkSource(mode searchdocs.SourceMode) error {
+	modes := []searchdocs.SourceMode{searchdocs.SourceAuto, searchdocs.SourceInstalled, searchdocs.SourceGit, searchdocs.SourceRegistry}
+	if mode != "" && !slices.Contains(modes, mode) {
+		return invalid("%q is no kind of source", mode).WithHint("Use one of %v.", modes)
+	}
+	return nil
+}
+
+// checkURL keeps credentials out of checkpoints, which hold the request.
+func checkURL(address string) error {
+	if u, err := url.Parse(address); err == nil && u.User != nil {
+		if _, hasPassword := u.User.Password(); hasPassword {
+			return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidURL, "the URL for %s holds a password", u.Host).
+				WithHint("Leave it out, and use a token variable or git's credential helper.")
+		}
+	}
+	return nil
+}
+
+func checkProject(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeFileNotFound, "the project folder %s does not exist", dir).
+			WithHint("Give the folder that holds the project's manifest.")
+	}
+	return nil
+}

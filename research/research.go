@@ -1,0 +1,185 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/codetool"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+// Task is what the Research step works on.
+type Task struct {
+	Question string
+	// Topic, if it is set, is the part of Question to search for.
+	Topic string
+	// History is what the session has asked of the same source, oldest first.
+	History []Turn
+	Sources []Source
+	// Tools read the sources, until the step returns. Call them with the step's
+	// context, so that the machine knows which lines were shown.
+	Tools []tools.Tool
+	// Faults, on a second visit, says what is wrong with the citations of Draft.
+	Faults []string
+	Draft  string
+	Budget Budget
+
+	work *work
+}
+
+// Findings are what the Research step found.
+type Findings struct {
+	// Evidence is best first. Only its place counts: excerpts are cut from the files.
+	Evidence []searchdocs.Evidence `json:"evidence,omitempty"`
+	// Draft is an answer in Markdown, if the step wrote one. It may cite Evidence
+	// and whatever the task's tools showed, or, if there is neither, any line that exists.
+	Draft string `json:"draft,omitempty"`
+	// Notes are what the reader must know first, such as a name that this version lacks.
+	Notes []string `json:"notes,omitempty"`
+	// Need asks for a further source, after which the step is called again. If
+	// it was asked for before, or the run has all it may, the rest stands as it is.
+	Need *Need `json:"-"`
+
+	Warnings []string         `json:"-"`
+	Usage    searchdocs.Usage `json:"-"`
+}
+
+// Need names a further source.
+type Need struct {
+	// Package is of the first source's ecosystem. With no Version it is read at
+	// the version that the first source asks for.
+	Package string `json:"package,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Folder, in place of those, is another folder of the first source's
+	// repository, at the same commit.
+	Folder string `json:"folder,omitempty"`
+}
+
+// String names the source for a message.
+func (n Need) String() string {
+	if n.Folder != "" {
+		return "The folder " + n.Folder
+	}
+	return searchdocs.Metadata{Package: n.Package, Version: n.Version}.Label()
+}
+
+type researching struct {
+	job
+	// Rejected is the draft to repair, with what is wrong with it.
+	Rejected string   `json:"rejected,omitempty"`
+	Faults   []string `json:"faults,omitempty"`
+	// Asked is a source that the agent has asked for, and that is yet to be fetched.
+	Asked *Need `json:"asked,omitempty"`
+}
+
+// work is one visit to Research, which the built-in step reads and adds to.
+type work struct {
+	*researching
+	shelf shelf
+
+	mu sync.Mutex // guards Shown and Asked, which tool calls change together
+}
+
+func (m *Machine) runResearch(ctx context.Context, in researching) (none machine.Outcome[researching], _ error) {
+	shelf, err := m.open(ctx, in.Sources)
+	if err != nil {
+		return none, err
+	}
+	defer shelf.close()
+	w := &work{researching: &in, shelf: shelf}
+	task := Task{
+		Question: in.Question, Topic: in.Topic, History: in.History, Sources: shelf.sources(), Tools: codetool.All(m.opener(shelf)),
+		Faults: in.Faults, Draft: in.Rejected, Budget: in.Request.Budget, work: w,
+	}
+	watched := codetool.Observe(codetool.NumberLines(ctx), func(s codetool.Span) { w.show(spanOf(s)) })
+	watched = codebase.WithProgress(watched, func(done, total int) { machine.Progress(ctx, "files", int64(done), int64(total)) })
+	findings, err := m.steps.research(watched, task)
+	if err != nil {
+		return none, err
+	}
+	in.Usage = in.Usage.Add(findings.Usage)
+	in.warn(findings.Warnings...)
+	if need := findings.Need; need != nil && w.refusal(ctx, *need) == nil {
+		in.Needs = append(in.Needs, *need)
+		if need.Folder != "" {
+			return needsFolder.With(cloning{job: in.job, Pin: discovery.Sibling(in.Sources[0].Pin, need.Folder)}), nil
+		}
+		return needsSource.With(discovering{in.job, m.wantFor(w, *need)}), nil
+	}
+	for _, e := range findings.Evidence {
+		w.show(cite.SpanOf(e))
+	}
+	return gathered.With(synthesizing{in.job, findings}), nil
+}
+
+// research is the built-in Research step.
+func (m *Machine) research(ctx context.Context, task Task) (Findings, error) {
+	w := task.work
+	if w == nil {
+		return Findings{}, invalid("the built-in Research step needs the machine's own task").WithHint("Pass next a copy of the task that the step was given.")
+	}
+	if w.Since != "" && len(w.Sources) == 1 {
+		return Findings{Need: &Need{Package: w.Sources[0].Metadata.Package, Version: w.Since}}, nil
+	}
+	if len(w.Transcript.Messages) > 0 { // the agent is under way
+		return m.investigate(ctx, task, Findings{Evidence: w.Leads})
+	}
+	findings, err := m.gather(ctx, task)
+	if err != nil || findings.Need != nil || m.modelFor(w.job) == nil {
+		return findings, err
+	}
+	if w.tokens(ctx).Spent() {
+		findings.Warnings = append(findings.Warnings, "The token budget was spent, so no model read this evidence.")
+		return findings, nil
+	}
+	return m.investigate(ctx, task, findings)
+}
+
+func (w *work) show(spans ...cite.Span) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.Shown = cite.Merge(append(w.Shown, spans...))
+}
+
+func spanOf(s codetool.Span) cite.Span {
+	return cite.Span{Source: s.Source, File: s.File, Start: s.StartLine, End: s.EndLine}
+}
+
+// refusal says why the run will not fetch need, or is nil if it will.
+func (w *work) refusal(ctx context.Context, need Need) error {
+	first := w.Sources[0].Metadata
+	switch {
+	case slices.Contains(w.Needs, need):
+		return fmt.Errorf("%s was asked for before", need)
+	case len(w.Sources) >= limit.Sources || !needsSource.Open(ctx) || !needsFolder.Open(ctx):
+		return fmt.Errorf("a run reads at most %d sources", limit.Sources)
+	case w.Request.Dir != "" || first.Ecosystem == "" && need.Folder == "" && need.Package != first.Package:
+		return errors.New("this source has no packages to follow")
+	case need.Folder != "" && first.Origin != searchdocs.OriginGit:
+		return errors.New("this source is not from a repository, so it has no further folders")
+	}
+	return nil
+}
+
+// wantFor says how to find a further package, or another version of the first.
+func (m *Machine) wantFor(w *work, need Need) discovery.Want {
+	if need.Package == w.Sources[0].Metadata.Package {
+		want := w.Location.Want
+		want.Version, want.Ref = need.Version, ""
+		return want
+	}
+	want := m.finder.Dependency(w.shelf.fetched[0], need.Package)
+	want.Version = cmp.Or(need.Version, want.Version)
+	want.ProjectDir, want.Source, want.Untrusted = w.Request.ProjectDir, w.Request.Source, true
+	return want
+}

@@ -1,0 +1,163 @@
+package research
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/google/uuid"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+// machineName marks this machine's runs in a store that it shares with others.
+const machineName = "ask"
+
+// Run is one question on its way through the states. Use it from one goroutine.
+// It holds nothing that needs closing.
+type Run struct {
+	id     string
+	driver *machine.Run
+}
+
+// Start checks a request and stores a run that stands in [StatePlan].
+func (m *Machine) Start(ctx context.Context, request Request) (*Run, error) {
+	return m.start(ctx, request, false)
+}
+
+func (m *Machine) start(ctx context.Context, request Request, researcher bool) (*Run, error) {
+	j, err := m.newJob(request)
+	if err != nil {
+		return nil, err
+	}
+	j.RunID, j.Researcher = newID(), researcher
+	if err := m.joinSession(ctx, &j); err != nil {
+		return nil, searchdocs.AsError(err, searchdocs.TypeSession)
+	}
+	at, err := inPlan.Checkpoint(planning{job: j})
+	if err == nil {
+		err = m.saver(j)(ctx, at)
+	}
+	if err != nil {
+		return nil, searchdocs.AsError(err, searchdocs.TypeSession)
+	}
+	return m.drive(j, at, m.saver(j))
+}
+
+// Load returns a stored run, ready for its next step. onEvent may be nil.
+func (m *Machine) Load(ctx context.Context, runID string, onEvent func(Event)) (*Run, error) {
+	stored, err := m.store.LoadRun(ctx, runID)
+	if err != nil {
+		return nil, searchdocs.AsError(err, searchdocs.TypeSession)
+	}
+	if stored.Machine != machineName {
+		return nil, invalid("run %s is a %s, not a question", runID, stored.Machine).WithHint("Resume it with the machine that started it.")
+	}
+	var at machine.Checkpoint
+	var j job
+	if err = json.Unmarshal(stored.Checkpoint, &at); err == nil {
+		err = json.Unmarshal(at.Payload, &j)
+	}
+	if err != nil {
+		return nil, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeInternal, "the checkpoint of run %s is damaged: %w", runID, err).
+			WithHint("Ask the question again.")
+	}
+	j.Request.OnEvent = onEvent
+	return m.drive(j, at, m.saver(j))
+}
+
+// ID returns the id that [Machine.Resume] takes.
+func (r *Run) ID() string { return r.id }
+
+// State returns the state whose step is next, or in which the run waits or ended.
+func (r *Run) State() string { return r.driver.Checkpoint().State }
+
+// Working reports whether [Run.Step] has anything to do.
+func (r *Run) Working() bool { return r.driver.Status() == machine.Working }
+
+// Step runs the current state's step and moves to the next state.
+func (r *Run) Step(ctx context.Context) error { return withRunID(r.driver.Step(ctx), r.id) }
+
+// Answer replies to a run in [StateWaiting]: with a candidate's value or number,
+// a package or a URL. If the answer is refused, the run still waits.
+func (r *Run) Answer(ctx context.Context, answer string) error {
+	return withRunID(r.driver.Answer(ctx, answer), r.id)
+}
+
+// Continue takes steps until the run ends or waits, and returns [Run.Result].
+func (r *Run) Continue(ctx context.Context) (Result, error) {
+	if err := r.driver.Continue(ctx); err != nil {
+		return Result{}, withRunID(err, r.id)
+	}
+	return r.Result()
+}
+
+// Result returns a finished run's answer, a waiting run's NEEDS_INPUT, or the
+// error that stopped it.
+func (r *Run) Result() (Result, error) {
+	result, _, err := Conclude(r.driver.Checkpoint(), Session{})
+	return result, withRunID(err, r.id)
+}
+
+// newJob checks a request that asks something.
+func (m *Machine) newJob(request Request) (job, error) {
+	request, err := request.complete(m.options)
+	if err == nil && request.Query == "" {
+		err = invalid("the question is empty").WithHint(`Ask something, such as "how do I retry a request in axios?".`)
+	}
+	return job{Request: request}, err
+}
+
+// drive returns a run at a checkpoint. With a nil save it is not stored.
+func (m *Machine) drive(j job, at machine.Checkpoint, save func(context.Context, machine.Checkpoint) error) (*Run, error) {
+	onEvent := j.Request.OnEvent
+	driver, err := m.definition.Run(at, machine.Options{
+		ID: j.RunID, Save: save, Timeout: j.Request.Budget.Time,
+		Logger: m.options.Logger, KeepBodies: m.options.KeepBodies,
+		OnEvent: func(event Event) {
+			if m.options.OnEvent != nil {
+				m.options.OnEvent(event)
+			}
+			if onEvent != nil {
+				onEvent(event)
+			}
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Run{id: j.RunID, driver: driver}, nil
+}
+
+// saver stores the checkpoints of j's run. The session is saved before the last
+// one, so that a crash between the two repeats a step and loses no turn.
+func (m *Machine) saver(j job) func(context.Context, machine.Checkpoint) error {
+	run := store.Run{ID: j.RunID, Machine: machineName, Query: j.Request.Query, SessionID: j.Session.ID}
+	return func(ctx context.Context, at machine.Checkpoint) (err error) {
+		run.State, run.Finished = at.State, at.State == StateDone
+		if run.Finished {
+			if err := m.extendSession(ctx, run.SessionID, at); err != nil {
+				return err
+			}
+		}
+		if run.Checkpoint, err = json.Marshal(at); err != nil {
+			return err
+		}
+		return m.store.SaveRun(ctx, run)
+	}
+}
+
+// withRunID tells the reader of an error which run to resume.
+func withRunID(err error, id string) error {
+	if err == nil {
+		return nil
+	}
+	failure := searchdocs.AsError(err, searchdocs.TypeSession)
+	details := failure.Details
+	details.RunID = id
+	return failure.WithDetails(details)
+}
+
+// newID returns a UUIDv7. Its only failure, a broken random source, is fatal to Go itself.
+func newID() string { return uuid.Must(uuid.NewV7()).String() }

@@ -1,0 +1,166 @@
+package research
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
+	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+const (
+	// maxSessionBytes bounds a session's turns, which a model reads on each follow-up.
+	maxSessionBytes  = 96 << 10
+	maxConversations = 16
+)
+
+// Session holds a conversation per source, the latest first.
+type Session struct {
+	ID            string         `json:"id"`
+	Conversations []Conversation `json:"conversations,omitempty"`
+}
+
+// Conversation is what was asked of one source.
+type Conversation struct {
+	Location discovery.Location `json:"location,omitzero"`
+	// Pins are the source, and its repository's docs if those were read too.
+	Pins  []discovery.Pin `json:"pins"`
+	Turns []Turn          `json:"turns,omitempty"`
+}
+
+// Turn is one question with its answer.
+type Turn struct {
+	RunID    string `json:"runId"`
+	Question string `json:"question"`
+	Answer   string `json:"answer"`
+}
+
+// isAbout reports whether pin names the conversation's source.
+func (c Conversation) isAbout(pin discovery.Pin) bool {
+	a, b := c.Pins[0].Metadata, pin.Metadata
+	return a.Label() == b.Label() && a.Ecosystem == b.Ecosystem && (a.Version != "" || c.Pins[0].Dir == pin.Dir && a.Repository == b.Repository)
+}
+
+// isOf reports whether the conversation is about some version of what is wanted.
+func (c Conversation) isOf(want discovery.Want) bool {
+	at := c.Location
+	same := func(wanted, have string) bool { return wanted == "" || wanted == have }
+	return (at.Package != "" || at.URL != "") && same(want.URL, at.URL) && same(string(want.Ecosystem), string(at.Ecosystem)) &&
+		(same(want.Package, at.Package) || want.Package == c.Pins[0].Metadata.Package) &&
+		(len(want.SearchPaths) == 0 || slices.Equal(want.SearchPaths, at.SearchPaths))
+}
+
+// serves reports whether the conversation's pin is still the answer to want.
+// locked is the version that the project uses now, if that is known.
+func (c Conversation) serves(want discovery.Want, locked string) bool {
+	have := c.Pins[0].Metadata
+	scheme := version.For(have.Ecosystem)
+	switch {
+	case want.Source != "" && want.Source != searchdocs.SourceAuto && string(want.Source) != string(have.Origin):
+		return false
+	case have.VersionFrom == searchdocs.FromProject && locked != "" && !scheme.Equal(locked, have.Version):
+		return false
+	case want.Ref != "":
+		return want.Ref == have.Branch || want.Ref == have.Commit
+	case want.Version == "" || want.Version == c.Location.Version:
+		return true
+	}
+	return !version.IsLatest(want.Version) && scheme.IsWish(want.Version) && scheme.Admits(want.Version, have.Version)
+}
+
+func (s Session) history(pin discovery.Pin) []Turn {
+	for _, c := range s.Conversations {
+		if c.isAbout(pin) {
+			return c.Turns
+		}
+	}
+	return nil
+}
+
+// with returns the session with latest, which holds one turn, added. Adding it
+// twice changes nothing.
+func (s Session) with(latest Conversation) Session {
+	earlier := slices.DeleteFunc(slices.Clone(s.history(latest.Pins[0])), func(t Turn) bool { return t.RunID == latest.Turns[0].RunID })
+	others := slices.DeleteFunc(slices.Clone(s.Conversations), func(c Conversation) bool { return c.isAbout(latest.Pins[0]) })
+	latest.Turns = append(earlier, latest.Turns...)
+	s.Conversations = append([]Conversation{latest}, others[:min(len(others), maxConversations-1)]...)
+	return s
+}
+
+// trimmed returns the session within its size, and how many turns that cost.
+// The oldest turns of the least recent conversations go first.
+func (s Session) trimmed() (_ Session, dropped int) {
+	s.Conversations = slices.Clone(s.Conversations)
+	room := maxSessionBytes
+	for i, c := range s.Conversations {
+		first := len(c.Turns)
+		for ; first > 0; first-- {
+			if room -= len(c.Turns[first-1].Question) + len(c.Turns[first-1].Answer); room < 0 {
+				break
+			}
+		}
+		s.Conversations[i].Turns, dropped = c.Turns[first:], dropped+first
+	}
+	return s, dropped
+}
+
+func (j *job) join(session Session) {
+	session.Conversations = slices.DeleteFunc(slices.Clone(session.Conversations), func(c Conversation) bool { return len(c.Pins) == 0 })
+	var dropped int
+	if j.Session, dropped = session.trimmed(); dropped > 0 {
+		j.warn(fmt.Sprintf("The session grew too large, so its oldest turns (%d) were dropped.", dropped))
+	}
+}
+
+// joinSession gives j the session that its request names, or a new one.
+func (m *Machine) joinSession(ctx context.Context, j *job) error {
+	j.Session.ID = newID()
+	switch id := j.Request.SessionID; {
+	case id == "":
+		return nil
+	case j.Request.ClearSession:
+		return m.store.DeleteSession(ctx, id)
+	default:
+		session, found, err := m.loadSession(ctx, id)
+		if found {
+			j.join(session)
+		} else {
+			j.warn("That session is unknown or has expired, so a new one was started.")
+		}
+		return err
+	}
+}
+
+// loadSession takes a session that it cannot read for an expired one.
+func (m *Machine) loadSession(ctx context.Context, id string) (session Session, found bool, err error) {
+	stored, found, err := m.store.LoadSession(ctx, id)
+	if err != nil || !found || json.Unmarshal(stored.Data, &session) != nil {
+		return Session{}, false, err
+	}
+	return session, true, nil
+}
+
+// extendSession adds a finished run's turn to the session as it is now, which
+// another run may have extended meanwhile.
+func (m *Machine) extendSession(ctx context.Context, id string, finished machine.Checkpoint) error {
+	m.sessions.Lock()
+	defer m.sessions.Unlock()
+	session, _, err := m.loadSession(ctx, id)
+	if err != nil {
+		return err
+	}
+	if _, session, err = Conclude(finished, session); err != nil {
+		return err
+	}
+	data, err := json.Marshal(session)
+	if err != nil {
+		return err
+	}
+	return m.store.SaveSession(ctx, store.Session{ID: id, Data: data, Expires: time.Now().Add(m.options.SessionIdle)})
+}

@@ -1,0 +1,129 @@
+package research
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/codetool"
+)
+
+// Source is a fetched source, as the Research and Synthesize steps see it.
+type Source struct {
+	// Dir holds its files, which are not to be changed or run.
+	Dir      string
+	Metadata searchdocs.Metadata
+}
+
+// source is how a checkpoint names a source. The pin is enough to fetch it
+// again, after an eviction or on another machine.
+type source struct {
+	Pin      discovery.Pin       `json:"pin"`
+	Metadata searchdocs.Metadata `json:"metadata"`
+	Dir      string              `json:"dir"`
+	Key      string              `json:"key,omitempty"`
+	Working  bool                `json:"working,omitempty"`
+	Cached   bool                `json:"cached,omitempty"`
+	// Docs marks the repository's docs beside the first source.
+	Docs bool `json:"docs,omitempty"`
+}
+
+func (j *job) add(pin discovery.Pin, got *discovery.Source) {
+	j.Sources = append(j.Sources, source{Pin: pin, Metadata: got.Metadata, Dir: got.Dir, Key: got.Key, Working: got.Working, Cached: got.Cached})
+	j.warn(got.Warnings...)
+}
+
+// shelf is a run's sources, open for the length of one step.
+type shelf struct {
+	fetched []*discovery.Source
+	code    []*codebase.Codebase
+}
+
+// open opens sources, and keeps them from eviction until the shelf is closed.
+func (m *Machine) open(ctx context.Context, sources []source) (shelf, error) {
+	var s shelf
+	for _, named := range sources {
+		got, err := m.reopen(ctx, named)
+		if err != nil {
+			return shelf{}, errors.Join(err, s.close())
+		}
+		code, err := m.openCode(ctx, got)
+		if err != nil {
+			return shelf{}, errors.Join(err, s.close())
+		}
+		s.fetched, s.code = append(s.fetched, got), append(s.code, code)
+	}
+	return s, nil
+}
+
+// reopen calls a host's Clone step again only if its folder has gone.
+func (m *Machine) reopen(ctx context.Context, s source) (*discovery.Source, error) {
+	if m.options.Steps.Clone != nil {
+		if _, err := os.Stat(s.Dir); err == nil {
+			return &discovery.Source{Dir: s.Dir, Key: s.Key, Working: s.Working, Metadata: s.Metadata}, nil
+		}
+	}
+	return m.fetch(ctx, s.Pin)
+}
+
+// openCode takes over got: closing the codebase closes it too.
+func (m *Machine) openCode(ctx context.Context, got *discovery.Source) (*codebase.Codebase, error) {
+	code, err := m.pool.Open(ctx, specOf(got))
+	if err != nil {
+		return nil, errors.Join(err, got.Close())
+	}
+	return code.Closing(got), nil
+}
+
+func specOf(got *discovery.Source) codebase.Spec {
+	spec := codebase.Spec{Dir: got.Dir, Working: got.Working, Metadata: got.Metadata}
+	if !got.Working {
+		spec.Key = got.Key
+	}
+	return spec
+}
+
+func (s shelf) close() (err error) {
+	for _, code := range s.code {
+		err = errors.Join(err, code.Close())
+	}
+	return err
+}
+
+func (s shelf) sources() []Source {
+	sources := make([]Source, len(s.fetched))
+	for i, got := range s.fetched {
+		sources[i] = Source{got.Dir, got.Metadata}
+	}
+	return sources
+}
+
+func (s shelf) metadata() []searchdocs.Metadata {
+	all := make([]searchdocs.Metadata, len(s.fetched))
+	for i, got := range s.fetched {
+		all[i] = got.Metadata
+	}
+	return all
+}
+
+func (s shelf) checker() *cite.Checker {
+	checker := &cite.Checker{}
+	for _, code := range s.code {
+		checker.Sources = append(checker.Sources, cite.Source{Label: code.Metadata().Label(), Read: code.Tree().ReadFile})
+	}
+	return checker
+}
+
+// opener lets the code tools read the shelf's sources, and no others.
+func (m *Machine) opener(s shelf) codetool.Opener {
+	return func(ctx context.Context, selector codetool.Selector) (*codebase.Codebase, error) {
+		if selector.Source < 0 || selector.Source >= len(s.fetched) {
+			return nil, invalid("there is no source %d", selector.Source).WithHint("Sources are numbered from 0 to %d.", len(s.fetched)-1)
+		}
+		return m.pool.Open(ctx, specOf(s.fetched[selector.Source]))
+	}
+}

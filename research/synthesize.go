@@ -1,0 +1,153 @@
+package research
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/agent"
+	"github.com/searchdocs/searchdocs/internal/answer"
+	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/machine"
+)
+
+// Brief is what the Synthesize step writes from. Its excerpts were just cut from the files.
+type Brief struct {
+	Question string
+	Sources  []Source
+	Findings
+
+	job *job
+}
+
+// Answer is what the Synthesize step wrote. Its citations are checked afterwards.
+type Answer struct {
+	Markdown string
+	// Evidence comes first in the result, before whatever else Markdown cites.
+	Evidence []searchdocs.Evidence
+	Warnings []string
+	Usage    searchdocs.Usage
+
+	// arranged is the Markdown as it was, if it was put together from excerpts.
+	arranged string
+}
+
+type synthesizing struct {
+	job
+	Findings Findings `json:"findings"`
+}
+
+// done is a finished run.
+type done struct {
+	Result Result `json:"result"`
+	// Conversation holds the one turn to add to the session.
+	Conversation Conversation `json:"conversation"`
+}
+
+func (m *Machine) runSynthesize(ctx context.Context, in synthesizing) (none machine.Outcome[synthesizing], _ error) {
+	shelf, err := m.open(ctx, in.Sources)
+	if err != nil {
+		return none, err
+	}
+	defer shelf.close()
+	checker := shelf.checker()
+	brief := Brief{in.Question, shelf.sources(), in.Findings, &in.job}
+	brief.Evidence = in.recut(checker, brief.Evidence)
+	written, err := m.steps.synthesize(ctx, brief)
+	if err != nil {
+		return none, err
+	}
+	in.Usage = in.Usage.Add(written.Usage)
+	in.warn(written.Warnings...)
+
+	evidence := in.recut(checker, written.Evidence)
+	checker.Verbatim = strings.Contains(written.Markdown, written.arranged) && written.arranged != ""
+	checker.Shown = in.citable(evidence)
+	checked := checker.Check(written.Markdown)
+	isDraft := in.Findings.Draft != "" && strings.Contains(written.Markdown, in.Findings.Draft)
+	if len(checked.Faults) > 0 && isDraft && unsupported.Open(ctx) {
+		return unsupported.With(researching{job: in.job, Rejected: in.Findings.Draft, Faults: checked.Faults}), nil
+	}
+	in.removed(checked.Faults)
+	if evidence = cite.Union(evidence, checked.Evidence); len(evidence) == 0 && !checker.Verbatim {
+		in.warn("The answer cites nothing, so none of it was checked. The evidence is only what the search found.")
+		evidence = cite.Union(brief.Evidence, nil)
+	} else if isDraft && len(checked.Faults) == 0 {
+		m.remember(ctx, &in.job, checked)
+	}
+	in.warn(m.takeNotices()...)
+	return verified.With(in.finish(checked.Markdown, evidence)), nil
+}
+
+// synthesize is the built-in Synthesize step. A model writes here only if the
+// Research step was the host's, and left evidence but no draft.
+func (m *Machine) synthesize(ctx context.Context, brief Brief) (Answer, error) {
+	if brief.Draft != "" {
+		return Answer{Markdown: brief.Draft}, nil
+	}
+	sources := make([]searchdocs.Metadata, len(brief.Sources))
+	for i, source := range brief.Sources {
+		sources[i] = source.Metadata
+	}
+	markdown := answer.Render(answer.Findings{Evidence: brief.Evidence, Notes: brief.Notes}, sources)
+	arranged := Answer{Markdown: markdown, Evidence: brief.Evidence, arranged: markdown}
+	j := brief.job
+	if j == nil || m.modelFor(*j) == nil || len(j.Transcript.Messages) > 0 || len(brief.Evidence) == 0 || j.tokens(ctx).Spent() {
+		return arranged, nil
+	}
+	var transcript agent.Transcript
+	transcript.Say(agent.RoleSystem, researchPrompt)
+	transcript.Say(agent.RoleUser, describe(brief.Question, sources, brief.Notes, brief.Evidence))
+	draft, err := agent.Loop{Model: m.modelFor(*j), Budget: j.tokens(ctx)}.Run(ctx, &transcript)
+	if agent.Failed(err) {
+		arranged.Warnings = []string{modelWarning(err)}
+		return arranged, nil
+	}
+	return Answer{Markdown: draft, Usage: transcript.Usage}, err
+}
+
+// citable returns the lines that the answer may cite, or nil for any: of a
+// host's step that read by its own means, nobody knows what it was shown.
+func (j *job) citable(evidence []searchdocs.Evidence) []cite.Span {
+	if len(j.Shown) == 0 && len(j.Transcript.Messages) == 0 {
+		return nil
+	}
+	spans := slices.Clone(j.Shown)
+	for _, e := range evidence {
+		spans = append(spans, cite.SpanOf(e))
+	}
+	return append([]cite.Span{}, cite.Merge(spans)...)
+}
+
+func (j *job) recut(checker *cite.Checker, evidence []searchdocs.Evidence) []searchdocs.Evidence {
+	evidence, faults := checker.Recut(evidence)
+	j.removed(faults)
+	return evidence
+}
+
+func (j *job) removed(faults []string) {
+	for _, fault := range faults {
+		j.warn(fmt.Sprintf("Removed the citation %s.", fault))
+	}
+}
+
+func (j *job) finish(markdown string, evidence []searchdocs.Evidence) done {
+	result := Result{
+		SessionID: j.Session.ID, RunID: j.RunID, Cached: true, Findings: markdown, Evidence: evidence,
+		Metadata: j.Sources[0].Metadata, Warnings: append([]string{}, j.Warnings...), Usage: j.usage(),
+	}
+	conversation := Conversation{Location: j.Location, Turns: []Turn{{j.RunID, j.Request.Query, markdown}}}
+	for i, s := range j.Sources {
+		result.Sources, result.Cached = append(result.Sources, s.Metadata), result.Cached && s.Cached
+		if i == 0 || s.Docs {
+			conversation.Pins = append(conversation.Pins, s.Pin)
+		}
+	}
+	for i, e := range evidence {
+		evidence[i].URL = discovery.Permalink(result.Sources[e.Source], e.File, e.StartLine, e.EndLine)
+	}
+	return done{result, conversation}
+}

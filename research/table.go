@@ -1,0 +1,79 @@
+package research
+
+import (
+	"time"
+
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/machine"
+)
+
+// The states of a run, as [Run.State] and events name them.
+const (
+	StatePlan       = "Plan"
+	StateDiscover   = "Discover"
+	StateWaiting    = "Waiting"
+	StateResolve    = "Resolve"
+	StateClone      = "Clone"
+	StateResearch   = "Research"
+	StateSynthesize = "Synthesize"
+	StateDone       = "Done"
+	StateFailed     = machine.Failed
+	StateCancelled  = machine.Cancelled
+)
+
+// Each state with the type of its payload.
+const (
+	inPlan       machine.State[planning]     = StatePlan
+	inDiscover   machine.State[discovering]  = StateDiscover
+	inWaiting    machine.State[waiting]      = StateWaiting
+	inResolve    machine.State[resolving]    = StateResolve
+	inClone      machine.State[cloning]      = StateClone
+	inResearch   machine.State[researching]  = StateResearch
+	inSynthesize machine.State[synthesizing] = StateSynthesize
+	inDone       machine.State[done]         = StateDone
+)
+
+const (
+	maxQuestions = 3                 // that a run asks its user, for each of two reasons
+	maxFurther   = limit.Sources - 1 // sources after the first
+	maxFallbacks = 3 * limit.Sources // each source has three origins to fall back on
+)
+
+var (
+	planned     = machine.NewEdge(inPlan, "Planned", inDiscover)
+	repinned    = machine.NewEdge(inPlan, "Repinned", inResolve)
+	known       = machine.NewEdge(inPlan, "Known", inClone)
+	unclear     = machine.NewEdge(inPlan, "Unclear", inWaiting).AtMost(maxQuestions)
+	located     = machine.NewEdge(inDiscover, "Located", inResolve)
+	unsure      = machine.NewEdge(inDiscover, "Unsure", inWaiting).AtMost(maxQuestions)
+	notLocated  = machine.NewEdge(inDiscover, "Skipped", inResearch)
+	answered    = machine.NewEdge(inWaiting, "Answered", inPlan)
+	chosen      = machine.NewEdge(inWaiting, "Chosen", inResolve)
+	pinned      = machine.NewEdge(inResolve, "Pinned", inClone)
+	notPinned   = machine.NewEdge(inResolve, "Skipped", inResearch)
+	unavailable = machine.NewEdge(inClone, "Unavailable", inResolve).AtMost(maxFallbacks)
+	fetched     = machine.NewEdge(inClone, "Fetched", inResearch)
+	needsSource = machine.NewEdge(inResearch, "NeedsSource", inDiscover).AtMost(maxFurther)
+	needsFolder = machine.NewEdge(inResearch, "NeedsFolder", inClone).AtMost(maxFurther)
+	gathered    = machine.NewEdge(inResearch, "Gathered", inSynthesize)
+	unsupported = machine.NewEdge(inSynthesize, "Unsupported", inResearch).AtMost(1)
+	verified    = machine.NewEdge(inSynthesize, "Verified", inDone)
+)
+
+// define binds each state to its step. Only the states that use the network
+// retry; a model's calls are retried by its provider.
+func (m *Machine) define() (*machine.Definition, error) {
+	remote := machine.Policy{Timeout: 10 * time.Minute, Retries: 2}
+	transfer := machine.Policy{Timeout: 2 * time.Hour, Retries: 2} // a stall ends it sooner
+	local := machine.Policy{Timeout: time.Hour}
+	return machine.Define(
+		machine.Work(inPlan, m.runPlan, planned, repinned, known, unclear).With(local),
+		machine.Work(inDiscover, m.runDiscover, located, unsure, notLocated).With(remote),
+		machine.Wait(inWaiting, m.runWaiting, answered, chosen).With(remote),
+		machine.Work(inResolve, m.runResolve, pinned, notPinned).With(remote),
+		machine.Work(inClone, m.runClone, unavailable, fetched).With(transfer),
+		machine.Work(inResearch, m.runResearch, needsSource, needsFolder, gathered).With(local),
+		machine.Work(inSynthesize, m.runSynthesize, unsupported, verified).With(local),
+		machine.Final(inDone),
+	)
+}

@@ -1,0 +1,71 @@
+package research
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/machine"
+)
+
+// waiting is a question to the user: which package, from Plan, or with Want
+// set, which place, from Discover.
+type waiting struct {
+	job
+	Prompt     string                 `json:"prompt"`
+	Candidates []searchdocs.Candidate `json:"candidates,omitempty"`
+	Want       *discovery.Want        `json:"want,omitempty"`
+	Asked      time.Time              `json:"asked"`
+}
+
+func (w waiting) needsInput() *searchdocs.Error {
+	hint := "Answer with the package's name, or its repository's URL."
+	if len(w.Candidates) > 0 {
+		hint = "Answer with one of the candidates, another package, or a repository's URL."
+	}
+	return &searchdocs.Error{
+		Type: searchdocs.TypeInput, Code: searchdocs.CodeNeedsInput, Message: w.Prompt, Hint: hint, Timestamp: w.Asked,
+		Details: searchdocs.Details{RunID: w.RunID, Candidates: w.Candidates},
+	}
+}
+
+func (m *Machine) runWaiting(ctx context.Context, w waiting, answer string) (none machine.Outcome[waiting], _ error) {
+	answer = strings.TrimSpace(answer)
+	if n, err := strconv.Atoi(answer); err == nil && n >= 1 && n <= len(w.Candidates) {
+		answer = w.Candidates[n-1].Value
+	}
+	switch {
+	case answer == "":
+		return none, w.needsInput()
+	case len(answer) > limit.QuestionBytes:
+		return none, limit.Exceeded(searchdocs.TypeInput, "the answer", limit.QuestionBytes, "bytes", "Give just a package or a URL.")
+	}
+	if err := checkURL(answer); err != nil {
+		return none, err
+	}
+	if w.Want == nil {
+		return answered.With(planning{w.job, answer}), nil
+	}
+	want, choice := *w.Want, ParseSpec(answer)
+	switch ecosystem := searchdocs.Ecosystem(strings.ToLower(answer)); {
+	case slices.Contains(searchdocs.Ecosystems(), ecosystem):
+		want.Ecosystem = ecosystem
+	case choice.URL != "":
+		want.URL, want.Untrusted = choice.URL, w.Request.Untrusted
+	case choice.Package == want.Package && choice.Ecosystem != "" && choice.Version == "":
+		want.Ecosystem = choice.Ecosystem
+	default: // another package altogether
+		return answered.With(planning{w.job, answer}), nil
+	}
+	location, err := m.finder.Locate(ctx, want)
+	if err != nil {
+		return none, err
+	}
+	w.Location = location
+	return chosen.With(resolving{w.job, location}), nil
+}
