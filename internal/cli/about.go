@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) graphCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "graph", Short: "Draw the state machine", Args: cobra.NoArgs}
+	format := cmd.Flags().String("format", "mermaid", "mermaid or dot")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		m, err := a.machine()
+		if err != nil {
+			return err
+		}
+		draw, known := map[string]func() string{"mermaid": m.Definition().Mermaid, "dot": m.Definition().DOT}[strings.ToLower(*format)]
+		if !known {
+			return usageError("%q is no graph format", *format).WithHint("Use mermaid or dot.")
+		}
+		return a.print(struct {
+			Graph string `json:"graph"`
+		}{draw()}, func() { a.printf("%s", draw()) })
+	}
+	return cmd
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the program's version", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return a.print(struct {
+				Version string `json:"version"`
+				Go      string `json:"go"`
+			}{version(), runtime.Version()}, func() { a.printf("%s %s (%s)\n", program, version(), runtime.Version()) })
+		},
+	}
+}
+
+// version is the module's, which `go install` records.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

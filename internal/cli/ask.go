@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/terminal"
+	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/research"
+)
+
+func (a *app) askCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ask QUESTION",
+		Short: "Answer a question from a library's source",
+		Long: "Answer a question from a library's source, at the version that this project uses or the question names.\n" +
+			"With - the question is read from standard input; with none, a terminal opens a conversation.",
+		Example: `  search-docs ask "How do guards work in xstate v4?"
+  search-docs ask "What is the default timeout?" --package httpx --version 0.27
+  search-docs ask "Where are sessions expired?" --dir .`,
+	}
+	request := sourceFlags(cmd)
+	cmd.Flags().StringVar(&request.SessionID, "session", "", "continue the session with this `id`")
+	cmd.Flags().BoolVar(&request.ClearSession, "clear-session", false, "delete that session and start a new one")
+	cmd.Flags().BoolVar(&request.Explain, "explain", false, "say why each piece of evidence ranks where it does")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		m, err := a.machine()
+		if err != nil {
+			return err
+		}
+		if len(args) == 0 && a.interactive() {
+			return a.converse(cmd.Context(), m, *request)
+		}
+		if request.Query, err = a.question(args); err != nil {
+			return err
+		}
+		result, err := a.ask(cmd.Context(), m, *request)
+		if err != nil {
+			return err
+		}
+		return a.printResult(result)
+	}
+	return cmd
+}
+
+// question joins the arguments, so that quotes are optional, or for "-" reads standard input.
+func (a *app) question(args []string) (string, error) {
+	if len(args) != 1 || args[0] != "-" {
+		return strings.Join(args, " "), nil
+	}
+	raw, err := io.ReadAll(io.LimitReader(a.stdin, 4*limit.QuestionBytes)) // enough to be refused, in any encoding
+	content, isText := text.Decode(raw)
+	if err == nil && !isText {
+		return "", usageError("standard input is not text").WithHint("Give the question as text.")
+	}
+	return string(content), err
+}
+
+// ask runs one question. On a terminal it asks for a URL when no repository is found.
+func (a *app) ask(ctx context.Context, m *research.Machine, request research.Request) (research.Result, error) {
+	live := a.watch()
+	request.OnEvent = live.onEvent
+	run, err := m.Start(ctx, request)
+	if err != nil {
+		return research.Result{}, err
+	}
+	result, err := a.finish(ctx, run, live)
+	if !searchdocs.HasCode(err, searchdocs.CodeRepoNotFound) || !a.interactive() || request.URL != "" {
+		return result, err
+	}
+	a.notef("%v\n", err)
+	if request.URL, _ = a.prompt(ctx, "The repository's URL, or Enter to stop: "); request.URL == "" {
+		return result, err
+	}
+	return a.ask(ctx, m, request)
+}
+
+// finish drives a run to its end, putting its questions to a user at a terminal.
+func (a *app) finish(ctx context.Context, run *research.Run, live *watcher) (research.Result, error) {
+	for {
+		result, err := run.Continue(ctx)
+		live.stop()
+		if !searchdocs.HasCode(err, searchdocs.CodeNeedsInput) || !a.interactive() {
+			return result, err
+		}
+		question := searchdocs.AsError(err, searchdocs.TypeInput)
+		a.notef("%s\n", question.Message)
+		a.listCandidates(question.Details.Candidates)
+		label := "A package or URL: "
+		if len(question.Details.Candidates) > 0 {
+			label = "A number, package or URL: "
+		}
+		answer, _ := a.prompt(ctx, label)
+		if answer == "" {
+			return result, err
+		}
+		if err := run.Answer(ctx, answer); err != nil {
+			live.stop()
+			a.warn(err.Error())
+		}
+	}
+}
+
+// converse answers questions in one session until input ends.
+func (a *app) converse(ctx context.Context, m *research.Machine, request research.Request) error {
+	a.notef("Ask about a library; later questions need not name it. /clear starts afresh, and Ctrl-D ends.\n")
+	for {
+		line, err := a.prompt(ctx, "\n> ")
+		switch {
+		case errors.Is(err, io.EOF) || ctx.Err() != nil || line == "/exit":
+			return nil
+		case err != nil:
+			return err
+		case line == "/clear":
+			request.ClearSession = true
+		case line != "":
+			request.Query = line
+			result, err := a.ask(ctx, m, request)
+			if err != nil {
+				a.explain(searchdocs.AsError(err, searchdocs.TypeSession))
+				continue
+			}
+			a.showResult(result)
+			// The session now knows the source, and the flags would bar a change of it.
+			request = research.Request{SessionID: result.SessionID, ProjectDir: request.ProjectDir, Explain: request.Explain}
+		}
+	}
+}
+
+// interactive reports whether there is a person to ask.
+func (a *app) interactive() bool { return !a.json && terminal.Is(a.stdin) && terminal.Is(a.stderr) }
+
+func (a *app) prompt(ctx context.Context, label string) (string, error) {
+	if a.prompter == nil {
+		a.prompter = terminal.NewPrompter(a.stdin, a.stderr)
+	}
+	return a.prompter.Ask(ctx, label)
+}
+
+func (a *app) printResult(result research.Result) error {
+	return a.print(result, func() {
+		a.showResult(result)
+		if terminal.Is(a.stderr) {
+			a.notef("\nTo follow up: %s ask --session %s QUESTION\n", program, result.SessionID)
+		}
+	})
+}
+
+// showResult heads the findings with the package, its version and its origin.
+func (a *app) showResult(result research.Result) {
+	var head strings.Builder
+	for i, source := range result.Sources {
+		about := describeSource(source)
+		if i > 0 {
+			fmt.Fprintf(&head, "\nAlso read: %s (%s)\n", oneLine(source.Label()), oneLine(about))
+			continue
+		}
+		if result.Cached && source.Origin != searchdocs.OriginDir {
+			about += ", cached"
+		}
+		fmt.Fprintf(&head, "# %s\n\n%s\n", oneLine(source.Label()), oneLine(about))
+	}
+	a.markdown(head.String() + "\n" + result.Findings)
+	a.warn(result.Warnings...)
+}

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"github.com/tailscale/hujson"
+
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+const configFile = "config.json"
+
+// variable returns the environment variable of a setting.
+func variable(setting string) string {
+	return "SEARCH_DOCS_" + strings.ToUpper(strings.ReplaceAll(setting, "-", "_"))
+}
+
+// configure fills the settings that no flag gave from the environment, and
+// then from the config file.
+func (a *app) configure(flags *pflag.FlagSet) error {
+	var names []string
+	new(settings).table().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	for _, name := range names {
+		if err := setOnce(flags, name, strings.TrimSpace(os.Getenv(variable(name))), variable(name)); err != nil {
+			return err
+		}
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		a.settings.configDir = cmp.Or(a.settings.configDir, filepath.Join(home, ".config", program))
+	}
+	file := filepath.Join(a.settings.configDir, configFile)
+	values, err := readConfig(file, names)
+	if err != nil && a.settings.configDir != "" {
+		return usageError("%s: %v", file, err).WithHint("Correct the file, or remove it.")
+	}
+	for _, name := range names {
+		if err := setOnce(flags, name, values[name], fmt.Sprintf("%q in %s", name, file)); err != nil {
+			return err
+		}
+	}
+	for _, dir := range []*string{&a.settings.cacheDir, &a.settings.configDir} {
+		*dir = expandHome(*dir)
+	}
+	return a.startLogging()
+}
+
+func setOnce(flags *pflag.FlagSet, name, value, origin string) error {
+	f := flags.Lookup(name)
+	if f.Changed || value == "" {
+		return nil
+	}
+	if word, isWord := map[string]string{"yes": "true", "on": "true", "no": "false", "off": "false"}[strings.ToLower(value)]; isWord && f.Value.Type() == "bool" {
+		value = word
+	}
+	if flags.Set(name, value) != nil {
+		return usageError("%s is %q, which is not a %s", origin, value, f.Value.Type()).WithHint("It sets: %s.", strings.ReplaceAll(f.Usage, "`", ""))
+	}
+	return nil
+}
+
+// readConfig returns the file's values as a flag would spell them, by setting.
+// A key may be written as max-steps, max_steps or maxSteps.
+func readConfig(file string, names []string) (map[string]string, error) {
+	raw, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	content, isText := text.Decode(raw)
+	if !isText {
+		return nil, errors.New("it is not a text file")
+	} else if len(bytes.TrimSpace(content)) == 0 {
+		return nil, nil
+	}
+	var object map[string]json.RawMessage
+	if content, err = hujson.Standardize(append(content, '\n')); err == nil {
+		err = json.Unmarshal(content, &object)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("it is not a JSON object: %w", err)
+	}
+	fold := strings.NewReplacer("-", "", "_", "")
+	values := map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(fold.Replace(name), fold.Replace(key)) })
+		if at >= 0 {
+			values[names[at]] = flagValue(object[key])
+		} else if near := text.Nearest(key, names, 1); len(near) > 0 {
+			return nil, fmt.Errorf("%q is no setting, but %q is", key, near[0])
+		} else if !strings.HasPrefix(key, "$") {
+			return nil, fmt.Errorf("%q is no setting", key)
+		}
+	}
+	return values, nil
+}
+
+func flagValue(value json.RawMessage) string {
+	var one string
+	var many []string
+	switch {
+	case json.Unmarshal(value, &one) == nil:
+		return strings.TrimSpace(one)
+	case json.Unmarshal(value, &many) == nil:
+		return strings.Join(many, ",")
+	}
+	return string(value)
+}
+
+// expandHome reads ~/ as a shell would have, in a value that met no shell.
+func expandHome(path string) string {
+	if rest, found := strings.CutPrefix(path, "~/"); found {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
+func (a *app) startLogging() error {
+	var level slog.Level
+	isOff := strings.EqualFold(a.settings.logLevel, "off")
+	if !isOff && level.UnmarshalText([]byte(a.settings.logLevel)) != nil {
+		return usageError("%q is no log level", a.settings.logLevel).WithHint("Use off, error, warn, info or debug.")
+	}
+	var handler slog.Handler
+	switch options := (&slog.HandlerOptions{Level: level}); strings.ToLower(a.settings.logFormat) {
+	case "text":
+		handler = slog.NewTextHandler(a.stderr, options)
+	case "json":
+		handler = slog.NewJSONHandler(a.stderr, options)
+	default:
+		return usageError("%q is no log format", a.settings.logFormat).WithHint("Use text or json.")
+	}
+	if !isOff {
+		a.logger = slog.New(handler)
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/searchdocs/searchdocs/internal/terminal"
+	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/research"
+)
+
+func (a *app) researchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "research QUESTION...",
+		Short:   "Answer several questions in parallel",
+		Long:    "Answer several questions, five at a time. One that names no package is about the project.\nIt fails only if every question does.",
+		Example: `  search-docs research "How does axios retry?" "How does got retry?"`,
+		Args:    cobra.MinimumNArgs(1),
+	}
+	base := sourceFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, prompts []string) error {
+		m, err := a.machine()
+		if err != nil {
+			return err
+		}
+		board := a.board()
+		requests := make([]research.Request, len(prompts))
+		for i, prompt := range prompts {
+			requests[i] = *base
+			requests[i].Query, requests[i].OnEvent = prompt, promptLine(board, i, prompt)
+		}
+		outcomes := m.RunAll(cmd.Context(), requests)
+		board.Clear()
+		if err := a.print(outcomes, func() { a.showOutcomes(outcomes) }); err != nil {
+			return err
+		}
+		if cmd.Context().Err() != nil || !slices.ContainsFunc(outcomes, func(o research.Outcome) bool { return o.Error == nil }) {
+			return errReported
+		}
+		return nil
+	}
+	return cmd
+}
+
+// promptLine gives one prompt a live line.
+func promptLine(board *terminal.Board, line int, prompt string) func(research.Event) {
+	label := text.Clip(oneLine(prompt), 40) + "  "
+	board.Set(line, terminal.Queued, label)
+	return func(event research.Event) {
+		switch event.Next {
+		case research.StateDone:
+			board.Set(line, terminal.Done, label)
+		case research.StateFailed, research.StateCancelled, research.StateWaiting:
+			board.Set(line, terminal.Failed, label+event.Next)
+		default:
+			board.Set(line, terminal.Busy, label+eventText(event))
+		}
+	}
+}
+
+func (a *app) showOutcomes(outcomes []research.Outcome) {
+	for i, outcome := range outcomes {
+		if i > 0 {
+			a.printf("\n")
+		}
+		a.markdown("---\n\n> " + oneLine(outcome.Prompt))
+		a.printf("\n")
+		if outcome.Error != nil {
+			a.printf("No answer: %s\n", outcome.Error.Code)
+			a.explain(outcome.Error)
+		} else {
+			a.showResult(*outcome.Result)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+// settings are what a flag, the environment or the config file may set, in
+// that order of precedence.
+type settings struct {
+	model, fastModel, baseURL string
+	replyCache                bool
+	memory                    bool
+	budget                    research.Budget
+	sessionIdle               time.Duration
+
+	source     string
+	offline    bool
+	allowHosts []string
+
+	cacheDir, configDir string
+	cacheSize           byteSize
+
+	logLevel, logFormat string
+	logBodies           bool
+}
+
+// table is the one list of settings. A row is a global flag, a SEARCH_DOCS_
+// variable, a key of config.json, and a line of docs/configuration.md and
+// .env.example, which `go test ./internal/cli -update` writes.
+func (s *settings) table() *pflag.FlagSet {
+	t := pflag.NewFlagSet("settings", pflag.ContinueOnError)
+	t.SortFlags = false
+	s.cacheSize = store.DefaultCacheBytes
+
+	t.StringVar(&s.model, "model", "", "`provider:name` or none; by default zai:glm-4.7 if ZAI_API_KEY is set, else none")
+	t.StringVar(&s.fastModel, "fast-model", "", "a cheaper `provider:name` for planning and parallel researchers")
+	t.StringVar(&s.baseURL, "base-url", "", "the model server's `URL`; for openai, up to and including /v1")
+	t.BoolVar(&s.replyCache, "reply-cache", false, "reuse the model's reply to an identical request")
+	t.BoolVar(&s.memory, "memory", false, "remember the model's checked answers for similar questions")
+	t.IntVar(&s.budget.Steps, "max-steps", 10, "most turns that the agent takes")
+	t.IntVar(&s.budget.Tokens, "max-tokens", 0, "tokens after which the agent must answer; 0 is no bound")
+	t.IntVar(&s.budget.AnswerTokens, "answer-tokens", 2000, "size of an answer that no model writes")
+	t.DurationVar(&s.budget.Time, "timeout", 0, "time limit of a run, such as 90s; 0 is none")
+	t.DurationVar(&s.sessionIdle, "session-idle", 30*time.Minute, "how long an unused session lasts")
+
+	t.StringVar(&s.source, "source", "auto", "where files come from: auto, installed, git or registry")
+	t.BoolVar(&s.offline, "offline", false, "use only the cache and installed copies")
+	t.StringSliceVar(&s.allowHosts, "allow-hosts", nil, "further `hosts` that models, clients and packages may name, with commas")
+
+	t.StringVar(&s.cacheDir, "cache-dir", "", "`folder` of snapshots, indexes and runs; by default in the user's cache folder")
+	t.Var(&s.cacheSize, "cache-size", "size that the cache is pruned to, such as 500MB")
+	t.StringVar(&s.configDir, "config-dir", "", "`folder` of config.json and import-map.json; by default ~/.config/search-docs")
+
+	t.StringVar(&s.logLevel, "log-level", "off", "off, error, warn, info or debug")
+	t.StringVar(&s.logFormat, "log-format", "text", "text or json")
+	t.BoolVar(&s.logBodies, "log-bodies", false, "log tool arguments and model replies too")
+	return t
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/searchdocs/searchdocs/internal/terminal"
+	"github.com/searchdocs/searchdocs/machine"
+)
+
+// watcher shows a run on a terminal, a line per state. Anywhere else it shows nothing.
+type watcher struct {
+	board *terminal.Board
+	line  int
+}
+
+func (a *app) watch() *watcher { return &watcher{board: a.board()} }
+
+// board returns live lines on standard error, which logs would break up.
+func (a *app) board() *terminal.Board {
+	if a.logger != nil {
+		return nil
+	}
+	return terminal.NewBoard(a.stderr)
+}
+
+func (w *watcher) onEvent(event machine.Event) {
+	w.board.Set(w.line, eventMark(event), eventText(event))
+	if event.Kind == machine.EventTransition {
+		w.line++
+	}
+}
+
+// stop clears the lines. Later events start new ones.
+func (w *watcher) stop() {
+	w.board.Clear()
+	w.line = 0
+}
+
+func eventMark(event machine.Event) terminal.Mark {
+	switch {
+	case event.Kind != machine.EventTransition:
+		return terminal.Busy
+	case event.Error != nil:
+		return terminal.Failed
+	}
+	return terminal.Done
+}
+
+func eventText(event machine.Event) string {
+	var detail string
+	switch event.Kind {
+	case machine.EventTransition:
+		detail = event.Elapsed.Round(time.Millisecond).String()
+	case machine.EventRetry:
+		detail = "trying again: " + event.Error.Message
+	case machine.EventTool:
+		detail = event.Tool
+	case machine.EventModel:
+		detail = fmt.Sprintf("the model used %d tokens", event.Usage.Tokens())
+	case machine.EventProgress:
+		detail = progressText(event)
+	}
+	return strings.TrimSpace(fmt.Sprintf("%-10s %s", event.State, detail))
+}
+
+func progressText(event machine.Event) string {
+	switch {
+	case event.Message == "bytes":
+		return byteSize(event.Done).String()
+	case event.Total > 0:
+		return fmt.Sprintf("%s %d of %d %s", terminal.Bar(event.Done, event.Total), event.Done, event.Total, event.Message)
+	case event.Done > 0:
+		return fmt.Sprintf("%d %s", event.Done, event.Message)
+	}
+	return event.Message
+}
