@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/astquery"
 	"github.com/searchdocs/searchdocs/internal/index"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
@@ -60,6 +61,7 @@ type source struct {
 
 	// Each thing built from the source is a part here, with a file of its own.
 	index part[*index.Index]
+	ast   part[*astquery.Engine]
 
 	closing sync.Mutex
 	closers []func() error

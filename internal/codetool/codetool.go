@@ -34,6 +34,7 @@ func catalog(open Opener, hidden ...string) []tools.Tool {
 	all := slices.Concat(
 		fileTools(open),
 		folderTools(open),
+		astTools(open),
 		searchTools(open),
 	)
 	for i, tool := range all {

@@ -5,6 +5,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // Query is one of the ten query types.
@@ -27,8 +28,12 @@ const (
 // KindReference is the kind of a result that is a use.
 const KindReference = "reference"
 
-// Unresolved starts the warning that lists what may be further uses.
-const Unresolved = "The name also occurs where its meaning could not be worked out"
+// The starts of the warnings that several checkers give.
+const (
+	Unresolved = "The name also occurs where its meaning could not be worked out"
+	NotListed  = "Members declared outside this source are not listed"
+	PassedOn   = "Everything that these modules export is exported too, and is not listed"
+)
 
 // Checker answers for the files of one language family. It need not be safe for
 // concurrent use, and what it has learned must survive a cancelled call.
@@ -36,8 +41,8 @@ type Checker interface {
 	// Lookup finds what target, Name or Type.member, names. With a file it looks
 	// at what that file declares or, failing that, exports. The error is ctx's.
 	Lookup(ctx context.Context, target, file string) ([]Match, error)
-	// Exports lists the names that file, or the package it is part of, exports.
-	Exports(ctx context.Context, file string) (Answer, error)
+	// Exports lists the names that a file or a folder exports.
+	Exports(ctx context.Context, name string) (Answer, error)
 	// API lists what a user of the source's entry points can name, members included.
 	API(ctx context.Context) ([]Entry, error)
 }
@@ -49,6 +54,14 @@ type Match struct {
 	Public bool
 	// Answer answers a query that takes a target.
 	Answer func(ctx context.Context, query Query) (Answer, error)
+}
+
+// Prefer keeps the items that pass, if any does.
+func Prefer[T any](items []T, pass func(T) bool) []T {
+	if !slices.ContainsFunc(items, pass) {
+		return items
+	}
+	return slices.DeleteFunc(items, func(item T) bool { return !pass(item) })
 }
 
 // Answer is a checker's results, and what it knows to be missing from them.
@@ -121,6 +134,8 @@ type Entry struct {
 	// Module tells apart equal names: the Go package or the entry point, "" for
 	// the main one.
 	Module string
+	// Aliases are further modules that offer the same declaration.
+	Aliases []string
 	// Owner is the Name of the entry that this one is a member of.
 	Owner string
 	// Name is qualified by Owner, as in Type.member.
@@ -147,4 +162,8 @@ type Form struct {
 	Parameters []Parameter
 	// Choices can grow without harm: a union's alternatives, a type's parents.
 	Choices []string
+	// Defaults are the parameters' default values. Changing one breaks no caller.
+	Defaults []string
+	// Advisory says that the types are hints, which no compiler enforces.
+	Advisory bool
 }

@@ -43,8 +43,9 @@ func (c *Checker) newBuild(p platform, roots Roots) *build {
 }
 
 // buildOf returns a build that includes f, if a common platform's does.
-func (c *Checker) buildOf(f *file) *build {
-	p := f.platform()
+func (c *Checker) buildOf(f *file) *build { return c.buildFor(f.platform()) }
+
+func (c *Checker) buildFor(p platform) *build {
 	if c.builds[p] == nil {
 		c.builds[p] = c.newBuild(p, c.roots)
 	}

@@ -15,7 +15,6 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
@@ -71,9 +70,9 @@ func (c *Checker) Lookup(ctx context.Context, target, in string) ([]check.Match,
 			}
 		}
 	}
-	matches = prefer(matches, func(m check.Match) bool { return m.Location.File == in })
-	matches = prefer(matches, func(m check.Match) bool { return c.file(m.Location.File).builtFor(defaultPlatform()) })
-	return prefer(matches, func(m check.Match) bool { return m.Container == "" }), ctx.Err()
+	matches = check.Prefer(matches, func(m check.Match) bool { return m.Location.File == in })
+	matches = check.Prefer(matches, func(m check.Match) bool { return c.file(m.Location.File).builtFor(defaultPlatform()) })
+	return check.Prefer(matches, func(m check.Match) bool { return m.Container == "" }), ctx.Err()
 }
 
 func (c *Checker) lookupIn(ctx context.Context, f *file, parts []string) []check.Match {
@@ -91,14 +90,6 @@ func (c *Checker) lookupIn(ctx context.Context, f *file, parts []string) []check
 		}
 	}
 	return matches
-}
-
-// prefer keeps the matches that pass, if any does.
-func prefer(matches []check.Match, pass func(check.Match) bool) []check.Match {
-	if !slices.ContainsFunc(matches, pass) {
-		return matches
-	}
-	return slices.DeleteFunc(matches, func(m check.Match) bool { return !pass(m) })
 }
 
 func (c *Checker) match(d *declaration) check.Match {
@@ -128,8 +119,11 @@ func (c *Checker) match(d *declaration) check.Match {
 // Exports implements [check.Checker]. It needs no type checking.
 func (c *Checker) Exports(ctx context.Context, name string) (check.Answer, error) {
 	var answer check.Answer
-	f := c.file(name)
-	for _, sibling := range c.buildOf(f).folder(path.Dir(name)).library {
+	dir, p := name, defaultPlatform()
+	if c.source.Has(name) {
+		dir, p = path.Dir(name), c.file(name).platform()
+	}
+	for _, sibling := range c.buildFor(p).folder(dir).library {
 		for _, d := range sibling.declarations() {
 			if d.owner == "" && d.name.IsExported() {
 				answer.Results = append(answer.Results, d.describe())

@@ -162,7 +162,7 @@ func (b *build) resolve(ctx context.Context, d *declaration) check.Answer {
 			foreign = append(foreign, named.String())
 		}
 	}
-	return check.Answer{Results: []check.Result{r}, Warnings: check.Warn("Members declared outside this source are not listed", foreign)}
+	return check.Answer{Results: []check.Result{r}, Warnings: check.Warn(check.NotListed, foreign)}
 }
 
 // implemented names the interfaces of its own package that a type implements.

@@ -123,7 +123,7 @@ func (s *solver) resolveType(t target) check.Answer {
 		}
 	}
 	return check.Answer{Results: []check.Result{r}, Warnings: slices.Concat(
-		check.Warn("Members declared outside this source are not listed", sh.missing),
+		check.Warn(check.NotListed, sh.missing),
 		check.Warn("Only some alternatives of this union have these members, which are not listed", partial))}
 }
 

@@ -126,7 +126,7 @@ func (c *Checker) Exports(ctx context.Context, name string) (check.Answer, error
 		module := s.file(entry).module
 		all, elsewhere := s.allExports(module)
 		answer := check.Answer{Warnings: slices.Concat(
-			check.Warn("Everything that these modules export is exported too, and is not listed", elsewhere),
+			check.Warn(check.PassedOn, elsewhere),
 			s.untyped(module.home()))}
 		for _, export := range all {
 			answer.Results = append(answer.Results, s.describeTarget(export))

@@ -1,0 +1,18 @@
+package codebase
+
+import (
+	"context"
+
+	"github.com/searchdocs/searchdocs/internal/astquery"
+	"github.com/searchdocs/searchdocs/internal/index"
+)
+
+// AST returns the source's engine for type-aware queries, which notices edits by itself.
+func (s *source) AST(ctx context.Context) (*astquery.Engine, error) {
+	return s.ast.get(ctx, 0, func() (*astquery.Engine, error) {
+		return astquery.New(s.tree, func(ctx context.Context) (*index.Index, error) {
+			ix, _, err := s.Index(ctx)
+			return ix, err
+		}), nil
+	})
+}
