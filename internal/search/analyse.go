@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"path"
+	"slices"
 	"sort"
 	"strings"
 
@@ -53,13 +54,22 @@ func analyse(file string, content []byte, facts *syntax.File, stems *stemmer) *a
 	for i, d := range drafts {
 		own := lines[d.StartLine-1 : d.EndLine]
 		tally.count(d, own, prose[d.StartLine-1:d.EndLine], names[i])
-		if d.Kind == "" && !a.role.IsProse() && mostlyImports(own) {
-			d.Marks |= Imports
-		}
+		d.Marks |= marksOfText(d, own, prose[d.StartLine-1:d.EndLine], len(facts.Sections) > 0)
 		d.print = fingerprint(own)
 		a.add(d.Passage, &tally)
 	}
 	return a
+}
+
+// marksOfText tells lists of names and links, and comments that stand alone.
+func marksOfText(d draft, lines []string, prose []bool, document bool) Marks {
+	switch {
+	case document && mostlyLinks(lines), !document && d.Kind == "" && mostlyImports(lines):
+		return Imports
+	case !document && d.Kind == "" && !slices.Contains(prose, false) && !strings.Contains(strings.ToLower(strings.Join(lines, " ")), "copyright"):
+		return Documented | Public
+	}
+	return 0
 }
 
 func (a *analysis) add(p Passage, t *tally) {

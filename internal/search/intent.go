@@ -29,6 +29,9 @@ const (
 // surveys reports whether the intent is about whole files more than about lines.
 func (i Intent) surveys() bool { return i == Architecture || i == Topic || i == Symbol }
 
+// asks reports whether the query is a user's question, in a user's words.
+func (i Intent) asks() bool { return i == Reference || i == HowTo || i == Why }
+
 func intentOf(query string) Intent {
 	query = strings.TrimSpace(query)
 	var all []string

@@ -147,3 +147,20 @@ func mostlyImports(lines []string) bool {
 	}
 	return imports > others
 }
+
+// mostlyLinks reports a table of contents or a row of badges.
+func mostlyLinks(lines []string) bool {
+	links, others := 0, 0
+	for _, line := range lines {
+		item := strings.Trim(line, " \t-*+.0123456789")
+		switch {
+		case item == "" || item[0] == '#':
+		case item[0] == '[' && strings.HasSuffix(item, ")") && strings.Contains(item, "](#"), strings.HasPrefix(item, "[!["),
+			item[0] == '[' && strings.Contains(item, "]: "), strings.HasPrefix(item, "<a "), strings.HasPrefix(item, "<img "):
+			links++
+		default:
+			others++
+		}
+	}
+	return links > others
+}

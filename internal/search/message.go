@@ -30,7 +30,7 @@ func (s *Searcher) studyMessages(r *request, c *candidate, lines []string) {
 			best, bestWords, bestLine = match, found, c.StartLine+i
 		}
 	}
-	quoted := r.intent == PastedError || strings.ContainsAny(r.Text, "\"`") || 2*bestWords >= len(r.words)
+	quoted := r.intent == PastedError || strings.ContainsAny(r.Text, "\"`") || 2*bestWords >= len(r.words) && !strings.HasSuffix(r.Text, "?")
 	if best == 0 || !quoted {
 		return
 	}

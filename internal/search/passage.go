@@ -26,7 +26,7 @@ const (
 	Continued
 	// Testing is test code inside a file that is not a test.
 	Testing
-	// Imports is mostly import or export statements.
+	// Imports only points elsewhere: import and export statements, or a table of contents.
 	Imports
 )
 

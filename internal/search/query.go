@@ -34,6 +34,8 @@ type Name struct {
 	Certain bool
 	// Share is how much of the query it makes up, from 0 to 1.
 	Share float64
+	// plain says that it is written as any other word.
+	plain bool
 }
 
 // A request is a query, understood.
@@ -42,6 +44,7 @@ type request struct {
 	intent   Intent
 	words    []string // every word, in lower case
 	names    []Name
+	literals []string
 	concepts []concept
 	// total and fileTotal are the weights of all the concepts, by rarity.
 	total, fileTotal float64
@@ -61,8 +64,13 @@ func understand(q Query) *request {
 			r.addWord(word, 1)
 		} else if weight, weak := filler()[lower]; weak {
 			r.addWord(word, weight)
+		} else if r.intent.asks() && (strings.HasSuffix(gap, "/") || strings.HasSuffix(gap, "/{") || len(word) < 3 && unicode.IsDigit(rune(word[0]))) {
+			r.addWord(word, P("value", 0.3)) // part of the asker's own path or number
 		} else {
 			r.addWord(word, 1)
+			if r.intent.asks() && !isFunctionWord(lower) && len(r.names) < maxConcepts {
+				r.names = append(r.names, Name{Text: word, plain: true})
+			}
 		}
 		if previous != "" && (gap == " " || gap == "-") {
 			r.addPair(strings.ToLower(previous), lower)
@@ -70,13 +78,34 @@ func understand(q Query) *request {
 		r.words = append(r.words, lower)
 		previous, previousEnd = word, at+len(word)
 	}
-	r.priors = r.rolePriors()
+	r.priors, r.literals = r.rolePriors(), literalsOf(text)
 	if len(r.concepts) == 0 { // filler is all there is
 		for _, word := range r.words {
 			r.addWord(word, 1)
 		}
 	}
 	return r
+}
+
+// literalsOf returns what a query spells out that words cannot carry: a flag, a
+// range, a format, or a phrase in quotes.
+func literalsOf(query string) []string {
+	const shortest, most = 3, 8
+	var literals []string
+	for i, quoted := range strings.Split(strings.ReplaceAll(query, "`", `"`), `"`) {
+		if i%2 == 1 && len(quoted) >= shortest && strings.IndexFunc(quoted, func(r rune) bool { return !isWordRune(r) }) >= 0 {
+			literals = append(literals, quoted)
+			continue
+		}
+		for token := range strings.FieldsSeq(quoted) {
+			token = strings.TrimRight(strings.TrimLeft(token, "('"), "?!,.;:)('")
+			isProse := strings.IndexFunc(token, func(r rune) bool { return !isWordRune(r) && r != '\'' && r != '-' }) < 0 && !strings.HasPrefix(token, "-")
+			if len(token) >= shortest && !isProse {
+				literals = append(literals, token)
+			}
+		}
+	}
+	return literals[:min(len(literals), most)]
 }
 
 func (r *request) nameAt(text string, at int, word, previous, gap string) (Name, bool) {

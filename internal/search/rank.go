@@ -12,9 +12,10 @@ import (
 // rank scores the candidates by all that is known without opening their files,
 // and sorts them.
 func (s *Searcher) rank(r *request, candidates []*candidate) {
-	var bestText, bestFile float64
+	var bestText, bestFile, bestCover float64
 	for _, c := range candidates {
 		prior := r.rolePrior(c.Role)
+		bestCover = max(bestCover, r.covered(c))
 		bestText, bestFile = max(bestText, prior*c.text), max(bestFile, prior*c.file)
 	}
 	w := r.weights()
@@ -26,6 +27,9 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 		}
 		c.prior = 1
 		c.add(r, signalText, w.text*c.text/bestText)
+		if r.intent.asks() {
+			c.add(r, signalCoverage, P("q.cover", 0.3)*r.covered(c)/bestCover)
+		}
 		c.add(r, signalFile, w.file*c.file/bestFile)
 		c.add(r, signalName, w.name*s.nameMatch(r, c))
 		c.add(r, signalPath, w.path*paths[c.doc])
@@ -35,8 +39,24 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 		}
 		c.scale(r, signalRole, r.rolePrior(c.Role))
 		c.scale(r, signalAPI, r.apiPrior(c))
+		c.scale(r, signalAge, s.agePrior(c))
 	}
 	sortCandidates(candidates)
+}
+
+// agePrior lowers the changelog entries of earlier major versions, which may
+// describe what has since been replaced.
+func (s *Searcher) agePrior(c *candidate) float64 {
+	if c.Role != Changelog || c.Release == "" {
+		return 1
+	}
+	passages := s.store.documents[c.doc].passages
+	newest := passages[slices.IndexFunc(passages, func(p Passage) bool { return p.Release != "" })].Release
+	major := func(release string) string { return strings.SplitN(strings.TrimPrefix(release, "v"), ".", 2)[0] }
+	if major(c.Release) == major(newest) {
+		return 1
+	}
+	return P("age", 0.7)
 }
 
 // sortCandidates puts the best first and, among equals, the plainest path, which
@@ -51,7 +71,19 @@ func sortCandidates(candidates []*candidate) {
 }
 
 func comparePaths(a, b string) int {
-	return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), len(a)-len(b), cmp.Compare(a, b))
+	return cmp.Or(outputFolders(a)-outputFolders(b), strings.Count(a, "/")-strings.Count(b, "/"), len(a)-len(b), cmp.Compare(a, b))
+}
+
+// outputFolders counts the folders of a path that are named for a build.
+func outputFolders(file string) int {
+	n := 0
+	for folder := range strings.SplitSeq(file, "/") {
+		switch folder {
+		case "dist", "build", "esm", "cjs", "es", "umd", "browser", "legacy":
+			n++
+		}
+	}
+	return n
 }
 
 // overlap compares a name with the query. It returns the share of the name's
@@ -178,6 +210,17 @@ func (r *request) rivals(candidates []*candidate) []int {
 	return counts
 }
 
+// rarityOf compares a word of the query with its rarest.
+func (r *request) rarityOf(word string) float64 {
+	own, most := 0.0, 0.0
+	for _, c := range r.concepts {
+		if most = max(most, c.worth()); strings.EqualFold(c.word, word) {
+			own = c.worth()
+		}
+	}
+	return own / most
+}
+
 // definitionMatch is high when the passage declares what the query names.
 func (r *request) definitionMatch(c *candidate, rivals []int) float64 {
 	best := 0.0
@@ -185,6 +228,11 @@ func (r *request) definitionMatch(c *candidate, rivals []int) float64 {
 		i := bits.TrailingZeros64(set)
 		name, match := r.names[i], standing(c)
 		switch {
+		case name.plain:
+			if strings.EqualFold(name.Text, c.Name()) && c.Marks.Has(Public) {
+				best = max(best, match*match*P("plain", 0.3)*r.rarityOf(name.Text))
+			}
+			continue
 		case name.Text == c.Name():
 			c.Named = true
 		case strings.EqualFold(name.Text, c.Name()):

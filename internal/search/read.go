@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 )
 
 // readPassages is how many different passages are opened, at least.
@@ -14,7 +15,7 @@ const readPassages = 50
 // picks the hits. It also says whether any were left over.
 func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate) ([]Hit, bool, error) {
 	candidates = r.foldCopies(candidates)
-	opened := r.spread(candidates, max(readPassages, 2*r.Limit), false)
+	opened := r.spread(candidates, max(int(P("readn", readPassages)), 2*r.Limit), false)
 	for _, c := range opened {
 		lines, err := s.Lines(c.File)
 		if err == nil {
@@ -31,6 +32,8 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 	opened = slices.DeleteFunc(opened, func(c *candidate) bool { return c.terms == nil })
 	sortCandidates(opened)
 	opened = r.foldVariants(opened)
+	s.link(r, opened)
+	sortCandidates(opened)
 	hits := []Hit{}
 	for _, c := range r.spread(opened, r.Limit, true) {
 		c.Coverage, c.Matched = r.coverage(c)
@@ -66,7 +69,47 @@ func (s *Searcher) study(r *request, c *candidate, lines []string) {
 		}
 	}
 	c.add(r, signalPhrase, r.weights().phrase*(r.share(&paired)+bestLine))
+	for _, literal := range r.literals {
+		if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, literal) }); i >= 0 && !strings.HasPrefix(literal, "/") {
+			c.add(r, signalLiteral, P("literal", 0.3)/float64(len(r.literals)))
+			if bestLine < 0.5 {
+				c.Focus = c.StartLine + i
+			}
+		}
+	}
 	s.studyMessages(r, c, lines)
+}
+
+// link lets the best passages vouch for their neighbours, one hop away: the
+// declarations that they name, and the passages that name them. A neighbour is
+// often where the asker's words give out and the library's begin.
+func (s *Searcher) link(r *request, sorted []*candidate) {
+	if r.intent.surveys() {
+		return
+	}
+	names := func(from, to *candidate) bool {
+		name := to.Name()
+		if len(split(name)) < 2 && (len(name) < 4 || !to.Kind.IsType()) || from.Name() == name || to.Role != Code {
+			return false
+		}
+		return from.terms[s.wholeTerm(name)] && slices.ContainsFunc(s.lines[from.File][from.StartLine-1:from.EndLine], func(line string) bool { return HasWord(line, name) })
+	}
+	seeds := sorted[:min(len(sorted), int(P("seeds", 4)))]
+	gains := make([]float64, len(sorted))
+	for i, c := range sorted {
+		for j, seed := range seeds {
+			switch {
+			case j >= i:
+			case names(seed, c):
+				gains[i] = max(gains[i], P("linkto", 0.15)*seed.Score)
+			case names(c, seed):
+				gains[i] = max(gains[i], P("linkfrom", 0.1)*seed.Score)
+			}
+		}
+	}
+	for i, c := range sorted {
+		c.add(r, signalLink, min(gains[i], (seeds[0].Score-c.Score)*0.9))
+	}
 }
 
 // spread picks up to n candidates, best first, making each one count against
@@ -95,6 +138,15 @@ func (r *request) spread(sorted []*candidate, n int, keep bool) []*candidate {
 		picks[i] = pick{c, 1}
 		if r.on(signalSpread) {
 			picks[i].factor = math.Pow(perFile, float64(min(files[c.doc], most))) * math.Pow(perSymbol, float64(min(symbols[key], most)))
+		}
+		if r.Deep && keep && r.intent.asks() {
+			n := 0
+			for _, better := range sorted[:min(i, 5)] {
+				if c.concepts&^better.concepts == 0 && better.Role == c.Role {
+					n++
+				}
+			}
+			picks[i].factor *= math.Pow(P("novel", 1), float64(n))
 		}
 		files[c.doc]++
 		if c.Symbol != "" && r.Deep {

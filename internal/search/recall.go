@@ -52,6 +52,12 @@ func (s *Searcher) recall(r *request) ([]*candidate, error) {
 		return nil, err
 	}
 	scorer := newScorer(r, s.store)
+	var plain uint64
+	for i, name := range r.names {
+		if name.plain {
+			plain |= 1 << i
+		}
+	}
 	passages := top{size: max(recalledPassages, 4*r.Limit)}
 	files := top{size: max(recalledFiles, r.Limit)}
 	for {
@@ -64,7 +70,7 @@ func (s *Searcher) recall(r *request) ([]*candidate, error) {
 		}
 		prior := r.rolePrior(doc.role)
 		worth := func(m match) float64 {
-			return prior * (m.text/r.total + m.file/r.fileTotal/2 + float64(min(m.names, 1)))
+			return prior * (m.text/r.total + m.file/r.fileTotal/2 + float64(min(m.names&^plain, 1)))
 		}
 		found = slices.DeleteFunc(found, func(m match) bool { return worth(m) <= passages.floor && prior*m.file <= files.floor })
 		slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(worth(b), worth(a)) })
@@ -127,10 +133,14 @@ func newScorer(r *request, store *store) *scorer {
 	s := &scorer{request: r, k: P("k", 1.2), fk: P("fk", 2)}
 	passageLength, fileLength := float64(store.length)/float64(max(store.passages, 1)), float64(store.length)/float64(max(store.docs, 1))
 	b, fb, wp, wt, wc := P("b", 0.5), P("fb", 0.5), P("prose", 1.3), P("title", 2.5), P("context", 0.8)
+	code, floor := 1.0, P("t.floor", 0.5)
+	if r.intent.asks() {
+		b, code, floor, s.k, wt, wc = P("q.b", 0.5), P("q.code", 0.6), P("q.floor", 0.6), P("q.k", 1.2), P("q.title", 2.5), P("q.context", 0.8)
+	}
 	for i := range 256 {
 		c, length := counts(i), unpackLength(byte(i))
-		s.frequency[i] = float64(c.code()) + wp*float64(c.prose()) + wt*float64(c/inTitle) + wc*float64(c/inContext&1)
-		s.passageNorm[i] = 1 - b + b*length/passageLength
+		s.frequency[i] = code*float64(c.code()) + wp*float64(c.prose()) + wt*float64(c/inTitle) + wc*float64(c/inContext&1)
+		s.passageNorm[i] = 1 - b + b*max(length/passageLength, floor)
 		s.fileNorm[i] = 1 - fb + fb*length/fileLength
 	}
 	for i := range r.concepts {
@@ -299,6 +309,20 @@ func (r *request) coverage(c *candidate) (float64, []string) {
 		matched[i] = strings.Clone(concept.word)
 	}
 	return share, matched
+}
+
+// covered is the share of the query that a passage matches at all.
+func (r *request) covered(c *candidate) float64 {
+	share := 0.0
+	for set := c.concepts; set != 0; set &= set - 1 {
+		i := bits.TrailingZeros64(set)
+		if c.exact&(1<<i) == 0 {
+			share += r.concepts[i].worth() / 2
+		} else {
+			share += r.concepts[i].worth()
+		}
+	}
+	return share / r.total
 }
 
 func (c concept) worth() float64 { return c.weight * c.variants[0].rarity }

@@ -23,6 +23,10 @@ const (
 	signalCompounds  Signal = "compounds"
 	signalRole       Signal = "role"
 	signalAPI        Signal = "api"
+	signalCoverage   Signal = "coverage"
+	signalLiteral    Signal = "literal"
+	signalLink       Signal = "link"
+	signalAge        Signal = "age"
 	signalFold       Signal = "fold"
 	signalSpread     Signal = "spread"
 )
@@ -31,7 +35,7 @@ const (
 func Signals() []Signal {
 	return []Signal{
 		signalText, signalFile, signalName, signalPath, signalDefinition, signalPhrase, signalMessage,
-		signalThesaurus, signalCompounds, signalRole, signalAPI, signalFold, signalSpread,
+		signalThesaurus, signalCompounds, signalRole, signalAPI, signalCoverage, signalLiteral, signalLink, signalAge, signalFold, signalSpread,
 	}
 }
 
@@ -138,6 +142,9 @@ func (r *request) apiPrior(c *candidate) float64 {
 	}
 	if c.Marks.Has(Deprecated) && c.names == 0 {
 		prior *= 0.85
+	}
+	if outputFolders(c.File) > 0 {
+		prior *= P("built", 0.97)
 	}
 	if isInternal(c.File) {
 		prior *= P("internal", 0.85)

@@ -76,7 +76,7 @@ func (s *stemmer) terms(word string) []string {
 	if terms, ok := s.known.Load(word); ok {
 		return terms.([]string)
 	}
-	if len(word) > maxWordBytes || isNumeral(word) {
+	if len(word) > maxWordBytes || isNumeral(word) || isCompilerHelper(word) {
 		return nil
 	}
 	word = strings.Clone(word) // or the cache would keep the whole file alive
@@ -131,6 +131,13 @@ func stem(word string) string {
 func isNumeral(word string) bool {
 	const longest = 5
 	return len(word) > longest && '0' <= word[0] && word[0] <= '9'
+}
+
+// isCompilerHelper reports the functions that compilers and bundlers write into
+// their output, whose names would drown the words that they are made of.
+func isCompilerHelper(word string) bool {
+	return strings.HasPrefix(word, "__") && among(word[2:], "assign read values spread spreadArray spreadValues spreadProps rest extends "+
+		"awaiter generator export exportStar importDefault importStar createBinding publicField privateGet privateSet privateAdd esModule")
 }
 
 // isFunctionWord reports words that say nothing in any text, and so are not indexed.
