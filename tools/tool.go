@@ -72,6 +72,43 @@ func (t Tool) Without(arguments ...string) Tool {
 	return t
 }
 
+// Annotate returns a tool whose result, an object, also has the fields of the
+// struct Notes. Before each call, prepare is given empty notes and returns the
+// context for the call, through which they may be filled in.
+func Annotate[Notes any](t Tool, prepare func(context.Context, *Notes) context.Context) Tool {
+	plain := t
+	t.output = sync.OnceValue(func() *jsonschema.Schema {
+		schema, notes := plain.output().CloneSchemas(), inferSchema(reflect.TypeFor[Notes]())
+		if schema.Properties != nil {
+			maps.Copy(schema.Properties, notes.Properties)
+		}
+		return schema
+	})
+	t.run = func(ctx context.Context, args json.RawMessage) (any, error) {
+		var notes Notes
+		out, err := plain.run(prepare(ctx, &notes), args)
+		if err != nil {
+			return nil, err
+		}
+		return joinObjects(notes, out)
+	}
+	return t
+}
+
+func joinObjects(values ...any) (json.RawMessage, error) {
+	var fields [][]byte
+	for _, value := range values {
+		object, err := encode(value)
+		if err != nil {
+			return nil, err
+		}
+		if len(object) > len("{}") {
+			fields = append(fields, object[1:len(object)-1])
+		}
+	}
+	return slices.Concat([]byte("{"), bytes.Join(fields, []byte(",")), []byte("}")), nil
+}
+
 // Invoke checks args, runs the tool and returns its result. Every failure, a
 // panic included, is a [*searchdocs.Error]; bad arguments are INVALID_INPUT.
 func (t Tool) Invoke(ctx context.Context, args json.RawMessage) (result json.RawMessage, err error) {

@@ -102,3 +102,20 @@ func TestCall(t *testing.T) {
 		t.Errorf("cancelled: %v", err)
 	}
 }
+
+func TestAnnotate(t *testing.T) {
+	type notes struct {
+		By string `json:"by"`
+	}
+	plain := echo()
+	signed := tools.Annotate(plain, func(ctx context.Context, n *notes) context.Context {
+		n.By = "me"
+		return ctx
+	})
+	if got, err := signed.Invoke(t.Context(), json.RawMessage(`{"text":"<a>"}`)); err != nil || string(got) != `{"by":"me","text":"<a>"}` {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if signed.OutputSchema().Properties["by"] == nil || plain.OutputSchema().Properties["by"] != nil {
+		t.Error("only the annotated tool's schema must have the notes")
+	}
+}

@@ -38,6 +38,10 @@ const (
 	Results = 10_000
 	// EvidenceLines bounds one cited span.
 	EvidenceLines = 60
+	// Prompts bounds the questions of one call of the research tool.
+	Prompts = 50
+	// RequestBytes bounds one message from an MCP client, and one line of a stream of tool calls.
+	RequestBytes = 4 << 20
 	// Sources bounds the sources of one run.
 	Sources = 4
 )
