@@ -96,6 +96,8 @@ func (a *app) root() *cobra.Command {
 		a.pathCommand(),
 		a.runsCommand(),
 		a.resumeCommand(),
+		a.toolCommand(),
+		a.mcpCommand(),
 		a.graphCommand(),
 		a.versionCommand(),
 	)

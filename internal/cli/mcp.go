@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/mcpserver"
+)
+
+// mcpTokenVariable has no flag, which would show the token in the list of processes.
+const mcpTokenVariable = "SEARCH_DOCS_MCP_TOKEN"
+
+func (a *app) mcpCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the tools over MCP",
+		Long: "Serve the tools over MCP, on standard input and output until the client goes, or over HTTP.\n" +
+			"HTTP asks for the bearer token in " + mcpTokenVariable + ", and without one listens only on loopback.",
+		Example: "  search-docs mcp --tools default,get_callers\n  search-docs mcp --http 8080",
+		Args:    cobra.NoArgs,
+	}
+	var project string
+	var options mcpserver.Options
+	projectFlag(cmd, &project)
+	address := cmd.Flags().String("http", "", "serve streamable HTTP on this `address`: PORT or HOST:PORT")
+	cmd.Flags().StringSliceVar(&options.Tools, "tools", []string{"default"}, "the tools to offer: default, all, or `names`, with commas")
+	cmd.Flags().IntVar(&options.MaxRuns, "max-runs", 8, "most calls that run at once")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if err := checkFolder(project); err != nil {
+			return err
+		}
+		m, err := a.machine(func(o *research.Options) { o.ProjectDir = project })
+		if err != nil {
+			return err
+		}
+		options.Version, options.Token = version(), strings.TrimSpace(os.Getenv(mcpTokenVariable))
+		server, err := mcpserver.New(m, options)
+		if err != nil {
+			return err
+		}
+		if *address == "" {
+			a.json = false // standard output is the protocol's alone
+			return server.ServeStream(cmd.Context(), a.stdin, a.stdout)
+		}
+		listener, err := server.Listen(*address)
+		if err != nil {
+			return err
+		}
+		a.notef("Serving MCP at http://%s/mcp\n", listener.Addr())
+		return server.Serve(cmd.Context(), listener)
+	}
+	return cmd
+}
+
+func checkFolder(dir string) error {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return usageError("the project folder %s does not exist", dir).WithHint("Give --project a folder that does.")
+	}
+	return nil
+}

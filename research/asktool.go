@@ -1,0 +1,110 @@
+package research
+
+import (
+	"context"
+	"encoding/json"
+	"sync/atomic"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+type searchArgs struct {
+	Query        string `json:"query" jsonschema:"The question, naming the library"`
+	Package      string `json:"package,omitempty"`
+	Version      string `json:"version,omitempty"`
+	SessionID    string `json:"sessionId,omitempty" jsonschema:"From an earlier result, for a follow-up"`
+	ClearSession bool   `json:"clearSession,omitempty"`
+	RunID        string `json:"runId,omitempty" jsonschema:"After NEEDS_INPUT; query is then the answer"`
+}
+
+// SearchTool returns the whole machine as the tool search_docs, for a host's
+// own agent. Each call is a run that starts from base, whose zero value works.
+//
+// If base names a session, the tool is bound to it: every call is a follow-up,
+// and the caller neither sees nor chooses the id.
+func (m *Machine) SearchTool(base Request) tools.Tool {
+	var session atomic.Value // the bound id, which changes if the session expires or is cleared
+	session.Store(base.SessionID)
+	isBound := base.SessionID != ""
+	const description = "Answer a question about a library from its source, at the exact version that the project uses " +
+		"or the question names, with checked citations. Use it before relying on memory of an API."
+	tool := tools.New("search_docs", description, func(ctx context.Context, in searchArgs) (Result, error) {
+		request := base.forTool(ctx).naming(in.Package, in.Version, "")
+		request.Query, request.SessionID, request.ClearSession = in.Query, in.SessionID, in.ClearSession
+		if isBound {
+			request.SessionID, _ = session.Load().(string)
+		}
+		result, err := m.runOrAnswer(ctx, request, in.RunID)
+		if searchdocs.HasCode(err, searchdocs.CodeNeedsInput) {
+			err = searchdocs.AsError(err, searchdocs.TypeInput).
+				WithHint("Call search_docs again with this runId, and as query a candidate's value, a package or a repository's URL.")
+		} else if err == nil && isBound {
+			session.Store(result.SessionID)
+		}
+		return result, err
+	})
+	if isBound {
+		return tool.Without("sessionId")
+	}
+	return tool
+}
+
+// runOrAnswer starts a run, or gives request's query to the waiting run runID.
+// An empty answer leaves it waiting.
+func (m *Machine) runOrAnswer(ctx context.Context, request Request, runID string) (Result, error) {
+	if runID == "" {
+		return m.Run(ctx, request)
+	}
+	if !m.isUntrusted(ctx, runID) {
+		return Result{}, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeRunNotFound, "search_docs started no run with that id").
+			WithHint("Ask again without runId, naming the package.")
+	}
+	run, err := m.Load(ctx, runID, request.OnEvent)
+	if err == nil && run.State() == StateWaiting && request.Query != "" {
+		err = run.Answer(ctx, request.Query)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return run.Continue(ctx)
+}
+
+// isUntrusted keeps a tool's caller from taking over one of the user's own
+// runs, whose answers may name any host.
+func (m *Machine) isUntrusted(ctx context.Context, runID string) bool {
+	stored, err := m.store.LoadRun(ctx, runID)
+	var at machine.Checkpoint
+	var j job
+	return err == nil && json.Unmarshal(stored.Checkpoint, &at) == nil && json.Unmarshal(at.Payload, &j) == nil && j.Request.Untrusted
+}
+
+type researchArgs struct {
+	Prompts []string `json:"prompts" jsonschema:"Each complete in itself; one that names no library is about the project"`
+}
+
+type researchResult struct {
+	Results []Outcome `json:"results"`
+}
+
+// ResearchTool returns [Machine.RunAll] as the tool research. Each prompt is a
+// run that starts from base, whose zero value works.
+func (m *Machine) ResearchTool(base Request) tools.Tool {
+	const description = "Answer several independent questions in parallel, each as search_docs would. Results keep their order."
+	return tools.New("research", description, func(ctx context.Context, in researchArgs) (researchResult, error) {
+		switch {
+		case len(in.Prompts) == 0:
+			return researchResult{}, invalid("there are no prompts").WithHint("Give at least one question.")
+		case len(in.Prompts) > limit.Prompts:
+			return researchResult{}, limit.Exceeded(searchdocs.TypeInput, "the list of prompts", limit.Prompts, "questions", "Split it over several calls.")
+		}
+		requests := make([]Request, len(in.Prompts))
+		for i, prompt := range in.Prompts {
+			requests[i] = base.forTool(ctx)
+			requests[i].Query = prompt
+		}
+		return researchResult{m.RunAll(ctx, requests)}, ctx.Err()
+	})
+}

@@ -1,0 +1,87 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+// waitingPerRun is how many calls may queue for each that may run.
+const waitingPerRun = 8
+
+func describe(tool tools.Tool) *mcp.Tool {
+	return &mcp.Tool{
+		Name:         tool.Name(),
+		Description:  tool.Description(),
+		InputSchema:  tool.InputSchema(),
+		OutputSchema: orError(tool.OutputSchema()),
+		Annotations:  &mcp.ToolAnnotations{ReadOnlyHint: true, DestructiveHint: new(false)},
+	}
+}
+
+// orError widens a result's schema to admit the error envelope, because the
+// TypeScript SDK checks structured content against it even for a failed call.
+func orError(result *jsonschema.Schema) *jsonschema.Schema {
+	either := *result
+	either.Properties = map[string]*jsonschema.Schema{
+		"error": {Type: "object", Description: "Only on failure: {type, code, message, hint, retryable, details, timestamp}"},
+	}
+	maps.Copy(either.Properties, result.Properties)
+	if len(result.Required) > 0 {
+		either.Required, either.AnyOf = nil, []*jsonschema.Schema{{Required: result.Required}, {Required: []string{"error"}}}
+	}
+	return &either
+}
+
+func (s *Server) handler(tool tools.Tool) mcp.ToolHandler {
+	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(s.life, cancel)()
+		ctx, stopProgress := withProgress(ctx, req)
+		defer stopProgress()
+
+		start := time.Now()
+		out, err := s.converse(ctx, tool, req)
+		s.logger.DebugContext(ctx, "mcp call", "tool", tool.Name(), "took", time.Since(start), "failed", err != nil)
+		if err != nil {
+			return failure(err), nil
+		}
+		return out, nil
+	}
+}
+
+// invoke runs a tool once there is room.
+func (s *Server) invoke(ctx context.Context, tool tools.Tool, args json.RawMessage) (json.RawMessage, error) {
+	if isProbe(tool.Name()) {
+		return tool.Invoke(ctx, args)
+	}
+	defer s.admitted.Add(-1)
+	if s.admitted.Add(1) > int64(s.options.MaxRuns*(1+waitingPerRun)) {
+		return nil, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeRateLimited, "the server is busy: %d calls are running and its queue is full", s.options.MaxRuns).
+			WithHint("Try again shortly, with fewer calls at once.").AsRetryable()
+	}
+	if err := s.running.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.running.Release(1)
+	return tool.Invoke(ctx, args)
+}
+
+// success puts the whole content in both forms, since a client may show only one.
+func success(content json.RawMessage) *mcp.CallToolResult {
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(content)}}, StructuredContent: content}
+}
+
+func failure(err error) *mcp.CallToolResult {
+	result := success(tools.ErrorJSON(err))
+	result.IsError = true
+	return result
+}

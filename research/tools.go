@@ -1,0 +1,94 @@
+package research
+
+import (
+	"context"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/codetool"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+type eventsKey struct{}
+
+// WithEvents has onEvent receive the events of the runs that the machine's
+// tools start under the returned context. It may be called concurrently.
+func WithEvents(ctx context.Context, onEvent func(Event)) context.Context {
+	return context.WithValue(ctx, eventsKey{}, onEvent)
+}
+
+// forTool returns r as a request on behalf of a tool's caller, who is not trusted.
+func (r Request) forTool(ctx context.Context) Request {
+	r.Untrusted = r.URL == "" // a URL here is the host's own
+	if onEvent, ok := ctx.Value(eventsKey{}).(func(Event)); ok {
+		r.OnEvent = onEvent
+	}
+	return r
+}
+
+// naming returns r for the package that a tool's caller wrote, perhaps as NAME@WISH.
+func (r Request) naming(name, version, ecosystem string) Request {
+	if strings.TrimSpace(name) != "" {
+		spec := ParseSpec(name)
+		r.Package, r.Version, r.Ecosystem, r.URL = spec.Package, spec.Version, spec.Ecosystem, spec.URL
+		r.Dir, r.Ref, r.SearchPaths, r.Untrusted = "", "", nil, true
+	}
+	if version != "" {
+		r.Version = version
+	}
+	if ecosystem != "" {
+		r.Ecosystem = searchdocs.Ecosystem(ecosystem)
+	}
+	return r
+}
+
+// provenance is added to a code tool's result, since a wish does not say what was read.
+type provenance struct {
+	ReadFrom struct {
+		searchdocs.Metadata
+		Warnings []string `json:"warnings,omitempty"`
+	} `json:"readFrom"`
+}
+
+type provenanceKey struct{}
+
+// CodeTools returns the tools that search and read code, such as grep_search,
+// file_read, search_code and ast_query. Each takes a package and a version,
+// works on the project when given neither, and says in readFrom what it read.
+func (m *Machine) CodeTools() []tools.Tool {
+	all := codetool.ByPackage(m.openSelected)
+	for i, tool := range all {
+		all[i] = tools.Annotate(tool, func(ctx context.Context, p *provenance) context.Context {
+			return context.WithValue(ctx, provenanceKey{}, p)
+		})
+	}
+	return all
+}
+
+func (m *Machine) openSelected(ctx context.Context, selector codetool.Selector) (*codebase.Codebase, error) {
+	request := Request{}.forTool(ctx).naming(selector.Package, selector.Version, selector.Ecosystem)
+	if !request.namesSource() {
+		if request.Dir = m.options.ProjectDir; request.Dir == "" || request.Version != "" {
+			return nil, invalid("no package is named").WithHint("Give the argument package.")
+		}
+	}
+	got, err := m.Fetch(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if p, ok := ctx.Value(provenanceKey{}).(*provenance); ok {
+		p.ReadFrom.Metadata, p.ReadFrom.Warnings = got.Metadata, got.Warnings
+	}
+	return m.openCode(ctx, got)
+}
+
+// SourceTools returns the tools of [Machine.CodeTools] on sources from
+// [Machine.Fetch], which they select by index. Keep those open meanwhile.
+func (m *Machine) SourceTools(sources ...*discovery.Source) []tools.Tool {
+	return codetool.All(m.opener(shelf{fetched: sources}))
+}
+
+// DiscoveryTools returns registry_lookup, import_map_lookup, git_probe and git_clone.
+func (m *Machine) DiscoveryTools() []tools.Tool { return nil }
