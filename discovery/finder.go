@@ -1,80 +1,78 @@
 // Package discovery turns a package's name into its files at one exact version.
+//
+// It takes three steps, and what passes between them is small, plain JSON:
+//
+//	Want → [Finder.Locate] → Location → [Finder.Resolve] → Pin → [Finder.Fetch] → Source
+//
+// The version is the one that the project locks, if the request admits it; else
+// the one wished for; else the latest stable release. A version that cannot be
+// had is an error that lists the nearest ones, and nothing else is ever served
+// under its name.
+//
+// The source is the installed or published copy, if it holds real source; else
+// the repository at that version's commit; else the copy, though it is only
+// build output. Registries are reached through the user's own package managers,
+// and nothing that is fetched is ever run.
+//
+// What an exact version stands for is remembered for good, and what a moving
+// name stands for is remembered for a short time.
 package discovery
 
 import (
-	"context"
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/internal/gitwire"
+	"github.com/searchdocs/searchdocs/store"
 )
+
+// DefaultTTL is how long a branch, a range or "latest" is taken to stand still.
+const DefaultTTL = 10 * time.Minute
 
 // Config sets up a [Finder].
 type Config struct {
+	// DB remembers look-ups and holds the catalog. With none, nothing is remembered.
+	DB *store.DB
+	// Cache holds what is fetched. With none, only folders that are already on
+	// this machine can be sources.
+	Cache *store.Cache
 	// ConfigDir holds the user's import-map.json. Empty means none.
 	ConfigDir string
+	// ProjectDir is the project whose import map the tools read. A [Want] names its own.
+	ProjectDir string
 	// AllowHosts are further hosts that untrusted URLs may name, on any port.
 	AllowHosts []string
+	// GuessHosts are the base URLs under which a repository's address is guessed,
+	// when nothing else knows the package. They must be allowed hosts. Nil means
+	// GitHub and GitLab, and an empty list no guessing.
+	GuessHosts []string
 	// Offline limits the Finder to the cache and installed copies.
 	Offline bool
-	// TTL is how long the answer for a moving name is reused.
+	// TTL replaces [DefaultTTL]. If negative, moving names are always looked up.
 	TTL    time.Duration
 	Logger *slog.Logger
 }
 
 // Finder locates, resolves and fetches packages. It is safe for concurrent use.
-type Finder struct{ config Config }
+type Finder struct {
+	config  Config
+	catalog *catalog.Catalog
+	git     *gitwire.Client
+	parked  parking
+}
 
 // New returns a Finder. It does no I/O.
-func New(config Config) *Finder { return &Finder{config} }
-
-// Locate finds where the wanted package lives.
-func (f *Finder) Locate(ctx context.Context, want Want) (Location, error) {
-	return Location{Want: want}, nil
+func New(config Config) *Finder {
+	config.TTL = cmp.Or(config.TTL, DefaultTTL)
+	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
+	return &Finder{config: config, catalog: catalog.New(config.DB), git: &gitwire.Client{Allow: config.AllowHosts}}
 }
 
-// Resolve picks one exact version and the best source of it.
-func (f *Finder) Resolve(ctx context.Context, loc Location) (Pin, error) {
-	return Pin{}, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeRepoNotFound, "no source of %s was found", loc.Package)
+// Close drops idle connections. The Finder can still be used.
+func (f *Finder) Close() error {
+	f.git.Close()
+	f.parked.clear()
+	return nil
 }
-
-// Local pins a folder as it is.
-func Local(dir string) (Pin, error) {
-	abs, err := filepath.Abs(dir)
-	if info, statErr := os.Stat(abs); err != nil || statErr != nil || !info.IsDir() {
-		return Pin{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeFileNotFound, "%s is not a folder", dir).
-			WithHint("Name a folder that exists.")
-	}
-	return Pin{Dir: abs, Metadata: searchdocs.Metadata{Package: filepath.Base(abs), Origin: searchdocs.OriginDir}}, nil
-}
-
-// Fetch makes the pin's files available. progress, which may be nil, is told
-// the bytes received so far.
-func (f *Finder) Fetch(ctx context.Context, pin Pin, progress func(bytes int64)) (*Source, error) {
-	sum := sha256.Sum256([]byte(pin.Dir))
-	return &Source{Dir: pin.Dir, Key: "dir-" + hex.EncodeToString(sum[:12]), Working: true, Cached: true, Metadata: pin.Metadata}, nil
-}
-
-// Docs pins the repository's docs, for a fetched package that ships none.
-func (f *Finder) Docs(ctx context.Context, loc Location, pin Pin) (Pin, bool) { return Pin{}, false }
-
-// Names lists the package names in the import maps that apply to a project.
-func (f *Finder) Names(projectDir string) ([]string, error) { return nil, nil }
-
-// Sibling pins another folder of pin's repository, at the same commit.
-func Sibling(pin Pin, folder string) Pin {
-	pin.Metadata.SearchPaths = []string{folder}
-	return pin
-}
-
-// Dependency asks for a dependency of from, at the version that from asks for.
-func (f *Finder) Dependency(from *Source, name string) Want {
-	return Want{Package: name, Ecosystem: from.Metadata.Ecosystem}
-}
-
-// Permalink returns a lasting URL for lines of a file, or "" if there is none.
-func Permalink(source searchdocs.Metadata, file string, start, end int) string { return "" }

@@ -44,6 +44,7 @@ func NewMachine(options Options) (*Machine, error) {
 	}
 	m.catalog = catalog.New(m.db)
 	m.finder = discovery.New(discovery.Config{
+		DB: m.db, Cache: store.NewCache(options.CacheDir, options.CacheBytes), ProjectDir: options.ProjectDir,
 		ConfigDir: options.ConfigDir, AllowHosts: options.AllowHosts, Offline: options.Offline, Logger: options.Logger,
 	})
 	m.pool = codebase.NewPool(codebase.Config{CacheDir: options.CacheDir, Logger: options.Logger, Embedder: options.Embedder})
@@ -56,7 +57,7 @@ func NewMachine(options Options) (*Machine, error) {
 
 // Close releases the machine's files and child processes. Let its runs end
 // first. A store that the host passed in stays open.
-func (m *Machine) Close() error { return errors.Join(m.pool.Close(), m.db.Close()) }
+func (m *Machine) Close() error { return errors.Join(m.pool.Close(), m.finder.Close(), m.db.Close()) }
 
 // Options returns the options in force, with their defaults filled in.
 func (m *Machine) Options() Options {

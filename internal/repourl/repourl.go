@@ -227,6 +227,18 @@ func (r Repo) String() string {
 	return u.String()
 }
 
+// Spelled is like [Repo.String], but keeps the page or the ref.
+func (r Repo) Spelled() string {
+	kind := "/tree/"
+	if r.File {
+		kind = "/blob/"
+	}
+	if r.Page != "" {
+		return r.String() + kind + (&url.URL{Path: r.Page}).EscapedPath()
+	}
+	return r.String() + (&url.URL{Fragment: r.Ref}).String()
+}
+
 // SplitPage cuts a [Repo.Page] into the longest ref that exists and the path
 // after it. With no such ref, the first part is taken for one.
 func SplitPage(page string, exists func(ref string) bool) (ref, path string) {

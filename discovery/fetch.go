@@ -1,0 +1,103 @@
+package discovery
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/repourl"
+)
+
+// Local pins a folder as it is.
+func Local(dir string) (Pin, error) {
+	abs, err := absolute(dir)
+	if err != nil {
+		return Pin{}, err
+	}
+	return Pin{Dir: abs, Metadata: searchdocs.Metadata{Package: filepath.Base(abs), Origin: searchdocs.OriginDir}}, nil
+}
+
+// absolute returns the full path of a folder that exists.
+func absolute(dir string) (string, error) {
+	abs, err := filepath.Abs(repourl.Native(dir))
+	if info, statErr := os.Stat(abs); err != nil || statErr != nil || !info.IsDir() {
+		return "", searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeFileNotFound, "the folder %s does not exist", dir).
+			WithHint("Name a folder on this machine.")
+	}
+	return abs, nil
+}
+
+// Fetch makes the pin's files available, from the cache if it has them. progress,
+// which may be nil, is told how many bytes a git transfer has received.
+//
+// The error matches [ErrUnavailable] if another source of the same version is
+// left to try.
+func (f *Finder) Fetch(ctx context.Context, pin Pin, progress func(bytes int64)) (*Source, error) {
+	source, err := f.fetch(ctx, pin, progress)
+	if err == nil && pin.NeedsSource && !ecosystem.Inspect(pin.Metadata.Ecosystem, source.Dir).Source {
+		source.Close()
+		return nil, unavailable(searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeFileNotFound, "%s is passed over: %w", pin.Metadata.Label(), errThin))
+	}
+	// A full disk would fail the next source too, and a bad checksum must be seen.
+	if err != nil && pin.Fallback && ctx.Err() == nil && !hasCode(err, searchdocs.CodeDisk, searchdocs.CodeChecksumMismatch) {
+		return nil, unavailable(searchdocs.AsError(err, searchdocs.TypeDiscovery))
+	} else if err != nil {
+		return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
+	}
+	return source, nil
+}
+
+func (f *Finder) fetch(ctx context.Context, pin Pin, progress func(int64)) (*Source, error) {
+	switch pin.Metadata.Origin {
+	case searchdocs.OriginGit:
+		return f.fetchGit(ctx, pin, progress)
+	case searchdocs.OriginRegistry:
+		return f.fetchRelease(ctx, pin)
+	case searchdocs.OriginInstalled:
+		return f.fetchInstalled(ctx, pin)
+	}
+	if pin.Dir == "" {
+		return nil, invalid("the pin names no source").WithHint("Make one with Resolve or Local.")
+	}
+	dir, err := absolute(pin.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Source{Dir: dir, Key: keyOf("dir", dir), Working: true, Cached: true, Metadata: pin.Metadata, Warnings: pin.Warnings}, nil
+}
+
+// unavailable returns failure, made to match [ErrUnavailable] too.
+func unavailable(failure *searchdocs.Error) error {
+	marked := searchdocs.Errorf(failure.Type, failure.Code, "%w%.0w", failure, ErrUnavailable)
+	marked.Hint, marked.Retryable, marked.Details = failure.Hint, failure.Retryable, failure.Details
+	return marked
+}
+
+// snapshot opens the cached files of pin, or has build write them. The warnings
+// of a build are kept, so that a second ask repeats them.
+func (f *Finder) snapshot(ctx context.Context, pin Pin, key string, build func(context.Context, string) ([]string, error)) (*Source, error) {
+	if f.config.Cache == nil {
+		return nil, invalid("there is no cache to fetch %s into", pin.Metadata.Label()).WithHint("Set Config.Cache.")
+	}
+	var warnings []string
+	snapshot, err := f.config.Cache.Snapshot(ctx, key, pin.Metadata, func(ctx context.Context, dir string) (err error) {
+		f.config.Logger.DebugContext(ctx, "fetching", "source", pin.Metadata.Label(), "origin", pin.Metadata.Origin)
+		if warnings, err = build(ctx, dir); err == nil && len(warnings) > 0 {
+			remember(ctx, f, key, memo[[]string]{Value: warnings})
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if snapshot.Cached {
+		saved, _, _ := recall[[]string](ctx, f, key)
+		warnings = saved.Value
+	}
+	return &Source{
+		Dir: snapshot.Dir, Key: snapshot.ID, Cached: snapshot.Cached,
+		Metadata: pin.Metadata, Warnings: distinct(pin.Warnings, warnings), release: snapshot.Close,
+	}, nil
+}

@@ -1,0 +1,130 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/repourl"
+)
+
+// Docs pins the repository's docs at the same version, for a published package
+// that was fetched under auto and ships none. It reports false if there are
+// none or they cannot be had. An installed copy is read with no network at all,
+// so it gets none.
+func (f *Finder) Docs(ctx context.Context, loc Location, pin Pin) (Pin, bool) {
+	m := pin.Metadata
+	if !loc.isAuto() || m.Origin != searchdocs.OriginRegistry || loc.failed(searchdocs.OriginGit) {
+		return Pin{}, false
+	}
+	source, err := f.fetchRelease(ctx, pin)
+	if err != nil {
+		return Pin{}, false
+	}
+	defer source.Close()
+	isWholeRepository := m.Ecosystem == searchdocs.Go && goRepository(m.Package).Folder == ""
+	if isWholeRepository || ecosystem.Inspect(m.Ecosystem, source.Dir).Docs {
+		return Pin{}, false
+	}
+	loc.Package, loc.Settled, loc.SettledFrom, loc.Warnings = m.Package, m.Version, m.VersionFrom, nil
+	docs, err := f.pinHinted(ctx, loc, true)
+	if err != nil {
+		f.config.Logger.DebugContext(ctx, "no docs from the repository", "source", m.Label(), "error", err)
+		return Pin{}, false
+	}
+	// The package has a README and a changelog of its own, so only a folder is worth a fetch.
+	if !slices.ContainsFunc(docs.Docs, func(root string) bool { return path.Ext(root) == "" }) {
+		return Pin{}, false
+	}
+	docs.DocsOnly, docs.Metadata.SearchPaths = true, docs.Docs
+	return docs, true
+}
+
+// Sibling pins another folder of pin's repository, at the same commit.
+func Sibling(pin Pin, folder string) Pin {
+	m := pin.Metadata
+	if tidy, err := repourl.Folder(folder); err == nil { // if not, Fetch says that there is no such folder
+		folder = cmp.Or(tidy, ".")
+	}
+	m.SearchPaths = []string{folder}
+	return Pin{Metadata: m, Untrusted: pin.Untrusted}
+}
+
+// Dependency asks for a dependency of from, at the version that from asks for.
+// Its Version is empty if from does not declare it.
+func (f *Finder) Dependency(from *Source, name string) Want {
+	m := from.Metadata
+	want := Want{Package: name, Ecosystem: m.Ecosystem}
+	for _, manifest := range manifestsOf(from) {
+		project := ecosystem.Project{Dependencies: manifest.Dependencies}
+		found := project.Find(manifest.Ecosystem, name)
+		if len(found) == 0 {
+			continue
+		}
+		d := found[0]
+		want.Package, want.Ecosystem = d.Package, manifest.Ecosystem
+		switch {
+		case d.Version != "":
+			want.Version = want.scheme().Pin(d.Version)
+		case d.Git.URL != "":
+			want.URL, want.Version, want.Untrusted = withoutSecret(d.Git.URL), cmp.Or(d.Git.Commit, d.Git.Ref, "HEAD"), true
+		case d.Range != "" && want.scheme().IsWish(d.Range) && d.Dir == "":
+			want.Version = d.Range
+		case m.Origin == searchdocs.OriginGit: // a member of the same workspace
+			want.URL, want.Version, want.Untrusted = m.Repository, m.Commit, true
+		default:
+			want.Version = "latest"
+		}
+		break
+	}
+	return want
+}
+
+// manifestsOf reads the manifests of a source's own package.
+func manifestsOf(from *Source) (manifests []ecosystem.Manifest) {
+	root, err := os.OpenRoot(from.Dir)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	read := func(name string) ([]byte, error) {
+		if info, err := root.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limit.ParsedFileBytes {
+			return nil, fs.ErrNotExist
+		}
+		return root.ReadFile(name)
+	}
+	// A wheel and a source jar keep theirs further down.
+	files, _ := fs.Glob(root.FS(), "*.dist-info/METADATA")
+	poms, _ := fs.Glob(root.FS(), "META-INF/maven/*/*/pom.xml")
+	for _, folder := range append(slices.Clone(from.Metadata.SearchPaths), ".") {
+		entries, _ := fs.ReadDir(root.FS(), folder)
+		for _, entry := range entries {
+			files = append(files, path.Join(folder, entry.Name()))
+		}
+	}
+	for _, file := range append(files, poms...) {
+		if kind, ok := ecosystem.ManifestOf(file); ok && cmp.Or(from.Metadata.Ecosystem, kind) == kind {
+			if manifest, err := ecosystem.ParseManifest(file, read); err == nil {
+				manifests = append(manifests, manifest)
+			}
+		}
+	}
+	return manifests
+}
+
+// Permalink returns a lasting URL for lines of a file, or "" if there is none.
+// A published package's files need not be its repository's, so only a source
+// from git has one.
+func Permalink(source searchdocs.Metadata, file string, start, end int) string {
+	repo, err := repourl.Parse(source.Repository)
+	if err != nil || source.Origin != searchdocs.OriginGit || source.Commit == "" {
+		return ""
+	}
+	return repo.Permalink(source.Commit, file, start, end)
+}

@@ -1,0 +1,291 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/gitpin"
+	"github.com/searchdocs/searchdocs/internal/gitwire"
+	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+// gitQuery is everything that decides a commit and the folders to fetch from it.
+type gitQuery struct {
+	repository Repository
+	pkg        gitpin.Package
+	// One of ref, page and wish is used, in that order.
+	ref, page, wish string
+	isFile          bool // page ends in a file
+	paths           []string
+}
+
+func (q gitQuery) key() string {
+	p := q.pkg
+	if exact, ok := (Want{Ecosystem: p.Ecosystem}).scheme().Exact(q.wish); ok {
+		q.wish = "=" + exact
+	}
+	parts := []string{q.repository.URL, p.Name, string(p.Ecosystem), q.ref, q.page, q.wish, q.repository.SearchPath, strconv.FormatBool(p.Single)}
+	if q.repository.Named { // other hints only save time, and change as the catalog learns
+		parts = append(parts, p.TagPrefix, p.Folder)
+	}
+	return keyOf("commit", append(parts, q.paths...)...)
+}
+
+// pinAddress pins what the request's own URL names.
+func (f *Finder) pinAddress(ctx context.Context, loc Location) (Pin, error) {
+	dir, isLocal := repourl.LocalPath(loc.URL)
+	if isLocal && loc.Version == "" && loc.Ref == "" && len(loc.SearchPaths) == 0 && loc.isAuto() && !strings.HasSuffix(dir, ".git") {
+		pin, err := Local(dir)
+		pin.Metadata.Package = cmp.Or(loc.Package, pin.Metadata.Package)
+		return pin, err
+	}
+	return f.pinGit(ctx, loc, Repository{URL: loc.URL, Named: true, Trusted: !loc.Untrusted}, ecosystem.Release{}, false)
+}
+
+// pinGit pins the wished version in one repository. release is what its
+// publisher recorded, if that is known.
+func (f *Finder) pinGit(ctx context.Context, loc Location, repository Repository, release ecosystem.Release, optional bool) (Pin, error) {
+	q, from := newGitQuery(loc, repository, release)
+	if _, err := f.checkedURL(repository.URL, repository.Trusted); err != nil {
+		return Pin{}, err
+	}
+	found, err := answer(ctx, f, question[Pin]{
+		key: q.key(), about: cmp.Or(loc.Package, q.repository.URL) + "@" + cmp.Or(q.ref, q.page, q.wish), optional: optional,
+		ask: func() (memo[Pin], error) { return f.askGit(ctx, q) },
+	})
+	if err != nil {
+		return Pin{}, err
+	}
+	pin := found.Value
+	pin.Untrusted, pin.Metadata.VersionFrom = !repository.Trusted, cmp.Or(pin.Metadata.VersionFrom, from)
+	if found.stale != "" {
+		loc = loc.warn("%s", found.stale)
+	}
+	if repository.Guessed {
+		loc = loc.warn("the repository %s is a guess, which only its own manifest confirms", q.repository.URL)
+	}
+	if q.ref != "" && loc.Ref == "" && loc.Locked != "" && !loc.scheme().Equal(loc.Locked, pin.Metadata.Version) {
+		loc = loc.warn("%s is read at %s, though the project uses %s", loc.Package, cmp.Or(pin.Metadata.Branch, q.ref), loc.Locked)
+	}
+	pin.Warnings = distinct(loc.Warnings, pin.Warnings)
+	return pin, nil
+}
+
+func newGitQuery(loc Location, repository Repository, release ecosystem.Release) (gitQuery, searchdocs.VersionFrom) {
+	q := gitQuery{repository: repository, ref: loc.Ref, paths: loc.SearchPaths, pkg: gitpin.Package{
+		Name: loc.Package, Ecosystem: loc.Ecosystem, Repository: repositoryName(repository.URL),
+		Folder: repository.Folder, TagPrefix: repository.TagPrefix, Single: repository.Single, Unconfirmed: !repository.Named,
+	}}
+	if len(q.paths) > 0 {
+		q.pkg.Folder = strings.TrimPrefix(path.Clean("/"+q.paths[0]), "/")
+	}
+	if _, isLocal := repourl.LocalPath(repository.URL); !isLocal {
+		if repo, err := repourl.Parse(repository.URL); err == nil {
+			q.repository.URL, q.repository.Ref = repo.String(), cmp.Or(repository.Ref, repo.Ref)
+			q.page, q.isFile = repo.Page, repo.File
+		}
+	}
+	if q.ref == "" && loc.Version == "" && loc.Settled == "" {
+		q.ref = q.repository.Ref
+	}
+	if q.ref != "" || q.page != "" && loc.Version == "" && repository.Named {
+		return q, searchdocs.FromRequest
+	}
+	wish, from := loc.wish()
+	if exact, ok := loc.scheme().Exact(wish); ok && loc.scheme().Equal(exact, release.Version) {
+		q.pkg.Commit, q.pkg.Tag = release.Commit, release.Tag
+	}
+	q.wish = wish
+	return q, from
+}
+
+func repositoryName(address string) string {
+	if repo, err := repourl.Parse(address); err == nil {
+		if _, isLocal := repourl.LocalPath(address); !isLocal {
+			return repo.Name()
+		}
+	}
+	return strings.TrimSuffix(filepath.Base(address), ".git")
+}
+
+func access(trusted bool) gitwire.Access {
+	if trusted {
+		return gitwire.Trusted
+	}
+	return gitwire.Untrusted
+}
+
+func (f *Finder) askGit(ctx context.Context, q gitQuery) (memo[Pin], error) {
+	f.config.Logger.DebugContext(ctx, "asking the repository", "url", q.repository.URL, "package", q.pkg.Name, "at", cmp.Or(q.ref, q.page, q.wish))
+	remote, err := f.git.Open(q.repository.URL, access(q.repository.Trusted))
+	if err != nil {
+		return memo[Pin]{}, err
+	}
+	asked := q
+	match, err := q.find(ctx, remote)
+	var pin Pin
+	if err == nil {
+		pin, err = q.pin(match)
+	}
+	if err != nil {
+		remote.Close()
+		return memo[Pin]{}, err
+	}
+	f.parked.put(pin.Metadata, remote)
+	if match.Moving && match.Version != "" && asked.wish != "" { // for when it is asked for outright
+		asked.wish = (Want{Ecosystem: q.pkg.Ecosystem}).scheme().Pin(match.Version)
+		remember(ctx, f, asked.key(), memo[Pin]{Value: pin})
+	}
+	if match.Found && !q.repository.Named && !q.repository.Guessed {
+		f.learn(ctx, match.Name, match.Ecosystem, Repository{URL: q.repository.URL, Folder: match.Folder, TagPrefix: match.TagPrefix()})
+	}
+	return memo[Pin]{Value: pin, Moving: match.Moving}, nil
+}
+
+func (q *gitQuery) find(ctx context.Context, remote *gitwire.Remote) (gitpin.Match, error) {
+	if q.page != "" {
+		if err := q.readPage(ctx, remote); err != nil {
+			return gitpin.Match{}, err
+		}
+	}
+	if q.ref != "" {
+		return gitpin.ByRef(ctx, remote, q.pkg, q.ref)
+	}
+	return gitpin.ByWish(ctx, remote, q.pkg, q.wish)
+}
+
+// readPage splits a browser's address into a ref, which may hold slashes, and a
+// folder. Beside a version that was asked for, it gives only the folder.
+func (q *gitQuery) readPage(ctx context.Context, remote *gitwire.Remote) error {
+	first, _, _ := strings.Cut(q.page, "/")
+	refs, err := remote.Refs(ctx, first)
+	if err != nil {
+		return err
+	}
+	ref, folder := repourl.SplitPage(q.page, func(name string) bool {
+		commit, _ := refs.Find(name)
+		return commit != ""
+	})
+	if q.isFile {
+		folder = path.Dir(folder)
+	}
+	if folder, err = repourl.Folder(folder); err != nil {
+		return err
+	}
+	if q.pkg.Folder = cmp.Or(q.pkg.Folder, folder); q.wish != "" || q.ref != "" {
+		q.repository.SearchPath = cmp.Or(q.repository.SearchPath, folder)
+		return nil
+	}
+	if q.ref = ref; len(q.paths) == 0 && folder != "" {
+		q.paths = []string{folder}
+	}
+	return nil
+}
+
+// pin chooses the folders: those that were named, or else the package's, with
+// the repository's docs.
+func (q gitQuery) pin(match gitpin.Match) (Pin, error) {
+	pin := Pin{Warnings: match.Warnings, Metadata: searchdocs.Metadata{
+		Package: cmp.Or(match.Name, q.pkg.Repository), Ecosystem: match.Ecosystem, Version: match.Version, Origin: searchdocs.OriginGit,
+		Repository: q.repository.URL, Branch: match.Ref, Commit: match.Tree.Commit, SearchPaths: q.paths,
+	}}
+	if match.Unreleased {
+		pin.Metadata.VersionFrom = searchdocs.FromDefaultBranch
+	}
+	if len(q.paths) > 0 {
+		return pin, checkFolders(match.Tree, pin.Metadata)
+	}
+	folder := match.Folder
+	if q.pkg.Single {
+		folder = ""
+	}
+	if chosen := q.repository.SearchPath; chosen != "" && gitpin.Holds(match.Tree, chosen) {
+		folder = chosen
+	} else if chosen != "" {
+		pin.Warnings = append(pin.Warnings, fmt.Sprintf("%s has no folder %s, so %s is read", pin.Metadata.Label(), chosen, cmp.Or(folder, "all of it")))
+	}
+	if pin.Docs = gitpin.Docs(match.Tree.Files, folder); folder != "" {
+		pin.Metadata.SearchPaths = []string{folder}
+	}
+	return pin, nil
+}
+
+// checkFolders refuses a search path that the commit does not have.
+func checkFolders(tree *gitwire.Tree, m searchdocs.Metadata) error {
+	for _, folder := range m.SearchPaths {
+		if folder == "." || gitpin.Holds(tree, folder) {
+			continue
+		}
+		var folders []string
+		for _, file := range tree.Files {
+			for dir := path.Dir(file); dir != "." && (len(folders) == 0 || !gitpin.Within(folders[len(folders)-1], dir)); dir = path.Dir(dir) {
+				folders = append(folders, dir)
+			}
+		}
+		near := distinct(text.Nearest(folder, folders, 3), text.Nearest("/"+path.Base(folder), folders, 2))
+		hint := "Leave out --path to have the package's folder found."
+		if len(near) > 0 {
+			hint = "Did you mean " + strings.Join(near, " or ") + "? " + hint
+		}
+		return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeFileNotFound, "%s has no folder %s", m.Label(), folder).
+			WithHint("%s", hint).WithDetails(searchdocs.Details{Available: near})
+	}
+	return nil
+}
+
+// fetchGit writes the pinned folders of a commit, unless the cache has them.
+func (f *Finder) fetchGit(ctx context.Context, pin Pin, progress func(int64)) (*Source, error) {
+	m := pin.Metadata
+	if _, err := f.checkedURL(m.Repository, !pin.Untrusted); err != nil && !filepath.IsAbs(m.Repository) || err != nil && pin.Untrusted {
+		return nil, err
+	}
+	whole := !pin.DocsOnly && (len(m.SearchPaths) == 0 || slices.Contains(m.SearchPaths, "."))
+	parts := []string{m.Commit}
+	if !whole {
+		parts = slices.Concat(parts, slices.Sorted(slices.Values(m.SearchPaths)), []string{strconv.FormatBool(pin.DocsOnly)}, pin.Docs)
+	}
+	within := func(folders []string, file string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return gitpin.Within(file, folder) })
+	}
+	keep := func(file string) bool {
+		return whole || !pin.DocsOnly && within(m.SearchPaths, file) || within(pin.Docs, file) && gitpin.IsProse(file)
+	}
+	return f.snapshot(ctx, pin, keyOf("git", parts...), func(ctx context.Context, dir string) (_ []string, err error) {
+		if f.config.Offline {
+			return nil, offline(m.Label())
+		}
+		remote := f.parked.take(m)
+		if remote == nil {
+			if remote, err = f.git.Open(m.Repository, access(!pin.Untrusted)); err != nil {
+				return nil, err
+			}
+		}
+		defer remote.Close()
+		remote.Progress = progress
+		return export(ctx, remote, m, dir, keep)
+	})
+}
+
+func export(ctx context.Context, remote *gitwire.Remote, m searchdocs.Metadata, dir string, keep func(string) bool) (warnings []string, _ error) {
+	tree, err := remote.Tree(ctx, m.Commit)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkFolders(tree, m); err != nil {
+		return nil, err
+	}
+	leftOut, err := tree.Export(ctx, dir, keep)
+	if len(leftOut) > 0 {
+		warnings = []string{fmt.Sprintf("%d of the files of %s were left out for their size or their names, such as %q", len(leftOut), m.Label(), text.Clip(leftOut[0], 200))}
+	}
+	return warnings, err
+}

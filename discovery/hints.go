@@ -1,0 +1,104 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/repourl"
+)
+
+// maxHints bounds the repositories that are tried for one package.
+const maxHints = 3
+
+// hints lists the allowed repositories that may hold a package, likeliest first.
+func (f *Finder) hints(loc Location, release ecosystem.Release) []Repository {
+	all := []Repository{loc.Repository}
+	for _, address := range release.Repositories {
+		if repo, ok := asRepository(address); ok {
+			_, folder, _ := strings.Cut(repo.Page, "/")
+			all = append(all, Repository{URL: repo.String(), Folder: cmp.Or(release.Folder, folder)})
+		}
+	}
+	if loc.Ecosystem == searchdocs.Go || loc.Ecosystem == "" {
+		all = append(all, goRepository(loc.Package))
+	}
+	var hints []Repository
+	for _, hint := range all {
+		if _, err := f.checkedURL(hint.URL, hint.Trusted); err != nil {
+			continue
+		}
+		hint.Folder, _ = repourl.Folder(hint.Folder) // a bad one is no hint
+		if !slices.ContainsFunc(hints, func(h Repository) bool { return sameRepository(h.URL, hint.URL) }) {
+			hints = append(hints, hint)
+		}
+	}
+	return hints[:min(len(hints), maxHints)]
+}
+
+func sameRepository(a, b string) bool {
+	return strings.EqualFold(strings.TrimSuffix(a, ".git"), strings.TrimSuffix(b, ".git"))
+}
+
+// asRepository reads an address from a package's metadata, which also holds home
+// pages and funding links.
+func asRepository(address string) (repourl.Repo, bool) {
+	repo, err := repourl.Parse(address)
+	owner, _, _ := strings.Cut(repo.Path, "/")
+	isPage := repo.Host == repourl.GitHub && slices.Contains([]string{"sponsors", "orgs", "users", "topics"}, owner)
+	return repo.Public(), err == nil && !isPage
+}
+
+// firstRepository returns the first address that is a repository's, if any is.
+func firstRepository(addresses ...string) string {
+	for _, address := range addresses {
+		repo, ok := asRepository(address)
+		if ok && (repo.Known() || repo.Scheme == "ssh" || strings.Contains(strings.ToLower(address), "git")) {
+			return repo.String()
+		}
+	}
+	return ""
+}
+
+func withoutSecret(address string) string {
+	if repo, err := repourl.Parse(address); err == nil && repo.Secret != nil {
+		return repo.Spelled()
+	}
+	return address
+}
+
+// goRepository reads the repository that a module's path spells.
+func goRepository(name string) Repository {
+	base, _, _ := module.SplitPathVersion(name)
+	parts := strings.Split(base, "/")
+	switch {
+	case len(parts) < 2 || !strings.Contains(parts[0], "."):
+		return Repository{}
+	case parts[0] == "gopkg.in" && len(parts) == 2:
+		parts = []string{repourl.GitHub, "go-" + parts[1], parts[1]}
+	case len(parts) == 2:
+		return Repository{}
+	case parts[0] == "gopkg.in":
+		parts[0] = repourl.GitHub
+	case parts[0] == "golang.org" && parts[1] == "x":
+		parts[0], parts[1] = repourl.GitHub, "golang"
+	}
+	return Repository{URL: "https://" + strings.Join(parts[:3], "/"), Folder: strings.Join(parts[3:], "/")}
+}
+
+// learn tells the catalog where a package was found.
+func (f *Finder) learn(ctx context.Context, name string, kind searchdocs.Ecosystem, found Repository) {
+	if found.URL == "" || kind == "" {
+		return
+	}
+	entry := catalog.Entry{Name: name, Ecosystem: kind, URL: found.URL, Folder: found.Folder, TagPrefix: found.TagPrefix, Monorepo: found.Folder != ""}
+	if err := f.catalog.Learn(ctx, entry); err != nil {
+		f.config.Logger.WarnContext(ctx, "cannot add to the catalog", "error", err)
+	}
+}

@@ -1,0 +1,176 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/limit"
+)
+
+// findInstalled returns the zero value if this machine has no copy of that version.
+func findInstalled(project *ecosystem.Project, kind searchdocs.Ecosystem, name, exact string) Installed {
+	found, ok := project.Installed(kind, name, exact)
+	if !ok {
+		return Installed{}
+	}
+	copied := Installed{Dir: found.Dir, Paths: found.Paths, Archive: found.Archive, Thin: !found.Source}
+	copied.Stamp, copied.Repository = copied.stamp(), firstRepository(found.Release.Repositories...)
+	return copied
+}
+
+// installedAt returns a copy of the version that wish names, if it names one.
+func (l Location) installedAt(wish string) Installed {
+	exact, ok := l.scheme().Exact(wish)
+	if l.Locked != "" && l.scheme().Equal(exact, l.Locked) {
+		return l.Installed
+	}
+	project, err := ecosystem.OpenProject(l.ProjectDir)
+	if !ok || err != nil {
+		return Installed{}
+	}
+	return findInstalled(project, l.Ecosystem, l.Package, exact)
+}
+
+// installedRelease returns what a copy on this machine says of its repository,
+// for when no package manager may be asked.
+func installedRelease(loc Location) ecosystem.Release {
+	wish, _ := loc.wish()
+	exact, _ := loc.scheme().Exact(wish)
+	project, err := ecosystem.OpenProject(loc.ProjectDir)
+	if err != nil {
+		return ecosystem.Release{}
+	}
+	if found, ok := project.Installed(loc.Ecosystem, loc.Package, exact); ok {
+		return found.Release
+	}
+	found, _ := project.Installed(loc.Ecosystem, loc.Package, loc.Locked)
+	return ecosystem.Release{Repositories: found.Release.Repositories, Folder: found.Release.Folder}
+}
+
+// askInstalled finds the ecosystem in whose caches the wished version is.
+func (s *locator) askInstalled() error {
+	wish, _ := s.wish()
+	for _, kind := range ecosystem.Possible(s.Package) {
+		there := s.Location
+		if there.Ecosystem = cmp.Or(s.Ecosystem, kind); there.installedAt(wish).Stamp != "" {
+			s.Ecosystem = there.Ecosystem
+			return nil
+		}
+	}
+	return notInstalled(s.Location, wish)
+}
+
+func notInstalled(loc Location, wish string) error {
+	code, hint, details := searchdocs.CodeRepoNotFound, "Install it, or leave out --source installed.", searchdocs.Details{Tried: loc.Tried}
+	if loc.Installed.Stamp != "" {
+		code, details.Available = searchdocs.CodeVersionNotFound, []string{loc.Locked}
+		hint = "The project has " + loc.Locked + ". Leave out --source installed to fetch another version."
+	}
+	return searchdocs.Errorf(searchdocs.TypeDiscovery, code, "%s@%s is not installed", loc.Package, wish).WithHint("%s", hint).WithDetails(details)
+}
+
+func pinInstalled(loc Location, found Installed, wish string, from searchdocs.VersionFrom) Pin {
+	exact, _ := loc.scheme().Exact(wish)
+	return Pin{
+		Metadata: searchdocs.Metadata{
+			Package: loc.Package, Ecosystem: loc.Ecosystem, Version: exact, VersionFrom: from, Origin: searchdocs.OriginInstalled,
+			Repository: cmp.Or(found.Repository, firstRepository(loc.Repository.URL)),
+		},
+		Warnings: loc.Warnings, Installed: found, ProjectDir: loc.ProjectDir, Published: loc.isAuto() && !loc.Unpublished,
+	}
+}
+
+// fetchInstalled reads a copy where it is, unless it shares its folder or is
+// packed. The copy may have been replaced since it was pinned.
+func (f *Finder) fetchInstalled(ctx context.Context, pin Pin) (*Source, error) {
+	m, found := pin.Metadata, pin.Installed
+	if found.stamp() != found.Stamp {
+		found = Installed{}
+		if project, err := ecosystem.OpenProject(pin.ProjectDir); err == nil {
+			found = findInstalled(project, m.Ecosystem, m.Package, m.Version)
+		}
+	}
+	key := keyOf("installed", found.Dir, found.Archive, found.Stamp)
+	switch {
+	case found.Stamp == "" && pin.Published:
+		pin.Metadata.Origin = searchdocs.OriginRegistry
+		return f.fetchRelease(ctx, pin)
+	case found.Stamp == "":
+		return nil, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeFileNotFound, "%s is no longer installed", m.Label()).
+			WithHint("Install it again, or leave out --source installed.")
+	case found.Archive == "" && len(found.Paths) == 0:
+		return &Source{Dir: found.Dir, Key: key, Cached: true, Metadata: m, Warnings: pin.Warnings}, nil
+	}
+	source, err := f.snapshot(ctx, pin, key, func(ctx context.Context, dir string) ([]string, error) {
+		if found.Archive != "" {
+			return nil, ecosystem.Unpack(ecosystem.Copy{Archive: found.Archive}, dir)
+		}
+		return nil, found.walk(func(name string, info fs.FileInfo) error {
+			return cmp.Or(ctx.Err(), copyFile(filepath.Join(found.Dir, name), filepath.Join(dir, name), info))
+		})
+	})
+	if err == nil {
+		source.Cached = true
+	}
+	return source, err
+}
+
+func copyFile(from, to string, info fs.FileInfo) error {
+	if info.Size() > limit.FileBytes {
+		return nil
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, 0o644)
+}
+
+// stamp digests the sizes and times of the copy's files.
+func (c Installed) stamp() string {
+	sum := sha256.New()
+	add := func(name string, info fs.FileInfo) error {
+		_, err := fmt.Fprintln(sum, name, info.Size(), info.ModTime().UnixNano())
+		return err
+	}
+	if info, err := os.Stat(c.Archive); err == nil {
+		_ = add("", info) // a hash takes every write
+	} else if c.Dir == "" || c.walk(add) != nil {
+		return "gone"
+	}
+	return fmt.Sprintf("%.12x", sum.Sum(nil))
+}
+
+// walk visits the copy's regular files, but not other packages or bytecode.
+func (c Installed) walk(visit func(name string, info fs.FileInfo) error) error {
+	roots := c.Paths
+	if len(roots) == 0 {
+		roots = []string{"."}
+	}
+	for _, root := range roots {
+		err := fs.WalkDir(os.DirFS(c.Dir), root, func(name string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				return nil //nolint:nilerr // a file that cannot be read is no part of the copy
+			} else if entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == "__pycache__") {
+				return fs.SkipDir
+			} else if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+				return visit(name, info)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

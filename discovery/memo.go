@@ -1,0 +1,116 @@
+package discovery
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// memo is the remembered answer to a question that takes the network.
+type memo[T any] struct {
+	Value T `json:"value"`
+	// Moving says that the answer holds only for the TTL.
+	Moving bool `json:"moving,omitempty"`
+	// Failure is set instead of Value.
+	Failure *searchdocs.Error `json:"failure,omitempty"`
+	// stale is a warning, set when an old answer had to do.
+	stale string
+}
+
+// question is something that takes the network to answer.
+type question[T any] struct {
+	key string
+	// about names the subject in messages.
+	about string
+	// optional says that work goes on without an answer. A failure is then
+	// remembered for the TTL, so that each ask does not wait for it anew.
+	optional bool
+	ask      func() (memo[T], error)
+}
+
+// answer asks q unless the answer is known. When the network is down, or must
+// not be used, an old answer is better than none.
+func answer[T any](ctx context.Context, f *Finder, q question[T]) (memo[T], error) {
+	old, savedAt, known := recall[T](ctx, f, q.key)
+	fresh := known && (!old.Moving || time.Since(savedAt) < f.config.TTL)
+	if fresh && old.Failure == nil {
+		return old, nil
+	} else if fresh && q.optional {
+		return old, old.Failure
+	}
+	var found memo[T]
+	var err error = offline(q.about)
+	if !f.config.Offline {
+		found, err = q.ask()
+	}
+	switch {
+	case err == nil:
+		remember(ctx, f, q.key, found)
+	case ctx.Err() != nil:
+	case known && old.Failure == nil && isOutage(err):
+		old.stale = fmt.Sprintf("%s is as it was on %s, since it could not be looked up again: %v", q.about, savedAt.UTC().Format(time.DateOnly), err)
+		return old, nil
+	case q.optional && !f.config.Offline:
+		remember(ctx, f, q.key, memo[T]{Moving: true, Failure: searchdocs.AsError(err, searchdocs.TypeDiscovery)})
+	}
+	return found, err
+}
+
+// recall and remember treat a broken store as an empty one: it only saves time.
+func recall[T any](ctx context.Context, f *Finder, key string) (m memo[T], savedAt time.Time, ok bool) {
+	if f.config.DB == nil {
+		return m, savedAt, false
+	}
+	saved, savedAt, ok, err := f.config.DB.Lookup(ctx, key)
+	if err != nil {
+		f.config.Logger.WarnContext(ctx, "cannot read a look-up", "error", err)
+	}
+	ok = ok && json.Unmarshal(saved, &m) == nil
+	return m, savedAt, ok
+}
+
+func remember[T any](ctx context.Context, f *Finder, key string, m memo[T]) {
+	if f.config.DB == nil {
+		return
+	}
+	encoded, err := json.Marshal(m)
+	if err == nil {
+		err = f.config.DB.PutLookup(ctx, key, encoded)
+	}
+	if err != nil {
+		f.config.Logger.WarnContext(ctx, "cannot save a look-up", "error", err)
+	}
+}
+
+// keyOf names a question or a snapshot by everything that decides it.
+func keyOf(kind string, parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return kind + "-" + hex.EncodeToString(sum[:12])
+}
+
+// isOutage reports a failure that says nothing about what was asked for.
+func isOutage(err error) bool {
+	return hasCode(err, searchdocs.CodeOffline, searchdocs.CodeNetwork, searchdocs.CodeTimeout, searchdocs.CodeRateLimited, searchdocs.CodeTLS)
+}
+
+func hasCode(err error, codes ...searchdocs.Code) bool {
+	failure, ok := errors.AsType[*searchdocs.Error](err)
+	return ok && slices.Contains(codes, failure.Code)
+}
+
+func offline(about string) *searchdocs.Error {
+	return searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeOffline, "%s is not on this machine, which is offline", about).
+		WithHint("Run it once without --offline. `search-docs deps --fetch` caches all of a project's dependencies.")
+}
+
+func invalid(format string, args ...any) *searchdocs.Error {
+	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
+}

@@ -1,0 +1,202 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+)
+
+// Resolve picks one exact version, and the best source of it that loc has not
+// ruled out. A version that does not exist is VERSION_NOT_FOUND, with the
+// nearest ones; a ref that does not is BRANCH_NOT_FOUND, with the branches.
+func (f *Finder) Resolve(ctx context.Context, loc Location) (pin Pin, err error) {
+	if loc.Want, err = f.checked(loc.Want); err != nil {
+		return Pin{}, err
+	}
+	wish, from := loc.wish()
+	if loc.Locked == "" && loc.Settled == "" && from == searchdocs.FromProject {
+		loc = loc.warn("the project locks no version of %s, so the newest that %s admits is used", loc.Package, wish)
+	}
+	switch {
+	case loc.URL != "":
+		return f.pinAddress(ctx, loc)
+	case loc.Repository.Named && loc.mayUse(searchdocs.SourceGit):
+		return f.pinGit(ctx, loc, loc.Repository, ecosystem.Release{}, false)
+	case loc.Unpublished && loc.followsProject() && loc.Source != searchdocs.SourceRegistry:
+		return f.pinUnpublished(ctx, loc)
+	case loc.Unpublished && loc.followsProject():
+		loc = loc.warn("the project does not take %s from a registry, so the published package may differ", loc.Package)
+	}
+	switch {
+	case loc.Source == searchdocs.SourceGit || loc.namesGit():
+		return f.pinHinted(ctx, loc, false)
+	case loc.Source == searchdocs.SourceRegistry:
+		release, err := f.release(ctx, loc.Want, wish)
+		return pinRelease(loc, release, from), err
+	case loc.Source == searchdocs.SourceInstalled:
+		if found := loc.installedAt(wish); found.Stamp != "" {
+			return pinInstalled(loc, found, wish, from), nil
+		}
+		return Pin{}, notInstalled(loc, wish)
+	}
+	return f.pinAuto(ctx, loc)
+}
+
+// pinUnpublished pins what a project's dependency points at.
+func (f *Finder) pinUnpublished(ctx context.Context, loc Location) (Pin, error) {
+	wish, from := loc.wish()
+	switch installed := loc.Installed.Stamp != "" && loc.mayUse(searchdocs.SourceInstalled); {
+	case loc.Dir != "":
+		pin, err := Local(loc.Dir)
+		pin.Metadata.Package, pin.Metadata.Ecosystem, pin.Metadata.Version = loc.Package, loc.Ecosystem, loc.Locked
+		pin.Metadata.VersionFrom, pin.Warnings = searchdocs.FromProject, loc.Warnings
+		return pin, err
+	case installed && (!loc.Installed.Thin || loc.Fork.URL == "" || !loc.isAuto()):
+		return pinInstalled(loc, loc.Installed, wish, from), nil
+	case loc.Fork.URL != "" && loc.mayUse(searchdocs.SourceGit):
+		loc.Ref = loc.Fork.Ref
+		pin, err := f.pinGit(ctx, loc, loc.Fork, ecosystem.Release{}, false)
+		if err != nil && installed && ctx.Err() == nil {
+			return pinInstalled(loc.warn("only build output of %s can be read: %v", loc.Package, err), loc.Installed, wish, from), nil
+		}
+		pin.Metadata.VersionFrom = searchdocs.FromProject
+		return pin, err
+	}
+	return Pin{}, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeRepoNotFound, "the project takes %s from outside any registry, and it is not installed", loc.Package).
+		WithHint("Install the project's dependencies, or name a published version.")
+}
+
+// pinAuto takes the first of: the project's installed copy, the published
+// package, the repository, and a copy that is only build output.
+func (f *Finder) pinAuto(ctx context.Context, loc Location) (Pin, error) {
+	wish, from := loc.wish()
+	usesInstalled := loc.Installed.Stamp != "" && loc.followsProject() && !loc.failed(searchdocs.OriginInstalled)
+	switch {
+	case usesInstalled && !loc.Installed.Thin:
+		return pinInstalled(loc, loc.Installed, wish, from), nil
+	case usesInstalled: // the published package is the same files
+		return f.pinOverThin(ctx, loc, pinInstalled(loc, loc.Installed, wish, from))
+	case loc.failed(searchdocs.OriginRegistry):
+		return f.pinWithoutRegistry(ctx, loc, nil)
+	}
+	release, err := f.release(ctx, loc.Want, wish)
+	if err != nil {
+		if ctx.Err() != nil || hasCode(err, searchdocs.CodeVersionNotFound) && loc.scheme().IsWish(wish) {
+			return Pin{}, err
+		}
+		return f.pinWithoutRegistry(ctx, loc, err)
+	}
+	pin := pinRelease(loc, release, from)
+	if len(loc.Thin) > 0 {
+		return f.pinOverThin(ctx, loc, pin)
+	}
+	pin.NeedsSource = true
+	pin.Fallback = !loc.failed(searchdocs.OriginGit) && (!release.Described || len(f.hints(loc, release)) > 0)
+	return pin, nil
+}
+
+func (l Location) failed(origin searchdocs.Origin) bool { return slices.Contains(l.Failed, origin) }
+
+// pinOverThin prefers the repository to a copy that is only build output.
+func (f *Finder) pinOverThin(ctx context.Context, loc Location, thin Pin) (Pin, error) {
+	warning := fmt.Sprintf("%s ships only build output, which is read in place of its source", thin.Metadata.Label())
+	if !loc.failed(searchdocs.OriginGit) {
+		pin, err := f.pinHinted(ctx, loc, true)
+		if pin.Fallback = true; err == nil || ctx.Err() != nil {
+			return pin, err
+		}
+		warning += ": " + err.Error()
+	}
+	thin.Warnings = distinct(thin.Warnings, []string{warning})
+	return thin, nil
+}
+
+// pinWithoutRegistry turns to a copy in the user's caches, then to the repository.
+// cause is why the registry did not resolve the wish, or nil if a download failed.
+func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause error) (Pin, error) {
+	wish, from := loc.wish()
+	if found := loc.installedAt(wish); found.Stamp != "" && !loc.failed(searchdocs.OriginInstalled) {
+		pin := pinInstalled(loc, found, wish, from)
+		if pin.Published = false; found.Thin {
+			return f.pinOverThin(ctx, loc, pin)
+		}
+		return pin, nil
+	}
+	if cause != nil && loc.scheme().IsWish(wish) && !loc.Repository.Guessed && !hasCode(cause, searchdocs.CodeOffline) {
+		loc = loc.warn("the repository's tags stand in for the %s registry: %v", loc.Ecosystem, cause)
+	}
+	pin, err := f.pinHinted(ctx, loc, false)
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return pin, err
+	case cause == nil: // both failed, and either may be the one to mend
+		failure := searchdocs.AsError(err, searchdocs.TypeDiscovery)
+		both := *failure
+		both.Message = loc.Warnings[len(loc.Warnings)-1] + "; and " + failure.Message
+		return Pin{}, &both
+	case hasCode(err, searchdocs.CodeVersionNotFound, searchdocs.CodeBranchNotFound) && !isOutage(cause),
+		!hasCode(err, searchdocs.CodeRepoNotFound) && hasCode(cause, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput):
+		return Pin{}, err
+	}
+	return Pin{}, cause
+}
+
+// pinHinted tries the repositories that the catalog and the package's metadata
+// name, until one has the version.
+func (f *Finder) pinHinted(ctx context.Context, loc Location, optional bool) (Pin, error) {
+	release := f.releaseOf(ctx, loc)
+	var first error
+	for _, hint := range f.hints(loc, release) {
+		pin, err := f.pinGit(ctx, loc, hint, release, optional)
+		if err == nil || ctx.Err() != nil {
+			return pin, err
+		}
+		first = cmp.Or(first, err)
+	}
+	if first == nil && len(release.Repositories) > 0 { // say why its address was passed over
+		_, first = f.checkedURL(firstRepository(release.Repositories...), false)
+	}
+	if first == nil || hasCode(first, searchdocs.CodeInvalidURL) && firstRepository(release.Repositories...) == "" {
+		first = noRepository(loc, nil)
+	}
+	return Pin{}, first
+}
+
+// releaseOf returns what the wished version says of its repository, from the
+// installed copy or else, if it may be asked, the registry.
+func (f *Finder) releaseOf(ctx context.Context, loc Location) ecosystem.Release {
+	known := installedRelease(loc)
+	if known.Version != "" && loc.followsProject() && loc.Installed.Stamp != "" || !loc.isAuto() || loc.Ecosystem == "" {
+		return known
+	}
+	wish, _ := loc.wish()
+	isVersion := loc.scheme().IsWish(wish) && loc.Ref == ""
+	if !isVersion {
+		if loc.Repository.URL != "" {
+			return known
+		}
+		wish = "latest"
+	}
+	release, err := f.release(ctx, loc.Want, wish)
+	if err == nil {
+		release, err = f.described(ctx, loc.Want, release)
+	}
+	if err != nil {
+		return known
+	}
+	return release
+}
+
+// distinct joins lists of warnings, without repeats.
+func distinct(lists ...[]string) (all []string) {
+	for _, warning := range slices.Concat(lists...) {
+		if !slices.Contains(all, warning) {
+			all = append(all, warning)
+		}
+	}
+	return all
+}
