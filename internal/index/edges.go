@@ -21,6 +21,9 @@ const (
 	References = resolve.References
 	Extends    = resolve.Extends
 	Implements = resolve.Implements
+	// Unresolved is the use of a member on a receiver whose type is not known. Such
+	// edges are given only when asked for.
+	Unresolved = resolve.Unresolved
 )
 
 // Tier says what found an edge.
@@ -70,13 +73,27 @@ func (v *View) Incoming(s Symbol, kinds ...EdgeKind) []Edge {
 	}
 	var users []string
 	for _, part := range v.Parts(s) {
-		users = append(users, column[string](v.session, `SELECT path FROM users JOIN files ON id = file WHERE target = ?`,
-			int64(resolve.FileKey(part.File)))...)
+		users = append(users, v.usersOf(part.File)...)
 	}
 	slices.Sort(users)
 	key := v.targetOf(s).Key
 	for _, path := range slices.Compact(users) {
 		edges = append(edges, v.edgesOf(path, func(e resolve.Edge) bool { return e.To.Key == key && wants(kinds, e.Kind) })...)
+	}
+	return edges
+}
+
+func (v *View) usersOf(path string) []string {
+	v.require(Edges)
+	return column[string](v.session, `SELECT path FROM users JOIN files ON id = file WHERE target = ? ORDER BY path`, int64(resolve.FileKey(path)))
+}
+
+// Possible returns the uses of a member of that name whose receivers' types are
+// not known: any of them may mean any such member. It needs the level Edges.
+func (v *View) Possible(name string) []Edge {
+	var edges []Edge
+	for _, path := range v.usersOf(memberPath(name)) {
+		edges = append(edges, v.edgesOf(path, func(e resolve.Edge) bool { return e.Kind == Unresolved && e.To.Name == name })...)
 	}
 	return edges
 }
@@ -87,7 +104,7 @@ func (v *View) FileEdges(path string, kinds ...EdgeKind) []Edge {
 }
 
 func wants(kinds []EdgeKind, kind EdgeKind) bool {
-	return len(kinds) == 0 || slices.Contains(kinds, kind)
+	return len(kinds) == 0 && kind != Unresolved || slices.Contains(kinds, kind)
 }
 
 func (v *View) storedEdges(path string) []resolve.Edge {

@@ -20,7 +20,7 @@ func (v *View) raise(level Level) error {
 		v.link()
 	}
 	if level >= Ranks {
-		v.files.results.Clear() // ranking needs no facts, and much memory of its own
+		v.files.Clear() // ranking needs no facts, and much memory of its own
 		v.rank()
 	}
 	v.exec(`UPDATE state SET level = ?`, level)
@@ -58,13 +58,20 @@ func userRows(file int64, edges []resolve.Edge) []userRow {
 	var rows []userRow
 	seen := map[string]bool{"": true}
 	for _, e := range edges {
-		if !seen[e.To.Path] {
-			seen[e.To.Path] = true
-			rows = append(rows, userRow{int64(resolve.FileKey(e.To.Path)), file})
+		target := e.To.Path
+		if e.Kind == Unresolved {
+			target = memberPath(e.To.Name)
+		}
+		if !seen[target] {
+			seen[target] = true
+			rows = append(rows, userRow{int64(resolve.FileKey(target)), file})
 		}
 	}
 	return rows
 }
+
+// memberPath stands for the unknown file of a member, and is no real file's path.
+func memberPath(name string) string { return "/" + name }
 
 func (s *session) insertUsers(rows []userRow) {
 	slices.SortFunc(rows, func(a, b userRow) int { return cmp.Or(cmp.Compare(a.target, b.target), cmp.Compare(a.file, b.file)) })

@@ -137,15 +137,3 @@ func (s *session) state() state {
 	}
 	return st
 }
-
-// memo remembers what a function gave for each key. It is safe for concurrent
-// use, and callers with the same key share one call.
-type memo[K comparable, V any] struct{ results sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func(K) V) V {
-	result, ok := m.results.Load(key)
-	if !ok {
-		result, _ = m.results.LoadOrStore(key, sync.OnceValue(func() V { return compute(key) }))
-	}
-	return result.(func() V)()
-}

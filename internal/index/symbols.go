@@ -41,7 +41,7 @@ func (v *View) loadIdentities() map[resolve.Key]resolve.Key {
 
 // Symbols returns the symbols of a file, in the order of its facts.
 func (v *View) Symbols(path string) []Symbol {
-	return v.symbols.get(path, func(path string) []Symbol {
+	return v.symbols.Get(path, func(path string) []Symbol {
 		f := v.file(path)
 		symbols := make([]Symbol, len(f.Symbols))
 		for i := range symbols {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/index/memo"
 	"github.com/searchdocs/searchdocs/internal/index/pack"
 	"github.com/searchdocs/searchdocs/internal/index/project"
 	"github.com/searchdocs/searchdocs/internal/index/resolve"
@@ -73,9 +74,9 @@ type View struct {
 	at     state
 	wanted Level
 
-	rows       memo[string, File]
-	files      memo[string, *resolve.File]
-	symbols    memo[string, []Symbol]
+	rows       memo.Map[string, File]
+	files      memo.Map[string, *resolve.File]
+	symbols    memo.Map[string, []Symbol]
 	identities func() map[resolve.Key]resolve.Key
 	resolver   func() *resolve.Resolver
 }
@@ -135,7 +136,7 @@ func (v *View) Files() []File { return v.selectFiles(`ORDER BY path`) }
 
 // File returns the file at path.
 func (v *View) File(path string) (File, bool) {
-	f := v.rows.get(path, func(path string) File {
+	f := v.rows.Get(path, func(path string) File {
 		f, _ := first(v.selectFiles(`WHERE path = ?`, path))
 		return f
 	})
@@ -156,7 +157,7 @@ func (v *View) Refs(path string) []syntax.Ref {
 }
 
 func (v *View) file(path string) *resolve.File {
-	return v.files.get(path, func(path string) *resolve.File {
+	return v.files.Get(path, func(path string) *resolve.File {
 		row, _ := v.File(path)
 		facts := load(v.session, pack.Declarations, `SELECT facts FROM declarations WHERE file = ?`, row.ID)
 		facts.Language, facts.Lines = row.Language, row.Lines

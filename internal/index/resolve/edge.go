@@ -19,6 +19,8 @@ const (
 	References EdgeKind = "references"
 	Extends    EdgeKind = "extends"
 	Implements EdgeKind = "implements"
+	// Unresolved is the use of a member on a receiver whose type is not known.
+	Unresolved EdgeKind = "unresolved"
 )
 
 // Edge is one resolved use in a file.

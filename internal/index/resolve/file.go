@@ -22,6 +22,8 @@ type File struct {
 
 	indexOnce sync.Once
 	tables    fileTables
+	keysOnce  sync.Once
+	byKey     map[Key]int
 }
 
 // maxQualifiedBytes keeps deep nesting from costing the square of its depth.
@@ -76,6 +78,11 @@ func (f *File) naturalKey(i int) Key {
 		home = f.Package
 	}
 	h := hashOf(home, f.Qualified[i], string(s.Kind))
+	if s.Kind == syntax.Impl {
+		h = h.text(s.Implements...)
+	} else if s.Parent != syntax.None && f.Symbols[s.Parent].Kind == syntax.Impl {
+		h = h.text(f.Symbols[s.Parent].Implements...) // two traits may name a method alike
+	}
 	if s.Kind.IsCallable() {
 		for _, p := range s.Params {
 			h = h.text(p.Type)

@@ -1,40 +1,174 @@
-// Package resolve follows the names that a file uses to their declarations.
+// Package resolve follows the names that a file uses to their declarations:
+// through scopes, imports, re-exports, inheritance, and the declared or plainly
+// inferred types of receivers. What it cannot follow it leaves unresolved; it
+// never guesses by name.
+//
+// It reads only facts. Every question that it puts to another file is noted as
+// a [Lookup], and [Changes] says which lookups an edit answers differently, so
+// only the files that asked have to be resolved again.
+//
+// To add a language, implement the interface language in a file of its own and
+// give it a case in languageOf.
 package resolve
 
 import (
+	"maps"
 	"slices"
+	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/index/memo"
 	"github.com/searchdocs/searchdocs/internal/index/project"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
-type fileTables struct{}
-
+// Source is one unchanging state of the files. It is used concurrently.
 type Source interface {
+	// Paths lists every file.
 	Paths() []string
+	// Load returns the same File for the same path, and never nil.
 	Load(path string) *File
+	// InScope lists, in order, the files whose [File.Scopes] include scope.
 	InScope(scope string) []string
 	Projects() project.Set
 }
 
-type Resolver struct{}
-type Lookup uint32
-type Changes struct{}
-
-func New(Source) *Resolver                                    { return &Resolver{} }
-func (*Resolver) Link(*File, []syntax.Ref) ([]Edge, []Lookup) { return nil, nil }
-func (*Resolver) Impls(Decl) []Decl                           { return nil }
-func (*Resolver) Members(Decl) []Decl                         { return nil }
-func (*Resolver) Container(d Decl) Decl {
-	return Decl{File: d.File, Index: d.File.Symbols[d.Index].Parent}
+// Resolver answers questions about one source. It is safe for concurrent use.
+type Resolver struct {
+	source   Source
+	layout   func() layout
+	projects func() project.Set
+	scopes   memo.Map[string, *scope]
 }
-func (*Resolver) Parents(Decl) (a, b []Decl)       { return nil, nil }
-func (*Resolver) Resolve(Decl, syntax.Expr) []Decl { return nil }
-func (*Resolver) Exports(*File) []Export           { return nil }
-func (*Changes) Add(*File)                         {}
-func (*Changes) Remove(*File)                      {}
-func (*Changes) Layout(a, b []string)              {}
-func (*Changes) Projects(a, b project.Set)         {}
-func (*Changes) Lookups() map[Lookup]bool          { return nil }
-func (*File) Scopes() []string                     { return nil }
-func (f *File) IndexOf(k Key) (int, bool)          { i := slices.Index(f.Keys, k); return i, i >= 0 }
+
+// New returns a resolver, which loads only what it is asked about.
+func New(source Source) *Resolver {
+	return &Resolver{
+		source:   source,
+		layout:   sync.OnceValue(func() layout { return newLayout(source.Paths()) }),
+		projects: sync.OnceValue(source.Projects),
+	}
+}
+
+// language holds the rules that differ between languages.
+type language interface {
+	// module returns what an import written in at names.
+	module(q *query, at Decl, from string) value
+	// global finds a name that nothing around at declares or imports.
+	global(q *query, at Decl, name string, w want) value
+	// inModule finds a name in a file, a package or a namespace.
+	inModule(q *query, module value, name string, w want) value
+	// offered lists the names that a file may export.
+	offered(q *query, f *File) []string
+}
+
+func languageOf(f *File) language {
+	switch f.Language {
+	case syntax.Go:
+		return golang{}
+	case syntax.Python:
+		return python{}
+	case syntax.Rust:
+		return rust{}
+	case syntax.Java:
+		return java{}
+	case syntax.CSharp:
+		return csharp{}
+	default:
+		return script{}
+	}
+}
+
+const (
+	// maxDepth bounds a chain of aliases, re-exports, parents and initializers.
+	maxDepth = 200
+	// maxDecls bounds what one name may stand for: overloads, or one declaration
+	// for each platform.
+	maxDecls = 64
+)
+
+// query is the work on one file, or one question. Its memory is not shared, so
+// that it makes, and notes, every lookup that its answers rest on.
+type query struct {
+	*Resolver
+	home     *File // whose own changes need no noting
+	language language
+	lookups  map[Lookup]struct{}
+	answers  map[question]value
+	depth    int
+}
+
+// question is a step of resolution that is worth remembering.
+type question struct {
+	step  step
+	want  want
+	file  *File
+	index int
+	name  string
+}
+
+type step uint8
+
+const (
+	stepExpr step = iota
+	stepName
+	stepMember
+	stepModule
+	stepParents
+	stepImpls
+)
+
+func (r *Resolver) ask(f *File) *query {
+	return &query{Resolver: r, home: f, language: languageOf(f), lookups: map[Lookup]struct{}{}, answers: map[question]value{}}
+}
+
+// once answers a question once. While it is being answered its answer is
+// nothing, which is what ends a cycle.
+func (q *query) once(s step, at Decl, name string, w want, answer func() value) value {
+	key := question{s, w, at.File, at.Index, name}
+	if known, ok := q.answers[key]; ok || q.depth >= maxDepth {
+		return known
+	}
+	q.answers[key] = value{}
+	q.depth++
+	v := answer()
+	q.depth--
+	v.decls = slices.Clip(v.decls[:min(len(v.decls), maxDecls)])
+	q.answers[key] = v
+	return v
+}
+
+// Resolve returns the declarations that expr stands for in at.
+func (r *Resolver) Resolve(at Decl, expr syntax.Expr) []Decl {
+	if at.File == nil {
+		return nil
+	}
+	q := r.ask(at.File)
+	return q.targets(q.eval(at, expr, anything))
+}
+
+// Exports returns what f offers, in order of name.
+func (r *Resolver) Exports(f *File) []Export {
+	q := r.ask(f)
+	var exports []Export
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(q.language.offered(q, f)))) {
+		if decls := q.exported(f, name); len(decls) > 0 {
+			exports = append(exports, Export{name, decls})
+		}
+	}
+	return exports
+}
+
+func (q *query) exported(f *File, name string) []Decl {
+	if name == syntax.All {
+		return q.foreignStars(f)
+	}
+	if _, ok := q.language.(script); ok || f.Language == syntax.Python || f.Language == syntax.Rust {
+		return q.targets(q.member(valueOf(f.whole()), name, anything))
+	}
+	if f.Language == syntax.Go {
+		return golang{}.inModule(q, value{spaces: []string{goScope(f)}}, name, anything).decls
+	}
+	return f.filter(func(i int) bool { return f.Symbols[i].Name == name && f.atTop(i) })
+}
+
+func (q *query) sortedLookups() []Lookup { return slices.Sorted(maps.Keys(q.lookups)) }
