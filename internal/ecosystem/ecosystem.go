@@ -17,7 +17,9 @@ import (
 	"github.com/searchdocs/searchdocs/internal/ecosystem/crates"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/golang"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/maven"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/npm"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/nuget"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/pypi"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -42,6 +44,8 @@ func table() []dep.Rules {
 		golang.Rules(),
 		pypi.Rules(),
 		crates.Rules(),
+		maven.Rules(),
+		nuget.Rules(),
 	}
 }
 

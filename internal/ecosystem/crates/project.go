@@ -28,7 +28,10 @@ type locked struct {
 // readProject returns the project's file and its workspace's.
 func readProject(f *dep.Folder) (own, root cargoFile) {
 	read := func(file string) ([]byte, error) {
-		data, _ := dep.Load(f, filepath.FromSlash(file), func(data []byte) ([]byte, error) {
+		if file = filepath.FromSlash(file); !filepath.IsAbs(file) {
+			return nil, nil // above a Windows drive
+		}
+		data, _ := dep.Load(f, file, func(data []byte) ([]byte, error) {
 			_, err := dep.ParseValue(data)
 			return data, err
 		})
