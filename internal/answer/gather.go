@@ -53,8 +53,9 @@ func (g *gathering) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	g.findings.Warnings = g.results.Warnings
 	places := g.relevant()
-	for _, step := range []func([]place) ([]place, error){g.followRaises, g.followTypes, g.addUsage, g.checkNames} {
+	for _, step := range []func([]place) ([]place, error){g.followRaises, g.followTypes, g.addUsage, g.checkNames, g.followReexports} {
 		if places, err = step(places); err != nil {
 			return err
 		}

@@ -82,6 +82,16 @@ func (g *gathering) missing(name search.Name, places []place) ([]place, error) {
 		}
 		note += " Similar names: " + strings.Join(near, ", ") + "."
 	}
+	starred, err := g.WholeReexports()
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range starred {
+		if from := packageOf(path, g.source.Ecosystem); from != "" {
+			g.findings.Foreign = appendNew(g.findings.Foreign, Foreign{from, name.Text})
+			note += fmt.Sprintf(" It may come from %s, all of whose names are passed on.", code(from))
+		}
+	}
 	g.note("%s", note)
 	if name.Share < subject {
 		return places, nil

@@ -15,6 +15,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/astquery"
 	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
 
@@ -60,8 +61,9 @@ type source struct {
 	users  int // guarded by the pool's lock
 
 	// Each thing built from the source is a part here, with a file of its own.
-	index part[*index.Index]
-	ast   part[*astquery.Engine]
+	vectors part[*search.Vectors]
+	index   part[*index.Index]
+	ast     part[*astquery.Engine]
 
 	closing sync.Mutex
 	closers []func() error

@@ -72,7 +72,7 @@ func searchCode(ctx context.Context, c *call, in searchCodeArgs) (out rankedHits
 			return err
 		}
 		out, err = c.pack(ctx, s, found.Hits, in.TokenBudget, in.Limit)
-		out.Truncated = out.Truncated || found.Truncated
+		out.Truncated, out.Warnings = out.Truncated || found.Truncated, found.Warnings
 		for i := 0; in.Explain && i < len(out.Results); i++ {
 			out.Intent, out.Results[i].Why = found.Intent, found.Hits[i].Explain()
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/index"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -116,7 +117,19 @@ func (s *Searcher) InCode(name string) (bool, error) {
 			}
 		}
 	}
-	return false, nil
+	return s.inSkipped(name), nil
+}
+
+// inSkipped looks for a name in the code that is too odd or too large to index,
+// since saying that a name does not exist must be true of every file.
+func (s *Searcher) inSkipped(name string) bool {
+	return slices.ContainsFunc(s.view.Files(), func(f index.File) bool {
+		if f.Skipped == "" || f.Skipped == syntax.Binary || f.Skipped == syntax.SourceMap || RoleOf(f.Path) == Test {
+			return false
+		}
+		content, err := s.tree.ReadFile(f.Path)
+		return err == nil && HasWord(string(content), name)
+	})
 }
 
 // HasWord reports whether text holds word, and not just as part of a longer identifier.

@@ -30,6 +30,7 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 		if r.intent.asks() {
 			c.add(r, signalCoverage, P("q.cover", 0.3)*r.covered(c)/bestCover)
 		}
+		c.add(r, signalVector, P("vector", 0.6)*reciprocal(c.vectorRank))
 		c.add(r, signalFile, w.file*c.file/bestFile)
 		c.add(r, signalName, w.name*s.nameMatch(r, c))
 		c.add(r, signalPath, w.path*paths[c.doc])
@@ -42,6 +43,16 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 		c.scale(r, signalAge, s.agePrior(c))
 	}
 	sortCandidates(candidates)
+}
+
+// reciprocal is the worth of a rank, from 1 downwards. Cosines mean something
+// different for every model, so the vector channel is fused by its ranks alone.
+func reciprocal(rank int) float64 {
+	k := P("vk", 10)
+	if rank == 0 {
+		return 0
+	}
+	return (k + 1) / (k + float64(rank))
 }
 
 // agePrior lowers the changelog entries of earlier major versions, which may

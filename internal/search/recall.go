@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/bits"
 	"slices"
@@ -20,15 +21,7 @@ const (
 // A candidate is a passage on its way to becoming a hit.
 type candidate struct {
 	Hit
-	doc    int64
-	number int
-	// text and file are the BM25 scores of the passage and of its whole file.
-	text, file float64
-	// concepts has a bit for each concept that the passage matches, and exact
-	// for each that it holds in the query's own word.
-	concepts, exact uint64
-	// names has a bit for each of the query's names that it declares.
-	names uint64
+	match
 	// sum is its worth before priors.
 	sum, prior float64
 	terms      map[string]bool
@@ -43,7 +36,7 @@ type cursor struct {
 
 // recall scores every document that holds a term of the query and returns the
 // most promising passages.
-func (s *Searcher) recall(r *request) ([]*candidate, error) {
+func (s *Searcher) recall(ctx context.Context, r *request) ([]*candidate, error) {
 	if err := s.store.loadTerms(r.terms()); err != nil {
 		return nil, err
 	}
@@ -80,13 +73,28 @@ func (s *Searcher) recall(r *request) ([]*candidate, error) {
 			}
 		}
 	}
-	return s.candidates(append(passages.best(), files.best()...))
+	near, err := s.nearest(ctx, r, allowed)
+	if err != nil {
+		return nil, err
+	}
+	return s.candidates(slices.Concat(passages.best(), files.best(), near))
+}
+
+// nearest asks the vector channel, if there is one. Its failure only costs the channel.
+func (s *Searcher) nearest(ctx context.Context, r *request, allowed map[int64]bool) ([]match, error) {
+	if s.vectors == nil || r.intent == Symbol || !r.on(signalVector) {
+		return nil, nil
+	}
+	near, err := s.vectors.nearest(ctx, r.Text, allowed)
+	if err != nil && ctx.Err() == nil {
+		s.WithoutVectors(err)
+	}
+	return near, ctx.Err()
 }
 
 // candidates looks up what the postings do not say of each match.
 func (s *Searcher) candidates(matches []match) ([]*candidate, error) {
-	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(a.doc, b.doc), a.number-b.number) })
-	matches = slices.Compact(matches)
+	matches = merged(matches)
 	ids := make([]int64, len(matches))
 	for i, m := range matches {
 		ids[i] = m.doc
@@ -101,19 +109,46 @@ func (s *Searcher) candidates(matches []match) ([]*candidate, error) {
 			return nil, index.ErrDamaged
 		}
 		candidates[i] = &candidate{
-			Hit: Hit{Passage: d.passages[m.number], File: d.path, Role: d.role},
-			doc: m.doc, number: m.number, text: m.text, file: m.file, concepts: m.concepts, exact: m.exact, names: m.names,
-		}
+			Hit: Hit{Passage: d.passages[m.number], File: d.path, Role: d.role}, match: m}
 	}
 	return candidates, nil
 }
 
-// A match is what the postings say of one passage.
+// merged makes one match of those that several channels gave for one passage.
+// A passage that only its vector found gets the score of its file, if known.
+func merged(matches []match) []match {
+	slices.SortFunc(matches, func(a, b match) int {
+		return cmp.Or(cmp.Compare(a.doc, b.doc), a.number-b.number, a.vectorRank-b.vectorRank)
+	})
+	files := map[int64]float64{}
+	for _, m := range matches {
+		files[m.doc] = max(files[m.doc], m.file)
+	}
+	var kept []match
+	for _, m := range matches {
+		if last := len(kept) - 1; last >= 0 && kept[last].doc == m.doc && kept[last].number == m.number {
+			kept[last].vectorRank = m.vectorRank
+			continue
+		}
+		m.file = files[m.doc]
+		kept = append(kept, m)
+	}
+	return kept
+}
+
+// A match is what the channels say of one passage.
 type match struct {
-	doc                    int64
-	number                 int
-	text, file             float64
-	concepts, exact, names uint64
+	doc    int64
+	number int
+	// text and file are the BM25 scores of the passage and of its whole file.
+	text, file float64
+	// concepts has a bit for each concept that the passage matches, and exact
+	// for each that it holds in the query's own word.
+	concepts, exact uint64
+	// names has a bit for each of the query's names that it declares.
+	names uint64
+	// vectorRank counts from 1, and is 0 for a passage that is not among the nearest.
+	vectorRank int
 }
 
 // A scorer computes BM25F one document at a time.

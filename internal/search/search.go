@@ -52,6 +52,8 @@ type Results struct {
 	Names []Name
 	// Truncated says that more passages matched.
 	Truncated bool
+	// Warnings say which channel failed, if one did.
+	Warnings []string
 }
 
 // Hit is a passage that matches a query.
@@ -85,6 +87,9 @@ type Searcher struct {
 	store *store
 	stems stemmer
 	lines map[string][]string
+
+	vectors  *Vectors
+	warnings []string
 }
 
 // New returns a Searcher over an index that was opened with [Extension].
@@ -105,7 +110,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (Results, error) {
 		q.Limit = defaultLimit
 	}
 	r := understand(q)
-	candidates, err := s.recall(r)
+	candidates, err := s.recall(ctx, r)
 	if err != nil {
 		return Results{}, err
 	}
@@ -116,7 +121,7 @@ func (s *Searcher) Search(ctx context.Context, q Query) (Results, error) {
 	}
 	s.rank(r, candidates)
 	hits, more, err := s.read(ctx, r, candidates)
-	return Results{Intent: r.intent, Hits: hits, Names: r.names, Truncated: more}, err
+	return Results{Intent: r.intent, Hits: hits, Names: r.names, Truncated: more, Warnings: s.warnings}, err
 }
 
 func check(query string) error {

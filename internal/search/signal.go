@@ -27,6 +27,7 @@ const (
 	signalLiteral    Signal = "literal"
 	signalLink       Signal = "link"
 	signalAge        Signal = "age"
+	signalVector     Signal = "vector"
 	signalFold       Signal = "fold"
 	signalSpread     Signal = "spread"
 )
@@ -35,7 +36,7 @@ const (
 func Signals() []Signal {
 	return []Signal{
 		signalText, signalFile, signalName, signalPath, signalDefinition, signalPhrase, signalMessage,
-		signalThesaurus, signalCompounds, signalRole, signalAPI, signalCoverage, signalLiteral, signalLink, signalAge, signalFold, signalSpread,
+		signalThesaurus, signalCompounds, signalRole, signalAPI, signalCoverage, signalLiteral, signalLink, signalAge, signalVector, signalFold, signalSpread,
 	}
 }
 

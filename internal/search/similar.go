@@ -32,11 +32,11 @@ func (s *Searcher) Similar(ctx context.Context, sample Sample, limit int) ([]Hit
 	// Its most telling terms find the candidates, as a query's would.
 	terms := slices.SortedFunc(maps.Keys(own), func(a, b string) int { return cmp.Or(cmp.Compare(own[b], own[a]), cmp.Compare(a, b)) })
 	terms = slices.DeleteFunc(terms, func(term string) bool { return len(s.store.runs[term]) == 0 })
-	r := &request{Query: Query{Limit: limit, Without: []Signal{signalRole}}}
+	r := &request{Query: Query{Text: sample.Text, Limit: limit, Without: []Signal{signalRole}}}
 	for _, term := range terms[:min(len(terms), probes)] {
 		r.concepts = append(r.concepts, concept{term, 1, []variant{{term: term, weight: 1}}})
 	}
-	candidates, err := s.recall(r)
+	candidates, err := s.recall(ctx, r)
 	if err != nil {
 		return nil, false, err
 	}
@@ -44,7 +44,7 @@ func (s *Searcher) Similar(ctx context.Context, sample Sample, limit int) ([]Hit
 		return c.File == sample.File && c.StartLine <= sample.EndLine && sample.StartLine <= c.EndLine
 	})
 	for _, c := range candidates {
-		c.Score = c.text
+		c.Score = c.text/r.total + reciprocal(c.vectorRank)
 	}
 	sortCandidates(candidates)
 	candidates = r.foldCopies(candidates)

@@ -31,7 +31,7 @@ type document struct {
 
 func openStore(ctx context.Context, tx *sql.Tx) (*store, error) {
 	// The driver starts a goroutine for each row read under a context that can
-	// end. The transaction still ends with ctx.
+	// end.
 	s := &store{ctx: context.WithoutCancel(ctx), tx: tx, deleted: map[int64]bool{}, runs: map[string][]run{}, documents: map[int64]*document{}}
 	if err := tx.QueryRowContext(ctx, `SELECT docs, passages, length FROM search_totals`).Scan(&s.docs, &s.passages, &s.length); err != nil {
 		return nil, err
@@ -131,12 +131,23 @@ func (s *store) under(path string) (map[int64]bool, error) {
 	if path == "" || path == "." {
 		return nil, nil
 	}
-	ids := map[int64]bool{}
-	const query = `SELECT id FROM search_docs WHERE path = ?1 OR substr(path, 1, length(?1) + 1) = ?1 || '/'`
-	return ids, s.each(query, []any{path}, func(rows *sql.Rows) error {
+	ids, err := s.ids(`path = ?1 OR substr(path, 1, length(?1) + 1) = ?1 || '/'`, path)
+	set := map[int64]bool{}
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set, err
+}
+
+// ids lists the documents that meet a condition, in order.
+func (s *store) ids(condition string, args ...any) ([]int64, error) {
+	var ids []int64
+	err := s.each(`SELECT id FROM search_docs WHERE `+condition, args, func(rows *sql.Rows) error {
 		var id int64
 		err := rows.Scan(&id)
-		ids[id] = true
+		ids = append(ids, id)
 		return err
 	})
+	slices.Sort(ids)
+	return ids, err
 }

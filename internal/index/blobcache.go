@@ -1,0 +1,58 @@
+package index
+
+import (
+	"context"
+	"database/sql"
+	"path/filepath"
+)
+
+const blobCacheSchema = `CREATE TABLE blobs (
+	shelf TEXT NOT NULL, key INTEGER NOT NULL, value BLOB NOT NULL, UNIQUE (shelf, key)) STRICT`
+
+// BlobCache keeps values that are dear to compute and shared by all sources,
+// beside the indexes and under the same rules: a damaged one starts again empty.
+type BlobCache struct{ db *database }
+
+// OpenBlobCache opens the cache of that name, which must be fit for a file name.
+func OpenBlobCache(ctx context.Context, cacheDir, name string) (*BlobCache, error) {
+	db, err := openDatabase(ctx, filepath.Join(cacheDir, "index"), name, "1", blobCacheSchema)
+	if err != nil {
+		return nil, err
+	}
+	return &BlobCache{db}, nil
+}
+
+// Get returns the values that a shelf has for the keys.
+func (c *BlobCache) Get(ctx context.Context, shelf string, keys []int64) (map[int64][]byte, error) {
+	values := map[int64][]byte{}
+	err := c.db.read(ctx, func(tx *sql.Tx) error {
+		s := newSession(ctx, tx)
+		for _, key := range keys {
+			var value []byte
+			s.each(`SELECT value FROM blobs WHERE shelf = ? AND key = ?`, []any{shelf, key}, []any{&value}, func() { values[key] = value })
+		}
+		return s.failure()
+	})
+	if isDamage(err) {
+		return map[int64][]byte{}, c.db.discard(ctx)
+	}
+	return values, err
+}
+
+// Put stores values on a shelf, all or none.
+func (c *BlobCache) Put(ctx context.Context, shelf string, values map[int64][]byte) error {
+	err := c.db.write(ctx, func(tx *sql.Tx) error {
+		s := newSession(ctx, tx)
+		for key, value := range values {
+			s.exec(`INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)`, shelf, key, value)
+		}
+		return s.failure()
+	})
+	if isDamage(err) {
+		return c.db.discard(ctx)
+	}
+	return err
+}
+
+// Close releases the cache.
+func (c *BlobCache) Close() error { return c.db.close() }

@@ -1,0 +1,100 @@
+package search
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/syntax"
+)
+
+// maxEntries bounds the files whose exports are worked out for one name.
+const maxEntries = 6
+
+// Reexport is a name that the source offers but another package declares.
+type Reexport struct {
+	Package string
+	// Hit is the statement that passes it on.
+	Hit
+}
+
+// Reexported says which other package declares a name that the source exports, if any.
+func (s *Searcher) Reexported(name string) (Reexport, bool, error) {
+	hits, err := s.holding(s.wholeTerm(name), func(role Role, c counts) bool { return role == Code && c.code() > 0 })
+	if err != nil {
+		return Reexport{}, false, err
+	}
+	hits = slices.DeleteFunc(hits, func(h Hit) bool { return !mayBeEntry(h.File) })
+	slices.SortStableFunc(hits, func(a, b Hit) int { return comparePaths(a.File, b.File) })
+	tried := map[string]bool{}
+	for _, h := range hits {
+		if tried[h.File] || len(tried) == maxEntries {
+			continue
+		}
+		tried[h.File] = true
+		if foreign := foreignOf(s.view.Exports(h.File), name); foreign != "" {
+			line := s.exportLine(h.File, name)
+			return Reexport{foreign, Hit{Passage: Passage{StartLine: line, EndLine: line}, File: h.File, Focus: line}}, true, nil
+		}
+	}
+	return Reexport{}, false, nil
+}
+
+// WholeReexports lists the packages of which an entry of the source passes on every name.
+func (s *Searcher) WholeReexports() ([]string, error) {
+	ids, err := s.store.ids(`role = ? AND (path GLOB '*index.*' OR path GLOB '*__init__.py' OR path GLOB '*lib.rs') AND path NOT GLOB '*/*/*/*'`, Code)
+	if ids = ids[:min(len(ids), 4*maxEntries)]; err == nil {
+		err = s.store.loadDocuments(ids)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var packages []string
+	for _, id := range ids {
+		for _, e := range s.view.Exports(s.store.documents[id].path) {
+			if foreign := foreignOf([]index.Export{e}, syntax.All); foreign != "" && !slices.Contains(packages, foreign) {
+				packages = append(packages, foreign)
+			}
+		}
+	}
+	return packages, nil
+}
+
+func foreignOf(exports []index.Export, name string) string {
+	for _, e := range exports {
+		if e.Name == name && len(e.Symbols) > 0 {
+			return e.Symbols[0].Foreign
+		}
+	}
+	return ""
+}
+
+// mayBeEntry reports a file near the top of a language that has re-exports.
+func mayBeEntry(file string) bool {
+	const deepest = 2
+	switch syntax.LanguageOf(file) {
+	case syntax.JavaScript, syntax.TypeScript, syntax.TSX:
+		return strings.Count(file, "/") < deepest || strings.HasPrefix(path.Base(file), "index.")
+	case syntax.Python, syntax.Rust:
+		return strings.Count(file, "/") <= deepest
+	}
+	return false
+}
+
+func (s *Searcher) exportLine(file, name string) int {
+	facts := s.view.Facts(file)
+	if i := slices.IndexFunc(facts.Exports, func(e syntax.Export) bool { return e.Name == name }); i >= 0 {
+		return facts.Exports[i].Line
+	}
+	if i := slices.IndexFunc(facts.Imports, func(i syntax.Import) bool { return i.Local == name }); i >= 0 {
+		return facts.Imports[i].Line
+	}
+	return 1
+}
+
+// HasTypes reports whether the source holds any TypeScript.
+func (s *Searcher) HasTypes() (bool, error) {
+	ids, err := s.store.ids(`path GLOB '*.ts' OR path GLOB '*.[cm]ts' LIMIT 1`)
+	return len(ids) > 0, err
+}
