@@ -94,6 +94,7 @@ func (a *app) root() *cobra.Command {
 		a.planCommand(),
 		a.resolveCommand(),
 		a.pathCommand(),
+		a.depsCommand(),
 		a.runsCommand(),
 		a.resumeCommand(),
 		a.toolCommand(),
