@@ -3,6 +3,7 @@ package codebase
 import (
 	"context"
 
+	"github.com/searchdocs/searchdocs/internal/apidiff"
 	"github.com/searchdocs/searchdocs/internal/astquery"
 	"github.com/searchdocs/searchdocs/internal/index"
 )
@@ -15,4 +16,10 @@ func (s *source) AST(ctx context.Context) (*astquery.Engine, error) {
 			return ix, err
 		}), nil
 	})
+}
+
+// DiffSource returns the source as one side of an API comparison.
+func (c *Codebase) DiffSource(ctx context.Context) (apidiff.Source, error) {
+	engine, err := c.AST(ctx)
+	return apidiff.Source{Metadata: c.metadata, Tree: c.tree, AST: engine}, err
 }

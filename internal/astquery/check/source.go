@@ -44,14 +44,15 @@ func (s Source) Mentioning(ctx context.Context, files []string, word string) ([]
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if hasWord(s.Read(file), word) {
+		if HasWord(s.Read(file), word) {
 			found = append(found, file)
 		}
 	}
 	return found, nil
 }
 
-func hasWord(content []byte, word string) bool {
+// HasWord reports whether content holds word, and not as part of a longer one.
+func HasWord(content []byte, word string) bool {
 	for at := 0; word != ""; at++ {
 		i := bytes.Index(content[at:], []byte(word))
 		if i < 0 {

@@ -96,7 +96,7 @@ func (s *surface) entry(d *declaration) check.Entry {
 func (s *surface) members(name *types.TypeName, owner check.Entry) []check.Entry {
 	all := membersOf(name.Type())
 	// Nobody else can implement an interface with an unexported method.
-	open := types.IsInterface(name.Type()) && !slices.ContainsFunc(all, func(m member) bool { return !m.Exported() })
+	sealed := !types.IsInterface(name.Type()) || slices.ContainsFunc(all, func(m member) bool { return !m.Exported() })
 	onValues := types.NewMethodSet(name.Type())
 	var entries []check.Entry
 	for _, m := range all {
@@ -107,10 +107,11 @@ func (s *surface) members(name *types.TypeName, owner check.Entry) []check.Entry
 		if d := s.declarationAt(m.Pos()); d != nil {
 			entry = s.entry(d)
 		}
-		entry.Owner, entry.Name, entry.Required, entry.Inherited = owner.Name, owner.Name+"."+m.Name(), open, m.promoted
+		entry.Owner, entry.Name, entry.Inherited = owner.Name, owner.Name+"."+m.Name(), m.promoted
+		entry.Required, entry.Sealed = !sealed, sealed
 		form := check.Form{Head: s.canonical(m.Type(), 0)}
 		if _, isMethod := m.Object.(*types.Func); !isMethod {
-			entry.Kind = "field"
+			entry.Kind, form.Head = "field", "field "+form.Head
 		} else if onValues.Lookup(m.Pkg(), m.Name()) != nil {
 			form.Choices = []string{"callable on a value"}
 		}

@@ -176,18 +176,23 @@ func (s *surface) formOf(symbol index.Symbol) check.Form {
 	if symbol.Flags.Has(syntax.Async) && syntax.LanguageOf(symbol.File) != syntax.CSharp {
 		form.Head += " async"
 	}
+	form.Advisory = isPython
+	afterRest := false
 	for _, p := range symbol.Params {
-		parameter := check.Parameter{Type: squeeze(p.Type), Optional: p.Optional, Rest: p.Rest}
-		if isPython && !p.Rest { // callers can pass by name
-			parameter.Name = p.Name
+		slot := check.Slot{Types: []string{squeeze(p.Type)}, Default: squeeze(p.Default), Optional: p.Optional, Rest: p.Rest}
+		if isPython { // callers can pass by name, and after a * they must
+			afterRest = afterRest || p.Rest || keywordOnly(symbol.Signature, p.Name)
+			if slot.Name, slot.ByName = p.Name, afterRest; p.Rest {
+				slot.Name = "*"
+			}
 		}
-		if p.Default != "" {
-			form.Defaults = append(form.Defaults, squeeze(p.Default))
-		}
-		form.Parameters = append(form.Parameters, parameter)
-	}
-	if form.Advisory = isPython; isPython && !symbol.Kind.IsCallable() && !symbol.Kind.IsType() {
-		form.Parameters = nil
+		form.Slots = append(form.Slots, slot)
 	}
 	return form
+}
+
+// keywordOnly reports whether a Python parameter is the first after a bare *.
+func keywordOnly(signature, name string) bool {
+	_, after, _ := strings.Cut(strings.ReplaceAll(signature, " ", ""), "*,"+name)
+	return after != "" && !check.IsWordByte(after[0])
 }

@@ -2,7 +2,6 @@ package typescript
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -91,15 +90,10 @@ func (s *solver) typeForm(decl cst.Node) check.Form {
 		form.Head = kindOf(decl)
 	}
 	for _, parameter := range typeParametersOf(decl) {
-		form.Parameters = append(form.Parameters, check.Parameter{Type: s.canonical(parameter.Field("constraint"), nil), Optional: parameter.Field("value").Exists()})
+		form.Slots = append(form.Slots, check.Slot{Types: s.choices(parameter.Field("constraint").First(), nil), Optional: parameter.Field("value").Exists()})
 	}
-	switch value := decl.Field("value"); {
-	case is(value, "union_type"):
-		for _, choice := range operandsOf(value) {
-			form.Choices = append(form.Choices, s.canonical(choice, nil))
-		}
-	case value.Exists() && !s.isRecord(s.typeFrom(value, nil)):
-		form.Choices = []string{s.canonical(value, nil)}
+	if value := decl.Field("value"); value.Exists() && !s.isRecord(s.typeFrom(value, nil)) {
+		form.Choices = s.choices(value, nil)
 	}
 	return form
 }
@@ -114,9 +108,13 @@ func (s *solver) setOverloads(entry *check.Entry, signatures []*signature, t tar
 	var lines []string
 	deprecated := 0
 	for _, sig := range signatures {
-		form := check.Form{Head: s.canonical(annotated(resultOf(sig.node)), sig.env), Parameters: s.parameters(sig)}
-		for i, n := range parametersOf(sig.node) {
-			form.Parameters[i].Name, form.Parameters[i].Type = "", s.canonical(annotated(n.Field("type")), sig.env)
+		form := check.Form{Head: s.canonical(annotated(resultOf(sig.node)), sig.env)}
+		for _, n := range parametersOf(sig.node) {
+			form.Slots = append(form.Slots, check.Slot{
+				Types: s.choices(annotated(n.Field("type")), sig.env), Default: s.canonical(n.Field("value"), nil),
+				// Plain JavaScript does not say which parameters can be left out.
+				Optional: isOptional(n) || s.fileOf(n).isJavaScript(), Rest: isRest(n),
+			})
 		}
 		entry.Forms = append(entry.Forms, form)
 		lines = append(lines, s.spellSignature(t.name, sig, s.spell(annotated(resultOf(sig.node)), sig.env)))
@@ -186,61 +184,10 @@ func (s *solver) memberEntry(t target, m *member, owner check.Entry) (check.Entr
 		s.setOverloads(&entry, s.shapeOf(s.force(m.value)).calls, target{name: name})
 	} else {
 		entry.Signature = strings.TrimSuffix(name+": "+s.spellMember(m), ": ")
-		form := check.Form{}
-		if !is(annotation, "union_type") || m.retyped {
-			form.Choices = []string{s.canonical(annotation, m.env)}
-		} else {
-			for _, choice := range operandsOf(annotation) {
-				form.Choices = append(form.Choices, s.canonical(choice, m.env))
-			}
+		entry.Forms = []check.Form{{Choices: s.choices(annotation, m.env)}}
+		if m.retyped && m.value.node.Exists() {
+			entry.Forms[0].Choices = s.choices(m.value.node, m.value.env)
 		}
-		entry.Forms = []check.Form{form}
 	}
 	return entry, public
-}
-
-// canonical spells a type without layout, comments, quoting style, the names of
-// parameters and type parameters, or the paths that lead to a name.
-func (s *solver) canonical(n cst.Node, e *env) string {
-	const longest = 20_000
-	if !n.Exists() || !s.enter() {
-		return ""
-	}
-	defer s.leave()
-	var words []string
-	switch {
-	case n.IsComment(), is(n, ",", ";", "readonly"), n.FieldName() == "pattern" && !is(n, "rest_pattern", "this"):
-		return ""
-	case is(n, "string"):
-		return `"` + unquote(n) + `"`
-	case is(n, "nested_type_identifier", "member_expression"):
-		return n.Last().Text()
-	case is(n, "parenthesized_type", "type_annotation"):
-		return s.canonical(n.First(), e)
-	case is(n, "array_type"):
-		return "Array < " + s.canonical(n.First(), e) + " >"
-	case is(n, "union_type", "intersection_type", "object_type"):
-		parts := operandsOf(n)
-		for _, part := range parts {
-			words = append(words, s.canonical(part, e))
-		}
-		slices.Sort(words)
-		joined := strings.Join(words, ", ")
-		return n.Kind() + "(" + joined[:min(longest, len(joined))] + ")"
-	case s.parameterIn(n).Exists():
-		parameter := s.parameterIn(n)
-		if bound := e.get(parameter); bound != nil && bound.node.Exists() {
-			return s.canonical(bound.node, bound.env)
-		}
-		return fmt.Sprintf("$%d", position(parameter))
-	case !n.Head().Exists():
-		return n.Text()
-	}
-	for part := n.Head(); part.Exists(); part = part.Next() {
-		if word := s.canonical(part, e); word != "" {
-			words = append(words, word)
-		}
-	}
-	joined := strings.Join(words, " ")
-	return joined[:min(longest, len(joined))]
 }
