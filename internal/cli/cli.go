@@ -99,6 +99,7 @@ func (a *app) root() *cobra.Command {
 		a.resumeCommand(),
 		a.toolCommand(),
 		a.mcpCommand(),
+		a.evalCommand(),
 		a.graphCommand(),
 		a.versionCommand(),
 	)

@@ -32,6 +32,13 @@ func searchTools(open Opener) []tools.Tool {
 	}
 }
 
+type withoutKey struct{}
+
+// WithoutSignal has search_code rank without one signal, to measure its worth.
+func WithoutSignal(ctx context.Context, signal search.Signal) context.Context {
+	return context.WithValue(ctx, withoutKey{}, []search.Signal{signal})
+}
+
 type searchCodeArgs struct {
 	Query       string `json:"query"`
 	Path        string `json:"path,omitempty" jsonschema:"Only this file or folder"`
@@ -66,8 +73,9 @@ func searchCode(ctx context.Context, c *call, in searchCodeArgs) (out rankedHits
 	if err != nil {
 		return out, err
 	}
+	without, _ := ctx.Value(withoutKey{}).([]search.Signal)
 	err = c.Search(ctx, func(s *search.Searcher) error {
-		found, err := s.Search(ctx, search.Query{Text: in.Query, Limit: in.limitOr(defaultHits), Under: under})
+		found, err := s.Search(ctx, search.Query{Text: in.Query, Limit: in.limitOr(defaultHits), Under: under, Without: without})
 		if err != nil {
 			return err
 		}
