@@ -2,7 +2,6 @@ package research
 
 import (
 	"context"
-	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,15 +13,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/agent"
 	"github.com/searchdocs/searchdocs/internal/cite"
 	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/tools"
-)
-
-var (
-	//go:embed prompts/research.md
-	researchPrompt string
-	//go:embed prompts/repair.md
-	repairPrompt string
 )
 
 // agentTools are the code tools that the agent gets. More would cost tokens on
@@ -46,7 +37,7 @@ func (m *Machine) investigate(ctx context.Context, task Task, leads Findings) (F
 		w.Leads = leads.Evidence
 		w.brief(task, leads.Notes, m.recall(ctx, w, task.Question))
 	case len(w.Faults) > 0:
-		w.Transcript.Say(agent.RoleUser, fmt.Sprintf(repairPrompt, "- "+strings.Join(w.Faults, "\n- ")))
+		w.Transcript.Say(agent.RoleUser, describeFaults(w.Faults))
 	case w.Outcome != "":
 		w.Transcript.Say(agent.RoleUser, w.Outcome)
 	}
@@ -85,30 +76,10 @@ func (w *work) brief(task Task, notes []string, memories string) {
 		w.Transcript.Say(agent.RoleUser, turn.Question)
 		w.Transcript.Say(agent.RoleModel, turn.Answer)
 	}
-	w.Transcript.Say(agent.RoleUser, describe(task.Question, w.shelf.metadata(), notes, w.Leads)+memories)
+	w.Transcript.Say(agent.RoleUser, describe(task.Question, task.Sources, notes, w.Leads)+memories)
 	for _, e := range w.Leads {
 		w.show(cite.SpanOf(e))
 	}
-}
-
-// describe puts a question and its evidence to a model, with numbered lines.
-func describe(question string, sources []searchdocs.Metadata, notes []string, evidence []searchdocs.Evidence) string {
-	const maxLineBytes = 400
-	var out strings.Builder
-	fmt.Fprintf(&out, "Question: %s\n\n", question)
-	for i, source := range sources {
-		fmt.Fprintf(&out, "Source %d: %s (%s)\n", i, source.Label(), source.Origin)
-	}
-	for _, note := range notes {
-		fmt.Fprintf(&out, "\nNote: %s\n", note)
-	}
-	for _, e := range evidence {
-		fmt.Fprintf(&out, "\n%s %s\n", cite.SpanOf(e).Citation(sources[e.Source].Label()), e.Relevance)
-		for i, line := range text.Lines(e.Excerpt) {
-			fmt.Fprintf(&out, "%d| %s\n", e.StartLine+i, text.Clip(line, maxLineBytes))
-		}
-	}
-	return out.String()
 }
 
 // watch counts a call's lines as shown only once its result goes to the model.

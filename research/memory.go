@@ -75,7 +75,7 @@ func (m *Machine) recall(ctx context.Context, w *work, question string) string {
 	checker := w.shelf.checker()
 	for _, memory := range memories {
 		evidence, holds := stillHolds(checker, memory)
-		note := fmt.Sprintf("\nRemembered of this version:\n%s\nAnswer then: %s\n", describe(memory.Question, w.shelf.metadata()[:1], nil, evidence), memory.Learning)
+		note := fmt.Sprintf("\nRemembered of this version:\n%s\nAnswer then: %s\n", describe(memory.Question, w.shelf.sources()[:1], nil, evidence), memory.Learning)
 		if !holds || text.Tokens(out.String()+note) > maxRecalledTokens {
 			continue
 		}

@@ -102,14 +102,6 @@ func (s shelf) sources() []Source {
 	return sources
 }
 
-func (s shelf) metadata() []searchdocs.Metadata {
-	all := make([]searchdocs.Metadata, len(s.fetched))
-	for i, got := range s.fetched {
-		all[i] = got.Metadata
-	}
-	return all
-}
-
 func (s shelf) checker() *cite.Checker {
 	checker := &cite.Checker{}
 	for _, code := range s.code {

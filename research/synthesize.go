@@ -100,7 +100,7 @@ func (m *Machine) synthesize(ctx context.Context, brief Brief) (Answer, error) {
 	}
 	var transcript agent.Transcript
 	transcript.Say(agent.RoleSystem, researchPrompt)
-	transcript.Say(agent.RoleUser, describe(brief.Question, sources, brief.Notes, brief.Evidence))
+	transcript.Say(agent.RoleUser, describe(brief.Question, brief.Sources, brief.Notes, brief.Evidence))
 	draft, err := agent.Loop{Model: m.modelFor(*j), Budget: j.tokens(ctx)}.Run(ctx, &transcript)
 	if agent.Failed(err) {
 		arranged.Warnings = []string{modelWarning(err)}

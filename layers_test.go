@@ -1,0 +1,65 @@
+package searchdocs_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/searchdocs/searchdocs"
+
+// layers lists the packages from the bottom up, as docs/architecture.md does. A
+// package shares the row of its nearest listed parent.
+var layers = []string{
+	".",
+	"internal/text internal/limit internal/span",
+	"machine tools internal/tree internal/proc internal/testkit internal/cite internal/terminal internal/repourl",
+	"internal/ecosystem internal/gitwire internal/syntax internal/grep internal/lsp internal/web internal/agent embed",
+	"store internal/importmap internal/gitpin",
+	"internal/catalog internal/question internal/index",
+	"discovery internal/search internal/astquery",
+	"internal/codebase",
+	"internal/answer internal/apidiff",
+	"internal/codetool internal/eval",
+	"research research/provider",
+	"research/report research/langchain",
+	"research/mcpserver research/researchtest internal/setup",
+	"internal/cli",
+	"cmd examples",
+}
+
+// place returns a package's row, and the listed package that gives it that row.
+func place(t *testing.T, pkg string) (row int, family string) {
+	t.Helper()
+	for family = strings.TrimPrefix(strings.TrimPrefix(pkg+"/.", module), "/"); ; {
+		family = strings.TrimSuffix(family, "/.")
+		if row = slices.IndexFunc(layers, func(l string) bool { return slices.Contains(strings.Fields(l), family) }); row >= 0 {
+			return row, family
+		}
+		at := strings.LastIndexByte(family, '/')
+		if at < 0 {
+			t.Fatalf("%s has no row: add it to layers", pkg)
+		}
+		family = family[:at]
+	}
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Fields(line)
+		row, family := place(t, fields[0])
+		for _, imported := range fields[1:] {
+			if !strings.HasPrefix(imported, module) {
+				continue
+			}
+			if itsRow, itsFamily := place(t, imported); itsRow >= row && itsFamily != family {
+				t.Errorf("%s imports %s, which is not below it", fields[0], imported)
+			}
+		}
+	}
+}

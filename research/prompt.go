@@ -1,0 +1,67 @@
+package research
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+var (
+	//go:embed prompts/research.md
+	researchPrompt string
+	//go:embed prompts/repair.md
+	repairPrompt string
+)
+
+// Prompt puts the task to a host's own agent: how to answer and cite, the
+// history, the question, the sources and any draft to repair.
+func (t Task) Prompt() string {
+	var out strings.Builder
+	out.WriteString(researchPrompt + "\n")
+	for _, turn := range t.History {
+		fmt.Fprintf(&out, "Earlier question: %s\nEarlier answer: %s\n\n", turn.Question, turn.Answer)
+	}
+	out.WriteString(describe(t.Question, t.Sources, nil, nil))
+	if len(t.Faults) > 0 {
+		fmt.Fprintf(&out, "\nYour draft:\n%s\n\n%s", t.Draft, describeFaults(t.Faults))
+	}
+	return out.String()
+}
+
+// Prompt puts the brief to a host's own model: how to answer and cite, the
+// question, the evidence with numbered lines and any draft.
+func (b Brief) Prompt() string {
+	prompt := researchPrompt + "\n" + describe(b.Question, b.Sources, b.Notes, b.Evidence)
+	if b.Draft != "" {
+		prompt += "\nA draft to improve on:\n" + b.Draft
+	}
+	return prompt
+}
+
+// describe numbers each line, without which a model miscounts its citations.
+func describe(question string, sources []Source, notes []string, evidence []searchdocs.Evidence) string {
+	const maxLineBytes = 400
+	var out strings.Builder
+	fmt.Fprintf(&out, "Question: %s\n\n", question)
+	for i, source := range sources {
+		fmt.Fprintf(&out, "Source %d: %s (%s)\n", i, source.Metadata.Label(), source.Metadata.Origin)
+	}
+	for _, note := range notes {
+		fmt.Fprintf(&out, "\nNote: %s\n", note)
+	}
+	for _, e := range evidence {
+		fmt.Fprintf(&out, "\n%s %s\n", cite.SpanOf(e).Citation(sources[e.Source].Metadata.Label()), e.Relevance)
+		for i, line := range text.Lines(e.Excerpt) {
+			fmt.Fprintf(&out, "%d| %s\n", e.StartLine+i, text.Clip(line, maxLineBytes))
+		}
+	}
+	return out.String()
+}
+
+func describeFaults(faults []string) string {
+	return fmt.Sprintf(repairPrompt, "- "+strings.Join(faults, "\n- "))
+}
