@@ -46,7 +46,7 @@ func generate(ctx context.Context, model llms.Model, t *Transcript, budget *Budg
 		return Message{}, failure(ctx, err)
 	}
 	reply, usage := merge(response, t.Usage.Steps)
-	if usage.Tokens() == 0 {
+	if usage.Tokens() == 0 && !fromCache(response) { // the model does not count, so estimate
 		usage.InputTokens, usage.OutputTokens = t.tokens(), reply.tokens()
 	}
 	t.Usage = t.Usage.Add(usage)
@@ -101,6 +101,10 @@ func merge(response *llms.ContentResponse, step int) (Message, searchdocs.Usage)
 	}
 	reply.Text = strings.Join(texts, "\n\n")
 	return reply, usage
+}
+
+func fromCache(response *llms.ContentResponse) bool {
+	return response != nil && len(response.Choices) > 0 && response.Choices[0] != nil && response.Choices[0].GenerationInfo["Cached"] == true
 }
 
 func count(choice *llms.ContentChoice, key string) int {

@@ -1,11 +1,46 @@
 package cli
 
-import "github.com/searchdocs/searchdocs/research"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tmc/langchaingo/llms"
+
+	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/provider"
+	"github.com/searchdocs/searchdocs/store"
+)
 
 // addModels sets the models that the settings name.
-func (a *app) addModels(*research.Options) error {
-	if a.settings.model != "" && a.settings.model != "none" {
-		return usageError("the model %q is unknown", a.settings.model).WithHint("Use --model none.")
+func (a *app) addModels(options *research.Options) (err error) {
+	name := cmp.Or(a.settings.model, provider.Default())
+	if options.Model, err = a.model(name, name); err == nil && a.settings.fastModel != "" && options.Model != nil {
+		options.FastModel, err = a.model(a.settings.fastModel, name)
 	}
-	return nil
+	return err
+}
+
+// model returns the named model, or nil for none. The base URL is the main
+// model's, so another provider's key is never sent there.
+func (a *app) model(name, main string) (llms.Model, error) {
+	config := provider.Config{ContextTokens: a.settings.contextTokens}
+	if providerOf(name) == providerOf(main) {
+		config.BaseURL = a.settings.baseURL
+	}
+	model, err := provider.New(name, config)
+	if err != nil || model == nil || !a.settings.replyCache {
+		return model, err
+	}
+	defaults, err := research.NewMachine(research.Options{CacheDir: a.settings.cacheDir})
+	if err != nil {
+		return nil, err
+	}
+	db := store.New(defaults.Options().CacheDir, store.Options{Warn: func(warning string) { a.warn(warning) }})
+	a.closers = append(a.closers, defaults, db)
+	return provider.WithCache(model, name+" "+config.BaseURL, db), nil
+}
+
+func providerOf(name string) string {
+	before, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(name)), ":")
+	return before
 }

@@ -13,6 +13,7 @@ import (
 // that order of precedence.
 type settings struct {
 	model, fastModel, baseURL string
+	contextTokens             int
 	replyCache                bool
 	memory                    bool
 	budget                    research.Budget
@@ -40,6 +41,7 @@ func (s *settings) table() *pflag.FlagSet {
 	t.StringVar(&s.model, "model", "", "`provider:name` or none; by default zai:glm-4.7 if ZAI_API_KEY is set, else none")
 	t.StringVar(&s.fastModel, "fast-model", "", "a cheaper `provider:name` for planning and parallel researchers")
 	t.StringVar(&s.baseURL, "base-url", "", "the model server's `URL`; for openai, up to and including /v1")
+	t.IntVar(&s.contextTokens, "context-tokens", 0, "size of the model's context window; 0 is the provider's usual")
 	t.BoolVar(&s.replyCache, "reply-cache", false, "reuse the model's reply to an identical request")
 	t.BoolVar(&s.memory, "memory", false, "remember the model's checked answers for similar questions")
 	t.IntVar(&s.budget.Steps, "max-steps", 10, "most turns that the agent takes")
