@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/searchdocs/searchdocs"
 )
 
 // snapshotName matches what snapshotID makes. The cache folder may hold the
@@ -28,6 +30,17 @@ func (c *Cache) listSnapshots(ctx context.Context) ([]CacheItem, error) {
 		}
 	}
 	return items, err
+}
+
+// nameIndexes describes each index as the snapshot that it was made from.
+func nameIndexes(indexes, snapshots []CacheItem) {
+	about := make(map[string]searchdocs.Metadata, len(snapshots))
+	for _, snapshot := range snapshots {
+		about[snapshot.id] = snapshot.About
+	}
+	for i := range indexes {
+		indexes[i].About = about[indexes[i].Key]
+	}
 }
 
 // describe gives a snapshot that has lost its record no time of use, so it is evicted first.

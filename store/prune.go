@@ -62,6 +62,7 @@ func (c *Cache) List(ctx context.Context) ([]CacheItem, error) {
 	if err != nil {
 		return nil, c.explain(err)
 	}
+	nameIndexes(indexes, snapshots)
 	items := append(snapshots, indexes...)
 	slices.SortFunc(items, func(a, b CacheItem) int { return cmp.Or(b.Used.Compare(a.Used), cmp.Compare(a.Path, b.Path)) })
 	return items, nil

@@ -10,6 +10,7 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -33,27 +34,37 @@ func New(db *store.DB) *Catalog { return &Catalog{db: db} }
 //
 // If the store fails, the error comes with what the seed knows.
 func (c *Catalog) Lookup(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) ([]Entry, error) {
-	var stored []Entry
-	var err error
-	if c.db != nil {
-		stored, err = c.db.FindCatalog(ctx, name)
-	}
 	key := store.CatalogKey(name)
-	builtIn := seed().find(key)
-	for _, entry := range builtIn {
-		if c.db != nil && err == nil && store.CatalogKey(entry.Name) != key {
-			// Found by an alias that the user's entry for the package may not repeat.
-			var own []Entry
-			own, err = c.db.FindCatalog(ctx, entry.Name)
-			stored = append(stored, slices.DeleteFunc(own, func(e Entry) bool { return identify(e) != identify(entry) })...)
+	builtIn, stored, err := c.find(ctx, key)
+	// An entry found by an alias may have a counterpart that lacks that alias.
+	for _, entry := range slices.Concat(builtIn, stored) {
+		if realKey := store.CatalogKey(entry.Name); realKey != key && err == nil {
+			isOther := func(e Entry) bool { return identify(e) != identify(entry) }
+			var moreBuiltIn, moreStored []Entry
+			moreBuiltIn, moreStored, err = c.find(ctx, realKey)
+			builtIn = append(builtIn, slices.DeleteFunc(moreBuiltIn, isOther)...)
+			stored = append(stored, slices.DeleteFunc(moreStored, isOther)...)
 		}
 	}
 	found := slices.DeleteFunc(overlay(builtIn, stored), func(e Entry) bool { return ecosystem != "" && e.Ecosystem != ecosystem })
 	closeness := func(e Entry) int {
-		return slices.Index([]bool{strings.EqualFold(e.Name, name), store.CatalogKey(e.Name) == key, true}, true)
+		switch {
+		case strings.EqualFold(e.Name, name):
+			return 0
+		case store.CatalogKey(e.Name) == key:
+			return 1
+		}
+		return 2
 	}
 	slices.SortStableFunc(found, func(a, b Entry) int { return closeness(a) - closeness(b) })
 	return found, err
+}
+
+func (c *Catalog) find(ctx context.Context, key string) (builtIn, stored []Entry, err error) {
+	if c.db != nil {
+		stored, err = c.db.FindCatalog(ctx, key)
+	}
+	return seed().find(key), stored, err
 }
 
 // Get returns the entry for the package whose real name is name, by the rules
@@ -77,7 +88,10 @@ func (c *Catalog) Learn(ctx context.Context, entry Entry) error {
 	if err != nil || ok && known.Origin != store.CatalogLearned {
 		return err
 	}
-	entry.Origin = store.CatalogLearned
+	entry.Origin, entry.Aliases = store.CatalogLearned, append([]string{}, entry.Aliases...)
+	if reflect.DeepEqual(entry, known) {
+		return nil
+	}
 	return c.db.PutCatalog(ctx, entry)
 }
 
@@ -120,8 +134,25 @@ func overlay(builtIn, stored []Entry) []Entry {
 			position[identify(entry)] = len(merged)
 			merged = append(merged, entry)
 		} else if entry.Origin == store.CatalogUser {
-			merged[i] = entry
+			merged[i] = override(merged[i], entry)
 		}
 	}
 	return merged
+}
+
+// override returns the user's entry, with the other names of the one that it
+// hides. If it gives only other names, the location stays too.
+func override(hidden, own Entry) Entry {
+	aliases := slices.Concat(own.Aliases, hidden.Aliases)
+	if own.URL == "" {
+		own = hidden
+		own.Origin = store.CatalogUser
+	}
+	own.Aliases = []string{}
+	for _, alias := range aliases {
+		if !slices.Contains(own.Aliases, alias) {
+			own.Aliases = append(own.Aliases, alias)
+		}
+	}
+	return own
 }

@@ -100,6 +100,8 @@ func (a *app) root() *cobra.Command {
 		a.toolCommand(),
 		a.mcpCommand(),
 		a.evalCommand(),
+		a.cacheCommand(),
+		a.catalogCommand(),
 		a.graphCommand(),
 		a.versionCommand(),
 	)

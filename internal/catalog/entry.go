@@ -1,0 +1,176 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+// longestField is far above any name, address or folder.
+const longestField = 2048
+
+// Add stores the user's own entries, all or none, and returns them as stored.
+// An entry replaces an earlier one for its package, and hides a built-in one.
+func (c *Catalog) Add(ctx context.Context, entries ...Entry) ([]Entry, error) {
+	if c.db == nil {
+		return nil, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeInternal, "this catalog has no store to add to")
+	}
+	tidied := make([]Entry, len(entries))
+	for i, entry := range entries {
+		var err *searchdocs.Error
+		if tidied[i], err = tidy(entry); err != nil {
+			return nil, err
+		}
+	}
+	return tidied, c.db.PutCatalog(ctx, tidied...)
+}
+
+// Remove forgets the added and learned entries for a package, in one ecosystem
+// or, if that is empty, in all. It counts them. Built-in entries stay.
+func (c *Catalog) Remove(ctx context.Context, in searchdocs.Ecosystem, name string) (int, error) {
+	if c.db == nil {
+		return 0, nil
+	}
+	return c.db.DeleteCatalog(ctx, in, name)
+}
+
+// tidy checks a user's entry and gives each field its one spelling.
+func tidy(e Entry) (Entry, *searchdocs.Error) {
+	e.Origin = store.CatalogUser
+	e.Aliases = append([]string{}, e.Aliases...)
+	fields := []*string{&e.Name, &e.URL, &e.Folder, &e.TagPrefix, &e.Language}
+	for i := range e.Aliases {
+		fields = append(fields, &e.Aliases[i])
+	}
+	for _, field := range fields {
+		if *field = trim(*field); len(*field) > longestField || strings.ContainsFunc(*field, unicode.IsControl) {
+			return e, invalid("Keep each field to one short line.", "%q is too long or holds a control character", text.Clip(*field, 60))
+		}
+	}
+	if e.Name == "" {
+		return e, invalid("Give every entry the name that its package manager knows.", "the name is missing")
+	}
+	e.Aliases = slices.DeleteFunc(e.Aliases, func(alias string) bool { return alias == "" })
+	e.Language = strings.ToLower(e.Language)
+	for _, step := range []func(*Entry) *searchdocs.Error{tidyEcosystem, tidyURL, tidyFolder} {
+		if err := step(&e); err != nil {
+			return e, err
+		}
+	}
+	return e, nil
+}
+
+// ecosystemNames are what people call each ecosystem, by its manager or its language.
+func ecosystemNames() map[searchdocs.Ecosystem]string {
+	return map[searchdocs.Ecosystem]string{
+		searchdocs.NPM:    "npm node nodejs javascript js typescript ts",
+		searchdocs.Go:     "go golang",
+		searchdocs.PyPI:   "pypi pip python",
+		searchdocs.Crates: "crates crate cratesio cargo rust",
+		searchdocs.Maven:  "maven gradle java kotlin",
+		searchdocs.NuGet:  "nuget dotnet net csharp c#",
+	}
+}
+
+const ecosystemsHint = "The ecosystems are npm, go, pypi, crates, maven and nuget."
+
+// ParseEcosystem reads an ecosystem by any of its usual names. Empty stays empty.
+func ParseEcosystem(name string) (searchdocs.Ecosystem, error) {
+	named := ecosystemNamed(name)
+	if named == "" && trim(name) != "" {
+		return "", invalid(ecosystemsHint, "%q is not an ecosystem", text.Clip(name, 60))
+	}
+	return named, nil
+}
+
+func tidyEcosystem(e *Entry) *searchdocs.Error {
+	said, err := ParseEcosystem(string(e.Ecosystem))
+	if err != nil {
+		return searchdocs.AsError(err, searchdocs.TypeInput)
+	}
+	if e.Ecosystem = cmp.Or(said, ecosystemNamed(e.Language)); e.Ecosystem == "" {
+		possible := ecosystem.Possible(e.Name)
+		if len(possible) != 1 {
+			return invalid("Give it one, or pass --ecosystem. "+ecosystemsHint, "%s has no ecosystem", e.Name)
+		}
+		e.Ecosystem = possible[0]
+	}
+	if err := ecosystem.CheckName(e.Ecosystem, e.Name); err != nil {
+		return searchdocs.AsError(err, searchdocs.TypeInput)
+	}
+	return nil
+}
+
+func ecosystemNamed(name string) searchdocs.Ecosystem {
+	if exact := searchdocs.Ecosystem(name); slices.Contains(searchdocs.Ecosystems(), exact) {
+		return exact
+	}
+	for known, names := range ecosystemNames() {
+		if slices.Contains(strings.Fields(names), fold(name)) {
+			return known
+		}
+	}
+	return ""
+}
+
+// tidyURL lets an entry have none, if it is there to give a package other names.
+func tidyURL(e *Entry) *searchdocs.Error {
+	if e.URL == "" && len(e.Aliases) == 0 {
+		return invalid("Give the URL of its repository.", "%s has no URL", e.Name)
+	} else if e.URL == "" {
+		return nil
+	}
+	repo, err := repourl.Parse(e.URL)
+	switch {
+	case err != nil:
+		return searchdocs.AsError(err, searchdocs.TypeInput)
+	case repo.Secret != nil:
+		return invalid("Remove them, and use a token variable or git's credential helper.", "the URL of %s holds credentials", e.Name)
+	}
+	if _, folder := repourl.SplitPage(repo.Page, func(string) bool { return false }); e.Folder == "" && !repo.File {
+		e.Folder = folder
+	}
+	e.URL = repo.String()
+	return nil
+}
+
+func tidyFolder(e *Entry) *searchdocs.Error {
+	folder := path.Clean("./" + strings.ReplaceAll(e.Folder, `\`, "/"))
+	if !filepath.IsLocal(folder) {
+		return invalid("Write the folder from the repository's root, such as packages/core.", "the folder %q leaves the repository", e.Folder)
+	}
+	if e.Folder = folder; folder == "." {
+		e.Folder = ""
+	}
+	return nil
+}
+
+// trim also removes the invisible characters that come along with copied text.
+func trim(s string) string {
+	return strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+}
+
+// fold makes "Tag Prefix", "tag_prefix" and "tagPrefix" the same.
+func fold(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '#' {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}
+
+func invalid(hint, format string, args ...any) *searchdocs.Error {
+	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s", fmt.Sprintf(format, args...)).WithHint("%s", hint)
+}

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+func (a *app) catalogCommand() *cobra.Command {
+	var ecosystem searchdocs.Ecosystem
+	cmd := group("catalog", "List or add to the table of packages and their repositories",
+		a.catalogListCommand(&ecosystem), a.catalogAddCommand(&ecosystem), a.catalogImportCommand(&ecosystem), a.catalogRemoveCommand(&ecosystem))
+	cmd.PersistentFlags().StringVar((*string)(&ecosystem), "ecosystem", "", "npm, go, pypi, crates, maven or nuget")
+	_ = cmd.RegisterFlagCompletionFunc("ecosystem", cobra.FixedCompletions(ecosystemNames(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+// withCatalog makes a command's RunE, which checks the ecosystem flag first.
+func (a *app) withCatalog(ecosystem *searchdocs.Ecosystem, run func(context.Context, *catalog.Catalog, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) (err error) {
+		if *ecosystem, err = catalog.ParseEcosystem(string(*ecosystem)); err != nil {
+			return err
+		}
+		_, db, err := a.storage()
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), catalog.New(db), args)
+	}
+}
+
+func (a *app) catalogListCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
+	cmd := &cobra.Command{Use: "list [TEXT]", Short: "List the entries, or those with TEXT in a name", Args: cobra.MaximumNArgs(1)}
+	origin := cmd.Flags().String("origin", "", "only user, learned or builtin entries")
+	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
+		from := store.CatalogOrigin(strings.ToLower(*origin))
+		if !slices.Contains([]store.CatalogOrigin{"", store.CatalogUser, store.CatalogLearned, store.CatalogBuiltIn}, from) {
+			return usageError("%q is no origin", *origin).WithHint("Use user, learned or builtin.")
+		}
+		entries, err := c.List(ctx)
+		if err != nil {
+			return err
+		}
+		wanted := store.CatalogKey(strings.Join(args, ""))
+		entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool {
+			named := strings.Contains(store.CatalogKey(e.Name+"|"+strings.Join(e.Aliases, "|")), wanted)
+			return !named || *ecosystem != "" && e.Ecosystem != *ecosystem || from != "" && e.Origin != from
+		})
+		return a.print(entries, func() { a.catalogTable(entries) })
+	})
+	return cmd
+}
+
+func (a *app) catalogTable(entries []catalog.Entry) {
+	rows := [][]string{{"NAME", "ECOSYSTEM", "ORIGIN", "URL", "FOLDER"}}
+	for _, e := range entries {
+		rows = append(rows, []string{e.Name, string(e.Ecosystem), string(e.Origin), e.URL, e.Folder})
+	}
+	a.table(rows)
+}
+
+func (a *app) catalogAddCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "add NAME URL", Short: "Say where a package's repository is", Args: cobra.RangeArgs(1, 2),
+		Example: "  search-docs catalog add sprocket https://git.example/acme/gears --ecosystem npm --path packages/sprocket",
+	}
+	var entry catalog.Entry
+	flags := cmd.Flags()
+	flags.StringVar(&entry.URL, "url", "", "the repository's `URL`, if it is not the second argument")
+	flags.StringVar(&entry.Folder, "path", "", "the package's `folder` in the repository")
+	flags.StringSliceVar(&entry.Aliases, "alias", nil, "another `name` for the package; repeatable")
+	flags.StringVar(&entry.TagPrefix, "tag-prefix", "", "the `text` before the version in a release's tag")
+	flags.StringVar(&entry.Language, "language", "", "the `language` that it is written in")
+	flags.BoolVar(&entry.Monorepo, "monorepo", false, "the repository holds other packages too")
+	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
+		entry.Name, entry.Ecosystem = args[0], *ecosystem
+		if len(args) == 2 {
+			if entry.URL != "" {
+				return usageError("the URL is given twice").WithHint("Drop --url or the second argument.")
+			}
+			entry.URL = args[1]
+		}
+		added, err := c.Add(ctx, entry)
+		if err != nil {
+			return err
+		}
+		return a.print(added[0], func() { a.catalogTable(added) })
+	})
+	return cmd
+}
+
+func (a *app) catalogImportCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
+	cmd := &cobra.Command{Use: "import FILE", Short: "Add the entries of a CSV or JSON Lines file; - is standard input", Args: cobra.ExactArgs(1)}
+	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
+		found, err := a.readCatalogFile(args[0], *ecosystem)
+		if err != nil {
+			return err
+		}
+		if len(found.Ignored) > 0 {
+			a.warn("these columns mean nothing to the catalog and were left out: " + strings.Join(found.Ignored, ", "))
+		}
+		if _, err := c.Add(ctx, found.Entries...); err != nil {
+			return err
+		}
+		result := struct {
+			Imported int `json:"imported"`
+		}{len(found.Entries)}
+		return a.print(result, func() { a.printf("Imported %d.\n", result.Imported) })
+	})
+	return cmd
+}
+
+func (a *app) readCatalogFile(name string, ecosystem searchdocs.Ecosystem) (catalog.Import, error) {
+	if name == "-" {
+		return catalog.Read("standard input", a.stdin, ecosystem)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return catalog.Import{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeFileNotFound, "%w", err).
+			WithHint("Name a CSV or JSON Lines file.")
+	}
+	defer file.Close()
+	return catalog.Read(name, file, ecosystem)
+}
+
+func (a *app) catalogRemoveCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
+	cmd := &cobra.Command{Use: "remove NAME", Short: "Forget an added or learned entry", Args: cobra.ExactArgs(1)}
+	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
+		removed, err := c.Remove(ctx, *ecosystem, args[0])
+		if err != nil {
+			return err
+		}
+		if removed == 0 {
+			return usageError("no added or learned entry is called %q", args[0]).
+				WithHint("A built-in entry cannot be removed, but `%s catalog add` overrides it.", program)
+		}
+		result := struct {
+			Removed int `json:"removed"`
+		}{removed}
+		return a.print(result, func() { a.printf("Removed %d.\n", removed) })
+	})
+	return cmd
+}
