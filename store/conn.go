@@ -57,6 +57,8 @@ func createPrivate(path string) error {
 	if err != nil {
 		return err
 	}
+	// A log that outlived its store, which another process may still map, is not this one's.
+	_, _ = os.Remove(path+"-wal"), os.Remove(path+"-shm")
 	return f.Close()
 }
 

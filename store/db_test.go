@@ -1,0 +1,298 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+func run(t testing.TB, db *DB, statement string) {
+	t.Helper()
+	ok(t, db.do(t.Context(), func(c *conn) error {
+		_, err := c.session.ExecContext(t.Context(), statement)
+		return err
+	}))
+}
+
+func TestReadingAMissingStoreMakesNoFile(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "cache")
+	db, _ := open(t, dir, Options{})
+	_, err := db.LoadRun(t.Context(), "r")
+	wantCode(t, err, searchdocs.CodeRunNotFound)
+	if runs := must(db.Runs(t.Context(), 0))(t); runs == nil || len(runs) > 0 {
+		t.Errorf("got %#v", runs)
+	}
+	if _, err := os.Stat(dir); err == nil {
+		t.Error("the cache folder was made")
+	}
+}
+
+func TestARunKeepsItsLastCheckpointAndFirstTime(t *testing.T) {
+	db, _ := open(t, filepath.Join(t.TempDir(), "a b#c%20d&é"), Options{})
+	ok(t, db.SaveRun(t.Context(), Run{ID: "first", State: "Plan"}))
+	ok(t, db.SaveRun(t.Context(), Run{ID: "second"}))
+	want := Run{ID: "first", Machine: "m", State: "Done", Query: "'; DROP TABLE runs; --\x00\xff", SessionID: "s", Finished: true, Checkpoint: []byte{0, 1}}
+	ok(t, db.SaveRun(t.Context(), want))
+	got := must(db.LoadRun(t.Context(), "first"))(t)
+	if want.Created, want.Updated = got.Created, got.Updated; !reflect.DeepEqual(got, want) || !got.Updated.After(got.Created) {
+		t.Errorf("got %+v", got)
+	}
+	if runs := must(db.Runs(t.Context(), 1))(t); len(runs) != 1 || runs[0].ID != "second" {
+		t.Errorf("the newest is %+v", runs)
+	}
+	must(os.Stat(db.Path() + "-wal"))(t)
+}
+
+func TestOldRunsArePruned(t *testing.T) {
+	db, clock := open(t, t.TempDir(), Options{MaxRuns: 10})
+	has := func(id string) bool { _, err := db.LoadRun(t.Context(), id); return err == nil }
+	ok(t, db.SaveRun(t.Context(), Run{ID: "waiting"}))
+	for i := range savesPerPrune {
+		ok(t, db.SaveRun(t.Context(), Run{ID: fmt.Sprint(i), Finished: true}))
+	}
+	if n := len(must(db.Runs(t.Context(), 0))(t)); n != 11 || !has("waiting") || has("0") {
+		t.Errorf("%d runs are kept; the unfinished one: %v", n, has("waiting"))
+	}
+	clock.now = clock.now.Add(runLifetime)
+	ok(t, db.Close())
+	ok(t, db.SaveRun(t.Context(), Run{ID: "today"}))
+	if runs := must(db.Runs(t.Context(), 0))(t); len(runs) != 1 {
+		t.Errorf("a month on, %d runs are kept", len(runs))
+	}
+}
+
+func TestSessionsExpireAndAreCappedByUse(t *testing.T) {
+	db, clock := open(t, t.TempDir(), Options{MaxSessions: 2})
+	has := func(id string) bool {
+		session, found, err := db.LoadSession(t.Context(), id)
+		ok(t, err)
+		return found && string(session.Data) == id
+	}
+	save := func(id string) { ok(t, db.SaveSession(t.Context(), Session{ID: id, Data: []byte(id)})) }
+	save("a")
+	save("b")
+	has("a")
+	save("c")
+	if !has("a") || has("b") || !has("c") {
+		t.Errorf("a, b, c: %v %v %v", has("a"), has("b"), has("c"))
+	}
+	if ok(t, db.DeleteSession(t.Context(), "a")); has("a") {
+		t.Error("a deleted session was loaded")
+	}
+	if clock.now = clock.now.Add(sessionIdle); has("c") {
+		t.Error("an expired session was loaded")
+	}
+}
+
+func TestCachedValuesAreSeparateAndBounded(t *testing.T) {
+	db, clock := open(t, t.TempDir(), Options{})
+	ok(t, db.PutLookup(t.Context(), "0", []byte("4.0.0")))
+	saved, large := clock.now, make([]byte, cachedBytes/5)
+	for i := range 6 {
+		ok(t, db.PutReply(t.Context(), fmt.Sprint(i), large))
+	}
+	_, oldest, _ := db.Reply(t.Context(), "0")
+	_, newest, _ := db.Reply(t.Context(), "5")
+	value, at, found, err := db.Lookup(t.Context(), "0")
+	if oldest || !newest || !found || err != nil || string(value) != "4.0.0" || !at.Equal(saved) {
+		t.Errorf("oldest reply %v, newest %v; lookup %q at %v: %v", oldest, newest, value, at, err)
+	}
+	run(t, db, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n LIMIT 5000) INSERT INTO cached SELECT 'lookup', 'k'||i, i, 1, NULL FROM n`)
+	ok(t, db.PutLookup(t.Context(), "last", nil))
+	if _, _, found, _ := db.Lookup(t.Context(), "k1"); found {
+		t.Error("the oldest of too many lookups was kept")
+	}
+	ok(t, db.ClearCached(t.Context()))
+	if _, _, found, _ := db.Lookup(t.Context(), "last"); found {
+		t.Error("a lookup survived clearing")
+	}
+}
+
+func TestMemoriesAreFoundByStemWithinScope(t *testing.T) {
+	db, clock := open(t, t.TempDir(), Options{})
+	for _, m := range []Memory{
+		{Scope: "sprocket@2", Question: "How do I guard a transition in sprocket?", Learning: "best"},
+		{Scope: "sprocket@2", Question: "Can a guard on a transition be async or throw?", Learning: "next"},
+		{Scope: "sprocket@2", Question: "Installing sprocket", Learning: "unrelated"},
+		{Scope: "sprocket@3", Question: "How do I guard a transition?", Learning: "another version"},
+	} {
+		ok(t, db.PutMemory(t.Context(), m))
+	}
+	similar := func() (learnings []string) {
+		for _, m := range must(db.SimilarMemories(t.Context(), "sprocket@2", "sprocket: guarding transitions", 5))(t) {
+			learnings = append(learnings, m.Learning)
+		}
+		return learnings
+	}
+	if got := similar(); !slices.Equal(got, []string{"best", "next"}) {
+		t.Errorf("got %v", got)
+	}
+	clock.now = clock.now.Add(memoryLifetime)
+	if got, dropped := similar(), must(db.PruneMemories(t.Context()))(t); len(got) > 0 || dropped != 4 {
+		t.Errorf("a week on, got %v and dropped %d", got, dropped)
+	}
+	for i := range maxMemories + 5 {
+		ok(t, db.PutMemory(t.Context(), Memory{Scope: "s", Question: fmt.Sprint("guard transition ", i)}))
+	}
+	if n := len(must(db.SimilarMemories(t.Context(), "s", "guard transition", 0))(t)); n != maxMemories {
+		t.Errorf("%d memories are kept", n)
+	}
+}
+
+func TestCatalogLookupsUseIndexes(t *testing.T) {
+	db, _ := open(t, t.TempDir(), Options{})
+	ok(t, db.do(t.Context(), func(c *conn) error {
+		rows, err := c.session.QueryContext(t.Context(), "EXPLAIN QUERY PLAN "+findCatalog, "x")
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for rows.Next() {
+			var id, parent, unused int
+			var step string
+			if ok(t, rows.Scan(&id, &parent, &unused, &step)); strings.HasPrefix(step, "SCAN") {
+				t.Errorf("a look-up does %q", step)
+			}
+		}
+		return rows.Err()
+	}))
+}
+
+func TestADamagedStoreIsSetAsideAndWorkGoesOn(t *testing.T) {
+	for name, damage := range map[string]func([]byte) []byte{
+		"not a database": func([]byte) []byte { return bytes.Repeat([]byte("junk"), 2000) },
+		"cut short":      func(b []byte) []byte { return b[:len(b)/3] },
+		"pages garbled":  func(b []byte) []byte { return append(b[:4096], bytes.Repeat([]byte{0xEE}, len(b)-4096)...) },
+		"a table lost":   func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("runs"), []byte("ruin")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			var warnings []string
+			dir := t.TempDir()
+			db, _ := open(t, dir, Options{Warn: func(message string) { warnings = append(warnings, message) }})
+			ok(t, db.SaveRun(t.Context(), Run{ID: "before"}))
+			ok(t, db.Close())
+			damaged := damage(must(os.ReadFile(db.Path()))(t))
+			ok(t, os.WriteFile(db.Path(), damaged, 0o600))
+
+			ok(t, db.SaveRun(t.Context(), Run{ID: "after"}))
+			must(db.LoadRun(t.Context(), "after"))(t)
+			aside := must(filepath.Glob(filepath.Join(dir, "store-damaged-*.db")))(t)
+			if len(aside) != 1 || len(warnings) != 1 || !strings.Contains(warnings[0], aside[0]) {
+				t.Fatalf("set aside %v, with warnings %q", aside, warnings)
+			}
+			if !bytes.Equal(must(os.ReadFile(aside[0]))(t), damaged) {
+				t.Error("the damaged file was changed")
+			}
+		})
+	}
+}
+
+func TestManyUsersOfADamagedStoreSetItAsideOnce(t *testing.T) {
+	dir := t.TempDir()
+	ok(t, os.WriteFile(filepath.Join(dir, "store.db"), bytes.Repeat([]byte("junk"), 2000), 0o600))
+	var all sync.WaitGroup
+	for i := range 16 {
+		db, _ := open(t, dir, Options{})
+		all.Go(func() {
+			if err := db.SaveRun(t.Context(), Run{ID: fmt.Sprint(i)}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
+	db, _ := open(t, dir, Options{})
+	aside, runs := must(filepath.Glob(filepath.Join(dir, "store-damaged-*.db")))(t), must(db.Runs(t.Context(), 0))(t)
+	if len(aside) != 1 || len(runs) != 16 {
+		t.Errorf("set aside %v, and kept %d runs", aside, len(runs))
+	}
+}
+
+func TestAStoreDeletedWhileOpenIsMadeAgain(t *testing.T) {
+	for _, pattern := range []string{"*", "store.db"} {
+		dir := t.TempDir()
+		db, _ := open(t, dir, Options{})
+		ok(t, db.SaveRun(t.Context(), Run{ID: "before"}))
+		for _, path := range must(filepath.Glob(filepath.Join(dir, pattern)))(t) {
+			if os.Remove(path) != nil {
+				t.Skip("this system keeps open files")
+			}
+		}
+		other, _ := open(t, dir, Options{Warn: func(message string) { t.Error(message) }})
+		ok(t, other.SaveRun(t.Context(), Run{ID: "between"}))
+		ok(t, db.SaveRun(t.Context(), Run{ID: "after"}))
+		must(db.LoadRun(t.Context(), "between"))(t)
+		must(other.LoadRun(t.Context(), "after"))(t)
+	}
+}
+
+func TestANewerStoreIsRefusedByNameAndLeftAlone(t *testing.T) {
+	db, _ := open(t, t.TempDir(), Options{})
+	run(t, db, `PRAGMA user_version = 99`)
+	ok(t, db.Close())
+	before := must(os.ReadFile(db.Path()))(t)
+	err := db.SaveRun(t.Context(), Run{ID: "r"})
+	wantCode(t, err, searchdocs.CodeStoreTooNew)
+	ok(t, db.Close())
+	if !strings.Contains(err.Error(), db.Path()) || !bytes.Equal(before, must(os.ReadFile(db.Path()))(t)) {
+		t.Errorf("the store was changed, or is not named in %q", err)
+	}
+}
+
+func TestAFullDiskIsAClearErrorAndTheStoreStaysUsable(t *testing.T) {
+	db, _ := open(t, t.TempDir(), Options{})
+	ok(t, db.SaveRun(t.Context(), Run{ID: "r", State: "Plan"}))
+	run(t, db, `PRAGMA max_page_count = 1`) // SQLite then reports a full disk
+	wantCode(t, db.SaveRun(t.Context(), Run{ID: "r", State: "Clone", Checkpoint: make([]byte, 1<<20)}), searchdocs.CodeDisk)
+	wantCode(t, db.SaveSession(t.Context(), Session{ID: "s", Data: make([]byte, 1<<20)}), searchdocs.CodeDisk)
+	if got := must(db.LoadRun(t.Context(), "r"))(t); got.State != "Plan" {
+		t.Errorf("got %+v", got)
+	}
+	ok(t, db.SaveSession(t.Context(), Session{ID: "s"}))
+}
+
+func TestWaitingForAnotherWriterEndsWithTheContext(t *testing.T) {
+	dir := t.TempDir()
+	writer, _ := open(t, dir, Options{})
+	waiter, _ := open(t, dir, Options{})
+	run(t, writer, `BEGIN IMMEDIATE`)
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	if err := waiter.SaveRun(ctx, Run{ID: "r"}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+	run(t, writer, `COMMIT`)
+	ok(t, waiter.SaveRun(t.Context(), Run{ID: "r"}))
+}
+
+// The fixture is a cache as format 1 wrote it. Never write it again: add one for each new format.
+func TestFormat1StillOpens(t *testing.T) {
+	dir := t.TempDir()
+	ok(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
+	db, _ := open(t, dir, Options{Warn: func(message string) { t.Error(message) }})
+	ctx := t.Context()
+	saved := must(db.LoadRun(ctx, "run-1"))(t)
+	session, _, _ := db.LoadSession(ctx, "session-1")
+	lookup, _, _, _ := db.Lookup(ctx, "sprocket@latest")
+	memories := must(db.SimilarMemories(ctx, "sprocket@2.7.1", "meshing gears", 1))(t)
+	entries := must(db.FindCatalog(ctx, "Gear_Wheel"))(t)
+	snapshot, found, err := NewCache(dir, 0).Open("npm:sprocket@2.7.1")
+	if !found || err != nil || len(memories) != 1 || len(entries) != 1 {
+		t.Fatalf("snapshot %v (%v), memories %v, entries %v", found, err, memories, entries)
+	}
+	defer snapshot.Close()
+	got := []string{string(saved.Checkpoint), string(session.Data), string(lookup), memories[0].Learning, entries[0].URL, snapshot.About.Label()}
+	if want := []string{`{"v":1}`, "turns", "2.7.1", "By their teeth.", "https://git.example/acme/gears", "sprocket@2.7.1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,158 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// TestMain lets the test binary stand in for other processes that share a cache.
+func TestMain(m *testing.M) {
+	role, dir := os.Getenv("STORE_TEST_ROLE"), os.Getenv("STORE_TEST_DIR")
+	if role == "" {
+		os.Exit(m.Run())
+	}
+	play := map[string]func(context.Context, string) error{"share": share, "churn": churn, "hang": hang}[role]
+	if err := play(context.Background(), dir); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// share saves a run and reads one snapshot, noting in a log if it had to build it.
+func share(ctx context.Context, dir string) error {
+	db := New(dir, Options{})
+	defer db.Close()
+	if err := db.SaveRun(ctx, Run{ID: strconv.Itoa(os.Getpid())}); err != nil {
+		return err
+	}
+	snapshot, err := NewCache(dir, 0).Snapshot(ctx, "shared", searchdocs.Metadata{}, func(ctx context.Context, into string) error {
+		time.Sleep(100 * time.Millisecond)
+		if err := os.WriteFile(filepath.Join(dir, "built-by-"+strconv.Itoa(os.Getpid())), nil, 0o644); err != nil {
+			return err
+		}
+		return fill(ctx, into)
+	})
+	if err != nil {
+		return err
+	}
+	defer snapshot.Close()
+	return checkFilled(snapshot.Dir)
+}
+
+// churn checkpoints, builds and evicts until it is killed, printing each step once it is saved.
+func churn(ctx context.Context, dir string) error {
+	db, cache := New(dir, Options{}), NewCache(dir, 0)
+	for step := 1; ; step++ {
+		if err := db.SaveRun(ctx, Run{ID: "churn", State: strconv.Itoa(step), Checkpoint: bytes.Repeat([]byte{byte(step)}, 20_000)}); err != nil {
+			return err
+		}
+		fmt.Println(step)
+		snapshot, err := cache.Snapshot(ctx, "churn", searchdocs.Metadata{}, fill)
+		if err != nil {
+			return err
+		}
+		snapshot.Close()
+		if _, err := cache.Clear(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// hang stops halfway through a build.
+func hang(ctx context.Context, dir string) error {
+	_, err := NewCache(dir, 0).Snapshot(ctx, "hang", searchdocs.Metadata{}, func(ctx context.Context, into string) error {
+		err := fill(ctx, into)
+		fmt.Println("building")
+		time.Sleep(time.Minute)
+		return err
+	})
+	return err
+}
+
+func start(t *testing.T, role, dir string) (*exec.Cmd, *bufio.Scanner) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), os.Args[0])
+	cmd.Env = append(os.Environ(), "STORE_TEST_ROLE="+role, "STORE_TEST_DIR="+dir, "GORACE=atexit_sleep_ms=0")
+	cmd.Stderr = os.Stderr
+	out := must(cmd.StdoutPipe())(t)
+	ok(t, cmd.Start())
+	return cmd, bufio.NewScanner(out)
+}
+
+const filledFiles, filledBytes = 6, 6 * 100
+
+func filledName(i int) string { return filepath.Join("src", strconv.Itoa(i%2), strconv.Itoa(i)+".txt") }
+
+func fill(_ context.Context, dir string) error {
+	for i := range filledFiles {
+		path := filepath.Join(dir, filledName(i))
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, make([]byte, 100), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkFilled(dir string) error {
+	for i := range filledFiles {
+		if content, err := os.ReadFile(filepath.Join(dir, filledName(i))); len(content) != 100 {
+			return fmt.Errorf("a partial snapshot was served: %s has %d bytes: %w", filledName(i), len(content), err)
+		}
+	}
+	return nil
+}
+
+func ok(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		ok(t, err)
+		return value
+	}
+}
+
+func wantCode(t *testing.T, err error, code searchdocs.Code) {
+	t.Helper()
+	if !searchdocs.HasCode(err, code) {
+		t.Fatalf("got error %v, want code %s", err, code)
+	}
+	if code != searchdocs.CodeCancelled && searchdocs.AsError(err, "").Hint == "" {
+		t.Errorf("%v has no hint", err)
+	}
+}
+
+// clock moves on a little at each reading, so that no two times are equal.
+type clock struct{ now time.Time }
+
+func (c *clock) read() time.Time {
+	c.now = c.now.Add(time.Microsecond)
+	return c.now
+}
+
+func open(t testing.TB, dir string, opts Options) (*DB, *clock) {
+	t.Helper()
+	c := &clock{time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
+	opts.Now = c.read
+	db := New(dir, opts)
+	t.Cleanup(func() { ok(t, db.Close()) })
+	return db, c
+}

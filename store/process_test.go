@@ -1,0 +1,83 @@
+package store
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+func TestSixteenProcessesOnAColdCacheBuildOnce(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "cold")
+	var processes []*exec.Cmd
+	for range 16 {
+		cmd, _ := start(t, "share", dir)
+		processes = append(processes, cmd)
+	}
+	for _, cmd := range processes {
+		ok(t, cmd.Wait())
+	}
+	if builds := must(filepath.Glob(filepath.Join(dir, "built-by-*")))(t); len(builds) != 1 {
+		t.Errorf("built %d times", len(builds))
+	}
+	db, _ := open(t, dir, Options{})
+	if runs := must(db.Runs(t.Context(), 0))(t); len(runs) != 16 {
+		t.Errorf("%d runs were saved", len(runs))
+	}
+}
+
+func TestAKillLosesNoCheckpointAndLeavesNoPartialSnapshot(t *testing.T) {
+	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
+	db := New(dir, Options{Warn: func(message string) { t.Error(message) }})
+	cache := NewCache(dir, 0)
+	for range 200 {
+		cmd, out := start(t, "churn", dir)
+		out.Scan()
+		time.Sleep(time.Duration(random.IntN(5000)) * time.Microsecond)
+		ok(t, cmd.Process.Kill())
+		reported := out.Text()
+		for out.Scan() {
+			reported = out.Text()
+		}
+		_ = cmd.Wait() // it was killed
+
+		run := must(db.LoadRun(t.Context(), "churn"))(t)
+		step := must(strconv.Atoi(run.State))(t)
+		if step < must(strconv.Atoi(reported))(t) || !bytes.Equal(run.Checkpoint, bytes.Repeat([]byte{byte(step)}, 20_000)) {
+			t.Fatalf("step %s was reported saved, but the store has step %d, or a torn checkpoint", reported, step)
+		}
+		ok(t, db.Close())
+		snapshot, found, err := cache.Open("churn")
+		if ok(t, err); found {
+			ok(t, checkFilled(snapshot.Dir))
+			snapshot.Close()
+		}
+	}
+	ok(t, db.Check(t.Context()))
+	ok(t, db.Close())
+	must(cache.Clear(t.Context()))(t)
+	wantEmpty(t, dir, stagingDir, snapshotsDir)
+}
+
+func TestAKilledBuildIsSweptButALiveOneIsNot(t *testing.T) {
+	dir := t.TempDir()
+	cache := NewCache(dir, 0)
+	cmd, out := start(t, "hang", dir)
+	out.Scan()
+	must(cache.Clear(t.Context()))(t)
+	if staged := must(readDir(filepath.Join(dir, stagingDir)))(t); len(staged) != 1 {
+		t.Fatalf("a build in progress has %d folders", len(staged))
+	}
+	ok(t, cmd.Process.Kill())
+	_ = cmd.Wait() // it was killed
+	if _, found, _ := cache.Open("hang"); found {
+		t.Fatal("an unfinished snapshot was served")
+	}
+	must(cache.Snapshot(t.Context(), "another", searchdocs.Metadata{}, fill))(t).Close()
+	wantEmpty(t, dir, stagingDir)
+}
