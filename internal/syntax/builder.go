@@ -149,6 +149,25 @@ func (b *builder) useMember(receiver Expr, name string, offset int, how usage) E
 	return receiver.member(name)
 }
 
+// typeParamKey keeps a type parameter apart from a variable of the same name.
+func typeParamKey(name string) string { return "<" + name }
+
+// useType notes a type's name, which no variable hides.
+func (b *builder) useType(name cst.Node, how usage) Expr {
+	if param, ok := b.lookup(typeParamKey(name.Text())); ok {
+		return param.value
+	}
+	if name.Text() == "" {
+		return Unknown
+	}
+	if bound, _ := b.lookup(name.Text()); bound.declared || !b.builtins[name.Text()] {
+		b.ref("", name.Text(), name.Start(), how)
+	}
+	return Expr(name.Text())
+}
+
+func (b *builder) bindNode(name cst.Node, value Expr) { b.bind(name.Text(), value) }
+
 func (b *builder) useNode(name cst.Node, how usage) Expr {
 	return b.use(name.Text(), name.Start(), how)
 }

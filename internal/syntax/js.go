@@ -30,7 +30,7 @@ var jsBuiltins = sync.OnceValue(func() map[string]bool {
 		Object Array String Number Boolean Symbol BigInt Function Math JSON Date RegExp Reflect Proxy Promise Map Set
 		WeakMap WeakSet Error TypeError RangeError setTimeout clearTimeout parseInt parseFloat isNaN
 		Record Partial Required Readonly Pick Omit Exclude Extract NonNullable ReturnType Parameters Awaited
-		ReadonlyArray PromiseLike Iterable const`)
+		ReadonlyArray PromiseLike Iterable const bigint`)
 })
 
 func extractTypeScript(ctx context.Context, b *builder) { walkJS(b, b.parse(ctx, cst.TypeScript)) }
@@ -212,15 +212,6 @@ func jsString(n cst.Node) (string, bool) {
 		return "", false
 	}
 	return unquote(n.Text())
-}
-
-// signatureStart is where n's text starts once its decorators are left out.
-func signatureStart(n cst.Node) int {
-	first := n.Head()
-	for first.Kind() == "decorator" || first.IsComment() {
-		first = first.Next()
-	}
-	return first.Or(n).Start()
 }
 
 func (w *jsWalker) namespace(n cst.Node) {

@@ -112,8 +112,6 @@ func (w *jsWalker) other(n cst.Node) {
 	}
 }
 
-func (b *builder) bindNode(name cst.Node, value Expr) { b.bind(name.Text(), value) }
-
 func (w *jsWalker) forIn(n cst.Node) {
 	defer w.leave(w.block())
 	w.local = true

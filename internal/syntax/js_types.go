@@ -62,23 +62,6 @@ func (w *jsWalker) typeParams(list cst.Node) {
 	}
 }
 
-// typeParamKey keeps a type parameter apart from a variable of the same name.
-func typeParamKey(name string) string { return "<" + name }
-
-// useType notes a type's name, which no variable hides.
-func (b *builder) useType(name cst.Node, how usage) Expr {
-	if param, ok := b.lookup(typeParamKey(name.Text())); ok {
-		return param.value
-	}
-	if name.Text() == "" {
-		return Unknown
-	}
-	if bound, _ := b.lookup(name.Text()); bound.declared || !b.builtins[name.Text()] {
-		b.ref("", name.Text(), name.Start(), how)
-	}
-	return Expr(name.Text())
-}
-
 // typ visits a type and returns a value of it.
 func (w *jsWalker) typ(n cst.Node) Expr {
 	switch n.Kind() {
@@ -129,13 +112,28 @@ func (w *jsWalker) structuralType(n cst.Node) {
 		defer w.leave(w.block())
 		w.signature(n, "", nil)
 		return
-	case "conditional_type", "index_signature":
+	case "conditional_type":
 		defer w.leave(w.block())
-	case "infer_type", "mapped_type_clause":
+		w.bindInferred(n.Field("right"))
+	case "index_signature":
+		defer w.leave(w.block())
+	case "mapped_type_clause":
 		w.bind(typeParamKey(n.First().Text()), Unknown)
 	}
 	for child := range n.Children() {
 		w.typ(child)
+	}
+}
+
+// bindInferred binds each "infer T", which holds beyond the type that it stands in.
+func (w *jsWalker) bindInferred(n cst.Node) {
+	if n.Kind() == "infer_type" {
+		w.bind(typeParamKey(n.First().Text()), Unknown)
+	}
+	for child := range n.Children() {
+		if child.Kind() != "conditional_type" {
+			w.bindInferred(child)
+		}
 	}
 }
 

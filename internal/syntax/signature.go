@@ -143,6 +143,15 @@ func typeName(written string) string {
 // lastName is the part of a dotted name after its last dot.
 func lastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
 
+// signatureStart is where n's text starts once its decorators and attributes are left out.
+func signatureStart(n cst.Node) int {
+	first := n.Head()
+	for first.Kind() == "decorator" || first.Kind() == "attribute_list" || first.IsComment() {
+		first = first.Next()
+	}
+	return first.Or(n).Start()
+}
+
 func isCapitalized(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return unicode.IsUpper(first)

@@ -19,7 +19,7 @@ import (
 
 // Version changes whenever the same content would give other facts, which
 // makes cached facts stale.
-const Version = 1
+const Version = 2
 
 // Language is the language of a file.
 type Language string
@@ -51,10 +51,10 @@ func languageRows() []languageRow {
 		{TSX, " .tsx ", extractTSX},
 		{JavaScript, " .js .mjs .cjs .jsx ", extractJavaScript},
 		{Go, " .go ", extractGo},
-		{Python, " .py .pyi .pyw ", nil},
-		{Rust, " .rs ", nil},
-		{Java, " .java ", nil},
-		{CSharp, " .cs .csx ", nil},
+		{Python, " .py .pyi .pyw ", extractPython},
+		{Rust, " .rs ", extractRust},
+		{Java, " .java ", extractJava},
+		{CSharp, " .cs .csx ", extractCSharp},
 		{Markdown, " .md .mdx .markdown ", extractMarkdown},
 		{RST, " .rst .rest ", extractRST},
 	}

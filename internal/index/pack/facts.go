@@ -26,6 +26,7 @@ func Refs(c *Codec, refs *[]syntax.Ref) {
 		Int(c, &r.Column)
 		Int(c, &r.In)
 		Int(c, &r.Kind)
+		Int(c, &r.Args)
 	})
 }
 

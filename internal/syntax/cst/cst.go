@@ -105,7 +105,25 @@ func Parse(ctx context.Context, language Grammar, source string) (Node, error) {
 	if err := ctx.Err(); err != nil {
 		return Node{}, err
 	}
-	return Node{&tree{grammar: g, nodes: nodes, source: source, lines: LinesOf(source)}, root}, nil
+	return Node{&tree{grammar: g, nodes: nodes, source: source, lines: LinesOf(source), deadline: deadline}, root}, nil
+}
+
+// Reparse parses the text between n's first and last bytes, its brackets, as a
+// file of its own. The new nodes have their places in the whole file.
+func (n Node) Reparse(ctx context.Context) Node {
+	start, end := n.Start()+1, n.End()-1
+	if start >= end {
+		return Node{}
+	}
+	inner := *n.tree
+	if inner.nodes = inner.parse(ctx, inner.source[start:end], inner.deadline); inner.nodes == nil {
+		return Node{}
+	}
+	for i := range inner.nodes {
+		inner.nodes[i].start += uint32(start)
+		inner.nodes[i].end += uint32(start)
+	}
+	return Node{&inner, root}
 }
 
 // parse returns nil if the context ends or the deadline passes first.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 )
 
 type tree struct {
@@ -11,6 +12,8 @@ type tree struct {
 	nodes  []node
 	source string
 	lines  Lines
+	// deadline ends the time that the file may take, with all its parts parsed again.
+	deadline time.Time
 }
 
 // Node is a place in a tree. Nodes are comparable. The zero Node is no node, and

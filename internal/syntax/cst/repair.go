@@ -14,6 +14,7 @@ func moduleRepairs() []repair {
 	return []repair{
 		overwrite(' ', `\bexport\b[^;'"]*\bfrom\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^}]*\})`),
 		overwrite(' ', `\bimport\s+(defer)\s+\*`),
+		overwrite('_', `\b(using)\s*[?:,.)]`),
 	}
 }
 
