@@ -2,6 +2,7 @@ package apidiff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 )
@@ -50,21 +51,24 @@ func compare(before, after []check.Entry) *Report {
 		before, after check.Location
 	}
 	seen := map[pair]bool{}
+	isFirst := func(p pair) bool {
+		defer func() { seen[p] = true }()
+		return !seen[p]
+	}
 	for _, old := range before {
 		switch now := is.counterpart(old); {
-		case now == nil && is.hasOwner(old):
+		case now == nil && is.hasOwner(old) && isFirst(pair{name: old.Name, before: old.Location}):
 			c := changeOf(&old, nil)
 			c.Breaking = true
 			report.Removed = append(report.Removed, c)
-		case now != nil && !seen[pair{old.Name, old.Location, now.Location}]:
-			seen[pair{old.Name, old.Location, now.Location}] = true
+		case now != nil && isFirst(pair{old.Name, old.Location, now.Location}):
 			if c, differs := difference(&old, now); differs {
 				report.Changed = append(report.Changed, c)
 			}
 		}
 	}
 	for _, now := range after {
-		if was.counterpart(now) == nil && was.hasOwner(now) {
+		if was.counterpart(now) == nil && was.hasOwner(now) && isFirst(pair{name: now.Name, after: now.Location}) {
 			c := changeOf(nil, &now)
 			if c.Breaking = now.Required; c.Breaking {
 				c.Reason = "whatever implements " + now.Owner + " must now supply it"
@@ -109,18 +113,26 @@ func difference(before, after *check.Entry) (c Change, differs bool) {
 	case declared && !before.Required && after.Required && !before.Sealed:
 		c.Breaking, c.Reason = true, "now required"
 	case declared && !sameForms(before.Forms, after.Forms):
-		c.Reason = breakage(before.Forms, after.Forms)
-		if c.Breaking = c.Reason != ""; !c.Breaking {
-			c.Reason = "compatible"
-		}
+		c.Reason = reword(breakage(before.Forms, after.Forms), before.Kind, after.Kind)
+		c.Breaking = c.Reason != ""
 	case declared && before.Required && !after.Required && !after.Sealed:
 		c.Reason = "no longer required"
 	case c.Deprecated:
-		c.Reason = "deprecated"
 	default:
 		return c, false
 	}
 	return c, true
+}
+
+// reword fits a reason to the kind of declaration.
+func reword(reason, before, after string) string {
+	switch {
+	case reason != "" && before != after:
+		return "it went from " + before + " to " + after
+	case after == "class" || after == "interface" || after == "type":
+		return strings.Replace(reason, "parameter", "type parameter", 1)
+	}
+	return reason
 }
 
 func sameForms(before, after []check.Form) bool {
@@ -177,7 +189,7 @@ func slotShortfall(old, now []check.Slot, advisory bool) string {
 			return "a parameter was removed"
 		case was.Name != now[i].Name:
 			return "the parameter " + was.Name + " was renamed, moved or removed"
-		case was.Rest != now[i].Rest || !advisory && len(now[i].Types) > 0 && !subset(was.Types, now[i].Types):
+		case was.Rest != now[i].Rest || !advisory && !accepts(now[i].Types, was.Types):
 			return "a parameter's type changed"
 		case was.Optional && !now[i].Optional:
 			return "a parameter is now required"
@@ -187,6 +199,11 @@ func slotShortfall(old, now []check.Slot, advisory bool) string {
 		return "a required parameter was added"
 	}
 	return ""
+}
+
+// accepts reports whether a slot of these types takes all that one of those did.
+func accepts(these, those []string) bool {
+	return len(these) == 0 || len(those) > 0 && subset(those, these)
 }
 
 // align orders the new parameters so that each faces the old one that it takes

@@ -78,7 +78,7 @@ func (q *quoter) change(c Change) item {
 		return q.quote(&it, source, q.header(source, *span), c.Name+" "+relevance)
 	}
 	it.markdown = "- " + code(c.fullName()) + " (" + c.Kind + ")"
-	if c.Reason != "" && c.Reason != "compatible" && c.Reason != "deprecated" {
+	if c.Reason != "" {
 		it.markdown += ": " + c.Reason
 	}
 	before, after := contrast(c.Before, c.After)
@@ -132,7 +132,7 @@ func (q *quoter) prose(markdown string) string {
 // changelogSection has one item for each release, those that break things first.
 // With names, it has only the entries that mention one.
 func (q *quoter) changelogSection(releases []Release, names []string) *section {
-	s := &section{title: "Changelog"}
+	s := &section{title: "Changelog", cost: 1}
 	type excerpt struct {
 		Release
 		start, rank int

@@ -34,6 +34,8 @@ type section struct {
 	// names are those of the items, for listing the ones that found no room.
 	names []string
 	shown []item
+	// cost multiplies what its items spend, so a dear section gets a small share.
+	cost, spent int
 }
 
 // Render writes a report as Markdown within a token budget, and returns what that
@@ -80,7 +82,7 @@ func countBreaking(report *Report) int {
 	return len(slices.DeleteFunc(slices.Concat(report.Removed, report.Changed, report.Added), func(c Change) bool { return !c.Breaking }))
 }
 
-// fill gives the sections an item each in turn, and returns the room left.
+// fill shares the room among the sections, and returns the room left.
 func fill(sections []*section, room int) int {
 	const headingTokens = 16 // with the line that counts what was left out
 	var open []*section
@@ -89,13 +91,18 @@ func fill(sections []*section, room int) int {
 			open, room = append(open, s), room-headingTokens
 		}
 	}
-	for len(open) > 0 {
+	const tokensPerTurn = 20
+	for turn := 0; len(open) > 0; turn++ {
 		open = slices.DeleteFunc(open, func(s *section) bool {
+			if s.spent > turn*tokensPerTurn {
+				return false
+			}
 			next := s.items[len(s.shown)]()
 			if text.Tokens(next.markdown) > room {
 				return true
 			}
 			room -= text.Tokens(next.markdown)
+			s.spent += text.Tokens(next.markdown) * s.cost
 			s.shown = append(s.shown, next)
 			return len(s.shown) == len(s.items)
 		})
@@ -122,8 +129,8 @@ func remainder(names []string, room int) string {
 }
 
 func (q *quoter) changeSections(report *Report, focus []string) []*section {
-	removed, breaking := &section{title: "Removed"}, &section{title: "Breaking changes"}
-	deprecated, added, other := &section{title: "Deprecated"}, &section{title: "Added"}, &section{title: "Compatible changes"}
+	removed, breaking := &section{title: "Removed", cost: 2}, &section{title: "Breaking changes", cost: 1}
+	deprecated, added, other := &section{title: "Deprecated", cost: 2}, &section{title: "Added", cost: 2}, &section{title: "Compatible changes", cost: 5}
 	// A member changes once, however many types inherit it.
 	seen := map[[2]Span]bool{}
 	for _, c := range slices.Concat(report.Removed, report.Changed, report.Added) {

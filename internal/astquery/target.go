@@ -70,7 +70,9 @@ func (c *checkers) lookup(ctx context.Context, name, place string) ([]check.Matc
 			return nil, err
 		}
 		for _, m := range matches {
-			if _, inside := slices.BinarySearch(files, m.Location.File); inside || file != "" {
+			_, inside := slices.BinarySearch(files, m.Location.File)
+			// Several types can inherit one member.
+			if (inside || file != "") && !slices.ContainsFunc(all, func(other check.Match) bool { return other.Location == m.Location }) {
 				all = append(all, m)
 			}
 		}

@@ -100,6 +100,9 @@ func (s *solver) intersect(types []*typ) *typ {
 }
 
 func (s *solver) tuple(n cst.Node, e *env) *typ {
+	if is(n.First(), "rest_type") && n.First() == n.Last() {
+		return s.typeFrom(n.First(), e)
+	}
 	t := &typ{form: kindTuple}
 	for part := range n.Children() {
 		if !is(part, "rest_type") && !is(part.Field("name"), "rest_pattern") {
@@ -238,13 +241,15 @@ func (s *solver) keysOf(t *typ) *typ {
 func (s *solver) indexed(t, key *typ) *typ {
 	return each(s.apparent(key), func(key *typ) *typ {
 		return each(s.apparent(t), func(t *typ) *typ {
-			if key.kind() != kindLiteral {
-				return s.anyValue(t)
+			if key.kind() == kindLiteral {
+				if i, err := strconv.Atoi(key.name); err == nil && t.kind() == kindTuple && 0 <= i && i < len(t.args) {
+					return s.argument(t, i)
+				}
+				if m := s.shapeOf(t).named[key.name]; m != nil {
+					return s.force(m.value)
+				}
 			}
-			if i, err := strconv.Atoi(key.name); err == nil && i >= 0 && t.kind() == kindTuple {
-				return s.argument(t, i)
-			}
-			return s.property(t, key.name)
+			return s.anyValue(t)
 		})
 	})
 }

@@ -101,6 +101,10 @@ declare class WeakRef<T> {
   deref(): T;
 }
 
+interface ProxyHandler<T> {
+  [trap: string]: (target: T, ...rest: any[]) => any;
+}
+
 declare class Proxy {
   static revocable<T>(target: T, handler: any): { proxy: T };
 }

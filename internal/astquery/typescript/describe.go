@@ -159,9 +159,13 @@ func (s *solver) spellTo(n cst.Node, end int, e *env) string {
 	for part := range walk(n, isDropped) {
 		if part.Start() >= end || out.Len() > longest {
 			break
+		} else if part.Start() < at {
+			continue
 		}
 		replacement := " "
-		if !isDropped(part) {
+		if isImportPrefix(part) {
+			replacement = ""
+		} else if !isDropped(part) {
 			if e == nil || e.get(s.parameterIn(part)) == nil {
 				continue
 			}
@@ -172,6 +176,14 @@ func (s *solver) spellTo(n cst.Node, end int, e *env) string {
 	}
 	out.WriteString(source[at-n.Start() : max(at, min(end, n.End()))-n.Start()])
 	return strings.NewReplacer("( ", "(", ", )", ")", " )", ")", "< ", "<", ", >", ">").Replace(check.OneLine(out.String()))
+}
+
+// isImportPrefix reports whether n is part of the import("./a"). before a type's name.
+func isImportPrefix(n cst.Node) bool {
+	if is(n, ".") {
+		n = n.Prev()
+	}
+	return is(n.Next(), ".") && (is(n, "identifier") && strings.HasPrefix(n.Text(), "import(") || is(n.Field("function"), "import"))
 }
 
 func (s *solver) spellLazy(l *lazy) string {

@@ -52,15 +52,25 @@ func (s *solver) expression(n cst.Node, e *env) *typ {
 	case "object":
 		return object(func(into *shape) { s.addLiteral(into, n, e) })
 	case "array":
-		return s.builtin("Array", later(func() *typ {
-			types := []*typ{nil}
-			for item := range n.Children() {
-				types = append(types, s.argumentType(item, e))
-			}
-			return union(types...)
-		}))
+		return s.list(n, e)
 	}
 	return constant(n)
+}
+
+// list types a short array literal as a tuple, which can also do all that an array can.
+func (s *solver) list(n cst.Node, e *env) *typ {
+	const longestTuple = 32
+	t := &typ{form: kindTuple}
+	for item := range n.Children() {
+		t.args = append(t.args, later(func() *typ { return s.argumentType(item, e) }))
+	}
+	switch {
+	case len(t.args) == 0:
+		return s.builtin("Array", ready(nil))
+	case len(t.args) > longestTuple || n.Has("spread_element"):
+		return s.builtin("Array", s.shapeOf(t).index)
+	}
+	return t
 }
 
 func constant(n cst.Node) *typ {
@@ -177,7 +187,9 @@ func (s *solver) bound(n cst.Node, e *env) *typ {
 	}
 	switch parent.Kind() {
 	case "variable_declarator":
-		if t := s.typeOf(parent.Field("value"), e); parent.Field("value").Exists() && !t.isNullish() {
+		if t := s.typeOf(parent.Field("value"), e); t.kind() == kindLiteral && !parent.Parent().Has("const") {
+			return primitive(t.base)
+		} else if parent.Field("value").Exists() && !t.isNullish() {
 			return t
 		}
 		return s.assignedTo(n, e)

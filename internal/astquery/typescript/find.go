@@ -234,7 +234,7 @@ func (s *solver) isBuildOf(t, first target) bool {
 	}
 	isBuilt := func(f *file) bool {
 		return isDeclarations(f.path) || f.isJavaScript() && slices.ContainsFunc(strings.Split(path.Dir(f.path), "/"), func(dir string) bool {
-			return dir != "src" && isBuildDir(dir) || dir == "umd"
+			return dir != "src" && isBuildDir(dir)
 		})
 	}
 	if !isBuilt(a) && !isBuilt(b) {

@@ -1,8 +1,10 @@
 package typescript
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
 )
 
@@ -20,9 +22,11 @@ func (s *solver) parameterIn(n cst.Node) cst.Node {
 func (s *solver) mapped(clause cst.Node, e *env) *typ {
 	keys := clause.Field("type")
 	if !is(keys, "index_type_query") {
-		// Pick<T, K extends keyof T> keeps T's modifiers and declarations too.
+		// Pick<T, K extends keyof T> keeps T's modifiers and declarations too,
+		// provided that the mapped type mentions T.
 		var model *typ
-		if bound := s.parameterIn(keys).Field("constraint").First(); is(bound, "index_type_query") {
+		if bound := s.parameterIn(keys).Field("constraint").First(); is(bound, "index_type_query") &&
+			check.HasWord([]byte(clause.Parent().Text()), bound.First().Text()) {
 			model = s.typeFrom(bound.First(), e)
 		}
 		return object(func(into *shape) { s.addMapped(into, clause, s.apparent(s.typeFrom(keys, e)).alternatives(), model, e) })
@@ -232,9 +236,7 @@ func (s *solver) infer(found inference, pattern, actual *typ, depth int) {
 			}
 		}
 	case actual.form == kindUnion && !s.isBuiltin(pattern, "Array", "Iterable"):
-		for _, part := range actual.parts {
-			s.infer(found, pattern, part, depth)
-		}
+		s.inferFromUnion(found, pattern, actual, depth)
 	case s.isBuiltin(pattern, "Array", "Iterable"):
 		s.infer(found, s.argument(pattern, 0), s.element(actual), depth+1)
 	case pattern.form == kindTuple:
@@ -243,6 +245,26 @@ func (s *solver) infer(found inference, pattern, actual *typ, depth int) {
 		}
 	case pattern.form == kindObject:
 		s.inferFromObject(found, pattern, s.apparent(actual), depth+1)
+	}
+}
+
+// inferFromUnion joins what each alternative says. A parameter of a function
+// must suit them all, so there the join is an intersection.
+func (s *solver) inferFromUnion(found inference, pattern, actual *typ, depth int) {
+	candidates := map[cst.Node][]*typ{}
+	for _, part := range actual.parts {
+		own := maps.Clone(found)
+		s.infer(own, pattern, part, depth)
+		for parameter, t := range own {
+			if t != found[parameter] {
+				candidates[parameter] = append(candidates[parameter], t)
+			}
+		}
+	}
+	for parameter, types := range candidates {
+		if found[parameter] = union(types...); isParameter(parameter.Parent().Parent()) {
+			found[parameter] = intersection(types...)
+		}
 	}
 }
 

@@ -106,7 +106,7 @@ func (s *solver) property(t *typ, name string) *typ {
 	if m := sh.named[name]; m != nil {
 		return s.force(m.value)
 	}
-	if s.isBuiltin(t, "Array") {
+	if s.isBuiltin(t, "Array") || t.kind() == kindTuple {
 		return nil
 	}
 	return s.force(sh.index)
@@ -175,7 +175,9 @@ func (s *solver) addInstance(into *shape, t *typ) {
 		}
 	}
 	for _, assignment := range t.symbol.prototype {
-		s.addMember(into, assignment, nil)
+		if into.named[memberName(assignment)] == nil && s.fileOf(assignment).isJavaScript() {
+			s.addMember(into, assignment, nil)
+		}
 	}
 	for i, decl := range decls {
 		if f := s.fileOf(decl); f != nil && f.isJavaScript() {
@@ -308,7 +310,9 @@ func (s *solver) addStatic(into *shape, y *symbol, e *env) {
 	class := y.decl(isClass)
 	s.addMembers(into, class.Field("body"), e, true)
 	for _, assignment := range y.statics {
-		s.addMember(into, assignment, e)
+		if into.named[memberName(assignment)] == nil {
+			s.addMember(into, assignment, e)
+		}
 	}
 	exported, _ := s.allExports(y)
 	for _, export := range exported {

@@ -24,6 +24,8 @@ func typeScriptRepairs() []repair {
 		overwrite(' ', `(?:[<,]|\*/|//.*\n)\s*(in\s+out|in|out)\s+[A-Z_]`),
 		// An import type becomes an identifier that has the import as its text.
 		overwrite('_', `\btypeof\s+(import\([^()\n]*\))|\b(import\([^()\n]*\))\.[A-Z_$]`),
+		// "using" is a keyword only before a name.
+		overwrite('_', `\b(using)\s*[:?,)]`),
 		separateCallSignatures,
 	)
 }
