@@ -170,7 +170,7 @@ func newScorer(r *request, store *store) *scorer {
 	b, fb, wp, wt, wc := P("b", 0.5), P("fb", 0.5), P("prose", 1.3), P("title", 2.5), P("context", 0.8)
 	code, floor := 1.0, P("t.floor", 0.5)
 	if r.intent.asks() {
-		b, code, floor, s.k, wt, wc = P("q.b", 0.5), P("q.code", 0.6), P("q.floor", 0.6), P("q.k", 1.2), P("q.title", 2.5), P("q.context", 0.8)
+		b, code, floor, s.k, wt, wc = P("q.b", 0.5), P("q.code", 0.45), P("q.floor", 0.6), P("q.k", 1.2), P("q.title", 2.5), P("q.context", 0.8)
 	}
 	for i := range 256 {
 		c, length := counts(i), unpackLength(byte(i))

@@ -82,7 +82,7 @@ func (r *request) weights() weights {
 	case PastedError:
 		return weights{text: 1, file: 0.1, name: 0.1, definition: 0.3, phrase: 0.5}
 	}
-	return weights{text: 1, file: P("q.file", 0.2), name: P("q.name", 0.2), path: P("q.path", 0.15), definition: P("q.def", 0.5), phrase: P("q.phrase", 0.25)}
+	return weights{text: 1, file: P("q.file", 0.2), name: P("q.name", 0.2), path: P("q.path", 0.15), definition: P("q.def", 0.7), phrase: P("q.phrase", 0.25)}
 }
 
 func (r *request) says(words string) bool {
@@ -98,7 +98,7 @@ func (r *request) rolePrior(role Role) float64 {
 }
 
 func (r *request) rolePriors() [Data + 1]float64 {
-	priors := [...]float64{Code: 1, Docs: P("docs", 1), Changelog: P("changelog", 0.7), Example: P("example", 0.65), Test: P("test", 0.4), Aside: 0.55, Data: 0.4}
+	priors := [...]float64{Code: 1, Docs: P("docs", 1.1), Changelog: P("changelog", 0.7), Example: P("example", 0.65), Test: P("test", 0.4), Aside: 0.55, Data: 0.4}
 	switch r.intent {
 	case Symbol, Topic, Architecture:
 		priors[Docs], priors[Changelog], priors[Example] = 0.8, 0.45, 0.5
