@@ -6,7 +6,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
 )
@@ -194,11 +193,6 @@ func (b *builder) addImport(imported Import, offset int) {
 func (b *builder) addExport(export Export, offset int) {
 	export.Line, export.In = b.line(offset), b.in
 	b.file.Exports = append(b.file.Exports, export)
-}
-
-// importsFrom reports whether an import so far comes from a module with that prefix.
-func (b *builder) importsFrom(prefix string) bool {
-	return slices.ContainsFunc(b.file.Imports, func(i Import) bool { return strings.HasPrefix(i.From, prefix) })
 }
 
 // memberKey names a symbol among its siblings.

@@ -20,7 +20,7 @@ type csWalker struct {
 	expected Expr
 }
 
-var csBuiltins = sync.OnceValue(func() map[string]bool { return wordSet(`_ nameof dynamic var`) })
+var csBuiltins = sync.OnceValue(func() map[string]bool { return wordSet(`_ [] nameof dynamic var`) })
 
 func extractCSharp(ctx context.Context, b *builder) {
 	b.builtins = csBuiltins()

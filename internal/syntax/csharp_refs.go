@@ -269,7 +269,9 @@ func (w *csWalker) namedType(n cst.Node, how usage) Expr {
 	case "identifier", "qualified_name", "alias_qualified_name":
 		return w.typeName(n, how).instance()
 	case "predefined_type":
-		return Expr(n.Text()).instance()
+		if n.Text() != "void" {
+			return Expr(n.Text()).instance()
+		}
 	case "array_type":
 		w.value(n.Field("rank"))
 		return w.typ(n.Field("type")).collection()

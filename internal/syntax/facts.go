@@ -213,7 +213,7 @@ type Ref struct {
 	// In is the innermost enclosing symbol, or None.
 	In   int32
 	Kind RefKind
-	// Args is how many arguments a call passes, which tells most overloads apart.
+	// Args is how many arguments a call or construction passes, which tells most overloads apart.
 	Args uint8
 }
 

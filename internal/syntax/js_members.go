@@ -13,7 +13,9 @@ func (w *jsWalker) declareFunction(s Symbol, name, whole, function cst.Node) int
 	}
 	s.Params, s.Type = w.params(function), w.code(annotated(resultOf(function)))
 	s.Flags |= when(function.Has("async"), Async) | when(!function.Field("body").Exists(), Overload)
-	return w.declare(s, name, whole)
+	id := w.declare(s, name, whole)
+	w.applyJSDoc(id)
+	return id
 }
 
 func resultOf(function cst.Node) cst.Node {
@@ -57,7 +59,7 @@ func (w *jsWalker) function(id int, n cst.Node, this Expr) {
 	if name := n.Field("name").Text(); n.Kind() == "function_expression" && name != s.Name && name != "" {
 		w.bind(name, Unknown)
 	}
-	w.yield(id, w.signature(n, this, nil))
+	w.yield(id, w.signature(n, this, w.documentedArgs(id)))
 	w.local = true
 	w.yield(id, constructed(w.body(n)))
 }

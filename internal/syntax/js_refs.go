@@ -213,6 +213,9 @@ func (w *jsWalker) assignment(n cst.Node) Expr {
 		return Unknown
 	}
 	value := w.value(right)
+	if n.Has("using") {
+		w.bindNode(left, value)
+	}
 	if left.Kind() == "identifier" && w.assign(left.Text(), value) {
 		return value
 	}

@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"strings"
-
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
 )
 
@@ -91,7 +89,7 @@ func (w *jsWalker) typ(n cst.Node) Expr {
 	case "lookup_type":
 		object := w.typ(n.First())
 		w.typ(n.Nth(1))
-		if key, ok := jsString(n.Nth(1).First()); ok && isIdentifier(key) {
+		if key, ok := jsString(n.Nth(1).First()); ok && isPath(key) {
 			return object.member(key)
 		}
 	default:
@@ -170,5 +168,3 @@ func (w *jsWalker) unionType(n cst.Node) Expr {
 	}
 	return value
 }
-
-func isIdentifier(s string) bool { return s != "" && !strings.ContainsAny(s, " .,(){}[]*@?\n") }

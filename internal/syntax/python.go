@@ -16,6 +16,8 @@ type pyWalker struct {
 	class int
 	// inFunction tells a function's variables from a class's or the module's, which are symbols.
 	inFunction bool
+	// framework is the web framework that the file imports, if any.
+	framework string
 	// assigned holds the variables and fields so far; only the first assignment declares one.
 	assigned map[memberKey]bool
 }
@@ -103,6 +105,7 @@ func (w *pyWalker) imports(n cst.Node) {
 		}
 		if part != module {
 			w.addImport(imported, part.Start())
+			w.noteFramework(imported.From)
 		}
 	}
 }

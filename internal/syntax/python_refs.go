@@ -264,7 +264,9 @@ func (w *pyWalker) call(n cst.Node) Expr {
 		return w.typ(arguments.First()).or(w.value(arguments.Last()))
 	case result == "super()":
 		result = Super
-	case result == This.call() || isCapitalized(strings.TrimLeft(callee, "_")):
+	case result == This.call(): // cls()
+		result = This
+	case isCapitalized(strings.TrimLeft(callee, "_")):
 		result = Expr(strings.TrimSuffix(string(result), "()")).instance()
 	}
 	w.value(arguments)
@@ -350,7 +352,7 @@ func (w *pyWalker) quotedType(content cst.Node) Expr {
 	case value == "Self":
 		return This
 	case isGeneric && outer != "Optional":
-		if value = Expr(outer); handlerName(outer) == "" {
+		if value = Expr(outer); !isPath(outer) {
 			return Unknown
 		}
 	}

@@ -1,6 +1,10 @@
 package syntax
 
-import "github.com/searchdocs/searchdocs/internal/syntax/cst"
+import (
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+)
 
 func keywordArgument(arguments cst.Node, name string) cst.Node {
 	for n := range arguments.Children() {
@@ -68,20 +72,27 @@ func (w *pyWalker) addRoutes(function, arguments cst.Node, method, handler strin
 	} else if len(methods) == 0 {
 		methods = []string{"GET"}
 	}
-	e := Endpoint{Path: path, Handler: handler, Framework: w.framework(function.Field("attribute").Text())}
+	e := Endpoint{Path: path, Handler: handler, Framework: w.frameworkOf(function.Field("attribute").Text())}
 	for _, e.Method = range methods {
 		w.addRoute(w.routerKey(function.First().Text()), e, function.Start())
 	}
 }
 
-// framework goes by the imports or, where the router comes from another file, by the method's name.
-func (w *pyWalker) framework(method string) string {
-	for _, name := range []string{"fastapi", "flask", "aiohttp", "sanic", "quart"} {
-		if w.importsFrom(name) {
-			return name
+func (w *pyWalker) noteFramework(module string) {
+	switch name, _, _ := strings.Cut(module, "."); name {
+	case "fastapi", "flask", "aiohttp", "sanic", "quart":
+		if w.framework == "" || name == "fastapi" {
+			w.framework = name
 		}
 	}
-	if method == "route" || method == "add_url_rule" {
+}
+
+// frameworkOf goes by the imports or, where the router comes from another file, by the method's name.
+func (w *pyWalker) frameworkOf(method string) string {
+	switch {
+	case w.framework != "":
+		return w.framework
+	case method == "route" || method == "add_url_rule":
 		return "flask"
 	}
 	return "fastapi"

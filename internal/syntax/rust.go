@@ -283,7 +283,10 @@ func (w *rustWalker) useTree(n cst.Node, prefix string, public bool) {
 func (w *rustWalker) macro(n cst.Node) {
 	w.path(n.Field("macro"), called(RefCall, 0))
 	tokens := n.Child("token_tree")
-	if tokens.Head().Kind() == "{" && w.macroDepth < maxMacroDepth && !strings.Contains(n.Field("macro").Text(), "quote") {
+	if strings.Contains(n.Field("macro").Text(), "quote") {
+		return // code for another crate, whose names mean nothing here
+	}
+	if tokens.Head().Kind() == "{" && w.macroDepth < maxMacroDepth {
 		if inner := w.reparse(tokens); inner.Exists() && !inner.HasError() {
 			w.macroDepth++
 			w.items(inner)
@@ -313,7 +316,9 @@ func (w *rustWalker) tokens(tree cst.Node) {
 				value = w.expr(n, how)
 			}
 		case "token_tree":
-			w.tokens(n)
+			if before != "#" { // an attribute
+				w.tokens(n)
+			}
 			if value = value.call(); n.Head().Kind() != "(" {
 				value = Unknown
 			}

@@ -152,6 +152,13 @@ func signatureStart(n cst.Node) int {
 	return first.Or(n).Start()
 }
 
+// isPath reports whether s is a name, or names joined by dots.
+func isPath(s string) bool {
+	return s != "" && len(s) <= maxExprBytes && !strings.ContainsFunc(s, func(r rune) bool {
+		return r != '.' && r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
+
 func isCapitalized(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return unicode.IsUpper(first)

@@ -5,8 +5,9 @@
 // data that name no path, so they can be cached by content hash, and they
 // resolve nothing across files: a use carries an [Expr] for the index to follow.
 //
-// To add a language, write a function from a [builder] to its facts and give it
-// a row in languageRows.
+// To add a language, name its grammar in package cst, write a walker that tells
+// a builder what it meets (java.go and java_refs.go are the shortest model), give
+// it a row in languageRows and a file under testdata, and raise [Version].
 package syntax
 
 import (
@@ -19,7 +20,7 @@ import (
 
 // Version changes whenever the same content would give other facts, which
 // makes cached facts stale.
-const Version = 2
+const Version = 3
 
 // Language is the language of a file.
 type Language string
@@ -77,7 +78,7 @@ func LanguageOf(path string) Language { return rowOf(path).language }
 // the language. It never returns nil: a file that cannot be parsed, wholly or
 // in time, gives what it can and has HasErrors set. Facts made under a context
 // that has since ended may be incomplete and must not be cached.
-func Parse(ctx context.Context, path string, content []byte) *File {
+func Parse(ctx context.Context, path string, content []byte) (file *File) {
 	row := rowOf(path)
 	if len(content) > limit.ParsedFileBytes {
 		return &File{Language: row.language, HasErrors: true}
@@ -86,6 +87,13 @@ func Parse(ctx context.Context, path string, content []byte) *File {
 		return &File{Language: row.language, Lines: countLines(content)}
 	}
 	b := newBuilder(row.language, content)
+	defer func() {
+		// A tree of unforeseen shape must cost one file's facts, not the process.
+		if recover() != nil {
+			file = b.finish()
+			file.HasErrors = true
+		}
+	}()
 	row.extract(ctx, b)
 	return b.finish()
 }

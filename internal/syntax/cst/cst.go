@@ -61,7 +61,7 @@ var grammars = [...]func() *grammar{
 	Python:     sync.OnceValue(func() *grammar { return load(C.tree_sitter_python(), nil) }),
 	Rust:       sync.OnceValue(func() *grammar { return load(C.tree_sitter_rust(), nil) }),
 	Java:       sync.OnceValue(func() *grammar { return load(C.tree_sitter_java(), nil) }),
-	CSharp:     sync.OnceValue(func() *grammar { return load(C.tree_sitter_c_sharp(), []repair{keepFirstBranch}) }),
+	CSharp:     sync.OnceValue(func() *grammar { return load(C.tree_sitter_c_sharp(), cSharpRepairs()) }),
 }
 
 func load(language *C.TSLanguage, repairs []repair) *grammar {

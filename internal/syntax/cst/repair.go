@@ -30,6 +30,15 @@ func typeScriptRepairs() []repair {
 	)
 }
 
+func cSharpRepairs() []repair {
+	return []repair{
+		// An empty collection expression becomes a name, and a spread its operand.
+		overwrite('_', `(?:[=(,:?]\s|[=(]|=>\s*|\breturn\s+)\s*(\[\])\s*[;,):}]`),
+		overwrite(' ', `(?:[=(,>n]\s*\[|,)\s*(\.\.)\s*\w`),
+		keepFirstBranch,
+	}
+}
+
 // overwrite fills whatever the pattern's groups match, except line ends.
 func overwrite(filler byte, pattern string) repair {
 	compiled := regexp.MustCompile(pattern)
