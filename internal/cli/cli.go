@@ -98,6 +98,7 @@ func (a *app) root() *cobra.Command {
 		a.runsCommand(),
 		a.resumeCommand(),
 		a.toolCommand(),
+		a.indexCommand(),
 		a.mcpCommand(),
 		a.evalCommand(),
 		a.cacheCommand(),

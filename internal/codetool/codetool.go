@@ -34,6 +34,8 @@ func catalog(open Opener, hidden ...string) []tools.Tool {
 	all := slices.Concat(
 		fileTools(open),
 		folderTools(open),
+		graphTools(open),
+		surveyTools(open),
 		astTools(open),
 		searchTools(open),
 	)

@@ -21,8 +21,8 @@ const (
 	References = resolve.References
 	Extends    = resolve.Extends
 	Implements = resolve.Implements
-	// Unresolved is the use of a member on a receiver whose type is not known. Such
-	// edges are given only when asked for.
+	// Unresolved is a use that could not be followed, mostly for want of its
+	// receiver's type. Such edges are given only when asked for.
 	Unresolved = resolve.Unresolved
 )
 
@@ -61,11 +61,14 @@ func (v *View) Outgoing(s Symbol, kinds ...EdgeKind) []Edge {
 			return e.From == impl.Index && e.Kind == Implements && wants(kinds, e.Kind)
 		})...)
 	}
+	if wants(kinds, Implements) && v.isGoType(s) && s.Kind != syntax.Interface {
+		edges = append(edges, v.implemented(s)...)
+	}
 	return edges
 }
 
-// Incoming returns the edges that reach s, of the given kinds or else of all, in
-// order of path and line. It needs the level Edges.
+// Incoming returns the edges that reach s, of the given kinds or else of all.
+// It needs the level Edges.
 func (v *View) Incoming(s Symbol, kinds ...EdgeKind) []Edge {
 	var edges []Edge
 	if s.Index != syntax.None && wants(kinds, Contains) {
@@ -80,6 +83,9 @@ func (v *View) Incoming(s Symbol, kinds ...EdgeKind) []Edge {
 	for _, path := range slices.Compact(users) {
 		edges = append(edges, v.edgesOf(path, func(e resolve.Edge) bool { return e.To.Key == key && wants(kinds, e.Kind) })...)
 	}
+	if wants(kinds, Implements) && v.isGoType(s) && s.Kind == syntax.Interface {
+		edges = append(edges, v.implementers(s)...)
+	}
 	return edges
 }
 
@@ -88,11 +94,11 @@ func (v *View) usersOf(path string) []string {
 	return column[string](v.session, `SELECT path FROM users JOIN files ON id = file WHERE target = ? ORDER BY path`, int64(resolve.FileKey(path)))
 }
 
-// Possible returns the uses of a member of that name whose receivers' types are
-// not known: any of them may mean any such member. It needs the level Edges.
+// Possible returns the unresolved uses of a name: any of them may mean any
+// symbol of that name. It needs the level Edges.
 func (v *View) Possible(name string) []Edge {
 	var edges []Edge
-	for _, path := range v.usersOf(memberPath(name)) {
+	for _, path := range v.usersOf(unknownPath(name)) {
 		edges = append(edges, v.edgesOf(path, func(e resolve.Edge) bool { return e.Kind == Unresolved && e.To.Name == name })...)
 	}
 	return edges

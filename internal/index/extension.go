@@ -43,4 +43,6 @@ type Document struct {
 	Content, Hash []byte
 	// Facts is never nil.
 	Facts *syntax.File
+	// Generated marks a package's generated code. A working folder's is skipped.
+	Generated bool
 }

@@ -60,7 +60,7 @@ func userRows(file int64, edges []resolve.Edge) []userRow {
 	for _, e := range edges {
 		target := e.To.Path
 		if e.Kind == Unresolved {
-			target = memberPath(e.To.Name)
+			target = unknownPath(e.To.Name)
 		}
 		if !seen[target] {
 			seen[target] = true
@@ -70,8 +70,8 @@ func userRows(file int64, edges []resolve.Edge) []userRow {
 	return rows
 }
 
-// memberPath stands for the unknown file of a member, and is no real file's path.
-func memberPath(name string) string { return "/" + name }
+// unknownPath stands for the unknown file of a name, and is no real file's path.
+func unknownPath(name string) string { return "/" + name }
 
 func (s *session) insertUsers(rows []userRow) {
 	slices.SortFunc(rows, func(a, b userRow) int { return cmp.Or(cmp.Compare(a.target, b.target), cmp.Compare(a.file, b.file)) })

@@ -57,6 +57,11 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 	} else if f.skipped == "" {
 		f.skipped = syntax.Skip(f.Path, content)
 	}
+	// Whole libraries are generated, and then that is the code that was asked about.
+	generated := f.skipped == syntax.Generated && !u.ix.tree.Working() && isCode(syntax.LanguageOf(f.Path))
+	if generated {
+		f.skipped = ""
+	}
 	if f.skipped != "" {
 		f.facts = resolve.NewFile(f.Path, &syntax.File{Language: syntax.LanguageOf(f.Path)})
 		return f
@@ -66,7 +71,7 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 	if u.ix.tree.Working() && isCode(f.facts.Language) {
 		f.gitHash, f.prints = gitBlobHash(raw), fingerprints(content, f.facts.Symbols)
 	}
-	doc := &Document{ID: id, Path: f.Path, Content: content, Hash: f.hash, Facts: f.facts.File}
+	doc := &Document{ID: id, Path: f.Path, Content: content, Hash: f.hash, Facts: f.facts.File, Generated: generated}
 	for _, batch := range u.batches {
 		if write := batch.Prepare(doc); write != nil {
 			f.writes = append(f.writes, write)

@@ -1,11 +1,13 @@
 package index
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/index/pack"
 	"github.com/searchdocs/searchdocs/internal/index/resolve"
+	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
 const (
@@ -140,6 +142,53 @@ func (v *View) FileRank(fileID int64) float64 {
 	v.require(Ranks)
 	rank, _ := first(column[float64](v.session, `SELECT rank FROM ranks WHERE file = ?`, fileID))
 	return rank
+}
+
+// Ranked is a symbol and its PageRank.
+type Ranked struct {
+	Symbol
+	Rank float32
+}
+
+// TopSymbols returns the n symbols of highest rank, fields aside. It needs the level Ranks.
+func (v *View) TopSymbols(n int) []Ranked {
+	v.require(Ranks)
+	type place struct {
+		path  string
+		index int
+		rank  float32
+	}
+	var (
+		places []place
+		path   string
+		blob   []byte
+		damage error
+	)
+	v.each(`SELECT path, ranks.symbols FROM files JOIN ranks ON id = file ORDER BY path`, nil, []any{&path, &blob}, func() {
+		ranks, err := pack.Decode(blob, rankList)
+		damage = cmp.Or(damage, err)
+		for i, bits := range ranks {
+			places = append(places, place{path, i, math.Float32frombits(bits)})
+		}
+	})
+	v.fail(damage)
+	slices.SortFunc(places, func(a, b place) int {
+		if a.rank != b.rank {
+			return cmp.Compare(b.rank, a.rank)
+		}
+		return cmp.Or(cmp.Compare(a.path, b.path), a.index-b.index)
+	})
+	var top []Ranked
+	seen := map[string]bool{}
+	for _, p := range places {
+		if len(top) == n || v.file(p.path).Symbols == nil {
+			break
+		}
+		if s := v.symbolAt(v.file(p.path), p.index); s.Kind != syntax.Field && s.Kind != syntax.Impl && !seen[s.ID] {
+			top, seen[s.ID] = append(top, Ranked{s, p.rank}), true
+		}
+	}
+	return top
 }
 
 // SymbolRanks returns the PageRank of each symbol of a file, in the order of its

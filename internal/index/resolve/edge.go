@@ -19,7 +19,7 @@ const (
 	References EdgeKind = "references"
 	Extends    EdgeKind = "extends"
 	Implements EdgeKind = "implements"
-	// Unresolved is the use of a member on a receiver whose type is not known.
+	// Unresolved is a use that could not be followed, mostly for want of its receiver's type.
 	Unresolved EdgeKind = "unresolved"
 )
 

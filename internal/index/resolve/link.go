@@ -102,7 +102,7 @@ func (l *linker) linkRef(ref syntax.Ref) {
 	} else {
 		v = l.member(l.eval(at, ref.Receiver, aQualifier), ref.Name, w)
 	}
-	if len(v.decls) == 0 && ref.Receiver != "" && len(v.spaces) == 0 {
+	if len(v.decls) == 0 && len(v.spaces) == 0 {
 		edge.Kind, edge.To = Unresolved, Target{Package: UnknownPackage, Name: ref.Name}
 		l.edges = append(l.edges, edge)
 	}
@@ -147,8 +147,8 @@ func (l *linker) constructors(types []Decl) []Decl {
 // accepting picks the overloads that take as many arguments as a call gives. The
 // body behind TypeScript's or Python's overloads is always kept, since it is what runs.
 func accepting(overloads []Decl, call syntax.Ref) []Decl {
-	args := argumentCount(call)
-	if len(overloads) < 2 || args < 0 {
+	args := int(call.Args)
+	if len(overloads) < 2 {
 		return overloads
 	}
 	fitting := keep(overloads, func(s *syntax.Symbol) bool {
@@ -170,5 +170,3 @@ func accepting(overloads []Decl, call syntax.Ref) []Decl {
 	}
 	return fitting
 }
-
-func argumentCount(syntax.Ref) int { return -1 }
