@@ -33,6 +33,9 @@ func (c *Catalog) Add(ctx context.Context, entries ...Entry) ([]Entry, error) {
 			return nil, err
 		}
 	}
+	if !slices.ContainsFunc(tidied, func(e Entry) bool { return e.URL != "" || len(e.Aliases) > 0 }) {
+		return nil, invalid("Give the URL of each package's repository.", "no entry has a URL or another name")
+	}
 	return tidied, c.db.PutCatalog(ctx, tidied...)
 }
 
@@ -124,11 +127,9 @@ func ecosystemNamed(name string) searchdocs.Ecosystem {
 	return ""
 }
 
-// tidyURL lets an entry have none, if it is there to give a package other names.
+// tidyURL lets an entry have none, since it may be there only to make a name known.
 func tidyURL(e *Entry) *searchdocs.Error {
-	if e.URL == "" && len(e.Aliases) == 0 {
-		return invalid("Give the URL of its repository.", "%s has no URL", e.Name)
-	} else if e.URL == "" {
+	if e.URL == "" {
 		return nil
 	}
 	repo, err := repourl.Parse(e.URL)

@@ -82,6 +82,9 @@ func Read(file string, content io.Reader, fallback searchdocs.Ecosystem) (Import
 	}
 	// Old Macs end lines with CR alone, and DOS ends a file with Ctrl-Z.
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(string(decoded), "\x1a"))
+	if fenced, ok := strings.CutPrefix(source, "```"); ok { // copied from Markdown
+		source = "#" + strings.TrimSuffix(trim(fenced), "```")
+	}
 	r := &importer{fallback: fallback, seen: map[identity]int{}, skipped: map[string]bool{}}
 	read := r.readTable
 	if isJSON(source) {

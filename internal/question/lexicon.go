@@ -31,6 +31,7 @@ const (
 	kind       class = "kind"
 	host       class = "host"
 	technology class = "technology"
+	server     class = "server"
 	evocative  class = "evocative"
 	fragile    class = "fragile"
 	idiom      class = "idiom"

@@ -161,6 +161,8 @@ func (r *reader) mark(m *mention) {
 		m.marked, m.ecosystem = true, ecosystemOf(after)
 	case (ecosystemOf(after) != "" || oneOf(after, "middleware", "client", "plugin")) && kind.has(s.after(m.last+1)): // "the debug npm package"
 		m.marked, m.ecosystem = true, ecosystemOf(after)
+	case kind.has(before) && s.joined(m.first-1) && s.ecosystemAt(m.first-2) != "" && s.endsPhrase(m.last): // "npm package debug"
+		m.marked, m.ecosystem = true, s.ecosystemAt(m.first-2)
 	case kind.has(before) && s.endsPhrase(m.last), oneOf(before, "called", "named") && kind.has(s.before(m.first-1)):
 		m.marked = true
 	}
@@ -184,7 +186,8 @@ func (r *reader) attachWish(m *mention) {
 	case !ok:
 	case s[m.first].pasted && (!plain || !place.has(lead) && !means.has(lead) && lead != "to"):
 		// What an error says of versions is not what the user asks for.
-	case standard.has(m.name+" "+found.version) && plain && !m.marked:
+	case plain && found.first == m.last+1 && standard.has(m.name+" "+found.version):
+	case plain && server.has(m.name) && !m.marked && m.ecosystem == "":
 	default:
 		m.wish = found
 	}
@@ -193,7 +196,13 @@ func (r *reader) attachWish(m *mention) {
 // wholeName returns the mention that is all of the text, with its wish, or nil.
 func (r *reader) wholeName() *mention {
 	m := r.mentionAt(0)
-	if text := r.words[0].text; m == nil || m.qualifies {
+	switch text := r.words[0].text; {
+	case m != nil && !m.qualifies:
+	case strings.Contains(text, "://"):
+		m = &mention{url: text}
+	case strings.Count(text, "/") == 1:
+		m = &mention{url: "https://github.com/" + text}
+	default:
 		m = &mention{name: strings.ToLower(text), packages: []Known{{Name: text}}, unknown: true}
 	}
 	m.marked = true

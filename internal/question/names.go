@@ -111,12 +111,12 @@ func (r *reader) inRepository(path string) []Known {
 	return nil
 }
 
-// narrow keeps the packages that pass, unless none does.
-func narrow(packages []Known, pass func(Known) bool) []Known {
-	if kept := slices.DeleteFunc(slices.Clone(packages), func(k Known) bool { return !pass(k) }); len(kept) > 0 {
+// narrow keeps the choices that pass, unless none does.
+func narrow[T any](choices []T, pass func(T) bool) []T {
+	if kept := slices.DeleteFunc(slices.Clone(choices), func(choice T) bool { return !pass(choice) }); len(kept) > 0 {
 		return kept
 	}
-	return packages
+	return choices
 }
 
 // choose narrows the packages that a mention could mean by each kind of
@@ -135,9 +135,9 @@ func (r *reader) choose(m *mention, version string) []Known {
 	packages = narrow(packages, func(k Known) bool { return r.Current != nil && r.Current.is(k) })
 	packages = narrow(packages, r.owns)
 	packages = narrow(packages, func(k Known) bool {
-		return slices.ContainsFunc(r.Context.packages(), func(own Known) bool { return own.Ecosystem == k.Ecosystem })
+		return slices.ContainsFunc(r.packages(), func(own Known) bool { return own.Ecosystem == k.Ecosystem })
 	})
-	return narrow(packages, func(k Known) bool { return k.Ecosystem == r.words.dialect() })
+	return narrow(packages, func(k Known) bool { return k.Ecosystem == r.dialect })
 }
 
 // atMajor gives a Go module that was named loosely the path of the wished major.

@@ -142,6 +142,7 @@ type reader struct {
 	question string
 	words    sentence
 	hints    []searchdocs.Ecosystem // the ecosystems that the question points to
+	dialect  searchdocs.Ecosystem   // the one that its identifiers look like
 	own      map[string][]Known     // the project's and the session's packages, by each name that they go by
 	catalog  func(name string) []store.CatalogEntry
 	searches int // for misspellings, which are bounded since each reads the whole seed
@@ -157,7 +158,7 @@ func newReader(ctx context.Context, query string, known Context) (*reader, error
 			WithHint(`Ask something like "How do refinements work in zod 3?"`)
 	}
 	r := &reader{Context: known, question: query, words: scan(query), own: known.byName()}
-	r.hints = r.words.ecosystems()
+	r.hints, r.dialect = r.words.ecosystems(), r.words.dialect()
 	seen := map[string][]store.CatalogEntry{}
 	r.catalog = func(name string) []store.CatalogEntry {
 		entries, ok := seen[name]

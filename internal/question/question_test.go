@@ -2,12 +2,15 @@ package question_test
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/question"
 )
 
@@ -52,7 +55,7 @@ func contextOf(heading string) (c question.Context, about *question.Known) {
 }
 
 func TestRequests(t *testing.T) {
-	raw, err := os.ReadFile(cmp.Or(os.Getenv("CASES"), "testdata/requests.txt"))
+	raw, err := os.ReadFile("testdata/requests.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,5 +78,150 @@ func TestRequests(t *testing.T) {
 		if got := summary(reading); err != nil || got != want {
 			t.Errorf("%q: got %s, want %s (error %v)", query, got, want, err)
 		}
+	}
+}
+
+func read(t *testing.T, heading, query string) question.Reading {
+	t.Helper()
+	c, _ := contextOf(heading)
+	reading, err := question.Read(t.Context(), query, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reading
+}
+
+func TestWhatElseAReadingSays(t *testing.T) {
+	change := func(r question.Reading) string { return r.From + ".." + r.To }
+	topic := func(r question.Reading) string { return r.Topic }
+	others := func(r question.Reading) string { return fmt.Sprint(r.Others) }
+	followUp := func(r question.Reading) string { return fmt.Sprint(r.FollowUp) }
+	warns := func(r question.Reading) string { return fmt.Sprint(r.Warning != "") }
+	for _, c := range []struct {
+		context, query string
+		field          func(question.Reading) string
+		want           string
+	}{
+		{"", "what changed in koa from 1 to 2?", change, "1..2"},
+		{"", "koa 2.1 vs 2.14 context", change, "2.1..2.14"},
+		{"", "upgrading to koa 3 from 2", change, "2..3"},
+		{"", "I upgraded from koa 1 to 2, how do I set a header?", change, ".."},
+		{"current=npm:koa", "what changed between v1 and v2?", change, "1..2"},
+		{"", "Koa version two: how do cookies work?", topic, "how do cookies work?"},
+		{"", "tokio::select! biased", topic, "tokio::select! biased"},
+		{"", "koa v2", topic, "koa v2"},
+		{"", "jotai with React 18 and TypeScript", others, "[{react npm 18 }]"},
+		{"current=npm:koa", "and cookies?", followUp, "true"},
+		{"current=npm:koa", "cookies in koa 1?", followUp, "true"},
+		{"current=npm:koa", "cookies in hono?", followUp, "false"},
+		{"", "playwright screenshots", warns, "true"},
+		{"", "playwright screenshots in python", warns, "false"},
+		{"dep=pypi:flask", "playwright screenshots", warns, "false"},
+	} {
+		if got := c.field(read(t, c.context, c.query)); got != c.want {
+			t.Errorf("%q: got %s, want %s", c.query, got, c.want)
+		}
+	}
+}
+
+func TestEveryCandidateIsAnAnswer(t *testing.T) {
+	for _, c := range []struct{ context, query, want string }{
+		{"", "jotia v2 atoms", "npm:jotai"},
+		{"", "jotia v2 atoms", ":jotia"},
+		{"dep=npm:sprocket", "how do gears mesh in sproket", "npm:sprocket"},
+		{"dep=npm:left-pad dep=npm:acme-router", "that router thing", "npm:acme-router"},
+		{"", "the rust http client", "crates:reqwest"},
+		{"", "guards in stateless", "go:github.com/qmuntal/stateless"},
+		{"", "guards in stateless", "nuget:Stateless"},
+		{"", "joi 17 or yup 1", "npm:yup@1"},
+		{"dep=npm:openai dep=pypi:openai", "openai streaming", "npm:openai"},
+	} {
+		asked := read(t, c.context, c.query)
+		known, _ := contextOf(c.context)
+		var answers []string
+		for _, candidate := range asked.Candidates {
+			answer, err := question.Name(t.Context(), candidate.Value, known)
+			if err != nil || !answer.Sure || answer.Warning != "" {
+				t.Errorf("%q: the candidate %q reads as %+v (error %v)", c.query, candidate.Value, answer, err)
+			}
+			answers = append(answers, summary(answer))
+		}
+		if asked.Sure || asked.Doubt == "" || !slices.Contains(answers, c.want) {
+			t.Errorf("%q: got %q with %v, want %s among them", c.query, asked.Doubt, answers, c.want)
+		}
+	}
+}
+
+func TestName(t *testing.T) {
+	c, _ := contextOf("")
+	for answer, want := range map[string]string{
+		"debug":                             "npm:debug",
+		"next 14":                           "npm:next@14",
+		"crates:redis@0.25":                 "crates:redis@0.25",
+		"crates:debug":                      "crates:debug",
+		"timer":                             ":timer",
+		"zope.interface":                    ":zope.interface",
+		"lodash.merge":                      ":lodash.merge",
+		"I meant koa":                       "npm:koa",
+		"no idea":                           "?",
+		"https://git.example/acme/sprocket": "https://git.example/acme/sprocket",
+		"acme/sprocket":                     "https://github.com/acme/sprocket",
+	} {
+		if got, err := question.Name(t.Context(), answer, c); err != nil || summary(got) != want {
+			t.Errorf("%q: got %s, want %s (error %v)", answer, summary(got), want, err)
+		}
+	}
+}
+
+func TestEmptyAndOversizedQuestionsAreRefused(t *testing.T) {
+	for query, code := range map[string]searchdocs.Code{
+		" \n": searchdocs.CodeInvalidInput,
+		strings.Repeat("a", limit.QuestionBytes+1): searchdocs.CodeLimitExceeded,
+	} {
+		if _, err := question.Read(t.Context(), query, question.Context{}); !searchdocs.HasCode(err, code) {
+			t.Errorf("got %v, want %s", err, code)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{
+		"koa@^2 vs hono[x]>=1,<2", "what changed from v1 to v2 of the @a/b crate's", "İ's Error: x\n  at /node_modules/a/b.js",
+		"github.com/a/b/v2@main or https://github.com/a/b and a.b:c:1", "?", "vue3 latest version of",
+	} {
+		f.Add(seed)
+	}
+	cold, _ := contextOf("dep=go:example.com/a/go-b/v2 dep=npm:@a/core alias=c")
+	session, _ := contextOf("current=npm:koa")
+	f.Fuzz(func(t *testing.T, query string) {
+		for _, c := range []question.Context{cold, session} {
+			r, err := question.Read(t.Context(), query, c)
+			if err != nil {
+				return
+			}
+			if r.Question != strings.TrimSpace(query) || r.Sure == (r.Package+r.URL == "") || r.Sure == (r.Doubt != "") {
+				t.Errorf("inconsistent: %+v", r)
+			}
+			if about, _ := question.ReadAbout(t.Context(), query, known("npm:koa"), c); !about.Sure || about.Package != "koa" {
+				t.Errorf("a package that was said outright became %+v", about)
+			}
+			_, _ = question.Name(t.Context(), query, c)
+		}
+	})
+}
+
+// BenchmarkRead shows that the cost grows with the question, up to the longest allowed.
+func BenchmarkRead(b *testing.B) {
+	const sentence = "how do I use jotia with React 18 and frobnix v2 from 'koa' in 3 seconds? "
+	c, _ := contextOf("")
+	for _, repeats := range []int{1, 40, 400} {
+		query := strings.Repeat(sentence, repeats)
+		b.Run(fmt.Sprint(len(query), " bytes"), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := question.Read(b.Context(), query, c); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

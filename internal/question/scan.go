@@ -2,6 +2,7 @@ package question
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -126,7 +127,7 @@ func (s sentence) ecosystemAt(i int) searchdocs.Ecosystem {
 func (s sentence) ecosystems() []searchdocs.Ecosystem {
 	var found []searchdocs.Ecosystem
 	for i := range s {
-		if ecosystem := s.ecosystemAt(i); ecosystem != "" {
+		if ecosystem := s.ecosystemAt(i); ecosystem != "" && !slices.Contains(found, ecosystem) {
 			found = append(found, ecosystem)
 		}
 	}

@@ -73,7 +73,8 @@ func (r *reader) weighOrdinary(m *mention) int {
 		when(technology.has(m.name), when(hinted, fair)+when(m.first == 0 || after == "in" && s.ecosystemAt(m.last+2) != "", fair)),
 		when(m.marked && (!oneOf(before, "a", "an", "any", "which", "what", "best", "good") || m.wish.version != ""), enough+fair),
 		when(m.wish.version != "", r.weighWish(m, leaning || owned)),
-		when(m.ecosystem != "" && slices.ContainsFunc(m.packages, func(k Known) bool { return k.Ecosystem == m.ecosystem }), enough),
+		when(m.ecosystem != "" && slices.ContainsFunc(m.packages, func(k Known) bool { return k.Ecosystem == m.ecosystem }),
+			fair+when(leaning || technology.has(m.name), fair)),
 		when(hinted && leaning, slight),
 		when(introduced && (s.endsPhrase(m.last) || leaning && (!fragile.has(m.name) || owned) && m.name != "next" || before == "does"), fair),
 		when(r.opens(m) && leaning && r.Current == nil, fair-when(fragile.has(m.name), slight)),
@@ -121,8 +122,9 @@ func (r *reader) weighUnknown(m *mention) int {
 	compound := strings.ContainsAny(m.name, "-_")
 	if isOrdinary(m.name) {
 		// "timeout==5" is a comparison, and "the logging library" a description.
+		describes := strings.HasSuffix(m.name, "ing") || strings.HasSuffix(m.name, "ion") || oneOf(m.name, "best", "right", "standard", "official", "main")
 		named := pinned && (gap[0] == '@' || strings.Contains(m.wish.version, ".") && (compound || strings.Count(m.wish.version, ".") > 1)) ||
-			m.marked && (compound && before == "the" || oneOf(before, "install", "called", "named") || m.ecosystem != "" && before == "the") ||
+			m.marked && (compound && (before == "the" || m.ecosystem != "") || oneOf(before, "install", "called", "named") || m.ecosystem != "" && before == "the" && !describes) ||
 			compound && !strings.Contains(m.name, "_") && m.wish.version != "" && m.wish.declared
 		return when(named && ecosystemOf(m.name) == "", enough)
 	}
@@ -160,7 +162,7 @@ func (r *reader) isQuoted(m *mention) bool {
 func (r *reader) isImported(m *mention) bool {
 	s := r.words
 	lead, quoted := s.at(m.first-1).lower, strings.ContainsAny(s[m.first].gap, `'"`) && !strings.ContainsAny(s[m.first].gap, "./")
-	return quoted && (lead == "require" || lead == "from" && s.contains(func(w string) bool { return w == "import" })) ||
+	return quoted && (lead == "require" || lead == "from" && strings.Contains(r.question[max(0, s[m.first].start-200):s[m.first].start], "import")) ||
 		lead == "from" && s.after(m.last) == "import"
 }
 
