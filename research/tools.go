@@ -91,4 +91,4 @@ func (m *Machine) SourceTools(sources ...*discovery.Source) []tools.Tool {
 }
 
 // DiscoveryTools returns registry_lookup, import_map_lookup, git_probe and git_clone.
-func (m *Machine) DiscoveryTools() []tools.Tool { return nil }
+func (m *Machine) DiscoveryTools() []tools.Tool { return m.finder.Tools() }

@@ -63,6 +63,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 	if closing != nil {
 		a.warn(closing.Error())
 	}
+	if cmd.Annotations[isHook] != "" {
+		return a.exitHook(err)
+	}
 	return a.exit(err)
 }
 
@@ -103,6 +106,9 @@ func (a *app) root() *cobra.Command {
 		a.evalCommand(),
 		a.cacheCommand(),
 		a.catalogCommand(),
+		a.initCommand(),
+		a.hookCommand(),
+		a.doctorCommand(),
 		a.graphCommand(),
 		a.versionCommand(),
 	)

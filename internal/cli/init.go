@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/searchdocs/searchdocs/internal/setup"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Add the MCP server to this project's Claude Code, Cursor and VS Code",
+		Long: "Write the config file, and add the MCP server to the project's agents.\n" +
+			"It only ever adds: what a file holds stays, comments too, and a second run changes nothing.",
+		Example: "  search-docs init --dry-run\n  search-docs init --client claude --hooks",
+		Args:    cobra.NoArgs,
+	}
+	var in setup.Init
+	flags := cmd.Flags()
+	flags.StringVar(&in.Project, "project", ".", "the project's `folder`")
+	flags.StringSliceVar(&in.Clients, "client", setup.Clients(), "the `agents` to set up, with commas")
+	flags.StringVar(&in.Command, "command", "", "the `program` that agents start; by default this one")
+	flags.BoolVar(&in.Hooks, "hooks", false, "add Claude Code's hooks too")
+	dryRun := flags.Bool("dry-run", false, "show what would be added, and write nothing")
+	_ = cmd.RegisterFlagCompletionFunc("client", cobra.FixedCompletions(setup.Clients(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if err := checkFolder(in.Project); err != nil {
+			return err
+		}
+		if a.settings.configDir == "" {
+			return usageError("there is no config folder").WithHint("Set %s.", variable("config-dir"))
+		}
+		if in.Command == "" {
+			in.Command = a.ownCommand()
+		}
+		in.ConfigFile, in.Config = filepath.Join(a.settings.configDir, configFile), configTemplate()
+		changes, err := in.Plan()
+		for i := 0; err == nil && !*dryRun && i < len(changes); i++ {
+			err = changes[i].Apply()
+		}
+		if err != nil {
+			return err
+		}
+		return a.print(changes, func() { a.showChanges(changes, *dryRun) })
+	}
+	return cmd
+}
+
+func (a *app) showChanges(changes []setup.Change, dryRun bool) {
+	done := map[setup.Action]string{setup.Create: "created", setup.Update: "updated", setup.Keep: "kept"}
+	for _, change := range changes {
+		if !dryRun {
+			a.printf("%s %s\n", done[change.Action], change.File)
+			continue
+		}
+		a.printf("would %s %s\n", change.Action, change.File)
+		for line := range strings.Lines(change.Added) {
+			a.printf("  + %s", line)
+		}
+	}
+}
+
+// ownCommand prefers the bare name, which also works for others who share the project's files.
+func (a *app) ownCommand() string {
+	if _, err := exec.LookPath(program); err == nil {
+		return program
+	}
+	self, err := os.Executable()
+	if err != nil || strings.Contains(self, "go-build") { // `go run` deletes its binary
+		a.warn(program + " is not on the PATH, so no agent can start it yet: install it with `go install`.")
+		return program
+	}
+	return self
+}
+
+// configTemplate lists every setting at its default, as a comment.
+func configTemplate() []byte {
+	var out strings.Builder
+	out.WriteString("// Settings of " + program + ". Flags and environment variables win over them.\n{")
+	new(settings).table().VisitAll(func(f *pflag.Flag) {
+		value, _ := json.Marshal(f.DefValue) // a string always encodes
+		if kind := f.Value.Type(); kind == "bool" || kind == "int" || kind == "stringSlice" && f.DefValue == "[]" {
+			value = []byte(f.DefValue)
+		}
+		if f.Name != "config-dir" { // which is needed to find this file
+			fmt.Fprintf(&out, "\n  // %s\n  // %q: %s,\n", strings.ReplaceAll(f.Usage, "`", ""), f.Name, value)
+		}
+	})
+	return []byte(out.String() + "}\n")
+}
