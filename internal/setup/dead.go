@@ -22,7 +22,7 @@ const deadShown = 20
 func (h Hooks) newlyDead(ctx context.Context) ([]index.Symbol, error) {
 	var dead []index.Symbol
 	err := h.Project.Graph(ctx, index.Edges, func(v *index.View) error {
-		dead = slices.Clone(v.DeadCode())
+		dead = v.DeadCode(h.Project.Tree().ReadFile)
 		return nil
 	})
 	if err != nil {
