@@ -7,10 +7,14 @@ import (
 	"github.com/searchdocs/searchdocs/internal/answer"
 )
 
-// gather researches with no model: it searches every source, and asks for the
-// package that holds the answer if that is another.
+// gather researches with no model. It compares two versions, or else searches
+// every source and asks for the package that holds the answer, if that is another.
 func (m *Machine) gather(ctx context.Context, task Task) (Findings, error) {
 	w := task.work
+	if w.Since != "" {
+		diff, evidence, err := compare(ctx, w.shelf.code[1], w.shelf.code[0], task.Question, task.Budget)
+		return Findings{Evidence: evidence, Digest: diff.Findings, Warnings: diff.Warnings}, err
+	}
 	options := answer.Options{TokenBudget: task.Budget.AnswerTokens, Explain: w.Request.Explain}
 	each := make([]answer.Findings, len(w.shelf.code))
 	for i, code := range w.shelf.code {

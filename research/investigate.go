@@ -35,7 +35,7 @@ func (m *Machine) investigate(ctx context.Context, task Task, leads Findings) (F
 	case len(w.Transcript.Messages) == 0:
 		w.warn(leads.Warnings...)
 		w.Leads = leads.Evidence
-		w.brief(task, leads.Notes, m.recall(ctx, w, task.Question))
+		w.brief(task, append(leads.Notes, leads.Digest), m.recall(ctx, w, task.Question))
 	case len(w.Faults) > 0:
 		w.Transcript.Say(agent.RoleUser, describeFaults(w.Faults))
 	case w.Outcome != "":

@@ -45,7 +45,8 @@ func NewMachine(options Options) (*Machine, error) {
 	m.catalog = catalog.New(m.db)
 	m.finder = discovery.New(discovery.Config{
 		DB: m.db, Cache: store.NewCache(options.CacheDir, options.CacheBytes), ProjectDir: options.ProjectDir,
-		ConfigDir: options.ConfigDir, AllowHosts: options.AllowHosts, Offline: options.Offline, Logger: options.Logger,
+		ConfigDir: options.ConfigDir, AllowHosts: options.AllowHosts, GuessHosts: options.GuessHosts,
+		Offline: options.Offline, Logger: options.Logger,
 	})
 	m.pool = codebase.NewPool(codebase.Config{CacheDir: options.CacheDir, Logger: options.Logger, Embedder: options.Embedder})
 	m.steps = options.Steps.around(m)

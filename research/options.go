@@ -49,6 +49,9 @@ type Options struct {
 	Source searchdocs.SourceMode
 	// AllowHosts are further hosts that a model, a client or a package may name.
 	AllowHosts []string
+	// GuessHosts are the base URLs under which the repository of an unknown package
+	// is guessed. Nil means GitHub and GitLab, and an empty list no guessing.
+	GuessHosts []string
 
 	// Budget bounds each run.
 	Budget Budget

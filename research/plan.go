@@ -68,8 +68,8 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 	in.warn(plan.Warnings...)
 
 	isUnclear := plan.isUnclear(request) || plan.FollowUp && len(in.Session.Conversations) == 0
-	if isUnclear && in.Researcher && len(plan.Candidates) == 0 {
-		request.Dir = request.ProjectDir
+	if isUnclear && in.Researcher { // nobody is there to ask
+		in.Request.Dir, request.Dir = request.ProjectDir, request.ProjectDir
 	}
 	switch {
 	case request.Dir != "":

@@ -3,6 +3,7 @@ package research
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
@@ -35,7 +36,7 @@ func (t Task) Prompt() string {
 // Prompt puts the brief to a host's own model: how to answer and cite, the
 // question, the evidence with numbered lines and any draft.
 func (b Brief) Prompt() string {
-	prompt := researchPrompt + "\n" + describe(b.Question, b.Sources, b.Notes, b.Evidence)
+	prompt := researchPrompt + "\n" + describe(b.Question, b.Sources, append(slices.Clip(b.Notes), b.Digest), b.Evidence)
 	if b.Draft != "" {
 		prompt += "\nA draft to improve on:\n" + b.Draft
 	}
@@ -51,7 +52,9 @@ func describe(question string, sources []Source, notes []string, evidence []sear
 		fmt.Fprintf(&out, "Source %d: %s (%s)\n", i, source.Metadata.Label(), source.Metadata.Origin)
 	}
 	for _, note := range notes {
-		fmt.Fprintf(&out, "\nNote: %s\n", note)
+		if note != "" {
+			fmt.Fprintf(&out, "\nNote: %s\n", note)
+		}
 	}
 	for _, e := range evidence {
 		fmt.Fprintf(&out, "\n%s %s\n", cite.SpanOf(e).Citation(sources[e.Source].Metadata.Label()), e.Relevance)

@@ -38,7 +38,7 @@ func (m *Machine) plan(ctx context.Context, in PlanInput) (Plan, error) {
 	if err != nil {
 		return plan, err
 	}
-	if !reading.Sure && in.Answer == "" && m.options.FastModel != nil && (!in.researcher || len(reading.Candidates) > 0) {
+	if !reading.Sure && in.Answer == "" && m.options.FastModel != nil && (!in.researcher || r.ProjectDir == "") {
 		if reading, plan.Usage, err = m.consult(ctx, reading, known); agent.Failed(err) {
 			plan.Warnings = append(plan.Warnings, "The model could not help to read the question: "+err.Error())
 		} else if err != nil {

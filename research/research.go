@@ -44,6 +44,9 @@ type Findings struct {
 	// Draft is an answer in Markdown, if the step wrote one. It may cite Evidence
 	// and whatever the task's tools showed, or, if there is neither, any line that exists.
 	Draft string `json:"draft,omitempty"`
+	// Digest is an answer that was put together from the files with no model, as
+	// for a comparison of versions. It is used if there is no Draft.
+	Digest string `json:"digest,omitempty"`
 	// Notes are what the reader must know first, such as a name that this version lacks.
 	Notes []string `json:"notes,omitempty"`
 	// Need asks for a further source, after which the step is called again. If

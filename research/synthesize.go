@@ -1,6 +1,7 @@
 package research
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -92,15 +93,14 @@ func (m *Machine) synthesize(ctx context.Context, brief Brief) (Answer, error) {
 	for i, source := range brief.Sources {
 		sources[i] = source.Metadata
 	}
-	markdown := answer.Render(answer.Findings{Evidence: brief.Evidence, Notes: brief.Notes}, sources)
+	markdown := cmp.Or(brief.Digest, answer.Render(answer.Findings{Evidence: brief.Evidence, Notes: brief.Notes}, sources))
 	arranged := Answer{Markdown: markdown, Evidence: brief.Evidence, arranged: markdown}
 	j := brief.job
 	if j == nil || m.modelFor(*j) == nil || len(j.Transcript.Messages) > 0 || len(brief.Evidence) == 0 || j.tokens(ctx).Spent() {
 		return arranged, nil
 	}
 	var transcript agent.Transcript
-	transcript.Say(agent.RoleSystem, researchPrompt)
-	transcript.Say(agent.RoleUser, describe(brief.Question, brief.Sources, brief.Notes, brief.Evidence))
+	transcript.Say(agent.RoleUser, brief.Prompt())
 	draft, err := agent.Loop{Model: m.modelFor(*j), Budget: j.tokens(ctx)}.Run(ctx, &transcript)
 	if agent.Failed(err) {
 		arranged.Warnings = []string{modelWarning(err)}

@@ -39,33 +39,10 @@ type Report struct {
 }
 
 // Change is one name that differs. A member is named Type.member.
-type Change struct {
-	Name string `json:"name"`
-	Kind string `json:"kind"`
-	// Module is the sub-package, entry point or namespace, if it is not the main one.
-	Module string `json:"module,omitempty"`
-	// Before and After are the signatures, one overload a line.
-	Before string `json:"before"`
-	After  string `json:"after"`
-	// Breaking says that code which worked with the old version may not compile or run.
-	Breaking bool   `json:"breaking"`
-	Reason   string `json:"reason,omitempty"`
-	// Deprecated says that the new version is the first of the two to deprecate it.
-	Deprecated  bool   `json:"deprecated,omitempty"`
-	Deprecation string `json:"deprecation,omitempty"`
-	// Inherited marks a member that the type has from a parent.
-	Inherited bool `json:"inherited,omitempty"`
-	// Old and New are where each version declares it.
-	Old *Span `json:"old,omitempty"`
-	New *Span `json:"new,omitempty"`
-}
+type Change = searchdocs.Change
 
 // Span is a run of lines in one version.
-type Span struct {
-	File      string `json:"file"`
-	StartLine int    `json:"startLine"`
-	EndLine   int    `json:"endLine"`
-}
+type Span = searchdocs.Span
 
 // Diff compares two versions. Every error is a [*searchdocs.Error].
 func Diff(ctx context.Context, before, after Source) (*Report, error) {

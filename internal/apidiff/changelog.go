@@ -14,13 +14,7 @@ import (
 )
 
 // Release is what the new version's changelog says of one release.
-type Release struct {
-	Version string `json:"version"`
-	Heading string `json:"heading"`
-	Span
-	// Text is the lines of the span, shortened if they are many.
-	Text string `json:"text"`
-}
+type Release = searchdocs.ReleaseNotes
 
 func isChangelog(file string) bool {
 	name := strings.ToLower(path.Base(file))

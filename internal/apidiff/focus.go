@@ -6,7 +6,7 @@ import (
 )
 
 // concerns reports whether name is the change's name, its owner or its last part.
-func (c Change) concerns(name string) bool {
+func concerns(c Change, name string) bool {
 	return strings.Contains("."+c.Name+".", "."+name+".")
 }
 
@@ -22,7 +22,7 @@ func focusOf(question string, report *Report) (focus, unchanged []string) {
 		isCode := strings.ContainsAny(word, "`(") || strings.ContainsAny(name, "._") ||
 			name[1:] != strings.ToLower(name[1:]) && name != strings.ToUpper(name)
 		// A plain word must name a whole declaration: some type has a member for most words.
-		named := func(c Change) bool { return isCode && c.concerns(name) || strings.HasPrefix(c.Name+".", name+".") }
+		named := func(c Change) bool { return isCode && concerns(c, name) || strings.HasPrefix(c.Name+".", name+".") }
 		if slices.ContainsFunc(changes, named) {
 			focus = append(focus, name)
 		} else if isCode {

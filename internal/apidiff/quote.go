@@ -77,7 +77,7 @@ func (q *quoter) change(c Change) item {
 		}
 		return q.quote(&it, source, q.header(source, *span), c.Name+" "+relevance)
 	}
-	it.markdown = "- " + code(c.fullName()) + " (" + c.Kind + ")"
+	it.markdown = "- " + code(fullName(c)) + " (" + c.Kind + ")"
 	if c.Reason != "" {
 		it.markdown += ": " + c.Reason
 	}

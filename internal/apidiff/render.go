@@ -135,7 +135,7 @@ func (q *quoter) changeSections(report *Report, focus []string) []*section {
 	seen := map[[2]Span]bool{}
 	for _, c := range slices.Concat(report.Removed, report.Changed, report.Added) {
 		at := [2]Span{*cmp.Or(c.Old, &Span{}), *cmp.Or(c.New, &Span{})}
-		if len(focus) > 0 && !slices.ContainsFunc(focus, c.concerns) || c.Inherited && seen[at] {
+		if len(focus) > 0 && !slices.ContainsFunc(focus, func(name string) bool { return concerns(c, name) }) || c.Inherited && seen[at] {
 			continue
 		}
 		seen[at] = true
@@ -150,12 +150,12 @@ func (q *quoter) changeSections(report *Report, focus []string) []*section {
 		case c.Deprecated:
 			into = deprecated
 		}
-		into.items, into.names = append(into.items, func() item { return q.change(c) }), append(into.names, c.fullName())
+		into.items, into.names = append(into.items, func() item { return q.change(c) }), append(into.names, fullName(c))
 	}
 	return []*section{removed, breaking, deprecated, added, other}
 }
 
-func (c Change) fullName() string {
+func fullName(c Change) string {
 	if c.Module == "" {
 		return c.Name
 	}

@@ -94,6 +94,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.askCommand(),
 		a.researchCommand(),
+		a.diffCommand(),
 		a.planCommand(),
 		a.resolveCommand(),
 		a.pathCommand(),
@@ -138,6 +139,9 @@ func (a *app) machine(adjust ...func(*research.Options)) (*research.Machine, err
 		Offline: s.offline, Source: searchdocs.SourceMode(strings.ToLower(s.source)), AllowHosts: s.allowHosts,
 		Budget: s.budget, SessionIdle: s.sessionIdle, Memory: s.memory,
 		Logger: a.logger, KeepBodies: s.logBodies,
+	}
+	if !s.guess {
+		options.GuessHosts = []string{}
 	}
 	if err := a.addModels(&options); err != nil {
 		return nil, err

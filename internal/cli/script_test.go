@@ -27,6 +27,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SEARCH_DOCS_CACHE_DIR", filepath.Join(env.WorkDir, ".cache"))
 			env.Setenv("SEARCH_DOCS_CONFIG_DIR", filepath.Join(env.WorkDir, ".config"))
+			env.Setenv("SEARCH_DOCS_GUESS_URLS", "false")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},

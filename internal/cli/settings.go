@@ -22,6 +22,7 @@ type settings struct {
 	source     string
 	offline    bool
 	allowHosts []string
+	guess      bool
 
 	cacheDir, configDir string
 	cacheSize           byteSize
@@ -52,6 +53,7 @@ func (s *settings) table() *pflag.FlagSet {
 
 	t.StringVar(&s.source, "source", "auto", "where files come from: auto, installed, git or registry")
 	t.BoolVar(&s.offline, "offline", false, "use only the cache and installed copies")
+	t.BoolVar(&s.guess, "guess-urls", true, "look on GitHub and GitLab for a package that nothing else knows")
 	t.StringSliceVar(&s.allowHosts, "allow-hosts", nil, "further `hosts` that models, clients and packages may name, with commas")
 
 	t.StringVar(&s.cacheDir, "cache-dir", "", "`folder` of snapshots, indexes and runs; by default in the user's cache folder")

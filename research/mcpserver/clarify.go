@@ -24,7 +24,7 @@ func (s *Server) converse(ctx context.Context, tool tools.Tool, req *mcp.CallToo
 	if runID := req.Params.RequestState; mayAsk && runID != "" {
 		answer := answerIn(req)
 		args, _ = json.Marshal(map[string]string{"runId": runID, "query": answer}) // strings always encode
-		mayAsk = answer != "" // if the user declined, the question goes to the model
+		mayAsk = answer != ""                                                      // if the user declined, the question goes to the model
 	}
 	out, err := s.invoke(ctx, tool, args)
 	if err == nil {

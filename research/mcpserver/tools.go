@@ -23,6 +23,7 @@ func (s *Server) catalog() []tools.Tool {
 		[]tools.Tool{
 			s.machine.SearchTool(research.Request{}),
 			s.machine.ResearchTool(research.Request{}),
+			s.machine.DiffTool(),
 			s.healthTool(),
 			s.infoTool(),
 		},

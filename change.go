@@ -1,0 +1,40 @@
+package searchdocs
+
+// Change is one name of a public API that differs between two versions. A
+// member is named Type.member.
+type Change struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	// Module is the sub-package, entry point or namespace, if it is not the main one.
+	Module string `json:"module,omitempty"`
+	// Before and After are the signatures, one overload a line.
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Breaking says that code which worked with the old version may not compile or run.
+	Breaking bool   `json:"breaking"`
+	Reason   string `json:"reason,omitempty"`
+	// Deprecated says that the new version is the first of the two to deprecate it.
+	Deprecated  bool   `json:"deprecated,omitempty"`
+	Deprecation string `json:"deprecation,omitempty"`
+	// Inherited marks a member that the type has from a parent.
+	Inherited bool `json:"inherited,omitempty"`
+	// Old and New are where each version declares it.
+	Old *Span `json:"old,omitempty"`
+	New *Span `json:"new,omitempty"`
+}
+
+// ReleaseNotes is what a changelog says of one release.
+type ReleaseNotes struct {
+	Version string `json:"version"`
+	Heading string `json:"heading"`
+	Span
+	// Text is the lines of the span, shortened if they are many.
+	Text string `json:"text"`
+}
+
+// Span is a run of lines in a file.
+type Span struct {
+	File      string `json:"file"`
+	StartLine int    `json:"startLine"`
+	EndLine   int    `json:"endLine"`
+}

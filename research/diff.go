@@ -1,0 +1,119 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/apidiff"
+	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+// Diff is what changed in a package's public API between two versions. A moved
+// declaration or a changed comment is no change.
+type Diff struct {
+	Old searchdocs.Metadata `json:"old"`
+	New searchdocs.Metadata `json:"new"`
+	// Each list has its breaking changes first.
+	Added   []searchdocs.Change `json:"added"`
+	Removed []searchdocs.Change `json:"removed"`
+	Changed []searchdocs.Change `json:"changed"`
+	// Changelog is what the new version says of the releases since the old.
+	Changelog []searchdocs.ReleaseNotes `json:"changelog"`
+	Warnings  []string                  `json:"warnings"`
+	// Findings tells it in Markdown, within [Budget.AnswerTokens]. It cites the
+	// new version as [file:1-9], and the old as [name@version/file:1-9].
+	Findings string `json:"-"`
+}
+
+// Diff compares two versions, each given as a wish, of the package that request
+// names outright. Its Query, if any, narrows the findings to the names in it.
+func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish string) (Diff, error) {
+	if strings.TrimSpace(oldWish) == "" || strings.TrimSpace(newWish) == "" {
+		return Diff{}, invalid("a diff needs two versions").WithHint("Give the old and the new, such as 4 and latest.")
+	}
+	var sides [2]*codebase.Codebase
+	var warnings [2][]string
+	var group errgroup.Group
+	for i, wish := range []string{oldWish, newWish} {
+		group.Go(func() error {
+			side := request
+			side.Version, side.Ref = wish, ""
+			got, err := m.Fetch(ctx, side)
+			if err == nil {
+				warnings[i] = got.Warnings
+				sides[i], err = m.openCode(ctx, got)
+			}
+			return err
+		})
+	}
+	err := group.Wait()
+	for _, side := range sides {
+		if side != nil {
+			defer side.Close()
+		}
+	}
+	var diff Diff
+	if err == nil {
+		diff, _, err = compare(ctx, sides[0], sides[1], request.Query, request.Budget.or(m.options.Budget))
+	}
+	if err != nil {
+		return Diff{}, searchdocs.AsError(err, searchdocs.TypeAST)
+	}
+	diff.Warnings = append(append(diff.Warnings, warnings[0]...), warnings[1]...)
+	return diff, nil
+}
+
+// compare returns the diff of two open sources, and what its findings cite: the
+// new as source 0, the old as source 1.
+func compare(ctx context.Context, older, newer *codebase.Codebase, question string, budget Budget) (Diff, []searchdocs.Evidence, error) {
+	before, err := older.DiffSource(ctx)
+	if err != nil {
+		return Diff{}, nil, err
+	}
+	after, err := newer.DiffSource(ctx)
+	if err != nil {
+		return Diff{}, nil, err
+	}
+	r, err := apidiff.Diff(ctx, before, after)
+	if err != nil {
+		return Diff{}, nil, err
+	}
+	findings, evidence := apidiff.Render(r, before, after, apidiff.Options{TokenBudget: budget.AnswerTokens, Question: question})
+	return Diff{r.Old, r.New, r.Added, r.Removed, r.Changed, r.Changelog, r.Warnings, findings}, evidence, nil
+}
+
+// DiffTool returns diff_versions, which is [Machine.Diff] for a model or a client.
+func (m *Machine) DiffTool() tools.Tool {
+	const defaultLimit = 20
+	type arguments struct {
+		Package   string `json:"package"`
+		Old       string `json:"old"`
+		New       string `json:"new"`
+		Ecosystem string `json:"ecosystem,omitempty" enum:"npm,go,pypi,crates,maven,nuget"`
+		Limit     uint   `json:"limit,omitempty"`
+	}
+	type result struct {
+		Diff
+		Truncated bool `json:"truncated"`
+	}
+	const description = "List the public API added, removed and changed between two versions of a library, breaking changes first."
+	return tools.New("diff_versions", description, func(ctx context.Context, in arguments) (result, error) {
+		if in.Limit > limit.Results {
+			return result{}, limit.Exceeded(searchdocs.TypeInput, "the argument limit", limit.Results, "results", "Lower it.")
+		}
+		diff, err := m.Diff(ctx, Request{}.forTool(ctx).naming(in.Package, "", in.Ecosystem), in.Old, in.New)
+		most := int(cmp.Or(in.Limit, defaultLimit))
+		out := result{diff, max(len(diff.Added), len(diff.Removed), len(diff.Changed), len(diff.Changelog)) > most}
+		out.Added, out.Removed, out.Changed = first(diff.Added, most), first(diff.Removed, most), first(diff.Changed, most)
+		out.Changelog = first(diff.Changelog, most)
+		return out, err
+	})
+}
+
+func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }

@@ -1,0 +1,106 @@
+// Package researchtest lets a host unit-test a workflow with no network and no
+// key: a machine with its own empty cache, a fixture repository served by real
+// git on loopback, and a model that plays a script.
+package researchtest
+
+import (
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/research"
+)
+
+// NewMachine returns a machine that is closed when the test ends. Unless
+// options say otherwise, it has an empty cache and config folder, guesses no
+// URLs, and reads packages only from git, so it asks no package manager.
+func NewMachine(t testing.TB, options research.Options) *research.Machine {
+	t.Helper()
+	for _, dir := range []*string{&options.CacheDir, &options.ConfigDir} {
+		if *dir == "" {
+			*dir = t.TempDir()
+		}
+	}
+	if options.GuessHosts == nil {
+		options.GuessHosts = []string{}
+	}
+	if options.Source == "" {
+		options.Source = searchdocs.SourceGit
+	}
+	m, err := research.NewMachine(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := m.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return m
+}
+
+// Files maps slash-separated paths to their content.
+type Files = map[string]string
+
+// Release is one commit of a fixture repository.
+type Release struct {
+	// Tag, such as v1.2.0, may be empty.
+	Tag string
+	// Files are all that the commit holds.
+	Files Files
+}
+
+// Repository serves the releases, oldest first, until the test ends, and returns
+// their URL. It needs git on the PATH.
+func Repository(t testing.TB, releases ...Release) string {
+	t.Helper()
+	repo := testkit.NewGitServer(t, testkit.GitOptions{}).Repo("fixtures/library")
+	for _, release := range releases {
+		if release.Tag == "" {
+			repo.Commit(release.Files)
+		} else {
+			repo.Commit(release.Files, release.Tag)
+		}
+	}
+	return repo.URL
+}
+
+// Folder writes the files to a temporary folder and returns it, for a request's
+// Dir or ProjectDir.
+func Folder(t testing.TB, files Files) string {
+	t.Helper()
+	return testkit.Folder(t, files)
+}
+
+// Recorder keeps events. Pass its Record method as OnEvent.
+type Recorder struct {
+	mu     sync.Mutex
+	events []research.Event
+}
+
+// Record adds an event.
+func (r *Recorder) Record(event research.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.events = append(r.events, event)
+}
+
+// Events returns the events so far.
+func (r *Recorder) Events() []research.Event {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.events)
+}
+
+// Triggers returns the edges taken so far, such as "Planned" and "Located".
+func (r *Recorder) Triggers() (triggers []string) {
+	for _, event := range r.Events() {
+		if event.Kind == machine.EventTransition {
+			triggers = append(triggers, event.Trigger)
+		}
+	}
+	return triggers
+}
