@@ -21,17 +21,17 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 	w := r.weights()
 	paths := map[int64]float64{}
 	rivals := r.rivals(candidates)
+	depths := r.depths(candidates)
 	for _, c := range candidates {
 		if _, ok := paths[c.doc]; !ok {
 			paths[c.doc] = s.pathMatch(r, c.File)
 		}
 		c.prior = 1
 		c.add(r, signalText, w.text*c.text/bestText)
-		if r.intent.asks() {
-			c.add(r, signalCoverage, P("q.cover", 0.3)*r.covered(c)/bestCover)
-		}
+		c.add(r, signalCoverage, w.coverage*r.covered(c)/bestCover)
 		c.add(r, signalVector, P("vector", 0.6)*reciprocal(c.vectorRank))
 		c.add(r, signalFile, w.file*c.file/bestFile)
+		c.add(r, signalDepth, w.depth*depths[c.doc])
 		c.add(r, signalName, w.name*s.nameMatch(r, c))
 		c.add(r, signalPath, w.path*paths[c.doc])
 		c.add(r, signalDefinition, w.definition*r.definitionMatch(c, rivals))
@@ -43,6 +43,24 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 		c.scale(r, signalAge, s.agePrior(c))
 	}
 	sortCandidates(candidates)
+}
+
+// depths scores each file, from 0 to 1, by how many good passages it has: a file
+// that is about the query has several, and one that mentions it has one.
+func (r *request) depths(candidates []*candidate) map[int64]float64 {
+	const decay = 0.7
+	byText := slices.Clone(candidates)
+	slices.SortStableFunc(byText, func(a, b *candidate) int { return cmp.Compare(b.text, a.text) })
+	depths, seen, best := map[int64]float64{}, map[int64]float64{}, 0.0
+	for _, c := range byText {
+		depths[c.doc] += c.text * math.Pow(decay, seen[c.doc])
+		seen[c.doc]++
+		best = max(best, depths[c.doc]*r.rolePrior(c.Role))
+	}
+	for doc := range depths {
+		depths[doc] /= best
+	}
+	return depths
 }
 
 // reciprocal is the worth of a rank, from 1 downwards. Cosines mean something
@@ -246,7 +264,7 @@ func (r *request) definitionMatch(c *candidate, rivals []int) float64 {
 			continue
 		case name.Text == c.Name():
 			c.Named = true
-		case strings.EqualFold(name.Text, c.Name()):
+		case declares(name.Text) == declares(c.Name()):
 			match *= P("case", 0.6)
 		default: // a field that shares its parent's passage
 			match = P("shared", 0.3)

@@ -14,6 +14,7 @@ type Signal string
 const (
 	signalText       Signal = "text"
 	signalFile       Signal = "file"
+	signalDepth      Signal = "depth"
 	signalName       Signal = "name"
 	signalPath       Signal = "path"
 	signalDefinition Signal = "definition"
@@ -35,7 +36,7 @@ const (
 // Signals lists what [Query.Without] can turn off.
 func Signals() []Signal {
 	return []Signal{
-		signalText, signalFile, signalName, signalPath, signalDefinition, signalPhrase, signalMessage,
+		signalText, signalFile, signalDepth, signalName, signalPath, signalDefinition, signalPhrase, signalMessage,
 		signalThesaurus, signalCompounds, signalRole, signalAPI, signalCoverage, signalLiteral, signalLink, signalAge, signalVector, signalFold, signalSpread,
 	}
 }
@@ -71,18 +72,18 @@ func (c *candidate) scale(r *request, signal Signal, factor float64) {
 }
 
 // weights say what each signal can add to a score, at most.
-type weights struct{ text, file, name, path, definition, phrase float64 }
+type weights struct{ text, file, name, path, definition, phrase, depth, coverage float64 }
 
 func (r *request) weights() weights {
 	switch r.intent {
 	case Symbol:
-		return weights{text: 0.5, file: P("s.file", 0.5), name: 0.5, path: P("s.path", 0.7), definition: 3}
+		return weights{text: 0.5, file: P("s.file", 0.5), name: 0.5, path: P("s.path", 0.7), definition: 3, depth: 0.3}
 	case Topic, Architecture:
-		return weights{text: 1, file: P("t.file", 1.5), name: P("t.name", 0.4), path: P("t.path", 1), definition: P("t.def", 0.7), phrase: P("t.phrase", 0.2)}
+		return weights{text: 1, file: P("t.file", 1.5), name: P("t.name", 0.4), path: P("t.path", 1.5), definition: P("t.def", 0.7), depth: 1}
 	case PastedError:
 		return weights{text: 1, file: 0.1, name: 0.1, definition: 0.3, phrase: 0.5}
 	}
-	return weights{text: 1, file: P("q.file", 0.2), name: P("q.name", 0.2), path: P("q.path", 0.15), definition: P("q.def", 0.7), phrase: P("q.phrase", 0.25)}
+	return weights{text: 1, file: P("q.file", 0.2), name: P("q.name", 0.2), path: P("q.path", 0.15), definition: P("q.def", 0.7), phrase: P("q.phrase", 0.25), coverage: 0.3}
 }
 
 func (r *request) says(words string) bool {
@@ -131,7 +132,7 @@ func (r *request) apiPrior(c *candidate) float64 {
 		return 1
 	case r.intent.surveys():
 		if !c.Marks.Has(Public) {
-			prior *= P("t.private", 0.9)
+			prior *= P("t.private", 0.85)
 		}
 		return prior
 	}

@@ -10,3 +10,12 @@ func P(name string, value float64) float64 {
 	}
 	return value
 }
+
+var sharedStems stemmer
+
+func shared() *stemmer {
+	if Tuned != nil {
+		return &sharedStems
+	}
+	return &stemmer{}
+}

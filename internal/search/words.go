@@ -151,4 +151,4 @@ func isFunctionWord(word string) bool {
 }
 
 // declares is the term under which the declarations of a name are kept.
-func declares(name string) string { return "=" + strings.ToLower(strings.TrimLeft(name, "#")) }
+func declares(name string) string { return "=" + strings.ToLower(strings.TrimLeft(name, "#$")) }
