@@ -19,6 +19,9 @@ type builder struct {
 	source string
 	lines  cst.Lines
 	routes routeTable
+	// lastDoc is the comment before lastDocumented.
+	lastDoc        comment
+	lastDocumented cst.Node
 }
 
 func newBuilder(language Language, content []byte) *builder {
@@ -90,7 +93,7 @@ func (b *builder) add(s Symbol, at place, doc comment) int {
 // declare adds the symbol that whole declares, named by name unless s has a name.
 func (b *builder) declare(s Symbol, name, whole cst.Node) int {
 	s.Name = cmp.Or(s.Name, name.Text())
-	return b.add(s, place{name.Or(whole).Start(), whole.Start(), whole.End()}, commentBefore(whole))
+	return b.add(s, place{name.Or(whole).Start(), whole.Start(), whole.End()}, b.docOf(whole))
 }
 
 // symbol returns a symbol to read or amend, until the next is added. For None

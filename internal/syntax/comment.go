@@ -27,6 +27,17 @@ func lastLine(n cst.Node) int {
 	return n.EndLine()
 }
 
+// docOf reads a comment once, however many names one statement declares under it.
+func (b *builder) docOf(n cst.Node) comment {
+	if n != b.lastDocumented {
+		b.lastDoc, b.lastDocumented = commentBefore(n), n
+		if b.file.Language == CSharp {
+			b.lastDoc.text = plainXMLDoc(b.lastDoc.text)
+		}
+	}
+	return b.lastDoc
+}
+
 // commentBefore returns the doc comment of a declaration: the block comment or
 // the run of line comments just above it.
 func commentBefore(n cst.Node) comment {

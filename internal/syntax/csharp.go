@@ -3,13 +3,10 @@ package syntax
 import (
 	"cmp"
 	"context"
-	"html"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
-	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 type csWalker struct {
@@ -106,10 +103,7 @@ func (w *csWalker) declare(s Symbol, name, n cst.Node) int {
 	for attribute := range attributesOf(n) {
 		s.Flags |= annotationFlags(attributeName(attribute))
 	}
-	s.Name = cmp.Or(s.Name, name.Text())
-	doc := commentBefore(n)
-	doc.text = plainXMLDoc(doc.text)
-	return w.add(s, place{name.Or(n).Start(), n.Start(), n.End()}, doc)
+	return w.builder.declare(s, name, n)
 }
 
 func csModifier(word string) Flags {
@@ -132,30 +126,6 @@ func csModifier(word string) Flags {
 		return Partial
 	}
 	return 0
-}
-
-// xmlDocTag matches a tag, with the name or target that it carries.
-var xmlDocTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(?:param|typeparam|exception) \w+="([^"]*)">|<\w+ \w+="(?:\w:)?([^"]*)"\s*/>|</?\w+[^<>]*>`)
-})
-
-// plainXMLDoc keeps the words of an XML doc comment.
-func plainXMLDoc(doc string) string {
-	if !strings.Contains(doc, "<") {
-		return doc
-	}
-	doc = xmlDocTag().ReplaceAllStringFunc(doc, func(tag string) string {
-		_, value, hasValue := strings.Cut(tag, `"`)
-		value, _, _ = strings.Cut(value, `"`)
-		switch {
-		case hasValue && strings.HasSuffix(tag, "/>"):
-			return value
-		case hasValue && hasAnyPrefix(tag, "<param ", "<typeparam ", "<exception "):
-			return value + ": "
-		}
-		return ""
-	})
-	return html.UnescapeString(dedent(text.Lines(strings.TrimSpace(doc))))
 }
 
 func (w *csWalker) typeDeclaration(kind Kind, n cst.Node) {

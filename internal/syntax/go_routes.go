@@ -31,7 +31,7 @@ func (w *goWalker) router(node ast.Expr) string {
 	for range maxMounts {
 		call, ok := node.(*ast.CallExpr)
 		if !ok {
-			break
+			return w.routerKey(handlerName(w.between(node.Pos(), node.End())))
 		}
 		selector, ok := call.Fun.(*ast.SelectorExpr)
 		if ok && (selector.Sel.Name == "With" || selector.Sel.Name == "Use" || httpMethod(selector.Sel.Name) != "") {
@@ -46,7 +46,7 @@ func (w *goWalker) router(node ast.Expr) string {
 		}
 		break
 	}
-	return w.routerKey(handlerName(w.between(node.Pos(), node.End())))
+	return ""
 }
 
 // routerGroup returns the key of the group that node makes, if it makes one.

@@ -76,11 +76,19 @@ func (w *jsWalker) instanceField(n cst.Node) bool {
 	if class == None || w.file.Language != JavaScript || !name.Exists() || w.fields[key] || !this.value.known() {
 		return false
 	}
-	w.fields[key] = true
-	value := w.value(n.Field("right"))
+	w.fields[key], w.symbol(class).Kind = true, Class // a function that sets fields is a constructor
+	s, right := Symbol{Kind: Field, Flags: Exported, Signature: name.Text()}, n.Field("right")
+	var value Expr
+	if !isJSFunction(right) {
+		value = w.value(right)
+	}
 	defer w.leave(w.enter(class))
 	w.local = w.symbol(class).Flags.Has(Local)
-	s := Symbol{Kind: Field, Flags: Exported, Signature: w.withValue(name.Text(), n.Field("right").Text())}
+	if isJSFunction(right) {
+		w.define(s, name, n, cst.Node{}, right)
+		return true
+	}
+	s.Signature = w.withValue(s.Signature, right.Text())
 	w.yield(w.declare(s, name, n), value)
 	return true
 }
@@ -196,8 +204,37 @@ func (w *jsWalker) moduleCall(call cst.Node) bool {
 		return w.assignMembers(arguments)
 	case "inherits", "setPrototypeOf":
 		w.inherit(first, second)
+	default:
+		return strings.HasPrefix(name, "define") && w.defineGetter(call)
 	}
 	return false
+}
+
+// defineGetter reads a module's own helper, called as "defineX(object, 'name', function () {})".
+func (w *jsWalker) defineGetter(call cst.Node) bool {
+	arguments := call.Field("arguments")
+	key, getter := arguments.Nth(1), arguments.Nth(2)
+	if key.Kind() != "string" || !isJSFunction(getter) || getter != arguments.Last() {
+		return false
+	}
+	s, ok := w.memberOf(arguments.First())
+	if ok {
+		w.expr(call.Field("function"), called(RefCall, count(arguments)))
+		s.Signature = jsName(key)
+		w.function(w.declare(s, key, call), getter, receiverOf(s))
+	}
+	return ok
+}
+
+// receiverOf is what "this" means in a member.
+func receiverOf(member Symbol) Expr {
+	switch {
+	case member.Container == "":
+		return This
+	case member.Flags.Has(Static):
+		return Expr(member.Container)
+	}
+	return Expr(member.Container).instance()
 }
 
 // moduleWrapper reads the body of a UMD, AMD or plain wrapper as the file's top level.
@@ -280,10 +317,7 @@ func (w *jsWalker) defineMember(s Symbol, key, descriptor, whole cst.Node) {
 		w.define(s, key, whole, cst.Node{}, value)
 		return
 	}
-	id, this := w.declare(s, key, whole), This
-	if s.Container != "" {
-		this = Expr(s.Container).instance()
-	}
+	id, this := w.declare(s, key, whole), receiverOf(s)
 	w.function(id, propertyOf(descriptor, "get"), this)
 	w.function(id, propertyOf(descriptor, "set"), this)
 }

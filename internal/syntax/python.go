@@ -69,8 +69,10 @@ func (w *pyWalker) declare(s Symbol, name, whole cst.Node, doc string) int {
 	above := comment{doc, whole.Start()}
 	if doc == "" {
 		// A comment above a block's first statement hangs on what holds the block.
-		if above = commentBefore(whole); !whole.Prev().Exists() {
-			above = commentBefore(whole.Parent())
+		if whole.Prev().Exists() {
+			above = w.docOf(whole)
+		} else {
+			above = w.docOf(whole.Parent())
 		}
 	}
 	return w.add(s, place{name.Start(), whole.Start(), pyEnd(whole)}, above)
@@ -78,7 +80,7 @@ func (w *pyWalker) declare(s Symbol, name, whole cst.Node, doc string) int {
 
 // pyEnd is where n's code ends; the parser gives a block the comments that follow it.
 func pyEnd(n cst.Node) int {
-	for {
+	for n.Kind() != "expression_statement" {
 		var last cst.Node
 		for child := n.Head(); child.Exists(); child = child.Next() {
 			if !child.IsComment() {
@@ -86,10 +88,11 @@ func pyEnd(n cst.Node) int {
 			}
 		}
 		if !last.Exists() {
-			return n.End()
+			break
 		}
 		n = last
 	}
+	return n.End()
 }
 
 func (w *pyWalker) imports(n cst.Node) {
@@ -266,7 +269,7 @@ func (w *pyWalker) variable(name, assignment cst.Node) (id int, isNew bool) {
 	w.assigned[key] = true
 	s := Symbol{Kind: Variable, Type: w.code(assignment.Field("type")), Signature: name.Text()}
 	switch parent := w.symbol(w.in); {
-	case slices.ContainsFunc(parent.Extends, func(base string) bool { return strings.HasSuffix(base, "Enum") }) && name.Parent() == assignment:
+	case len(parent.Extends) > 0 && strings.HasSuffix(parent.Extends[len(parent.Extends)-1], "Enum") && name.Parent() == assignment:
 		s.Kind = EnumMember
 	case parent.Kind == Class:
 		s.Kind = Field

@@ -35,6 +35,7 @@ func cSharpRepairs() []repair {
 		// An empty collection expression becomes a name, and a spread its operand.
 		overwrite('_', `(?:[=(,:?]\s|[=(]|=>\s*|\breturn\s+)\s*(\[\])\s*[;,):}]`),
 		overwrite(' ', `(?:[=(,>n]\s*\[|,)\s*(\.\.)\s*\w`),
+		overwrite(' ', `\b(params)\s+[\w.]+<[^()\n]*>\s+\w+\s*\)`),
 		keepFirstBranch,
 	}
 }
