@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# What the checks need beside Go. Each is installed once, and found again after.
+
+tools=${CI_TOOLS:-$PWD/.tools}
+
+# conda NAME PROGRAM SPEC... installs conda-forge packages into $tools/NAME, and
+# puts them last on the PATH, unless PROGRAM is there already.
+conda() {
+  local prefix=$tools/$1 program=$2
+  shift 2
+  export PATH=$PATH:$prefix/bin
+  command -v "$program" >/dev/null && return
+  command -v micromamba >/dev/null || { echo "install $program, or micromamba to have it installed" >&2; return 1; }
+  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@"
+}
+
+install_tools() {
+  conda lint golangci-lint golangci-lint=2.12.2
+}
