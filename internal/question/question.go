@@ -2,9 +2,10 @@
 //
 // It finds every word that could name a package (mention.go), weighs whether
 // each does by the words around it (weigh.go), and picks the one that the
-// question is about (decide.go). Misreading is worse than asking, so without
-// enough evidence it offers candidates instead (suggest.go). What it knows of
-// English is in the text files beside the code.
+// question is about (decide.go), and settles its ecosystem and wish (settle.go).
+// Misreading is worse than asking, so without enough evidence it offers
+// candidates instead (suggest.go). What it knows of English is in the text files
+// beside the code.
 package question
 
 import (

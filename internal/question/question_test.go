@@ -12,6 +12,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/catalog"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/question"
+	"github.com/searchdocs/searchdocs/store"
 )
 
 // summary writes a reading as the cases do: "ecosystem:name@wish", or "?" if it asks.
@@ -148,6 +149,28 @@ func TestEveryCandidateIsAnAnswer(t *testing.T) {
 		}
 		if asked.Sure || asked.Doubt == "" || !slices.Contains(answers, c.want) {
 			t.Errorf("%q: got %q with %v, want %s among them", c.query, asked.Doubt, answers, c.want)
+		}
+	}
+}
+
+func TestStoredEntriesMakeNamesKnown(t *testing.T) {
+	db := store.New(t.TempDir(), store.Options{})
+	defer db.Close()
+	err := db.PutCatalog(t.Context(),
+		store.CatalogEntry{Name: "sprocket", Ecosystem: searchdocs.NPM, Aliases: []string{"cog kit"}, Origin: store.CatalogUser},
+		store.CatalogEntry{Name: "timeout", Ecosystem: searchdocs.NPM, Origin: store.CatalogUser},
+		store.CatalogEntry{Name: "gridcalc", Ecosystem: searchdocs.NPM, Origin: store.CatalogLearned})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for query, want := range map[string]string{
+		"how do Cog Kit gears mesh":     "npm:sprocket",
+		"timeout after a second":        "?",
+		"how do gridcalc ranges work":   ":gridcalc",
+		"gridcalc ranges, using Python": "pypi:gridcalc",
+	} {
+		if got, err := question.Read(t.Context(), query, question.Context{Catalog: catalog.New(db)}); err != nil || summary(got) != want {
+			t.Errorf("%q: got %s, want %s (error %v)", query, summary(got), want, err)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/store"
 )
 
 // wishOf returns the wish beside m, or else one that stands alone.
@@ -44,7 +45,8 @@ func (r *reader) settle(m *mention, mentions []*mention) Reading {
 	if len(packages) > 1 {
 		// Of a name that several registries have, the catalog lists the best known first.
 		// Short names for longer ones, and the user's own packages, are in no such order.
-		if !oneOf(string(reading.Ecosystem), "npm", "pypi", "crates") || r.owns(packages[1]) {
+		foreign := len(r.hints) > 0 && !slices.Contains(r.hints, reading.Ecosystem) // "playwright in Java"
+		if !oneOf(string(reading.Ecosystem), "npm", "pypi", "crates") || r.owns(packages[1]) || foreign {
 			return r.unsure(fmt.Sprintf("Several packages are called %q. Which do you mean?", m.name), packages, wished)
 		}
 		reading.Warning = fmt.Sprintf("%q was taken to be the %s package %s; there is also %s (%s). Say which with --ecosystem.",
@@ -65,6 +67,8 @@ func (r *reader) identify(m *mention, version string) []Known {
 	switch {
 	case m.spelled:
 		return packages[:1]
+	case r.isOnlyLearned(m): // what happened to be resolved before must not pick the ecosystem
+		return []Known{{best.Name, cmp.Or(r.Ecosystem, m.ecosystem, r.soleHint())}}
 	case m.unknown || elsewhere: // "the debug crate" is not npm's debug
 		best.Ecosystem = cmp.Or(r.Ecosystem, m.ecosystem, r.soleHint())
 		if elsewhere {
@@ -79,6 +83,10 @@ func (r *reader) identify(m *mention, version string) []Known {
 		return best.Ecosystem == "" || k.Ecosystem == best.Ecosystem && (!r.owns(k) || strings.EqualFold(best.Name, m.name))
 	})
 	return append([]Known{atMajor(best, version)}, rivals...)
+}
+
+func (r *reader) isOnlyLearned(m *mention) bool {
+	return r.isObscure(m) && !slices.ContainsFunc(r.catalog(m.name), func(e store.CatalogEntry) bool { return e.Origin != store.CatalogLearned })
 }
 
 func (r *reader) soleHint() searchdocs.Ecosystem {
