@@ -98,8 +98,13 @@ func (s *search) prune(ctx context.Context, tags []tag, t tag, at *survey, found
 	switch {
 	case t.kind == unrelated:
 		return slices.DeleteFunc(tags, kin), nil
-	case found == skipped: // versions only rise, so no earlier release had a higher one
-		return slices.DeleteFunc(tags, func(other tag) bool { return kin(other) && s.scheme.Compare(other.version, at.version()) > 0 }), nil
+	case found == skipped:
+		// Versions only rise, so no earlier release had a higher one. The first tag
+		// above it stays, as it may have been made before the bump.
+		_, first := s.neighbours(tag{prefix: t.prefix, kind: t.kind, version: at.version()})
+		return slices.DeleteFunc(tags, func(other tag) bool {
+			return kin(other) && other != first && s.scheme.Compare(other.version, at.version()) > 0
+		}), nil
 	}
 	// The package was added later, or has left. Bisect the major version for its last tag.
 	line := slices.DeleteFunc(slices.Clone(tags), func(other tag) bool { return !kin(other) || majorOf(other.version) != majorOf(t.version) })

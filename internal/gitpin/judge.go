@@ -37,7 +37,9 @@ func (s *search) judge(ctx context.Context, t tag) (*survey, verdict, error) {
 		return at, confirmed, nil
 	case t.kind == named:
 		ok = true
-	case t.kind == unrelated:
+	case t.kind == partial && stated != "" && s.scheme.Compare(stated, t.version) < 0:
+		return at, skipped, nil
+	case t.kind < shared:
 	case at.own == nil:
 		ok, err = s.acceptUnnamed(ctx, at, t)
 	case stated == "":
@@ -57,28 +59,28 @@ func (s *search) judge(ctx context.Context, t tag) (*survey, verdict, error) {
 // leads reports whether the package is the one that the repository is about.
 func (s *search) leads(at *survey) bool { return at.own.folder == "" || s.namesake() }
 
-// acceptUnnamed decides for a commit where no manifest bears the package's name.
-// Either the package did not exist then, or manifests cannot tell, or the name is
-// only the user's word for the repository.
+// acceptUnnamed decides for a commit where no manifest bears the package's name:
+// either the package did not exist then, or the manifests cannot tell.
 func (s *search) acceptUnnamed(ctx context.Context, at *survey, t tag) (bool, error) {
 	switch {
-	case s.Name == "" || s.Single:
+	case s.Single:
 		return true, nil
-	case !at.verifiable() && (t.kind == short || s.namesake()):
+	case s.Name == "":
+		return Holds(at.tree, s.Folder), nil
+	case at.verifiable():
+		return false, nil
+	case t.kind == short || s.namesake():
 		return true, nil
-	case s.ownTags || s.Unconfirmed && at.verifiable() || !s.Unconfirmed && !Holds(at.tree, s.Folder):
+	case s.ownTags || !s.Unconfirmed && !Holds(at.tree, s.Folder):
 		return false, nil
 	case s.refs.Head == "":
-		return !at.verifiable(), nil
+		return true, nil
 	}
 	head, err := s.survey(ctx, s.refs.Head)
-	if err != nil {
-		return false, err
+	if err != nil || head.own == nil {
+		return err == nil, err
 	}
-	if head.own != nil { // it was added, or given its manifest, later
-		return !at.verifiable() && Holds(at.tree, head.own.folder), nil
-	}
-	return true, nil
+	return Holds(at.tree, head.own.folder), nil // it was added, or only given its manifest, later
 }
 
 // acceptMismatch decides for a manifest that states another version than its
@@ -165,7 +167,7 @@ func (s *search) accepted(at *survey, t tag) Match {
 func (s *search) versionAt(at *survey, name string) string {
 	t, ok := s.split(name, s.classifier())
 	stated := at.version()
-	silent := stated == "" && t.kind != unrelated && (at.own != nil || !at.verifiable() || s.Name == "")
+	silent := stated == "" && t.kind >= shared && (at.own != nil || !at.verifiable() || s.Name == "")
 	if !ok || t.kind != named && !s.same(stated, t.version) && !silent || s.isGoModule() && s.judgeGo(at, t) == foreign {
 		return ""
 	}

@@ -35,6 +35,8 @@ type survey struct {
 	// read are the manifests read so far, and unread the files that remain.
 	read   []manifest
 	unread []string
+	// scripted says that a build script decides the names.
+	scripted bool
 }
 
 // version returns the version that the package's manifest states, if it does.
@@ -48,7 +50,12 @@ func (at *survey) version() string {
 // verifiable reports whether the commit's packages say what they are called.
 // Those built by Gradle or Ant, or named by a program, do not.
 func (at *survey) verifiable() bool {
-	return slices.ContainsFunc(at.read, func(m manifest) bool { return m.Name != "" && !isSample(m.folder) })
+	return !at.scripted && slices.ContainsFunc(at.read, func(m manifest) bool { return m.Name != "" && !isSample(m.folder) })
+}
+
+// names reports whether a manifest in folder gives a name.
+func (at *survey) names(folder string) bool {
+	return slices.ContainsFunc(at.read, func(m manifest) bool { return m.folder == folder && m.Name != "" })
 }
 
 // holdsGoPackage reports whether name is a package inside one of the commit's modules.
@@ -88,7 +95,7 @@ func (s *search) survey(ctx context.Context, commit string) (*survey, error) {
 	if err := s.read(ctx, at, likely); err != nil {
 		return nil, err
 	}
-	if at.own == nil && s.Name != "" || at.own != nil && at.own.Private && at.own.folder != s.Folder {
+	if at.own == nil && s.Name != "" || at.own != nil && at.own.Private && (s.Folder == "" || at.own.folder != s.Folder) {
 		if err := s.read(ctx, at, len(at.unread)); err != nil {
 			return nil, err
 		}
@@ -102,6 +109,9 @@ func (s *search) listManifests(at *survey) int {
 	var likely, plain, samples []string
 	names := append(s.shortNames(), label(s.Repository, nil))
 	for _, file := range at.tree.Files {
+		if isGradle(file) && folderOf(file) == "" && (s.Ecosystem == "" || s.Ecosystem == searchdocs.Maven) {
+			at.scripted = true
+		}
 		kind, ok := ecosystem.ManifestOf(file)
 		if !ok || s.Ecosystem != "" && kind != s.Ecosystem || strings.Contains("/"+file, "/node_modules/") {
 			continue
@@ -139,6 +149,7 @@ func (s *search) read(ctx context.Context, at *survey, n int) error {
 		}
 		if parsed, err := ecosystem.ParseManifest(file, content); err == nil {
 			at.read = append(at.read, manifest{parsed, folderOf(file)})
+			at.scripted = at.scripted || parsed.Name == "" && file == path.Join(s.Folder, "setup.py") && !at.names(s.Folder)
 		}
 	}
 	at.unread, at.own = at.unread[n:], nil
@@ -181,12 +192,15 @@ func (s *search) likelyFolder(at *survey) string {
 		return s.Folder
 	}
 	for _, file := range at.tree.Files {
-		isBuild := strings.HasSuffix(file, ".gradle") || strings.HasSuffix(file, ".gradle.kts")
-		if folder := folderOf(file); isBuild && !isSample(folder) && path.Base(folder) == artifact(s.Name) {
+		if folder := folderOf(file); isGradle(file) && !isSample(folder) && path.Base(folder) == artifact(s.Name) {
 			return folder
 		}
 	}
 	return ""
+}
+
+func isGradle(file string) bool {
+	return strings.HasSuffix(file, ".gradle") || strings.HasSuffix(file, ".gradle.kts")
 }
 
 func folderOf(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }

@@ -18,6 +18,7 @@ type kind int
 
 const (
 	unrelated kind = iota // another package's, or a scheme that only the manifest can confirm
+	partial               // "http-v1.2.3" for loom-http: the end of its name, and perhaps of others'
 	shared                // "v1.2.3": the repository's
 	short                 // "relay-v1.2.3" for @loom/relay: its folder, or part of its name
 	named                 // "@loom/relay@1.2.3"
@@ -37,7 +38,7 @@ func (t tag) family() string { return label(t.prefix, isFiller) }
 // learnTags sorts the repository's tags by what they say of the package.
 func (s *search) learnTags(ctx context.Context) error {
 	names := s.Package
-	if s.Name == "" && s.refs.Head != "" {
+	if s.Name == "" && s.refs.Head != "" { // take the name that it has today
 		head, err := s.survey(ctx, s.refs.Head)
 		if err != nil {
 			return err
@@ -48,6 +49,7 @@ func (s *search) learnTags(ctx context.Context) error {
 	}
 	kindOf := names.classifier()
 	var whole []tag
+	s.tags = nil
 	for name, commit := range s.refs.Tags {
 		t, ok := s.split(name, kindOf)
 		t.commit = commit
@@ -65,7 +67,7 @@ func (s *search) learnTags(ctx context.Context) error {
 		s.tags = slices.DeleteFunc(s.tags, func(t tag) bool { return t.kind == unrelated })
 	}
 	for i, t := range s.tags {
-		if t.kind == unrelated && !s.ownTags && t.family() == label(s.Repository, nil) {
+		if t.kind < shared && !s.ownTags && t.family() == label(s.Repository, nil) {
 			s.tags[i].kind = shared // "loom-4.1.0" releases every part of loom
 		}
 	}
@@ -98,8 +100,8 @@ func (s *search) split(name string, kindOf func(prefix string) kind) (best tag, 
 }
 
 func (s *search) isVersionTag(name string) bool {
-	_, ok := s.split(name, s.classifier())
-	return ok
+	t, ok := s.split(name, s.classifier())
+	return ok && t.kind != unrelated
 }
 
 // readVersion reads "1.2.3-rc.1", "2_1_0b1" or "1-2-3", but not a date.
@@ -171,6 +173,9 @@ func (p Package) classify(prefix string) kind {
 		if name == plain || name == bare || name == label(path.Base(strings.TrimRight(prefix, "v/")), nil) {
 			return short
 		}
+	}
+	if strings.HasSuffix(strings.ReplaceAll(label(p.Name, nil), "-", ""), strings.ReplaceAll(bare, "-", "")) {
+		return partial
 	}
 	return unrelated
 }

@@ -56,7 +56,7 @@ const (
 	Trusted Access = iota
 	// Untrusted addresses must pass the allowlist.
 	Untrusted
-	// Anonymous is for a guess of our own, which is sent no credentials.
+	// Anonymous is for a guess, which is not trusted and is sent no credentials.
 	Anonymous
 )
 
@@ -81,7 +81,7 @@ func (c *Client) Open(address string, access Access) (*Remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.Allow.Check(repo, access != Untrusted); err != nil {
+	if err := c.Allow.Check(repo, access == Trusted); err != nil {
 		return nil, err
 	}
 	c.Remember(repo)

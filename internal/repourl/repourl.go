@@ -68,7 +68,7 @@ func Parse(address string) (Repo, error) {
 	}
 	r.tidyHost()
 	r.cutPath(strings.FieldsFunc(u.Path, func(c rune) bool { return c == '/' }))
-	if r.Path == "" || strings.HasPrefix(r.Path, "-") || strings.ContainsFunc(r.Path, unsafeInPath) ||
+	if r.Path == "" || strings.ContainsAny(r.Path[:1], "-:") || strings.ContainsFunc(r.Path, unsafeInPath) ||
 		slices.Contains(strings.Split(r.Path, "/"), "..") {
 		return Repo{}, invalid(address, "it names no repository")
 	}
