@@ -13,7 +13,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check cgo, the cache, package managers, keys and language servers",
-		Long:  "Check the installation, without the network. It fails only if something is broken, not for what is optional.",
+		Long:  "Check the installation. It fails only if something is broken, not for what is optional.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var checks []setup.Check
@@ -46,11 +46,11 @@ func doctorKeys() []string {
 
 func languageServers() []setup.Program {
 	return []setup.Program{
-		{Name: "typescript", Commands: []string{"tsgo", "typescript-language-server"}},
-		{Name: "go", Commands: []string{"gopls"}},
-		{Name: "python", Commands: []string{"pyright-langserver"}},
-		{Name: "rust", Commands: []string{"rust-analyzer"}},
-		{Name: "csharp", Commands: []string{"csharp-ls"}},
+		{Name: "typescript", Commands: []string{"tsgo --version", "typescript-language-server --version"}},
+		{Name: "go", Commands: []string{"gopls version"}},
+		{Name: "python", Commands: []string{"pyright --version"}},
+		{Name: "rust", Commands: []string{"rust-analyzer --version"}},
+		{Name: "csharp", Commands: []string{"csharp-ls --version"}},
 	}
 }
 

@@ -54,16 +54,9 @@ func grepSearch(ctx context.Context, c *call, in grepArgs) (grep.Result, error) 
 	}
 	result, err := grep.Search(ctx, c.Tree(), grep.Query{
 		Pattern: in.Pattern, IgnoreCase: in.IgnoreCase, Context: around, Limit: in.limitOr(defaultMatches),
-		Path: in.Path, Include: in.FilePattern, Exclude: in.ExcludePattern,
+		Path: in.Path, Include: in.FilePattern, Exclude: in.ExcludePattern, Bytes: int(in.budget(4 * grep.LineBytes)),
 	})
-	room := in.budget(4 * grep.LineBytes)
-	for i, m := range result.Matches {
-		room.spend(m.Before...)
-		room.spend(m.After...)
-		if !room.spend(m.Text) && i > 0 {
-			result.Matches, result.Truncated = result.Matches[:i], true
-			break
-		}
+	for _, m := range result.Matches {
 		c.show(m.File, m.Line-len(m.Before), m.Line+len(m.After))
 	}
 	return result, err

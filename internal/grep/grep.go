@@ -7,6 +7,8 @@ package grep
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"runtime"
 	"slices"
 	"sync"
@@ -29,7 +31,16 @@ type Query struct {
 	Context int
 	// Limit is the most matches to return.
 	Limit int
+	// Bytes, if set, ends the result with the match that brings its text past that size.
+	Bytes int
 }
+
+// isFull reports whether that many matches, or that much text, is more than q allows.
+func (q Query) isFull(matches, bytes int) bool {
+	return matches > q.Limit || q.Bytes > 0 && bytes > q.Bytes
+}
+
+func (q Query) largestMatch() int { return (2*q.Context + 1) * (LineBytes + len("……\n")) }
 
 // Match is one matching line. Lines over [LineBytes] are clipped, the matching
 // one around its first match.
@@ -39,6 +50,16 @@ type Match struct {
 	Text   string   `json:"text"`
 	Before []string `json:"before"`
 	After  []string `json:"after"`
+}
+
+func (m Match) size() int {
+	size := len(m.Text)
+	for _, lines := range [][]string{m.Before, m.After} {
+		for _, line := range lines {
+			size += len(line) + 1
+		}
+	}
+	return size
 }
 
 // Result holds the first matches by path and line, whichever were found first.
@@ -64,13 +85,16 @@ func Search(ctx context.Context, t *tree.Tree, q Query) (Result, error) {
 		return Result{}, searchdocs.AsError(err, searchdocs.TypeSearch)
 	}
 	result := Result{Matches: []Match{}}
+	size := 0
 	for i, f := range found {
 		if f.tooLarge {
 			result.Skipped = append(result.Skipped, files[i].Path)
 		}
-		if result.Matches = append(result.Matches, f.matches...); len(result.Matches) > q.Limit {
-			result.Matches, result.Truncated = result.Matches[:q.Limit], true
-			break
+		for _, match := range f.matches {
+			if result.Truncated = q.isFull(len(result.Matches)+1, size); result.Truncated {
+				return result, nil
+			}
+			result.Matches, size = append(result.Matches, match), size+match.size()
 		}
 	}
 	return result, nil
@@ -101,15 +125,17 @@ type fileResult struct {
 }
 
 // scan hands files out in order and finishes each one that it starts. The files
-// searched are therefore a prefix of the list, even when it stops at the limit.
+// searched are therefore a prefix of the list, even when it stops early, which
+// it does only once it holds a match that the result has no room for.
 func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Query) []fileResult {
 	found := make([]fileResult, len(files))
-	var next, total atomic.Int64
+	var next, count, size atomic.Int64
+	var full atomic.Bool
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		workers.Go(func() {
-			scanner := t.Scanner(m.longest)
-			for total.Load() <= int64(q.Limit) && ctx.Err() == nil {
+			scanner := t.Scanner(maxNeedle)
+			for !full.Load() && ctx.Err() == nil {
 				i := int(next.Add(1)) - 1
 				if i >= len(files) {
 					return
@@ -117,17 +143,24 @@ func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Qu
 				if m.raw != nil && !scanner.MayHold(files[i], m.holdsRaw) {
 					continue
 				}
-				raw, err := t.ReadRaw(files[i].Path)
-				if err != nil { // otherwise unreadable, or deleted since the walk
-					known, ok := err.(*searchdocs.Error) //nolint:errorlint // errors.As would search for near names
-					found[i].tooLarge = ok && known.Code == searchdocs.CodeLimitExceeded
-					continue
+				found[i] = m.searchFile(ctx, t, files[i].Path, q)
+				for _, match := range found[i].matches {
+					// The last match by path is left out only if the others fill the result.
+					if q.isFull(int(count.Add(1)), int(size.Add(int64(match.size())))-q.largestMatch()) {
+						full.Store(true)
+					}
 				}
-				found[i].matches = m.search(ctx, files[i].Path, raw, q)
-				total.Add(int64(len(found[i].matches)))
 			}
 		})
 	}
 	workers.Wait()
 	return found
+}
+
+func (m *matcher) searchFile(ctx context.Context, t *tree.Tree, file string, q Query) fileResult {
+	raw, err := t.ReadRaw(file)
+	if err != nil { // too large, unreadable, or deleted since the walk
+		return fileResult{tooLarge: !errors.Is(err, fs.ErrNotExist) && searchdocs.HasCode(err, searchdocs.CodeLimitExceeded)}
+	}
+	return fileResult{matches: m.search(ctx, file, raw, q)}
 }

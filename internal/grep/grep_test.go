@@ -85,6 +85,40 @@ func TestTruncationKeepsTheFirstMatches(t *testing.T) {
 	}
 }
 
+func TestResultDoesNotDependOnWhereTheScanStops(t *testing.T) {
+	files := map[string]string{}
+	for i := range 60 {
+		files[fmt.Sprintf("%02d", i)] = strings.Repeat("hit"+strings.Repeat(".", i*37%700)+"\n", i%4)
+	}
+	source := treetest.Open(t, treetest.Dir(t, files), false)
+	all, _ := Search(t.Context(), source, Query{Pattern: "hit", Context: 1, Limit: limit.Results})
+	rapid.Check(t, func(rt *rapid.T) {
+		q := Query{Pattern: "hit", Context: 1, Limit: rapid.IntRange(1, 100).Draw(rt, "limit"), Bytes: rapid.IntRange(1, 80_000).Draw(rt, "bytes")}
+		n := 0
+		for size := 0; n < min(q.Limit, len(all.Matches)) && size <= q.Bytes; n++ {
+			size += all.Matches[n].size()
+		}
+		if got, err := Search(t.Context(), source, q); err != nil || !reflect.DeepEqual(got, Result{Matches: all.Matches[:n], Truncated: n < len(all.Matches)}) {
+			rt.Fatalf("got %d matches, truncated %v, %v; want %d", len(got.Matches), got.Truncated, err, n)
+		}
+	})
+}
+
+func TestCostlyMatchCanBeCancelled(t *testing.T) {
+	m, err := compile(`(\w{1,1000})end`, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	line := []byte(strings.Repeat(" ", 100_000) + "the_end")
+	ctx, cancel := context.WithCancel(t.Context())
+	if got := m.find(ctx, line); got != 100_000 {
+		t.Errorf("found at %d", got)
+	}
+	if cancel(); m.find(ctx, line) >= 0 {
+		t.Error("the match ran on")
+	}
+}
+
 func TestLongLinesAreClippedAroundTheMatch(t *testing.T) {
 	long := strings.Repeat("é", 30_000)
 	for _, line := range []string{"needle" + long, long + "needle" + long, long + "needle"} {

@@ -3,6 +3,7 @@ package grep
 import (
 	"bytes"
 	"context"
+	"io"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -23,8 +24,9 @@ type matcher struct {
 	needles []needle // every match holds one; nil if nothing is known
 	// raw holds the needles to look for in a file that is not UTF-16 before it
 	// is decoded; nil if decoding could create one.
-	raw     []needle
-	longest int // of the needles
+	raw []needle
+	// steps is roughly the most work that the expression does on one byte.
+	steps int
 }
 
 func compile(pattern string, ignoreCase bool) (*matcher, error) {
@@ -53,8 +55,8 @@ func compile(pattern string, ignoreCase bool) (*matcher, error) {
 			WithHint("Search for one of the lines, and raise contextLines to see the others.")
 	}
 	m.needles, m.raw = needlesFor(required)
-	for _, n := range m.needles {
-		m.longest = max(m.longest, len(n.text))
+	if program, err := syntax.Compile(parsed.Simplify()); err == nil {
+		m.steps = len(program.Inst)
 	}
 	return m, nil
 }
@@ -67,7 +69,7 @@ func (m *matcher) holdsRaw(chunk []byte) bool {
 	return slices.ContainsFunc(m.raw, func(n needle) bool { return n.index(chunk) >= 0 })
 }
 
-// search returns a file's matches, up to one more than the limit.
+// search returns a file's matches, up to the first that q has no room for.
 func (m *matcher) search(ctx context.Context, file string, raw []byte, q Query) []Match {
 	content, ok := text.Decode(raw)
 	if !ok {
@@ -75,24 +77,64 @@ func (m *matcher) search(ctx context.Context, file string, raw []byte, q Query) 
 	}
 	var matches []Match
 	candidates := newFinder(m.needles, content)
-	line, counted := 1, 0
-	for from := 0; from < len(content) && len(matches) <= q.Limit && ctx.Err() == nil; {
+	line, counted, size := 1, 0, 0
+	for from := 0; from < len(content) && ctx.Err() == nil; {
 		at := candidates.next(from)
 		if at == len(content) {
 			break
 		}
 		start := from + bytes.LastIndexByte(content[from:at], '\n') + 1
 		body, next := lineAt(content, start)
-		if from = next; !m.re.Match(body) {
+		from = next
+		column := m.find(ctx, body)
+		if column < 0 {
 			continue
 		}
 		line, counted = line+bytes.Count(content[counted:start], []byte("\n")), start
 		matches = append(matches, Match{
-			File: file, Line: line, Text: m.clip(body),
+			File: file, Line: line, Text: clipAround(body, column),
 			Before: linesBefore(content, start, q.Context), After: linesAfter(content, next, q.Context),
 		})
+		if q.isFull(len(matches), size) {
+			break
+		}
+		size += matches[len(matches)-1].size()
 	}
 	return matches
+}
+
+// find returns -1 if line does not match, and for a long line where it does.
+func (m *matcher) find(ctx context.Context, line []byte) int {
+	// Past this much work, a match is made slower so that it can be cancelled.
+	const uninterruptedSteps = 50_000_000
+	var span []int
+	switch {
+	case len(line) <= LineBytes:
+		if m.re.Match(line) {
+			return 0
+		}
+	case len(line) < uninterruptedSteps/max(m.steps, 1):
+		span = m.re.FindIndex(line)
+	default:
+		span = m.re.FindReaderIndex(cancellable{ctx, bytes.NewReader(line)})
+	}
+	if span == nil {
+		return -1
+	}
+	return span[0]
+}
+
+// cancellable is a text that ends when its context does.
+type cancellable struct {
+	ctx  context.Context
+	text io.RuneReader
+}
+
+func (c cancellable) ReadRune() (rune, int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, 0, err
+	}
+	return c.text.ReadRune()
 }
 
 // lineAt returns the line that begins at start, and where the next one does.
@@ -119,13 +161,13 @@ func linesAfter(content []byte, start, n int) []string {
 	return lines
 }
 
-// clip keeps the first match of a long line in view.
-func (m *matcher) clip(line []byte) string {
+// clipAround keeps the byte at column in view.
+func clipAround(line []byte, column int) string {
 	if len(line) <= LineBytes {
 		return string(line)
 	}
 	const lead = LineBytes / 4
-	start := min(m.re.FindIndex(line)[0]-lead, len(line)-LineBytes)
+	start := min(column-lead, len(line)-LineBytes)
 	for start > 0 && !utf8.RuneStart(line[start]) {
 		start++
 	}

@@ -12,6 +12,9 @@ import (
 // byFrequency holds the bytes that are common in source code, commonest first.
 const byFrequency = " e\ttr\nnisa0ol,cu.d)(pf/m_x1=\"hg2b:vy"
 
+// maxNeedle cuts a long literal to its start, which bounds the cost of a near miss.
+const maxNeedle = 64
+
 // needle is a literal prepared for scanning by its two rarest bytes.
 type needle struct {
 	text       []byte // lower case under fold
@@ -44,7 +47,7 @@ func needlesFor(set []literal) (decoded, raw []needle) {
 }
 
 func newNeedle(l literal) needle {
-	n := needle{text: []byte(l.text), fold: l.fold}
+	n := needle{text: []byte(l.text[:min(len(l.text), maxNeedle)]), fold: l.fold}
 	offsets := make([]int, len(n.text))
 	for i, b := range n.text {
 		if offsets[i] = i; n.fold {

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"os"
-	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -40,11 +40,11 @@ type Check struct {
 type Program struct {
 	// Name is what it serves: an ecosystem or a language.
 	Name string
-	// Commands are the alternatives, best first. Words after the first are arguments.
+	// Commands print its version. They are alternatives, best first.
 	Commands []string
 }
 
-// Doctor checks an installation, without the network.
+// Doctor checks an installation. It sends no request of its own.
 type Doctor struct {
 	CacheDir string
 	// Keys names the environment variables that may hold a key.
@@ -61,13 +61,15 @@ func (d Doctor) Run(ctx context.Context) []Check {
 		func() Check { return d.checkStore(ctx) },
 	}
 	for _, manager := range packageManagers() {
-		probes = append(probes, func() Check { return checkManager(ctx, manager) })
+		probes = append(probes, func() Check {
+			return checkProgram(ctx, "package managers", manager, "Such packages then come only from installed copies and git.")
+		})
 	}
 	for _, key := range d.Keys {
 		probes = append(probes, func() Check { return d.checkKey(key) })
 	}
 	for _, server := range d.LanguageServers {
-		probes = append(probes, func() Check { return checkServer(server) })
+		probes = append(probes, func() Check { return checkProgram(ctx, "language servers", server, "Only --exact needs it.") })
 	}
 	checks := make([]Check, len(probes))
 	var running sync.WaitGroup
@@ -151,21 +153,10 @@ func packageManagers() []Program {
 	}
 }
 
-// checkServer only looks: a language server has no common way to say its version.
-func checkServer(server Program) Check {
-	for _, command := range server.Commands {
-		name, _, _ := strings.Cut(command, " ")
-		if path, err := exec.LookPath(name); err == nil {
-			return Check{"language servers", server.Name, OK, path + " (not started)", ""}
-		}
-	}
-	return Check{"language servers", server.Name, Absent, "no " + strings.Join(server.Commands, " or "), "Only --exact needs it."}
-}
-
-// checkManager runs the program, since version managers leave shims that do not work.
-func checkManager(ctx context.Context, manager Program) Check {
+// checkProgram runs the program, since version managers leave shims that do not work.
+func checkProgram(ctx context.Context, group string, program Program, hint string) Check {
 	var failures []string
-	for _, command := range manager.Commands {
+	for _, command := range program.Commands {
 		words := strings.Fields(command)
 		// Outside the project, whose files could make it fetch another toolchain.
 		out, err := proc.Run(ctx, proc.Command{Name: words[0], Args: words[1:], Dir: os.TempDir(), Timeout: 20 * time.Second})
@@ -177,13 +168,14 @@ func checkManager(ctx context.Context, manager Program) Check {
 		case out.ExitCode != 0:
 			failures = append(failures, words[0]+" does not run: "+firstLine(out.Stderr))
 		default:
-			return Check{"package managers", manager.Name, OK, firstLine(string(out.Stdout)), ""}
+			return Check{group, program.Name, OK, firstLine(string(out.Stdout)), ""}
 		}
 	}
-	return Check{"package managers", manager.Name, Absent, failures[0], "Such packages then come only from installed copies and git."}
+	return Check{group, program.Name, Absent, failures[0], hint}
 }
 
 func firstLine(output string) string {
+	output = regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(output, "") // Maven colours even a pipe
 	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
 	return text.Clip(strings.TrimSpace(line), 100)
 }

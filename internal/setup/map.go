@@ -11,6 +11,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -38,8 +39,9 @@ func projectMap(ctx context.Context, project *codebase.Codebase) (string, error)
 			"Most used files, with their main symbols:",
 		}
 		slices.SortStableFunc(code, func(a, b index.File) int { return cmp.Compare(v.FileRank(b.ID), v.FileRank(a.ID)) })
+		code = slices.DeleteFunc(code, func(f index.File) bool { return f.Symbols == 0 })
 		for _, f := range code[:min(mapFiles, len(code))] {
-			lines = append(lines, strings.TrimSuffix("- "+f.Path+": "+mainSymbols(v, f), ": "))
+			lines = append(lines, "- "+f.Path+": "+mainSymbols(v, f))
 		}
 		return nil
 	})
@@ -72,7 +74,9 @@ func commonest(files []index.File, group func(index.File) string) string {
 
 func mainSymbols(v *index.View, f index.File) string {
 	ranks := v.SymbolRanks(f.ID)
-	symbols := slices.DeleteFunc(slices.Clone(v.Symbols(f.Path)), func(s index.Symbol) bool { return s.Index >= len(ranks) })
+	symbols := slices.DeleteFunc(slices.Clone(v.Symbols(f.Path)), func(s index.Symbol) bool {
+		return s.Index >= len(ranks) || s.Kind == syntax.Field
+	})
 	slices.SortStableFunc(symbols, func(a, b index.Symbol) int { return cmp.Compare(ranks[b.Index], ranks[a.Index]) })
 	var names []string
 	for _, s := range symbols {

@@ -9,16 +9,12 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
 	"log/slog"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -82,23 +78,6 @@ func New(m *research.Machine, options Options) (*Server, error) {
 	s.life, s.end = context.WithCancel(context.Background())
 	return s, nil
 }
-
-// ServeStream serves the one client at the other end of in and out, which are
-// usually standard input and output. When the client goes or ctx ends, it closes s.
-func (s *Server) ServeStream(ctx context.Context, in io.Reader, out io.Writer) error {
-	defer s.Close()
-	defer context.AfterFunc(ctx, s.end)() // or the session would wait for its calls
-	err := s.mcp.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}, MaxLineLength: limit.RequestBytes})
-	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) {
-		return nil
-	}
-	return searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeNetwork, "the MCP connection broke: %w", err).
-		WithHint("The client must send one JSON-RPC message a line.")
-}
-
-type nopCloser struct{ io.Writer }
-
-func (nopCloser) Close() error { return nil }
 
 // Close cancels the calls under way, waits for them, and ends every session.
 func (s *Server) Close() error {
