@@ -1,8 +1,6 @@
 package apidiff
 
 import (
-	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,13 +21,14 @@ const (
 type quoter struct {
 	sources [2]Source
 	lines   [2]map[string][]string
-	links   *regexp.Regexp
+	// links and citations match what is taken out of quoted prose.
+	links, citations *regexp.Regexp
 }
 
 func newQuoter(before, after Source) *quoter {
 	return &quoter{
 		sources: [2]Source{sourceNew: after, sourceOld: before}, lines: [2]map[string][]string{{}, {}},
-		links: regexp.MustCompile(`\[([^\]]*)\]\([^)]*\)`),
+		links: regexp.MustCompile(`\[([^\]]*)\]\([^)]*\)`), citations: regexp.MustCompile(`\[([^\[\]]*[:#]L?\d[^\[\]]*)\]`),
 	}
 }
 
@@ -62,7 +61,8 @@ func (q *quoter) header(source int, span Span) Span {
 	lines := q.linesOf(source, span.File)
 	end := span.StartLine
 	for ; end < min(span.EndLine, span.StartLine+mostLines-1, len(lines)); end++ {
-		if line := strings.TrimSpace(lines[end-1]); strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":") {
+		if line := strings.TrimSpace(lines[end-1]); strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":") ||
+			strings.TrimSpace(lines[end]) == "{" {
 			break
 		}
 	}
@@ -77,7 +77,7 @@ func (q *quoter) change(c Change) item {
 		}
 		return q.quote(&it, source, q.header(source, *span), c.Name+" "+relevance)
 	}
-	it.markdown = "- " + code(fullName(c)) + " (" + c.Kind + ")"
+	it.markdown = "- " + code(c.Name) + " (" + strings.TrimSuffix(c.Kind+" in "+q.prose(c.Module), " in ") + ")"
 	if c.Reason != "" {
 		it.markdown += ": " + c.Reason
 	}
@@ -89,6 +89,10 @@ func (q *quoter) change(c Change) item {
 		it.markdown += ": " + code(after) + declared(sourceNew, c.New, "as added")
 	case c.Before == c.After:
 		it.markdown += declared(sourceNew, c.New, "after the change") + declared(sourceOld, c.Old, "before the change")
+	case before == "":
+		it.markdown += ": new overload " + code(after) + declared(sourceNew, c.New, "after the change")
+	case after == "":
+		it.markdown += ": " + code(before) + declared(sourceOld, c.Old, "before the change")
 	default:
 		now := declared(sourceNew, c.New, "after the change")
 		it.markdown += "\n  - was " + code(before) + declared(sourceOld, c.Old, "before the change") + "\n  - now " + code(after) + now
@@ -100,13 +104,17 @@ func (q *quoter) change(c Change) item {
 	return it
 }
 
-// contrast returns the first overloads that differ, shortened so that the
+// contrast returns the first overload that only each version has, shortened so that the
 // difference still shows.
 func contrast(before, after string) (was, now string) {
 	const longest, lead = 160, 40
 	own := func(these, others string) string {
 		lines := strings.Split(these, "\n")
-		line := lines[max(0, slices.IndexFunc(lines, func(line string) bool { return !slices.Contains(strings.Split(others, "\n"), line) }))]
+		i := slices.IndexFunc(lines, func(line string) bool { return !slices.Contains(strings.Split(others, "\n"), line) })
+		if i < 0 {
+			return ""
+		}
+		line := lines[i]
 		// Type parameters come first, run long, and are rarely the news.
 		if open, end := strings.IndexByte(line, '<'), strings.Index(line, ">("); len(line) > longest && 0 < open && open < end && !strings.ContainsAny(line[:open], "(:=") {
 			return line[:open] + "<…" + line[end:]
@@ -126,58 +134,5 @@ func contrast(before, after string) (was, now string) {
 
 // prose flattens a package's own Markdown, so that none of it reads as a citation.
 func (q *quoter) prose(markdown string) string {
-	return strings.NewReplacer("[", "(", "]", ")").Replace(check.OneLine(q.links.ReplaceAllString(markdown, "$1")))
-}
-
-// changelogSection has one item for each release, those that break things first.
-// With names, it has only the entries that mention one.
-func (q *quoter) changelogSection(releases []Release, names []string) *section {
-	s := &section{title: "Changelog", cost: 1}
-	type excerpt struct {
-		Release
-		start, rank int
-	}
-	var excerpts []excerpt
-	for _, r := range releases {
-		lines := q.linesOf(sourceNew, r.File)
-		lines = lines[min(r.StartLine, len(lines)):min(r.EndLine, len(lines))]
-		mention := slices.IndexFunc(lines, func(line string) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return check.HasWord([]byte(line), name) })
-		})
-		breaking := slices.IndexFunc(lines, func(line string) bool {
-			return strings.Contains(strings.ToLower(line), "breaking") || strings.Contains(line, "Major Changes")
-		})
-		switch {
-		case mention >= 0:
-			excerpts = append(excerpts, excerpt{r, r.StartLine + 1 + mention, 0})
-		case len(names) > 0:
-		case breaking >= 0:
-			excerpts = append(excerpts, excerpt{r, r.StartLine + 1 + breaking, 0})
-		case strings.HasSuffix(r.Version, ".0.0"):
-			excerpts = append(excerpts, excerpt{r, r.StartLine + 1, 0})
-		default:
-			excerpts = append(excerpts, excerpt{r, r.StartLine + 1, 1})
-		}
-	}
-	slices.SortStableFunc(excerpts, func(a, b excerpt) int { return cmp.Compare(a.rank, b.rank) })
-	for _, e := range excerpts {
-		s.items, s.names = append(s.items, func() item { return q.release(e.Release, e.start) }), append(s.names, e.Version)
-	}
-	return s
-}
-
-// release quotes a few lines of a release, from start on.
-func (q *quoter) release(r Release, start int) item {
-	const mostLines, mostBytes = 20, 400
-	var it item
-	lines := q.linesOf(sourceNew, r.File)
-	quoted, end := "", min(start, r.EndLine)
-	for at := start; at <= min(r.EndLine, start+mostLines-1, len(lines)) && len(quoted) < mostBytes; at++ {
-		if line := q.prose(strings.TrimLeft(lines[at-1], "#*-=~ \t")); line != "" && !strings.HasPrefix(line, "```") {
-			quoted, end = quoted+" "+line, at
-		}
-	}
-	citation := q.quote(&it, sourceNew, Span{r.File, min(start, end), end}, "the changelog of "+r.Version)
-	it.markdown = fmt.Sprintf("- **%s**:%s%s\n", q.prose(r.Heading), text.Clip(quoted, mostBytes), citation)
-	return it
+	return q.citations.ReplaceAllString(check.OneLine(q.links.ReplaceAllString(markdown, "$1")), "($1)")
 }

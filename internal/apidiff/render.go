@@ -150,16 +150,9 @@ func (q *quoter) changeSections(report *Report, focus []string) []*section {
 		case c.Deprecated:
 			into = deprecated
 		}
-		into.items, into.names = append(into.items, func() item { return q.change(c) }), append(into.names, fullName(c))
+		into.items, into.names = append(into.items, func() item { return q.change(c) }), append(into.names, c.Name)
 	}
 	return []*section{removed, breaking, deprecated, added, other}
-}
-
-func fullName(c Change) string {
-	if c.Module == "" {
-		return c.Name
-	}
-	return c.Module + ": " + c.Name
 }
 
 // code writes each text as a code span, whatever backticks it holds.

@@ -35,8 +35,8 @@ func (e *Engine) target(ctx context.Context, c *checkers, request Request) (chec
 	matches = check.Prefer(matches, func(m check.Match) bool { return m.Location.Line == line })
 	matches = check.Prefer(matches, func(m check.Match) bool { return !check.IsAuxiliary(m.Location.File) })
 	matches = check.Prefer(matches, func(m check.Match) bool { return m.Qualified() == name })
-	matches = check.Prefer(matches, func(m check.Match) bool { return suits(m.Kind, request.QueryType) })
 	matches = check.Prefer(matches, func(m check.Match) bool { return m.Public })
+	matches = check.Prefer(matches, func(m check.Match) bool { return suits(m.Kind, request.QueryType) })
 	switch len(matches) {
 	case 0:
 		return check.Match{}, e.notFound(ctx, c, name, place)

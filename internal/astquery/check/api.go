@@ -35,6 +35,8 @@ type Form struct {
 	Slots []Slot
 	// Choices can grow without harm: a union's alternatives, a type's parents.
 	Choices []string
+	// Awaited says that a call gives a future, though Head does not.
+	Awaited bool
 	// Advisory says that Head and the slots' types are hints, which nothing enforces.
 	Advisory bool
 }

@@ -25,8 +25,13 @@ const (
 	Extensions      Query = "get_extensions"
 )
 
-// KindReference is the kind of a result that is a use.
-const KindReference = "reference"
+// The kinds of result that declare nothing.
+const (
+	// KindReference is a use.
+	KindReference = "reference"
+	// KindReexport is a name that another package declares.
+	KindReexport = "reexport"
+)
 
 // The starts of the warnings that several checkers give.
 const (

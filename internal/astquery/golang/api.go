@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 )
@@ -22,7 +21,7 @@ func (c *Checker) API(ctx context.Context) ([]check.Entry, error) {
 		if root == "." && dir != "." {
 			rest, inside = dir, true
 		}
-		if !inside || c.inNestedModule(dir, root) || isExample(rest) {
+		if !inside || c.inNestedModule(dir, root) || check.IsAuxiliary(rest+"/doc.go") {
 			continue
 		}
 		if files := b.folder(dir).library; len(files) == 0 || !files[0].isPublic() {
@@ -33,10 +32,6 @@ func (c *Checker) API(ctx context.Context) ([]check.Entry, error) {
 		}
 	}
 	return entries, ctx.Err()
-}
-
-func isExample(dir string) bool {
-	return slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool { return part == "example" || part == "examples" })
 }
 
 func (c *Checker) rootDir() string {

@@ -72,7 +72,11 @@ func (c *Checker) Lookup(ctx context.Context, target, in string) ([]check.Match,
 	}
 	matches = check.Prefer(matches, func(m check.Match) bool { return m.Location.File == in })
 	matches = check.Prefer(matches, func(m check.Match) bool { return c.file(m.Location.File).builtFor(defaultPlatform()) })
-	return check.Prefer(matches, func(m check.Match) bool { return m.Container == "" }), ctx.Err()
+	matches = check.Prefer(matches, func(m check.Match) bool { return m.Container == "" })
+	// An unqualified name means the root package's, unless it is a bare member's.
+	return check.Prefer(matches, func(m check.Match) bool {
+		return m.Public && (m.Container == "" || len(parts) > 1) && path.Dir(m.Location.File) == c.rootDir()
+	}), ctx.Err()
 }
 
 func (c *Checker) lookupIn(ctx context.Context, f *file, parts []string) []check.Match {

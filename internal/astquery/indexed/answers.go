@@ -73,7 +73,7 @@ func (g graph) members(s index.Symbol) (members []index.Symbol, missing []string
 	declaredBy := map[string]int{}
 	for i, ancestor := range g.ancestors(s) {
 		if ancestor.Foreign != "" {
-			missing = append(missing, ancestor.Name+" from "+ancestor.Foreign)
+			missing = append(missing, strings.TrimSuffix(ancestor.Name+" from "+ancestor.Foreign, " from ?"))
 			continue
 		}
 		for _, m := range g.Members(ancestor) {

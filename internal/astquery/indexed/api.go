@@ -18,9 +18,9 @@ func (c *Checker) API(ctx context.Context) ([]check.Entry, error) {
 		return nil, err
 	}
 	return read(ctx, c, ix, index.Symbols, func(g graph) []check.Entry {
-		s := &surface{graph: g, listed: map[[2]string][2]int{}, visited: map[string]bool{}}
-		if root := g.entryOf("."); path.Base(root) == "lib.rs" {
-			s.addCrate(root)
+		s := &surface{graph: g, root: g.entryOf("."), listed: map[[2]string][2]int{}, visited: map[string]bool{}}
+		if path.Base(s.root) == "lib.rs" {
+			s.addCrate()
 			return s.entries
 		}
 		files := slices.DeleteFunc(slices.Clone(c.source.Paths), func(file string) bool { return !serves(file) || check.IsAuxiliary(file) })
@@ -36,6 +36,7 @@ func (c *Checker) API(ctx context.Context) ([]check.Entry, error) {
 // under the first, with the others as its aliases.
 type surface struct {
 	graph
+	root    string // the main entry point, if the language has one
 	entries []check.Entry
 	listed  map[[2]string][2]int // by ID and name, the range of its entries
 	visited map[string]bool
@@ -62,26 +63,36 @@ func (s *surface) addFile(file string) {
 	}
 	isPackage := strings.HasPrefix(path.Base(file), "__init__.")
 	if syntax.LanguageOf(file) == syntax.Python && !isPackage && !strings.Contains(module, ".") &&
-		(s.entryOf(".") != "" || module == "setup" || path.Dir(file) != "." && path.Base(path.Dir(file)) != "src") {
+		(s.root != "" || module == "setup" || path.Dir(file) != "." && path.Base(path.Dir(file)) != "src") {
 		return // a script, not part of the package
+	}
+	if file == s.root {
+		module = ""
 	}
 	for _, export := range s.Exports(file) {
 		// What a module merely imports is not its API.
-		if len(export.Symbols) > 0 && export.Symbols[0].Kind != index.WholeFile && (isPackage || export.Symbols[0].File == file) {
+		if len(export.Symbols) == 0 || export.Symbols[0].Kind == index.WholeFile || !isPackage && export.Symbols[0].File != file {
+			continue
+		}
+		if signature := export.Symbols[0].Signature; !strings.Contains(signature, "TypeVar(") && !strings.Contains(signature, "ParamSpec(") {
 			s.add(module, export.Name, export.Symbols, file)
 		}
 	}
 }
 
 // addCrate follows public modules and re-exports from the root, breadth first.
-func (s *surface) addCrate(root string) {
+func (s *surface) addCrate() {
 	type module struct {
 		path   string
 		symbol index.Symbol
 	}
-	for pending := []module{{"", s.FileSymbol(root)}}; len(pending) > 0; pending = pending[1:] {
+	for pending := []module{{"", s.FileSymbol(s.root)}}; len(pending) > 0; pending = pending[1:] {
 		m := pending[0]
 		if s.visited[m.symbol.ID] {
+			continue
+		}
+		if m.path == "prelude" && slices.ContainsFunc(pending[1:], func(other module) bool { return other.path != m.path }) {
+			pending = append(pending, m) // so that names are listed where they belong
 			continue
 		}
 		s.visited[m.symbol.ID] = true
@@ -120,7 +131,7 @@ func (s *surface) add(module, name string, symbols []index.Symbol, file string) 
 	start := len(s.entries)
 	if symbols[0].Foreign != "" {
 		s.entries = append(s.entries, check.Entry{
-			Module: module, Name: name, Kind: "reexport", Signature: name + " from " + symbols[0].Foreign, Location: check.Location{File: file, Line: 1},
+			Module: module, Name: name, Kind: check.KindReexport, Signature: name + " from " + symbols[0].Foreign, Location: s.importOf(file, name),
 		})
 	} else {
 		s.addDeclared(check.Entry{Module: module, Name: name}, symbols, 0)
@@ -133,7 +144,7 @@ func (s *surface) addDeclared(entry check.Entry, symbols []index.Symbol, depth i
 	first := symbols[0]
 	r := s.describe(first)
 	entry.Kind, entry.Location, entry.Deprecated = r.Kind, r.Location, true
-	entry.Note, _ = check.Deprecation(r.Doc)
+	entry.Note = s.deprecation(first)
 	var lines []string
 	for _, symbol := range symbols {
 		if !symbol.Flags.Has(syntax.Implementation) && (len(lines) == 0 || symbol.Kind.IsCallable()) {
@@ -154,45 +165,8 @@ func (s *surface) addDeclared(entry check.Entry, symbols []index.Symbol, depth i
 	})
 	for _, group := range s.overloadGroups(members) {
 		s.addDeclared(check.Entry{
-			Module: entry.Module, Owner: entry.Name, Name: entry.Name + "." + group[0].Name,
+			Module: entry.Module, Owner: entry.Name, Name: entry.Name + "." + strings.TrimPrefix(group[0].Name, "r#"),
 			Required: group[0].Flags.Has(syntax.Abstract), Inherited: s.Container(group[0]).ID != first.ID,
 		}, group, depth+1)
 	}
-}
-
-func (s *surface) formOf(symbol index.Symbol) check.Form {
-	squeeze := strings.NewReplacer(" ", "", `"`, "", "'", "").Replace
-	isPython := syntax.LanguageOf(symbol.File) == syntax.Python
-	form := check.Form{Head: squeeze(symbol.Type)}
-	if symbol.Kind.IsType() && symbol.Kind != syntax.Type {
-		form.Head = string(symbol.Kind)
-		for _, parent := range slices.Concat(s.Parents(symbol)) {
-			form.Choices = append(form.Choices, parent.Name)
-		}
-	}
-	if symbol.Flags.Has(syntax.Static) && symbol.Kind.IsCallable() {
-		form.Head += " static"
-	}
-	if symbol.Flags.Has(syntax.Async) && syntax.LanguageOf(symbol.File) != syntax.CSharp {
-		form.Head += " async"
-	}
-	form.Advisory = isPython
-	afterRest := false
-	for _, p := range symbol.Params {
-		slot := check.Slot{Types: []string{squeeze(p.Type)}, Default: squeeze(p.Default), Optional: p.Optional, Rest: p.Rest}
-		if isPython { // callers can pass by name, and after a * they must
-			afterRest = afterRest || p.Rest || keywordOnly(symbol.Signature, p.Name)
-			if slot.Name, slot.ByName = p.Name, afterRest; p.Rest {
-				slot.Name = "*"
-			}
-		}
-		form.Slots = append(form.Slots, slot)
-	}
-	return form
-}
-
-// keywordOnly reports whether a Python parameter is the first after a bare *.
-func keywordOnly(signature, name string) bool {
-	_, after, _ := strings.Cut(strings.ReplaceAll(signature, " ", ""), "*,"+name)
-	return after != "" && !check.IsWordByte(after[0])
 }

@@ -88,6 +88,7 @@ func (g graph) find(target, in string) []index.Symbol {
 			for _, s := range export.Symbols {
 				if s.Foreign != "" {
 					s.File = g.entryOf(in)
+					s.Line = g.importOf(s.File, target).Line
 				}
 				found = append(found, s)
 			}
@@ -150,7 +151,7 @@ func (c *Checker) Exports(ctx context.Context, name string) (check.Answer, error
 				}
 				r := g.describe(export.Symbols[0])
 				if r.Name, r.Container = export.Name, ""; r.Package != "" {
-					r.Location = check.Location{File: file, Line: 1}
+					r.Location = g.importOf(file, export.Name)
 				}
 				if export.Name == syntax.All {
 					elsewhere = append(elsewhere, r.Package)
@@ -162,6 +163,16 @@ func (c *Checker) Exports(ctx context.Context, name string) (check.Answer, error
 		answer.Warnings = check.Warn(check.PassedOn, elsewhere)
 		return answer
 	})
+}
+
+// importOf returns where a file imports name, or else its first line.
+func (g graph) importOf(file, name string) check.Location {
+	for _, imported := range g.Facts(file).Imports {
+		if imported.Local == name {
+			return check.Location{File: file, Line: imported.Line}
+		}
+	}
+	return check.Location{File: file, Line: 1}
 }
 
 // Describe turns a declaration's facts into a result.
@@ -185,7 +196,8 @@ func (g graph) describe(s index.Symbol) check.Result {
 	r.Location.Line = max(1, r.Location.Line)
 	switch {
 	case s.Foreign != "":
-		r.Kind, r.Package = "reexport", s.Foreign
+		r.Kind, r.Signature = check.KindReexport, s.Name+" from "+s.Foreign
+		r.Package, _, _ = strings.Cut(strings.ReplaceAll(s.Foreign, "::", "."), ".")
 	case s.Kind == index.WholeFile:
 		r.Kind = string(syntax.Module)
 	default:

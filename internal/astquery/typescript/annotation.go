@@ -77,6 +77,14 @@ func operandsOf(n cst.Node) []cst.Node {
 	return operands
 }
 
+// conjuncts returns the A and B of A & B, or else n alone.
+func conjuncts(n cst.Node) []cst.Node {
+	if is(n, "intersection_type") {
+		return operandsOf(n)
+	}
+	return []cst.Node{n}
+}
+
 func (s *solver) operands(n cst.Node, e *env) []*typ {
 	var types []*typ
 	for _, operand := range operandsOf(n) {

@@ -39,7 +39,7 @@ func (s *solver) surface(container *symbol, owner string, outer []*symbol) []che
 	var entries []check.Entry
 	for _, module := range elsewhere {
 		name := `* from "` + module + `"`
-		entries = append(entries, check.Entry{Owner: owner, Name: name, Kind: "reexport", Signature: "export " + name, Location: s.locate(container.home())})
+		entries = append(entries, check.Entry{Owner: owner, Name: name, Kind: check.KindReexport, Signature: "export " + name, Location: s.locate(container.home())})
 	}
 	for _, t := range exported {
 		entry, public := s.entry(t, owner)
@@ -57,7 +57,7 @@ func (s *solver) surface(container *symbol, owner string, outer []*symbol) []che
 func newEntry(r check.Result, owner string) (entry check.Entry, public bool) {
 	entry = check.Entry{Owner: owner, Name: check.Result{Name: r.Name, Container: owner}.Qualified(), Kind: r.Kind, Signature: r.Signature, Location: r.Location}
 	entry.Note, entry.Deprecated = check.Deprecation(r.Doc)
-	return entry, !strings.Contains(r.Doc, "@internal")
+	return entry, !strings.Contains(r.Doc, "@internal") && !strings.Contains(r.Doc, "@private") && !strings.Contains(r.Doc, "@api private")
 }
 
 func (s *solver) entry(t target, owner string) (check.Entry, bool) {
@@ -128,41 +128,52 @@ func (s *solver) setOverloads(entry *check.Entry, signatures []*signature, t tar
 	}
 }
 
+// memberEntries lists a type's members, a value's, and a function's options.
 func (s *solver) memberEntries(t target, owner check.Entry) []check.Entry {
 	var entries []check.Entry
 	seen := map[string]bool{}
-	isClass := t.symbol.decl(isClass).Exists()
-	for i, side := range s.sides(t.symbol) {
-		if side.kind() == kindUnion || i == 0 && t.symbol.means(asType) && !s.isRecord(side) && side.kind() != kindObject {
-			continue
-		}
-		sh := s.shapeOf(side)
-		if !t.symbol.means(asType) && side.kind() == kindObject && side.symbol != nil && len(side.symbol.prototype) == 0 {
-			continue // a constant of a named type, whose members are that type's
-		}
-		for _, m := range s.ownMembers(sh) {
+	add := func(side *typ, supplied bool) {
+		for _, m := range s.ownMembers(s.shapeOf(side)) {
 			if m.hidden || m.partial || seen[m.name] || s.export(t.symbol, m.name) != nil {
 				continue
 			}
 			seen[m.name] = true
 			if entry, public := s.memberEntry(t, m, owner); public {
-				entry.Required = !m.optional && !isClass && i == 0 && t.symbol.means(asType)
+				entry.Required, entry.Sealed = supplied && !m.optional, !supplied
 				entries = append(entries, entry)
 			}
 		}
-		if name, signatures := "constructor", sh.constructs; len(signatures) > 0 && isClass || len(sh.calls) > 0 && i == 0 && is(t.symbol.home(), "interface_declaration") {
-			if !isClass {
-				name, signatures = "call", sh.calls
-			}
-			entry := check.Entry{Owner: owner.Name, Name: owner.Name + "." + name, Kind: name, Location: owner.Location}
-			if s.isOwn(signatures[0].node) {
-				entry.Location = s.locate(signatures[0].node)
-			}
-			s.setOverloads(&entry, signatures, t)
-			entries = append(entries, entry)
-		}
+	}
+	sides, class := s.sides(t.symbol), t.symbol.decl(isClass)
+	instance, value := sides[0], sides[len(sides)-1]
+	if len(sides) > 1 && (instance.kind() == kindObject || s.isRecord(instance)) {
+		add(instance, t.symbol.means(asType) && !class.Exists())
+	}
+	// The members of a constant with a named type are that type's.
+	if value.kind() == kindObject && value.symbol == nil {
+		add(value, false)
+	}
+	add(s.optionsOf(t.symbol, true), true)
+	switch {
+	case class.Exists():
+		return append(entries, s.callEntry(t, owner, "constructor", s.shapeOf(value).constructs)...)
+	case is(t.symbol.home(), "interface_declaration"):
+		return append(entries, s.callEntry(t, owner, "call", s.shapeOf(instance).calls)...)
 	}
 	return entries
+}
+
+// callEntry returns the entry, if any, for the signatures that have no name of their own.
+func (s *solver) callEntry(t target, owner check.Entry, name string, signatures []*signature) []check.Entry {
+	if len(signatures) == 0 {
+		return nil
+	}
+	entry := check.Entry{Owner: owner.Name, Name: owner.Name + "." + name, Kind: name, Location: owner.Location}
+	if s.isOwn(signatures[0].node) {
+		entry.Location = s.locate(signatures[0].node)
+	}
+	s.setOverloads(&entry, signatures, t)
+	return []check.Entry{entry}
 }
 
 func (s *solver) memberEntry(t target, m *member, owner check.Entry) (check.Entry, bool) {

@@ -83,7 +83,12 @@ func (s *solver) answer(query check.Query, t target) check.Answer {
 	case check.ResolveType:
 		answer = s.resolveType(t)
 	case check.References:
-		return s.references(t.inSource())
+		answer = s.references(t.inSource())
+		if t.source == nil && t.script != nil {
+			built := s.references(*t.script)
+			answer.Results, answer.Warnings = append(answer.Results, built.Results...), append(answer.Warnings, built.Warnings...)
+		}
+		return answer
 	default:
 		answer.Results = s.descendants(t.inSource(), query == check.Implementations)
 	}

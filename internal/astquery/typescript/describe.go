@@ -14,7 +14,7 @@ func (s *solver) describeTarget(t target) check.Result {
 	s.refuel()
 	if t.symbol.foreign != "" {
 		r := s.describe(t.name, t.via.Or(t.symbol.home()))
-		r.Kind, r.Package = "reexport", packageOf(t.symbol.foreign)
+		r.Kind, r.Package = check.KindReexport, packageOf(t.symbol.foreign)
 		r.Signature = cmp.Or(t.symbol.name, "*") + ` from "` + t.symbol.foreign + `"`
 		return r
 	}
@@ -96,7 +96,7 @@ func kindOf(decl cst.Node) string {
 	case is(decl, "interface_declaration", "enum_declaration", "type_alias_declaration"):
 		return strings.Split(decl.Kind(), "_")[0]
 	case isImport(decl) || is(decl, "export_specifier"):
-		return "reexport"
+		return check.KindReexport
 	case whole(decl).Parent().Has("const"):
 		return "constant"
 	}
@@ -148,7 +148,7 @@ func (s *solver) spell(n cst.Node, e *env) string { return s.spellTo(n, n.End(),
 // spellTo writes n up to an offset on one line, without comments or decorators,
 // and with the type parameters that e binds filled in.
 func (s *solver) spellTo(n cst.Node, end int, e *env) string {
-	const longest = 4000
+	const longest, longestPattern = 4000, 80
 	if !s.enter() {
 		return "…"
 	}
@@ -165,6 +165,8 @@ func (s *solver) spellTo(n cst.Node, end int, e *env) string {
 		replacement := " "
 		if isImportPrefix(part) {
 			replacement = ""
+		} else if is(part, "object_pattern") && len(part.Text()) > longestPattern {
+			replacement = "{…}"
 		} else if !isDropped(part) {
 			if e == nil || e.get(s.parameterIn(part)) == nil {
 				continue
@@ -209,7 +211,7 @@ func (s *solver) spellType(t *typ, depth int) string {
 	switch {
 	case t.form == kindLiteral && t.base == "string":
 		return `"` + t.name + `"`
-	case t.form == kindLiteral || t.form == kindPrimitive:
+	case t.name != "":
 		return t.name
 	case t.form == kindParameter:
 		return t.node.First().Text()

@@ -62,13 +62,9 @@ func (l *layout) entries() map[string]string {
 			continue
 		}
 		entries := map[string]string{}
-		for _, alias := range append(slices.Clip(p.Aliases), project.Alias{Pattern: p.Name}) {
-			subpath, own := strings.CutPrefix(alias.Pattern, p.Name)
-			if !own || strings.Contains(subpath, "*") || path.Ext(subpath) == ".json" {
-				continue
-			}
-			if subpath = strings.TrimPrefix(subpath, "/"); l.entry(p, subpath) != "" {
-				entries[subpath] = l.entry(p, subpath)
+		for _, subpath := range l.subpaths(p) {
+			if file := l.entry(p, subpath); file != "" {
+				entries[subpath] = file
 			}
 		}
 		if len(entries) > 0 { // the root of a workspace has none
@@ -79,6 +75,35 @@ func (l *layout) entries() map[string]string {
 		return map[string]string{"": main}
 	}
 	return nil
+}
+
+// subpaths lists what can follow a package's name in an import. A pattern that
+// opens up hundreds of files names no entry points.
+func (l *layout) subpaths(p *project.Project) []string {
+	const most = 200
+	all := []string{""}
+	for _, alias := range p.Aliases {
+		pattern, own := strings.CutPrefix(alias.Pattern, p.Name+"/")
+		if !own || path.Ext(pattern) == ".json" || len(alias.Targets) == 0 {
+			continue
+		}
+		prefix, suffix, wild := strings.Cut(alias.Targets[0], "*")
+		if !wild {
+			all = append(all, pattern)
+			continue
+		}
+		var matched []string
+		for _, file := range l.source.Under(path.Dir(prefix + "x")) {
+			rest, hasPrefix := strings.CutPrefix(file, prefix)
+			if middle, hasSuffix := strings.CutSuffix(rest, suffix); hasPrefix && hasSuffix && suffix != "" && isCode(file) && middle != "index" {
+				matched = append(matched, strings.Replace(pattern, "*", middle, 1))
+			}
+		}
+		if len(matched) <= most {
+			all = append(all, matched...)
+		}
+	}
+	return all
 }
 
 // entryOf returns the file that stands for a folder, or "".

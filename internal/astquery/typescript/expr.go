@@ -143,7 +143,9 @@ func (s *solver) valueOf(y *symbol, e *env) *typ {
 		case is(decl, "pair", "assignment_expression", "call_expression", "export_statement"):
 			return s.typeOf(exportedValue(decl), e)
 		case len(y.statics)+len(y.prototype) > 0 && s.isExtensible(decl):
-			return object(func(into *shape) { s.addExtended(into, y, s.bound(decl, e), e) })
+			t := object(func(into *shape) { s.addExtended(into, y, s.bound(decl, e), e) })
+			t.name = "typeof " + y.name
+			return t
 		}
 		return s.bound(decl, e)
 	})

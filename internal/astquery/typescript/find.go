@@ -2,11 +2,9 @@ package typescript
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
 )
 
@@ -21,6 +19,8 @@ type target struct {
 	public bool
 	// source is the same declaration in TypeScript source, if this one is build output.
 	source *target
+	// script is one build of it in JavaScript, if this one is only a declaration.
+	script *target
 }
 
 // inSource prefers source to build output, whose declarations have no bodies.
@@ -168,12 +168,40 @@ func (s *solver) sides(y *symbol) []*typ {
 	return append(sides, value)
 }
 
+// optionsOf returns a type with the fields of a function's parameters, so that an
+// option can be named as function.option. With inline set, it has only those of
+// object types that are written in the parameter list.
+func (s *solver) optionsOf(y *symbol, inline bool) *typ {
+	return object(func(into *shape) {
+		for _, sig := range s.shapeOf(s.valueOf(y, nil)).calls {
+			for _, parameter := range parametersOf(sig.node) {
+				for _, part := range conjuncts(annotated(parameter.Field("type"))) {
+					if !inline || isOptionsType(part) {
+						into.inherit(s.shapeOf(s.typeFrom(part, sig.env)))
+					}
+				}
+			}
+		}
+		into.calls, into.constructs = nil, nil
+	})
+}
+
+// isOptionsType reports whether n is an object type written as the type, or a
+// part of the type, of a declared function's parameter.
+func isOptionsType(n cst.Node) bool {
+	outer := n.Parent()
+	for is(outer, "intersection_type", "type_annotation") {
+		outer = outer.Parent()
+	}
+	return is(n, "object_type") && isParameter(outer) && isFunctionDeclaration(outer.Parent().Parent())
+}
+
 // memberOf returns the member that t names, or nil.
 func (s *solver) memberOf(t target) *member {
 	if t.members == nil {
 		return nil
 	}
-	for _, side := range s.sides(t.symbol) {
+	for _, side := range append(s.sides(t.symbol), s.optionsOf(t.symbol, false)) {
 		m := s.shapeOf(side).named[t.members[0]]
 		for _, name := range t.members[1:] {
 			if m != nil {
@@ -185,61 +213,4 @@ func (s *solver) memberOf(t target) *member {
 		}
 	}
 	return nil
-}
-
-// The tiers of file in which one declaration can appear, best first.
-const (
-	tierSource = iota
-	tierDeclarations
-	tierJavaScript
-)
-
-func (s *solver) tier(t target) int {
-	switch f := s.fileOf(t.symbol.home()); {
-	case f == nil || f.isJavaScript() || t.symbol.foreign != "":
-		return tierJavaScript
-	case isDeclarations(f.path):
-		return tierDeclarations
-	}
-	return tierSource
-}
-
-// fold leaves one target for all the builds of a declaration.
-func (s *solver) fold(found []target) []target {
-	rank := func(t target) int {
-		if t.public {
-			return -1
-		}
-		return s.tier(t)
-	}
-	slices.SortStableFunc(found, func(a, b target) int { return rank(a) - rank(b) })
-	var kept []target
-	for _, t := range found {
-		i := slices.IndexFunc(kept, func(first target) bool { return first.same(t) || s.isBuildOf(t, first) })
-		if i < 0 {
-			kept = append(kept, t)
-		} else if first := &kept[i]; first.source == nil && s.tier(*first) == tierDeclarations && s.tier(t) == tierSource {
-			first.source = &t
-		}
-	}
-	return kept
-}
-
-// isBuildOf reports whether two targets are likely one declaration built twice.
-func (s *solver) isBuildOf(t, first target) bool {
-	a, b := s.fileOf(t.symbol.home()), s.fileOf(first.symbol.home())
-	if a == nil || b == nil || a == b || t.symbol.name != first.symbol.name || !slices.Equal(t.members, first.members) ||
-		check.IsAuxiliary(a.path) != check.IsAuxiliary(b.path) {
-		return false
-	}
-	isBuilt := func(f *file) bool {
-		return isDeclarations(f.path) || f.isJavaScript() && slices.ContainsFunc(strings.Split(path.Dir(f.path), "/"), func(dir string) bool {
-			return dir != "src" && isBuildDir(dir)
-		})
-	}
-	if !isBuilt(a) && !isBuilt(b) {
-		return false
-	}
-	stem := func(f *file) string { return strings.Split(path.Base(f.path), ".")[0] }
-	return stem(a) == stem(b) || s.tier(t) != s.tier(first) || s.header(t.symbol.home()) == s.header(first.symbol.home())
 }

@@ -37,6 +37,8 @@ func (s *solver) canonical(n cst.Node, e *env) string {
 	switch {
 	case n.IsComment(), is(n, ",", ";", "readonly"), n.FieldName() == "pattern" && !is(n, "rest_pattern", "this"):
 		return ""
+	case isOptionsType(n):
+		return "options" // each has an entry of its own
 	case is(n, "string"):
 		return `"` + unquote(n) + `"`
 	case is(n, "nested_type_identifier", "member_expression"):

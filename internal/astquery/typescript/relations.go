@@ -213,7 +213,7 @@ func (s *solver) children(y *symbol, implementing bool) []cst.Node {
 			}
 			parents := parentsOf(n, "extends")
 			if implementing {
-				parents = slices.Concat(parents, parentsOf(n, "implements"), aliasedTypes(n))
+				parents = slices.Concat(parents, parentsOf(n, "implements"), conjuncts(n.Field("value")))
 			}
 			if slices.ContainsFunc(parents, func(parent cst.Node) bool {
 				name := parent.Field("name").Or(parent)
@@ -228,13 +228,4 @@ func (s *solver) children(y *symbol, implementing bool) []cst.Node {
 		}
 	}
 	return children
-}
-
-// aliasedTypes returns the A and B of "type T = A & B".
-func aliasedTypes(decl cst.Node) []cst.Node {
-	value := decl.Field("value")
-	if is(value, "intersection_type") {
-		return operandsOf(value)
-	}
-	return []cst.Node{value}
 }

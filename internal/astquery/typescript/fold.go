@@ -1,0 +1,79 @@
+package typescript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/astquery/check"
+)
+
+// The tiers of file in which one declaration can appear, best first.
+const (
+	tierSource = iota
+	tierDeclarations
+	tierJavaScript
+)
+
+func (s *solver) tier(t target) int {
+	switch f := s.fileOf(t.symbol.home()); {
+	case f == nil || f.isJavaScript() || t.symbol.foreign != "":
+		return tierJavaScript
+	case isDeclarations(f.path):
+		return tierDeclarations
+	}
+	return tierSource
+}
+
+// fold leaves one target for all the builds of a declaration.
+func (s *solver) fold(found []target) []target {
+	rank := func(t target) int {
+		if t.public {
+			return -1
+		}
+		return s.tier(t)
+	}
+	slices.SortStableFunc(found, func(a, b target) int { return rank(a) - rank(b) })
+	var kept []target
+	for _, t := range found {
+		i := slices.IndexFunc(kept, func(first target) bool { return first.same(t) || s.isBuildOf(t, first) })
+		switch {
+		case i < 0:
+			kept = append(kept, t)
+		case kept[i].source != nil || s.tier(kept[i]) != tierDeclarations:
+		case s.tier(t) == tierSource:
+			kept[i].source = &t
+		case s.tier(t) == tierJavaScript && kept[i].script == nil:
+			kept[i].script = &t
+		}
+	}
+	return kept
+}
+
+// isBuildOf reports whether two targets are likely one declaration built twice.
+func (s *solver) isBuildOf(t, first target) bool {
+	a, b := s.fileOf(t.symbol.home()), s.fileOf(first.symbol.home())
+	switch {
+	case a == nil || b == nil || a == b || t.symbol.name != first.symbol.name || !slices.Equal(t.members, first.members),
+		check.IsAuxiliary(a.path) != check.IsAuxiliary(b.path),
+		s.tier(t) == tierSource && s.tier(first) == tierSource:
+		return false
+	case unbuilt(a.path) == unbuilt(b.path):
+		return true
+	case s.tier(t) != s.tier(first):
+		return isBundle(a) || isBundle(b) || s.tier(t) == tierJavaScript && s.tier(first) == tierDeclarations && first.public
+	}
+	return (isBundle(a) || isBundle(b)) && s.header(t.symbol.home()) == s.header(first.symbol.home())
+}
+
+// unbuilt returns what a source file's path and those of its builds have in common.
+func unbuilt(name string) string {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	return path.Join(append(slices.DeleteFunc(strings.Split(path.Dir(name), "/"), isBuildDir), stem)...)
+}
+
+// isBundle reports whether a file is build output, which may hold any source file's declarations.
+func isBundle(f *file) bool {
+	first, _, _ := strings.Cut(f.path, "/")
+	return (isDeclarations(f.path) || f.isJavaScript()) && (first != "src" && isBuildDir(first) || strings.Contains(f.path, "/dist/"))
+}
