@@ -46,6 +46,9 @@ func breakage(before, after []check.Form) string {
 }
 
 func shortfall(old, now check.Form) string {
+	if len(old.Slots) > 0 && len(now.Slots) == 0 && len(now.Choices) > len(old.Choices) {
+		return "its type changed" // a signature gave way to a named type
+	}
 	if reason := slotShortfall(old.Slots, now.Slots, old.Advisory); reason != "" {
 		return reason
 	}

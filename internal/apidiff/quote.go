@@ -104,24 +104,15 @@ func (q *quoter) change(c Change) item {
 	return it
 }
 
-// contrast returns the first overload that only each version has, shortened so that the
-// difference still shows.
+// contrast returns the first overload that only each version has, shortened so
+// that the difference still shows.
 func contrast(before, after string) (was, now string) {
 	const longest, lead = 160, 40
-	own := func(these, others string) string {
-		lines := strings.Split(these, "\n")
-		i := slices.IndexFunc(lines, func(line string) bool { return !slices.Contains(strings.Split(others, "\n"), line) })
-		if i < 0 {
-			return ""
-		}
-		line := lines[i]
-		// Type parameters come first, run long, and are rarely the news.
-		if open, end := strings.IndexByte(line, '<'), strings.Index(line, ">("); len(line) > longest && 0 < open && open < end && !strings.ContainsAny(line[:open], "(:=") {
-			return line[:open] + "<…" + line[end:]
-		}
-		return line
+	was, now = firstOwn(before, after), firstOwn(after, before)
+	// Type parameters come first, run long, and are rarely the news.
+	if a, b := withoutTypeParameters(was), withoutTypeParameters(now); max(len(was), len(now)) > longest && a != b {
+		was, now = a, b
 	}
-	was, now = own(before, after), own(after, before)
 	same := 0
 	for same < min(len(was), len(now)) && was[same] == now[same] {
 		same++
@@ -130,6 +121,33 @@ func contrast(before, after string) (was, now string) {
 		was, now = "…"+was[from:], "…"+now[from:]
 	}
 	return text.Clip(was, longest), text.Clip(now, longest)
+}
+
+// firstOwn returns the first of these lines that others lacks, or "".
+func firstOwn(these, others string) string {
+	for line := range strings.SplitSeq(these, "\n") {
+		if !slices.Contains(strings.Split(others, "\n"), line) {
+			return line
+		}
+	}
+	return ""
+}
+
+func withoutTypeParameters(signature string) string {
+	open := strings.IndexAny(signature, "<(:=")
+	if open < 0 || signature[open] != '<' {
+		return signature
+	}
+	for i, depth := open, 0; i < len(signature); i++ {
+		if signature[i] == '<' {
+			depth++
+		} else if signature[i] == '>' && signature[i-1] != '=' && signature[i-1] != '-' {
+			if depth--; depth == 0 {
+				return signature[:open] + "<…" + signature[i:]
+			}
+		}
+	}
+	return signature
 }
 
 // prose flattens a package's own Markdown, so that none of it reads as a citation.

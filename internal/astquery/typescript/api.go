@@ -10,26 +10,49 @@ import (
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
 )
 
+// lister lists a public API.
+type lister struct {
+	*solver
+	// exported holds the first declaration of all that an entry point exports.
+	exported map[cst.Node]bool
+	// exposed holds the unexported types with members that the API mentions.
+	exposed []*symbol
+	// expanding counts the unexported aliases being spelled out, one within another.
+	expanding int
+}
+
 // API implements [check.Checker], for the entry points of the main package.
 func (c *Checker) API(ctx context.Context) ([]check.Entry, error) {
-	return solve(ctx, c, func(s *solver) []check.Entry {
-		var all []check.Entry
+	return solve(ctx, c, func(base *solver) []check.Entry {
+		s := &lister{solver: base, exported: map[cst.Node]bool{}}
 		entries := c.layout.entries()
-		for _, subpath := range slices.Sorted(maps.Keys(entries)) {
-			if first, _, _ := strings.Cut(subpath, "/"); first == "internal" {
-				continue
+		maps.DeleteFunc(entries, func(subpath, _ string) bool { return slices.Contains(strings.Split(subpath, "/"), "internal") })
+		subpaths := slices.Sorted(maps.Keys(entries))
+		for _, subpath := range subpaths {
+			s.refuel()
+			exported, _ := s.allExports(s.file(entries[subpath]).module)
+			for _, t := range exported {
+				s.exported[t.symbol.home()] = true
 			}
+		}
+		var all []check.Entry
+		for _, subpath := range subpaths {
 			for _, entry := range s.surface(s.file(entries[subpath]).module, "", nil) {
 				entry.Module = subpath
 				all = append(all, entry)
 			}
+		}
+		for i := 0; i < len(s.exposed); i++ { // members can expose more
+			t := target{name: plainName(s.exposed[i]), symbol: s.exposed[i]}
+			owner, _ := newEntry(s.describeTarget(t), "")
+			all = append(all, s.memberEntries(t, owner)...)
 		}
 		return all
 	})
 }
 
 // surface lists what a module or a namespace exports; outer holds those around it.
-func (s *solver) surface(container *symbol, owner string, outer []*symbol) []check.Entry {
+func (s *lister) surface(container *symbol, owner string, outer []*symbol) []check.Entry {
 	const deepest = 3
 	if len(outer) > deepest || slices.Contains(outer, container) {
 		return nil
@@ -60,7 +83,7 @@ func newEntry(r check.Result, owner string) (entry check.Entry, public bool) {
 	return entry, !strings.Contains(r.Doc, "@internal") && !strings.Contains(r.Doc, "@private") && !strings.Contains(r.Doc, "@api private")
 }
 
-func (s *solver) entry(t target, owner string) (check.Entry, bool) {
+func (s *lister) entry(t target, owner string) (check.Entry, bool) {
 	entry, public := newEntry(s.describeTarget(t), owner)
 	if note, deprecated := check.Deprecation(s.docOf(t.via)); deprecated && is(t.via, "export_specifier") {
 		entry.Note, entry.Deprecated = note, true
@@ -84,7 +107,7 @@ func (s *solver) entry(t target, owner string) (check.Entry, bool) {
 }
 
 // typeForm leaves members to their own entries.
-func (s *solver) typeForm(decl cst.Node) check.Form {
+func (s *lister) typeForm(decl cst.Node) check.Form {
 	form := check.Form{Head: "type"}
 	if isClass(decl) || is(decl, "enum_declaration") {
 		form.Head = kindOf(decl)
@@ -99,12 +122,12 @@ func (s *solver) typeForm(decl cst.Node) check.Form {
 }
 
 // isRecord reports whether a type's members say all that there is to say.
-func (s *solver) isRecord(t *typ) bool {
+func (s *lister) isRecord(t *typ) bool {
 	sh := s.shapeOf(t)
 	return (t.kind() == kindObject || t.kind() == kindIntersection) && len(s.ownMembers(sh)) > 0 && len(sh.missing) == 0
 }
 
-func (s *solver) setOverloads(entry *check.Entry, signatures []*signature, t target) {
+func (s *lister) setOverloads(entry *check.Entry, signatures []*signature, t target) {
 	var lines []string
 	deprecated := 0
 	for _, sig := range signatures {
@@ -129,7 +152,7 @@ func (s *solver) setOverloads(entry *check.Entry, signatures []*signature, t tar
 }
 
 // memberEntries lists a type's members, a value's, and a function's options.
-func (s *solver) memberEntries(t target, owner check.Entry) []check.Entry {
+func (s *lister) memberEntries(t target, owner check.Entry) []check.Entry {
 	var entries []check.Entry
 	seen := map[string]bool{}
 	add := func(side *typ, supplied bool) {
@@ -164,7 +187,7 @@ func (s *solver) memberEntries(t target, owner check.Entry) []check.Entry {
 }
 
 // callEntry returns the entry, if any, for the signatures that have no name of their own.
-func (s *solver) callEntry(t target, owner check.Entry, name string, signatures []*signature) []check.Entry {
+func (s *lister) callEntry(t target, owner check.Entry, name string, signatures []*signature) []check.Entry {
 	if len(signatures) == 0 {
 		return nil
 	}
@@ -176,7 +199,7 @@ func (s *solver) callEntry(t target, owner check.Entry, name string, signatures 
 	return []check.Entry{entry}
 }
 
-func (s *solver) memberEntry(t target, m *member, owner check.Entry) (check.Entry, bool) {
+func (s *lister) memberEntry(t target, m *member, owner check.Entry) (check.Entry, bool) {
 	s.refuel()
 	r := check.Result{Name: m.name, Kind: "field", Location: owner.Location}
 	var decl cst.Node

@@ -62,6 +62,17 @@ func isImportOrExport(n cst.Node) bool {
 	return is(n, "import_statement", "import_alias", "export_clause", "namespace_export")
 }
 
+// onlyExports reports whether a name directly in n is merely being exported.
+func onlyExports(n cst.Node) bool {
+	if is(n, "arrow_function") && isBundledExport(n.Parent()) {
+		return true
+	}
+	if is(n, "pair") {
+		n = n.Parent()
+	}
+	return is(n, "export_statement") || isExportAssignment(n) || is(n, "object") && isExportAssignment(n.Parent())
+}
+
 func (s *solver) references(t target) check.Answer {
 	if m := s.memberOf(t); m != nil {
 		return s.memberReferences(m)
@@ -87,7 +98,7 @@ func (s *solver) isUseOf(n cst.Node, y *symbol) bool {
 		parent, name = parent.Parent(), parent
 	}
 	switch {
-	case is(parent, "export_statement", "jsx_closing_element"), isExportAssignment(parent), isExportAssignment(parent.Parent()) && is(parent, "object"):
+	case is(parent, "jsx_closing_element") || onlyExports(parent):
 		return false
 	case isParameter(parent) && n.FieldName() == "name": // a label in a tuple
 		return false

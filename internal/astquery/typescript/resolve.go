@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -122,45 +121,6 @@ func (s *solver) aliased(decl cst.Node) *symbol {
 	return s.requiredBy(decl)
 }
 
-// exportedValue returns the value of a CommonJS export, looking into a getter.
-func exportedValue(decl cst.Node) cst.Node {
-	switch {
-	case is(decl, "call_expression"):
-		for property := range decl.Field("arguments").Last().Children() {
-			if name := nameOf(property).Text(); name == "get" {
-				return property.Field("value").Or(property).Field("body").Child("return_statement").First()
-			} else if name == "value" {
-				return property.Field("value")
-			}
-		}
-	case is(decl, "pair") && decl.Parent().Parent().Parent().Field("function").Text() == "__export":
-		return decl.Field("value").Field("body")
-	case is(decl, "export_statement"):
-		return decl.Last()
-	}
-	return unwrap(decl.Field("value").Or(decl.Field("right")))
-}
-
-// requiredBy returns what a variable takes from require, or nil.
-func (s *solver) requiredBy(name cst.Node) *symbol {
-	holder := name.Parent()
-	if is(holder, "variable_declarator") {
-		value := holder.Field("value")
-		if required(value).Exists() || required(value.Field("object")).Exists() {
-			return s.entity(value, asValue)
-		}
-		return nil
-	}
-	key := name
-	if is(holder, "pair_pattern") {
-		key, holder = holder.Field("key"), holder.Parent()
-	}
-	if source := required(holder.Parent().Field("value")); is(holder, "object_pattern") && source.Exists() {
-		return s.imported(source, unquote(key))
-	}
-	return nil
-}
-
 func (s *solver) imported(source cst.Node, name string) *symbol {
 	module := s.module(source)
 	if y := s.export(module, name); y != nil || module == nil || name != "default" {
@@ -233,88 +193,4 @@ func (c *Checker) foreignSymbol(module, name string, mention cst.Node) *symbol {
 		c.foreign[key] = &symbol{name: name, foreign: module, decls: []cst.Node{mention}}
 	}
 	return c.foreign[key]
-}
-
-// ambient holds the declarations that no import leads to.
-type ambient struct {
-	globals, modules scope
-	// additions are the interfaces in blocks that add to a module of the source.
-	additions map[string][]cst.Node
-}
-
-func (s *solver) global(name string, m meaning) *symbol {
-	if y := s.scopeOf(s.file(builtinPath).root).names[name]; y.means(m) {
-		return y
-	}
-	if y := s.ambients().globals.names[name]; y.means(m) {
-		return y
-	}
-	return nil
-}
-
-// ambients reads every TypeScript file once, and parses those that may hold any.
-func (s *solver) ambients() *ambient {
-	if s.ambient != nil {
-		return s.ambient
-	}
-	a := &ambient{additions: map[string][]cst.Node{}}
-	s.ambient = a
-	for _, f := range s.loadAll(slices.DeleteFunc(slices.Clone(s.paths), func(name string) bool { return !s.mayBeAmbient(name) })) {
-		statements := statementsOf(f.root)
-		isScript := !slices.ContainsFunc(statements, func(n cst.Node) bool { return is(n, "import_statement", "export_statement") })
-		for _, statement := range statements {
-			switch n := declarationIn(statement); {
-			case statement.Has("global"):
-				a.addGlobals(n)
-			case isNamespace(n) && is(n.Field("name"), "string") && isScript:
-				a.modules.declare(unquote(n.Field("name")), n)
-			case isNamespace(n) && is(n.Field("name"), "string"):
-				for _, inner := range statementsOf(n.Field("body")) {
-					if added := declarationIn(inner); is(added, "interface_declaration") {
-						a.additions[nameOf(added).Text()] = append(a.additions[nameOf(added).Text()], added)
-					}
-				}
-			}
-		}
-		if isScript {
-			a.addGlobals(f.root)
-		}
-	}
-	return a
-}
-
-func (s *solver) mayBeAmbient(name string) bool {
-	if !strings.HasSuffix(name, "ts") || s.ctx.Err() != nil {
-		return false
-	}
-	content := s.source.Read(name)
-	has := func(text string) bool { return bytes.Contains(content, []byte(text)) }
-	starts := func(word string) bool { return bytes.HasPrefix(content, []byte(word)) || has("\n"+word) }
-	return has("declare global") || has("declare module") || isDeclarations(name) && !starts("export") && !starts("import")
-}
-
-func (a *ambient) addGlobals(block cst.Node) {
-	for _, statement := range statementsOf(block) {
-		for _, d := range declaredBy(declarationIn(statement)) {
-			a.globals.declare(d.name, d.decl)
-		}
-	}
-}
-
-// merged returns y's declarations with those that other files add to it.
-func (s *solver) merged(y *symbol) []cst.Node {
-	decls := y.decls
-	if !s.isOwn(y.home()) {
-		return decls
-	}
-	for _, added := range s.ambients().additions[y.name] {
-		block := added.Parent()
-		for !isNamespace(block) {
-			block = block.Parent()
-		}
-		if !slices.Contains(decls, added) && s.resolve(s.export(s.module(block.Field("name")), y.name)).same(y) {
-			decls = append(slices.Clip(decls), added)
-		}
-	}
-	return decls
 }
