@@ -100,8 +100,8 @@ func (r *reach) addSymbols(f *resolve.File) {
 		if r.spared(f, i) {
 			r.next[container] = append(r.next[container], key)
 		}
-		if f.Symbols[i].Flags.Has(syntax.Entry|syntax.Test) && f.Symbols[i].Flags.Has(syntax.Static) {
-			r.roots = append(r.roots, key) // Java's and C#'s main
+		if f.Symbols[i].Flags.Has(syntax.Entry) && strings.EqualFold(f.Symbols[i].Name, "main") {
+			r.roots = append(r.roots, key) // even in a class that nothing names
 		}
 		r.next[key] = append(r.next[key], container)
 	}
@@ -114,12 +114,25 @@ func (r *reach) spared(f *resolve.File, i int) bool {
 	const marks = syntax.Exported | syntax.Entry | syntax.Test | syntax.Override | syntax.Decorated | syntax.Abstract | syntax.Local | syntax.Option
 	s := &f.Symbols[i]
 	switch {
-	case s.Flags.Has(marks) || r.inDoubt[s.Name] || s.Name == "_" || isTestPath(f.Path):
+	case s.Flags.Has(marks) || r.inDoubt[s.Name] || isTestPath(f.Path) || unusedByConvention(f, i):
 		return true
 	case s.Kind == syntax.Method:
 		return !s.Flags.Has(syntax.Private) && r.mayOverride(resolve.Decl{File: f, Index: i})
 	}
 	return s.Kind != syntax.Function && s.Kind != syntax.Variable && s.Kind != syntax.Constant && !s.Kind.IsType()
+}
+
+// unusedByConvention knows the names that are meant to have no use in the code.
+func unusedByConvention(f *resolve.File, i int) bool {
+	name := f.Symbols[i].Name
+	switch f.Language {
+	case syntax.Rust:
+		return strings.HasPrefix(name, "_") || strings.HasPrefix(f.Qualified[i], "tests.")
+	case syntax.Java: // which serialization finds by reflection
+		return slices.Contains([]string{"serialVersionUID", "readObject", "writeObject", "readResolve", "writeReplace", "readObjectNoData"}, name)
+	default:
+		return name == "_" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+	}
 }
 
 // mayOverride reports whether a method's type has a parent that declares the

@@ -116,3 +116,11 @@ func same(t testing.TB, what string, got []string, want ...string) {
 		t.Errorf("%s:\n  %s\nwant:\n  %s", what, strings.Join(got, "\n  "), strings.Join(want, "\n  "))
 	}
 }
+
+// openTemporary is for a test that opens too many to keep them all until its end.
+func openTemporary(t testing.TB, dir string) (ix *Index, done func()) {
+	t.Helper()
+	source := must(tree.Open(dir, true))(t)
+	ix = must(Open(t.Context(), source, Config{}))(t)
+	return ix, func() { _, _ = ix.Close(), source.Close() }
+}

@@ -108,7 +108,7 @@ func (s *session) unlinkDependants(changes *resolve.Changes) int {
 	s.each(`SELECT file, lookups FROM lookups`, nil, []any{&file, &blob}, func() {
 		lookups, err := pack.Decode(blob, lookupList)
 		damage = cmp.Or(damage, err)
-		if slices.ContainsFunc(lookups, func(l resolve.Lookup) bool { return changed[l] }) {
+		if resolve.Overlap(lookups, changed) {
 			stale = append(stale, file)
 		}
 	})

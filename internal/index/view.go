@@ -47,8 +47,7 @@ func (ix *Index) read(ctx context.Context, level Level, fn func(*View) error) er
 			if have = v.at.level; have < level {
 				return v.failure()
 			}
-			err := fn(v)
-			v.fail(err) // a fault of the view explains whatever fn made of it
+			v.show(fn)
 			return v.failure()
 		})
 		switch {
@@ -63,6 +62,18 @@ func (ix *Index) read(ctx context.Context, level Level, fn func(*View) error) er
 			return err
 		}
 	}
+}
+
+// show runs fn. A view that has failed gives nothing where there was something
+// before, so its fault comes first and explains whatever fn made of that, even
+// an index out of range.
+func (v *View) show(fn func(*View) error) {
+	defer func() {
+		if v.failure() != nil {
+			_ = recover()
+		}
+	}()
+	v.fail(fn(v))
 }
 
 // View is the graph at one generation, valid until the function given to

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/index/project"
 	"github.com/searchdocs/searchdocs/internal/syntax"
@@ -60,15 +61,27 @@ func (c *Changes) Projects(before, after project.Set) {
 	}
 }
 
-// Lookups returns the set of those that changed.
-func (c *Changes) Lookups() map[Lookup]bool {
-	changed := map[Lookup]bool{}
+// Lookups returns those that changed, in order.
+func (c *Changes) Lookups() []Lookup {
+	var changed []Lookup
 	for lookup, balance := range c.balance {
 		if balance != 0 {
-			changed[lookup] = true
+			changed = append(changed, lookup)
 		}
 	}
+	slices.Sort(changed)
 	return changed
+}
+
+// Overlap reports whether two ordered lists share a lookup.
+func Overlap(a, b []Lookup) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return slices.ContainsFunc(a, func(lookup Lookup) bool {
+		_, found := slices.BinarySearch(b, lookup)
+		return found
+	})
 }
 
 // answers digests what f says to each question. Lines, bodies and comments are

@@ -20,10 +20,12 @@ type File struct {
 	Qualified []string
 	Keys      []Key
 
-	indexOnce sync.Once
-	tables    fileTables
-	keysOnce  sync.Once
-	byKey     map[Key]int
+	indexOnce   sync.Once
+	tables      fileTables
+	entriesOnce sync.Once
+	entries     map[string][]entry
+	keysOnce    sync.Once
+	byKey       map[Key]int
 }
 
 // maxQualifiedBytes keeps deep nesting from costing the square of its depth.
@@ -63,7 +65,9 @@ func (f *File) qualify(i int) string {
 }
 
 // attached reports whether s is a member of a type that does not enclose it.
-func attached(s *syntax.Symbol) bool { return s.Container != "" && !s.Flags.Has(syntax.Extension) }
+func attached(s *syntax.Symbol) bool {
+	return s.Container != "" && s.Kind != syntax.Impl && !s.Flags.Has(syntax.Extension)
+}
 
 // Owner returns the name of what symbol i is a member of, if anything.
 func (f *File) Owner(i int) string {

@@ -102,7 +102,10 @@ func (l *linker) linkRef(ref syntax.Ref) {
 	} else {
 		v = l.member(l.eval(at, ref.Receiver, aQualifier), ref.Name, w)
 	}
-	if len(v.decls) == 0 && len(v.spaces) == 0 {
+	if !v.known() && l.language == (csharp{}) && ref.Receiver == "" { // [Tag] names TagAttribute
+		v = l.name(at, ref.Name+"Attribute", aType)
+	}
+	if !v.known() {
 		edge.Kind, edge.To = Unresolved, Target{Package: UnknownPackage, Name: ref.Name}
 		l.edges = append(l.edges, edge)
 	}
@@ -125,7 +128,7 @@ func (l *linker) linkRef(ref syntax.Ref) {
 // used leaves out modules, which are only the way to a symbol; but to call a
 // CommonJS module is to call what it exports.
 func (l *linker) used(decls []Decl, kind EdgeKind) []Decl {
-	if decls[0].symbol() == nil && (kind == Calls || isScript(l.home.Language)) {
+	if decls[0].symbol() == nil && (kind == Calls || l.home.Language == syntax.JavaScript) {
 		decls = l.held(decls[0]).decls
 	}
 	if slices.ContainsFunc(decls, func(d Decl) bool { return d.symbol() == nil }) {
@@ -148,7 +151,7 @@ func (l *linker) constructors(types []Decl) []Decl {
 // body behind TypeScript's or Python's overloads is always kept, since it is what runs.
 func accepting(overloads []Decl, call syntax.Ref) []Decl {
 	args := int(call.Args)
-	if len(overloads) < 2 {
+	if len(overloads) < 2 || overloads[0].File.Language == syntax.Rust || overloads[0].File.Language == syntax.Go { // which have none
 		return overloads
 	}
 	fitting := keep(overloads, func(s *syntax.Symbol) bool {

@@ -125,11 +125,9 @@ func (r *Resolver) scope(name string) *scope {
 		for _, p := range r.source.InScope(name) {
 			f := r.source.Load(p)
 			s.files = append(s.files, f)
-			f.eachEntry(func(scope string, key tableKey, i int) {
-				if scope == name {
-					s.decls[key] = append(s.decls[key], Decl{File: f, Index: i})
-				}
-			})
+			for _, e := range f.entriesOf(name) {
+				s.decls[e.key] = append(s.decls[e.key], Decl{File: f, Index: e.index})
+			}
 		}
 		return s
 	})

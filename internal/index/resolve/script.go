@@ -45,11 +45,7 @@ func (script) workspacePlaces(q *query, importer *File, from string) []string {
 			continue
 		}
 		for _, target := range p.Expand(from) {
-			_, inBuild, _ := strings.Cut(strings.TrimPrefix(target, p.Dir+"/"), "/")
-			if inBuild != "" && !strings.HasSuffix(importer.Path, ".d.ts") {
-				places = append(places, path.Join(p.Dir, "src", withoutExtension(inBuild)))
-			}
-			places = append(places, target)
+			places = append(places, likelySource(p.Dir, target), target)
 		}
 		if named {
 			places = append(places, path.Join(p.Dir, "src", subpath), path.Join(p.Dir, subpath))
@@ -58,8 +54,13 @@ func (script) workspacePlaces(q *query, importer *File, from string) []string {
 	return places
 }
 
-func withoutExtension(name string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ".d")
+// likelySource maps a package's dist/esm/a.d.ts to its src/a.
+func likelySource(dir, built string) string {
+	rest := strings.TrimPrefix(built, dir+"/")
+	for _, output := range []string{"dist/", "lib/", "build/", "out/", "esm/", "es/", "cjs/", "types/", "declarations/", "src/"} {
+		rest = strings.TrimPrefix(rest, output)
+	}
+	return path.Join(dir, "src", strings.TrimSuffix(strings.TrimSuffix(rest, path.Ext(rest)), ".d"))
 }
 
 // probe tries the files that a path may mean, those in the importer's language first.

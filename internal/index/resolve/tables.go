@@ -38,7 +38,7 @@ func (f *File) eachEntry(fn func(scope string, key tableKey, i int)) {
 		case home != "" && s.Parent == syntax.None:
 			fn(home, tableKey{s.Container, s.Name}, i)
 		case s.Kind == syntax.Impl:
-			fn(rustImplsOf+lastName(string(dotted(s.Name))), tableKey{}, i)
+			fn(rustImplsOf+s.Name, tableKey{}, i)
 		case s.Kind == syntax.Macro:
 			fn(rustMacros, tableKey{name: s.Name}, i)
 		case s.Flags.Has(syntax.Extension):
@@ -47,6 +47,19 @@ func (f *File) eachEntry(fn func(scope string, key tableKey, i int)) {
 			fn(scopeName(syntax.CSharp, f.namespace(s.Parent)), tableKey{name: s.Name}, i)
 		}
 	}
+}
+
+type entry struct {
+	key   tableKey
+	index int
+}
+
+func (f *File) entriesOf(scope string) []entry {
+	f.entriesOnce.Do(func() {
+		f.entries = map[string][]entry{}
+		f.eachEntry(func(scope string, key tableKey, i int) { f.entries[scope] = append(f.entries[scope], entry{key, i}) })
+	})
+	return f.entries[scope]
 }
 
 // Scopes names the packages, namespaces and the like that f adds to.
