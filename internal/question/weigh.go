@@ -116,17 +116,9 @@ func (r *reader) weighWish(m *mention, likely bool) int {
 // weighUnknown weighs a word that nothing knows. Only its surroundings can make it a name.
 func (r *reader) weighUnknown(m *mention) int {
 	s := r.words
-	before, gap := s.before(m.first), strings.TrimSpace(s.at(m.last+1).gap)
-	pinned := m.wish.version != "" && (strings.HasPrefix(gap, "@") || m.wish.declared && strings.ContainsAny(gap, `=^~`)) &&
-		(versionPattern().MatchString(s[m.wish.last].lower) || oneOf(m.wish.version, "latest", "next", "beta", "canary", "main"))
-	compound := strings.ContainsAny(m.name, "-_")
+	before := s.before(m.first)
 	if isOrdinary(m.name) {
-		// "timeout==5" is a comparison, and "the logging library" a description.
-		describes := strings.HasSuffix(m.name, "ing") || strings.HasSuffix(m.name, "ion") || oneOf(m.name, "best", "right", "standard", "official", "main")
-		named := pinned && (gap[0] == '@' || strings.Contains(m.wish.version, ".") && (compound || strings.Count(m.wish.version, ".") > 1)) ||
-			m.marked && (compound && (before == "the" || m.ecosystem != "") || oneOf(before, "install", "called", "named") || m.ecosystem != "" && before == "the" && !describes) ||
-			compound && !strings.Contains(m.name, "_") && m.wish.version != "" && m.wish.declared
-		return when(named && ecosystemOf(m.name) == "", enough)
+		return when(r.isNamedOutright(m) && ecosystemOf(m.name) == "", enough)
 	}
 	addressed := r.opens(m) || place.has(before) || means.has(before) || oneOf(before, "of", "does", "about", "to", "from")
 	if !s[m.first].pasted && (addressed || m.marked || m.wish.version != "") {
@@ -135,13 +127,38 @@ func (r *reader) weighUnknown(m *mention) int {
 	acronym := s[m.first].text == strings.ToUpper(m.name) || isIdentifier(s[m.first].text) && !strings.Contains(m.name, "_")
 	shaped := strings.Contains(m.name, "-") || strings.HasSuffix(m.name, ".js")
 	return sum(
-		when(pinned || m.marked, enough),
+		when(r.isPinned(m) || m.marked, enough),
 		when(m.wish.version != "" && !acronym, fair+when(m.wish.declared || strings.Contains(m.wish.version, "."), fair)),
 		when(addressed && !acronym && (s.endsPhrase(m.last) || m.wish.version != "" || r.opens(m) && (shaped || len(m.typos) > 0)), fair),
 		when(shaped || len(m.typos) > 0, fair),
 		when(m.ecosystem != "" && m.first == 1 && !acronym, fair),
 		when(r.isImported(m), enough),
 	)
+}
+
+// isPinned reports whether the mention is written as a requirement: name@1, name==1.2.
+func (r *reader) isPinned(m *mention) bool {
+	gap := strings.TrimSpace(r.words.at(m.last + 1).gap)
+	isVersion := versionPattern().MatchString(r.words.at(m.wish.last).lower) || oneOf(m.wish.version, "latest", "next", "beta", "canary", "main")
+	return m.wish.version != "" && isVersion && (strings.HasPrefix(gap, "@") || m.wish.declared && strings.ContainsAny(gap, "=^~"))
+}
+
+// isNamedOutright reports whether an ordinary word that nothing knows is a
+// package all the same. "timeout==5" is a comparison, and "the logging crate" a description.
+func (r *reader) isNamedOutright(m *mention) bool {
+	before, compound := r.words.before(m.first), strings.ContainsAny(m.name, "-_")
+	dots := strings.Count(m.wish.version, ".")
+	describes := strings.HasSuffix(m.name, "ing") || strings.HasSuffix(m.name, "ion") ||
+		oneOf(m.name, "best", "right", "standard", "official", "main")
+	switch {
+	case r.isPinned(m) && (strings.Contains(r.words.at(m.last+1).gap, "@") || dots > 1 || dots == 1 && compound):
+		return true
+	case m.wish.declared && m.wish.version != "" && compound && !strings.Contains(m.name, "_"):
+		return true
+	case compound:
+		return m.marked && (m.ecosystem != "" || oneOf(before, "the", "called", "named"))
+	}
+	return m.marked && (oneOf(before, "install", "called", "named") || m.ecosystem != "" && before == "the" && !describes)
 }
 
 // opens reports whether the mention heads the question, as in a search box.
