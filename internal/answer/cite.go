@@ -43,7 +43,7 @@ func (g *gathering) cite(places []place) ([]searchdocs.Evidence, error) {
 		// Each span leaves a smaller share for every one still to come.
 		allowed := left - max(fairShares-1-len(evidence), 0)*g.opts.budget()/(fairShares+2) - captionTokens
 		start, end := g.span(p, lines).Fit(lines, max(allowed, least-captionTokens))
-		e := searchdocs.Evidence{File: p.File, StartLine: start, EndLine: end, Relevance: g.relevance(p), Source: g.opts.Source}
+		e := searchdocs.Evidence{File: p.File, StartLine: start, EndLine: end, Relevance: g.relevance(p, end), Source: g.opts.Source}
 		e.Excerpt = strings.Join(lines[start-1:end], "\n")
 		if i := slices.IndexFunc(evidence, func(have searchdocs.Evidence) bool { return adjoins(have, e, lines) }); i >= 0 {
 			joined := evidence[i]
@@ -76,7 +76,7 @@ func adjoins(a, b searchdocs.Evidence, lines []string) bool {
 
 // span chooses the lines of a place to show.
 func (g *gathering) span(p place, lines []string) search.Hit {
-	const after = 3 // lines, to finish the statement
+	const before, after = 3, 4 // lines, to show what the condition tests and to finish the statement
 	h := p.Hit
 	switch {
 	case h.Message:
@@ -86,7 +86,15 @@ func (g *gathering) span(p place, lines []string) search.Hit {
 		}
 		condition := conditionAbove(lines, top, h.Focus)
 		if h.EndLine-h.StartLine >= shortLines {
-			h.StartLine, h.EndLine = max(h.StartLine, h.Focus-after), min(h.EndLine, h.Focus+after)
+			h.StartLine, h.EndLine = max(h.StartLine, condition-before), min(h.EndLine, h.Focus+after)
+			for n := h.StartLine; n < condition; n++ {
+				if line := strings.TrimSpace(lines[n-1]); line == "" || line == `"""` || line == "}" {
+					h.StartLine = n + 1
+				}
+			}
+			if i := slices.Index(lines[h.Focus:h.EndLine], ""); i >= 0 {
+				h.EndLine = h.Focus + i
+			}
 		}
 		h.StartLine = min(h.StartLine, condition)
 	case h.Named || h.Focus == 0:
@@ -122,10 +130,15 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "# ")
 }
 
-// relevance says what a place is and why it is cited.
-func (g *gathering) relevance(p place) string {
-	const mostWords = 4
+// relevance says what a place, shown as far as the line end, is and why it is cited.
+func (g *gathering) relevance(p place, end int) string {
+	const mostWords, signatureBytes = 4, 160
 	said := describe(p.Hit)
+	if p.Kind.IsCallable() && p.Line > end && !p.Named { // only its doc comment is shown
+		if signature := g.Declaration(p.Hit).Signature; signature != "" {
+			said += ", declared as " + code(text.Clip(signature, signatureBytes))
+		}
+	}
 	switch {
 	case p.because != "":
 		said += ": " + p.because

@@ -13,8 +13,9 @@ import (
 const (
 	// consideredHits is how many hits an answer of the default size chooses from.
 	consideredHits = 24
-	// tailShare is the share of the best score below which a hit is filler.
-	tailShare = 0.35
+	// Below headShare of the best score a hit is filler, and after the first few
+	// below tailShare.
+	headShare, tailShare = 0.35, 0.6
 )
 
 // A place is a hit on its way into the answer.
@@ -55,7 +56,7 @@ func (g *gathering) run(ctx context.Context) (err error) {
 	}
 	g.findings.Warnings = g.results.Warnings
 	places := g.relevant()
-	for _, step := range []func([]place) ([]place, error){g.followRaises, g.followTypes, g.addUsage, g.checkNames, g.followReexports} {
+	for _, step := range []func([]place) ([]place, error){g.followRaises, g.followTypes, g.completeLead, g.followUses, g.addUsage, g.checkNames, g.followReexports} {
 		if places, err = step(places); err != nil {
 			return err
 		}
@@ -80,7 +81,11 @@ func (g *gathering) relevant() []place {
 		if h.Role == search.Changelog {
 			changelogs++
 		}
-		if h.Score >= tailShare*hits[0].Score && (h.Role != search.Changelog || changelogs <= mostChangelogs) {
+		share := headShare
+		if len(places) > fairShares {
+			share = tailShare
+		}
+		if h.Score >= share*hits[0].Score && (h.Role != search.Changelog || changelogs <= mostChangelogs) {
 			places = append(places, place{Hit: h})
 		}
 	}

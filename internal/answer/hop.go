@@ -10,6 +10,9 @@ import (
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
+// distinctiveName is the length below which a name is too common to follow by its spelling.
+const distinctiveName = 6
+
 // followRaises goes from an error that is only declared where its message is, as
 // a variable or a class, to the conditions that raise it.
 func (g *gathering) followRaises(places []place) ([]place, error) {
@@ -85,6 +88,29 @@ func (g *gathering) affinity(h search.Hit) float64 {
 	return 0
 }
 
+// completeLead shows both ends of a declaration that was asked for by name, when
+// a long doc comment has put its summary and its signature in different passages.
+func (g *gathering) completeLead(places []place) ([]place, error) {
+	const wholeLines = 45
+	if len(places) == 0 || !places[0].Named || places[0].Message {
+		return places, nil
+	}
+	lead := &places[0]
+	switch s := g.Declaration(lead.Hit); {
+	case s.Name == "":
+	case s.EndLine-s.DocLine < wholeLines && s.Kind.IsCallable():
+		lead.StartLine, lead.EndLine = s.DocLine, s.EndLine
+	case lead.EndLine-s.DocLine < wholeLines:
+		lead.StartLine = s.DocLine
+	case s.DocLine < lead.StartLine:
+		summary := *lead
+		summary.StartLine, summary.EndLine = s.DocLine, min(s.DocLine+shortLines, lead.StartLine-1)
+		lead.StartLine, lead.because = max(lead.StartLine, s.StartLine), "its signature"
+		places = slices.Insert(places, 0, summary)
+	}
+	return places, nil
+}
+
 // followTypes adds the types that the leading declaration's signature names,
 // since what a caller may pass is written there and not in the function.
 func (g *gathering) followTypes(places []place) ([]place, error) {
@@ -95,6 +121,9 @@ func (g *gathering) followTypes(places []place) ([]place, error) {
 	lead := places[0]
 	added := 0
 	for _, name := range typeNames(g.Declaration(lead.Hit)) {
+		if search.HasWord(lead.Symbol, name) {
+			continue // a method that returns its own type
+		}
 		declarations, err := g.Declarations(name)
 		if err != nil {
 			return nil, err
@@ -105,7 +134,7 @@ func (g *gathering) followTypes(places []place) ([]place, error) {
 			continue
 		}
 		at := after + 1 + added
-		if lead.Named && len(lead.Matched) > 0 && lead.Coverage > 0.5 {
+		if lead.Coverage > 0.5 && search.HasWord(g.question, lead.Name()) {
 			at = 2 + added
 		}
 		places = insert(places, at, place{declarations[0], "a type in the signature of " + code(lead.Name())})
@@ -150,6 +179,30 @@ func isNear(a, b string) bool {
 	return syntax.LanguageOf(a) != syntax.Go || folder(a) == folder(b)
 }
 
+// followUses adds the code that reads the leading option or calls the leading
+// helper, since that is where its default and its effect can be seen.
+func (g *gathering) followUses(places []place) ([]place, error) {
+	const inSight = 5
+	if len(places) == 0 || places[0].Message || places[0].Role != search.Code {
+		return places, nil
+	}
+	lead, name := places[0], places[0].Name()
+	isSetting := lead.Kind == syntax.Field || lead.Kind == syntax.Constant || lead.Kind == syntax.Variable
+	isHelper := lead.Kind.IsCallable() && (!lead.Marks.Has(search.Public) || g.results.Intent == search.Architecture)
+	if !isSetting && !isHelper || len(name) < distinctiveName {
+		return places, nil
+	}
+	use, found, err := g.Use(lead.Hit)
+	if !found || err != nil {
+		return places, err
+	}
+	at := inSight
+	if g.results.Intent == search.Architecture {
+		at = 2
+	}
+	return insert(places, at, place{use, "uses " + code(name)}), nil
+}
+
 // addUsage makes room for one example of the leading declaration, if none is in sight.
 func (g *gathering) addUsage(places []place) ([]place, error) {
 	const inSight = 5
@@ -162,7 +215,7 @@ func (g *gathering) addUsage(places []place) ([]place, error) {
 		slices.ContainsFunc(places[:min(inSight, len(places))], func(p place) bool { return isUsage(p.Hit) }) {
 		return places, nil
 	}
-	usage, found, err := g.Usage(places[0].Hit)
+	usage, found, err := g.Example(places[0].Hit)
 	if !found || err != nil {
 		return places, err
 	}

@@ -30,8 +30,11 @@ func (h Hit) Fit(lines []string, tokens int) (start, end int) {
 			end, grew = end+1, true
 		}
 	}
-	if at := (span{start - 1, end}).trimmed(lines); at.start < at.end {
-		return at.start + 1, at.end
+	for start < end && isGap(lines[start-1]) {
+		start++
+	}
+	for start < end && isGap(lines[end-1]) {
+		end--
 	}
 	return start, end
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	_ "embed"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -18,16 +19,18 @@ var filler = sync.OnceValue(func() map[string]float64 {
 	weights := map[string]float64{}
 	for line := range strings.Lines(fillerFile) {
 		if fields := strings.Fields(line); len(fields) > 0 && fields[0] != "#" {
+			weight, _ := strconv.ParseFloat(fields[0], 64) // the file is our own
 			for _, word := range fields[1:] {
-				weights[word] = 0
-				if fields[0] == "1" {
-					weights[word] = P("weak", 0.3)
-				}
+				weights[word] = weight
 			}
 		}
 	}
 	return weights
 })
+
+// technical is the weight of the filler that is a subject in its own right
+// outside a user's question.
+const technical = 0.5
 
 // A sense is one line of the thesaurus.
 type sense struct {

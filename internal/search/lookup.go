@@ -49,9 +49,9 @@ func (s *Searcher) Mentions(name string) ([]Hit, error) {
 	return s.focusOn(hits, maxLookedUp, func(line string) bool { return HasWord(line, name) })
 }
 
-// Usage returns a passage of the docs or the examples whose code uses the
+// Example returns a passage of the docs or the examples whose code uses the
 // declaration, and whether there is one.
-func (s *Searcher) Usage(declaration Hit) (Hit, bool, error) {
+func (s *Searcher) Example(declaration Hit) (Hit, bool, error) {
 	name := declaration.Name()
 	hits, err := s.holding(s.wholeTerm(name), func(role Role, c counts) bool { return (role == Docs || role == Example) && c.code() > 0 })
 	if err != nil {
@@ -63,6 +63,34 @@ func (s *Searcher) Usage(declaration Hit) (Hit, bool, error) {
 	})
 	hits, err = s.focusOn(hits, 1, func(line string) bool {
 		return HasWord(line, name) && (!declaration.Kind.IsCallable() || strings.Contains(line, name+"(") || strings.Contains(line, name+"<")) && !mostlyImports([]string{line})
+	})
+	if len(hits) == 0 {
+		return Hit{}, false, err
+	}
+	return hits[0], true, nil
+}
+
+// Use returns a passage of code, as near to the declaration as there is, that
+// reads or calls its name, and whether there is one.
+func (s *Searcher) Use(declaration Hit) (Hit, bool, error) {
+	name := declaration.Name()
+	hits, err := s.holding(s.wholeTerm(name), func(role Role, c counts) bool { return role == Code && c.code() > 0 && c < inTitle })
+	if err != nil {
+		return Hit{}, false, err
+	}
+	away := func(h Hit) int {
+		if path.Dir(h.File) == path.Dir(declaration.File) {
+			return 0
+		}
+		return 1
+	}
+	hits = slices.DeleteFunc(hits, func(h Hit) bool {
+		return !h.Kind.IsCallable() || h.Name() == name || h.Role != Code || strings.Contains(h.File, ".d.") || strings.HasSuffix(h.File, ".go") && away(h) > 0
+	})
+	slices.SortStableFunc(hits, func(a, b Hit) int { return away(a) - away(b) })
+	hits, err = s.focusOn(hits, 1, func(line string) bool {
+		line = strings.TrimSpace(line)
+		return HasWord(line, name) && strings.ContainsAny(line, " (") && !strings.ContainsAny(line[:1], "/*#@")
 	})
 	if len(hits) == 0 {
 		return Hit{}, false, err

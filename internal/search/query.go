@@ -62,7 +62,7 @@ func understand(q Query) *request {
 		if name, ok := r.nameAt(text, at, word, previous, gap); ok && !slices.Contains(r.names, name) && len(r.names) < maxConcepts {
 			r.names = append(r.names, name)
 			r.addWord(word, 1)
-		} else if weight, weak := filler()[lower]; weak {
+		} else if weight, weak := filler()[lower]; weak && (weight != technical || r.intent.asks() && P("tech", 1) > 0) {
 			r.addWord(word, weight)
 		} else if r.intent.asks() && (strings.HasSuffix(gap, "/") || strings.HasSuffix(gap, "/{") || len(word) < 3 && unicode.IsDigit(rune(word[0]))) {
 			r.addWord(word, P("value", 0.3)) // part of the asker's own path or number
@@ -161,10 +161,15 @@ func (r *request) addPair(first, second string) {
 		return
 	}
 	if r.on(signalCompounds) {
-		joined := variant{term: stem(first + second), weight: P("joined", 1)}
+		joined := []variant{{term: stem(first + second), weight: 1}}
+		for _, v := range related(second) { // "idle connections" is also idleConn
+			if v.weight > 0.8 && P("abbr", 1) > 0 {
+				joined = append(joined, variant{term: stem(first + v.term), weight: 1})
+			}
+		}
 		for i := range r.concepts {
 			if c := &r.concepts[i]; c.word == first || c.word == second {
-				c.include([]variant{joined})
+				c.include(joined)
 			}
 		}
 	}

@@ -32,8 +32,6 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 	opened = slices.DeleteFunc(opened, func(c *candidate) bool { return c.terms == nil })
 	sortCandidates(opened)
 	opened = r.foldVariants(opened)
-	s.link(r, opened)
-	sortCandidates(opened)
 	hits := []Hit{}
 	for _, c := range r.spread(opened, r.Limit, true) {
 		c.Coverage, c.Matched = r.coverage(c)
@@ -64,8 +62,9 @@ func (s *Searcher) study(r *request, c *candidate, lines []string) {
 				}
 			}
 		}
-		if share := r.share(&matched); share > bestLine {
-			bestLine, c.Focus = share, c.StartLine+i
+		share := r.share(&matched)
+		if share > bestLine {
+			bestLine, c.Focus, c.line = share, c.StartLine+i, strings.TrimSpace(line)
 		}
 	}
 	c.add(r, signalPhrase, r.weights().phrase*(r.share(&paired)+bestLine))
@@ -78,38 +77,6 @@ func (s *Searcher) study(r *request, c *candidate, lines []string) {
 		}
 	}
 	s.studyMessages(r, c, lines)
-}
-
-// link lets the best passages vouch for their neighbours, one hop away: the
-// declarations that they name, and the passages that name them. A neighbour is
-// often where the asker's words give out and the library's begin.
-func (s *Searcher) link(r *request, sorted []*candidate) {
-	if r.intent.surveys() {
-		return
-	}
-	names := func(from, to *candidate) bool {
-		name := to.Name()
-		if len(split(name)) < 2 && (len(name) < 4 || !to.Kind.IsType()) || from.Name() == name || to.Role != Code {
-			return false
-		}
-		return from.terms[s.wholeTerm(name)] && slices.ContainsFunc(s.lines[from.File][from.StartLine-1:from.EndLine], func(line string) bool { return HasWord(line, name) })
-	}
-	seeds := sorted[:min(len(sorted), int(P("seeds", 4)))]
-	gains := make([]float64, len(sorted))
-	for i, c := range sorted {
-		for j, seed := range seeds {
-			switch {
-			case j >= i:
-			case names(seed, c):
-				gains[i] = max(gains[i], P("linkto", 0.15)*seed.Score)
-			case names(c, seed):
-				gains[i] = max(gains[i], P("linkfrom", 0.1)*seed.Score)
-			}
-		}
-	}
-	for i, c := range sorted {
-		c.add(r, signalLink, min(gains[i], (seeds[0].Score-c.Score)*0.9))
-	}
 }
 
 // spread picks up to n candidates, best first, making each one count against
@@ -140,13 +107,11 @@ func (r *request) spread(sorted []*candidate, n int, keep bool) []*candidate {
 			picks[i].factor = math.Pow(perFile, float64(min(files[c.doc], most))) * math.Pow(perSymbol, float64(min(symbols[key], most)))
 		}
 		if r.Deep && keep && r.intent.asks() {
-			n := 0
-			for _, better := range sorted[:min(i, 5)] {
-				if c.concepts&^better.concepts == 0 && better.Role == c.Role {
-					n++
-				}
+			if slices.ContainsFunc(sorted[:i], func(better *candidate) bool {
+				return len(c.line) > 20 && better.line == c.line && better.Name() != c.Name()
+			}) {
+				picks[i].factor *= P("sameline", 0.7)
 			}
-			picks[i].factor *= math.Pow(P("novel", 1), float64(n))
 		}
 		files[c.doc]++
 		if c.Symbol != "" && r.Deep {

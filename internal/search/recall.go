@@ -24,7 +24,9 @@ type candidate struct {
 	match
 	// sum is its worth before priors.
 	sum, prior float64
-	terms      map[string]bool
+	// terms and line, its Focus, are set once it has been read.
+	terms map[string]bool
+	line  string
 }
 
 // A cursor walks the postings of one variant, or of one name's declarations.

@@ -26,7 +26,6 @@ const (
 	signalAPI        Signal = "api"
 	signalCoverage   Signal = "coverage"
 	signalLiteral    Signal = "literal"
-	signalLink       Signal = "link"
 	signalAge        Signal = "age"
 	signalVector     Signal = "vector"
 	signalFold       Signal = "fold"
@@ -37,7 +36,7 @@ const (
 func Signals() []Signal {
 	return []Signal{
 		signalText, signalFile, signalDepth, signalName, signalPath, signalDefinition, signalPhrase, signalMessage,
-		signalThesaurus, signalCompounds, signalRole, signalAPI, signalCoverage, signalLiteral, signalLink, signalAge, signalVector, signalFold, signalSpread,
+		signalThesaurus, signalCompounds, signalRole, signalAPI, signalCoverage, signalLiteral, signalAge, signalVector, signalFold, signalSpread,
 	}
 }
 
@@ -140,7 +139,7 @@ func (r *request) apiPrior(c *candidate) float64 {
 		prior *= P("private", 0.9)
 	}
 	if !c.Marks.Has(Documented) {
-		prior *= P("undoc", 0.85)
+		prior *= P("undoc", 0.8)
 	}
 	if c.Marks.Has(Deprecated) && c.names == 0 {
 		prior *= 0.85
