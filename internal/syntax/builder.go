@@ -179,6 +179,10 @@ func (b *builder) useMemberNode(receiver Expr, name cst.Node, how usage) Expr {
 }
 
 func (b *builder) ref(receiver Expr, name string, offset int, how usage) {
+	if b.file.Refs == nil {
+		const usualBytesPerRef = 36
+		b.file.Refs = make([]Ref, 0, len(b.source)/usualBytesPerRef)
+	}
 	line, column := b.lines.Position(offset)
 	b.file.Refs = append(b.file.Refs, Ref{
 		Name: name, Receiver: receiver, Line: int32(line), Column: int32(column),

@@ -105,11 +105,11 @@ func traitNames(bounds cst.Node) (names []string) {
 // declare adds the symbol of an item, whose attributes and comments are its earlier siblings.
 func (w *rustWalker) declare(s Symbol, name, n cst.Node) int {
 	s.Name = cmp.Or(s.Name, name.Text())
-	switch parent := w.symbol(w.in); {
-	case parent.Kind == Impl:
+	switch parent := w.symbol(w.in); parent.Kind {
+	case Impl:
 		s.Container = parent.Name
 		s.Flags |= when(len(parent.Implements) > 0, Override|Exported)
-	case parent.Kind == Interface || parent.Kind == Enum || parent.Kind == EnumMember:
+	case Interface, Enum, EnumMember:
 		s.Flags |= Exported
 	}
 	s.Flags |= when(n.Child("visibility_modifier").Text() == "pub", Exported)

@@ -20,7 +20,7 @@ import (
 
 // Version changes whenever the same content would give other facts, which
 // makes cached facts stale.
-const Version = 4
+const Version = 5
 
 // Language is the language of a file.
 type Language string

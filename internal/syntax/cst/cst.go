@@ -97,7 +97,7 @@ func Parse(ctx context.Context, language Grammar, source string) (Node, error) {
 			break
 		}
 		if fixed := fix(parsed); fixed != parsed {
-			if again := g.parse(ctx, fixed, deadline); again != nil && damage(again) <= damage(nodes) {
+			if again := g.parse(ctx, fixed, deadline); again != nil && damage(again) < damage(nodes) {
 				nodes, parsed = again, fixed
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 // A repair rewrites valid syntax that a grammar fails on into a form that it
 // accepts, moving no byte and no line end. It may guess: it is tried only on a
-// file with errors, and kept only if it leaves no more of them.
+// file with errors, and kept only if it leaves less damage.
 type repair func(source string) string
 
 func moduleRepairs() []repair {
@@ -32,11 +32,11 @@ func typeScriptRepairs() []repair {
 
 func cSharpRepairs() []repair {
 	return []repair{
+		keepFirstBranch,
 		// An empty collection expression becomes a name, and a spread its operand.
 		overwrite('_', `(?:[=(,:?]\s|[=(]|=>\s*|\breturn\s+)\s*(\[\])\s*[;,):}]`),
 		overwrite(' ', `(?:[=(,>n]\s*\[|,)\s*(\.\.)\s*\w`),
 		overwrite(' ', `\b(params)\s+[\w.]+<[^()\n]*>\s+\w+\s*\)`),
-		keepFirstBranch,
 	}
 }
 
