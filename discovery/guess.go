@@ -20,21 +20,30 @@ type guessed struct {
 	Ecosystem  searchdocs.Ecosystem `json:"ecosystem"`
 }
 
+func (s *locator) guessKey() string {
+	return keyOf("guess", append([]string{s.Package, string(s.Ecosystem), s.Version, string(s.Source)}, s.guesses()...)...)
+}
+
 // guess probes the addresses that a package of that name would have.
-func (s *locator) guess(ctx context.Context) error {
+func (s *locator) guess(ctx context.Context, key string) error {
 	addresses := s.guesses()
-	if len(addresses) == 0 || !s.mayUse(searchdocs.SourceGit) {
+	if len(addresses) == 0 {
 		return s.notFound(ctx)
 	}
 	found, err := answer(ctx, s.Finder, question[guessed]{
-		key: keyOf("guess", append([]string{s.Package, string(s.Ecosystem)}, addresses...)...), about: s.Package,
+		key: key, about: s.Package,
 		ask: func() (memo[guessed], error) { return s.probeAll(ctx, addresses) },
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		s.Repository, s.Ecosystem = found.Value.Repository, found.Value.Ecosystem
 	}
-	s.Repository, s.Ecosystem = found.Value.Repository, found.Value.Ecosystem
-	return nil
+	return err
+}
+
+// recallGuess spares the registries a question that they have failed before.
+func (s *locator) recallGuess(ctx context.Context, key string) bool {
+	old, savedAt, ok := recall[guessed](ctx, s.Finder, key)
+	return ok && (s.config.Offline || old.holds(savedAt, s.config.TTL)) && s.guess(ctx, key) == nil
 }
 
 func (s *locator) probeAll(ctx context.Context, addresses []string) (memo[guessed], error) {
@@ -47,7 +56,8 @@ func (s *locator) probeAll(ctx context.Context, addresses []string) (memo[guesse
 	for i, address := range addresses {
 		switch failure := failures[i]; {
 		case found[i].Repository.URL != "":
-			return memo[guessed]{Value: found[i]}, nil
+			_, isExact := s.scheme().Exact(s.Version)
+			return memo[guessed]{Value: found[i], Moving: !isExact}, nil
 		case ctx.Err() != nil:
 			return memo[guessed]{}, failure
 		case failure == nil:

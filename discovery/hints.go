@@ -2,14 +2,12 @@ package discovery
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/catalog"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/repourl"
 )
@@ -90,15 +88,4 @@ func goRepository(name string) Repository {
 		parts[0], parts[1] = repourl.GitHub, "golang"
 	}
 	return Repository{URL: "https://" + strings.Join(parts[:3], "/"), Folder: strings.Join(parts[3:], "/")}
-}
-
-// learn tells the catalog where a package was found.
-func (f *Finder) learn(ctx context.Context, name string, kind searchdocs.Ecosystem, found Repository) {
-	if found.URL == "" || kind == "" {
-		return
-	}
-	entry := catalog.Entry{Name: name, Ecosystem: kind, URL: found.URL, Folder: found.Folder, TagPrefix: found.TagPrefix, Monorepo: found.Folder != ""}
-	if err := f.catalog.Learn(ctx, entry); err != nil {
-		f.config.Logger.WarnContext(ctx, "cannot add to the catalog", "error", err)
-	}
 }

@@ -25,6 +25,10 @@ type memo[T any] struct {
 	stale string
 }
 
+func (m memo[T]) holds(savedAt time.Time, ttl time.Duration) bool {
+	return !m.Moving || time.Since(savedAt) < ttl
+}
+
 // question is something that takes the network to answer.
 type question[T any] struct {
 	key string
@@ -40,7 +44,7 @@ type question[T any] struct {
 // not be used, an old answer is better than none.
 func answer[T any](ctx context.Context, f *Finder, q question[T]) (memo[T], error) {
 	old, savedAt, known := recall[T](ctx, f, q.key)
-	fresh := known && (!old.Moving || time.Since(savedAt) < f.config.TTL)
+	fresh := known && old.holds(savedAt, f.config.TTL)
 	if fresh && old.Failure == nil {
 		return old, nil
 	} else if fresh && q.optional {

@@ -32,7 +32,7 @@ func (f *Finder) Resolve(ctx context.Context, loc Location) (pin Pin, err error)
 		loc = loc.warn("the project does not take %s from a registry, so the published package may differ", loc.Package)
 	}
 	switch {
-	case loc.Source == searchdocs.SourceGit || loc.namesGit():
+	case loc.Source == searchdocs.SourceGit || loc.namesGit() || loc.Repository.Guessed && loc.isAuto():
 		return f.pinHinted(ctx, loc, false)
 	case loc.Source == searchdocs.SourceRegistry:
 		release, err := f.release(ctx, loc.Want, wish)
@@ -126,7 +126,7 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 		}
 		return pin, nil
 	}
-	if cause != nil && loc.scheme().IsWish(wish) && !loc.Repository.Guessed && !hasCode(cause, searchdocs.CodeOffline) {
+	if cause != nil && loc.scheme().IsWish(wish) && !hasCode(cause, searchdocs.CodeOffline) {
 		loc = loc.warn("the repository's tags stand in for the %s registry: %v", loc.Ecosystem, cause)
 	}
 	pin, err := f.pinHinted(ctx, loc, false)

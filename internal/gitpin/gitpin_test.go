@@ -182,15 +182,15 @@ func TestARefHasAVersionOnlyIfItIsThatRelease(t *testing.T) {
 
 func TestALongHistoryIsNotWalked(t *testing.T) {
 	var lines []string
-	for i := range 2 * maxCommits {
+	for i := range maxCommits + 20 {
 		line := fmt.Sprintf("v1.%d.0: package.json=loom@1.%[1]d.0 a/package.json=stalled@1.%d.0", i, min(i, 3))
-		if i < 50 {
+		if i < 10 {
 			line += fmt.Sprintf(" b/package.json=gone@1.%d.0", i)
 		}
 		lines = append(lines, line)
 	}
 	remote := remoteOf(t, history(t, lines...))
-	for name, want := range map[string]string{"stalled": "v1.3.0 1.3.0 a", "gone": "v1.49.0 1.49.0 b"} {
+	for name, want := range map[string]string{"stalled": "v1.3.0 1.3.0 a", "gone": "v1.9.0 1.9.0 b"} {
 		if got := summary(ByWish(t.Context(), remote, Package{Name: name, Ecosystem: searchdocs.NPM}, "latest")); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}

@@ -134,9 +134,8 @@ func readSection(section string, value hujson.Value, mayBeModules bool) (map[str
 // isRepositoryAddress tells a repository's address from a module's.
 func isRepositoryAddress(address string) bool {
 	repo, err := repourl.Parse(strings.TrimSuffix(address, "/") + "/x")
-	_, isLocal := repourl.LocalPath(address)
 	spelledOut := strings.Contains(address, "://") || strings.HasPrefix(address, "git")
-	return err == nil && !isLocal && spelledOut && (repo.Known() || repo.Scheme == "ssh" || strings.Contains(address, ".git"))
+	return err == nil && spelledOut && (repo.Known() || repo.Scheme == "ssh" || strings.Contains(address, ".git"))
 }
 
 func readEntry(section, key string, value hujson.Value) (Entry, error) {

@@ -51,6 +51,9 @@ func Parse(address string) (Repo, error) {
 	if len(s) > maxBytes || strings.ContainsFunc(s, unicode.IsControl) {
 		return Repo{}, invalid(address, "it is too long or holds control characters")
 	}
+	if _, isLocal := LocalPath(address); isLocal {
+		return Repo{}, invalid(address, "it is a path on this machine")
+	}
 	u, scp, err := expand(s)
 	if err != nil || !plainHost(u.Hostname()) {
 		return Repo{}, invalid(address, "it names no host")

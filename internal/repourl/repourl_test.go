@@ -62,7 +62,7 @@ func TestParse(t *testing.T) {
 
 func TestParseRefuses(t *testing.T) {
 	for _, address := range []string{
-		"", "sprocket", "@acme/sprocket", "https://github.com", "https://github.com/acme", "ftp://forge.example/a/b", "file:///srv/tool",
+		"", "sprocket", "@acme/sprocket", "~/sprocket", "git+~/sprocket", "https://github.com", "https://github.com/acme", "ftp://forge.example/a/b", "file:///srv/tool",
 		"ext::sh -c id", "ssh://-oProxyCommand=x/a/b", "git@forge.example:--upload-pack=x", "git@forge.example:a';id;'", "https://forge.example/a/../b",
 		"https://forge.example/a%0Ahost=other", "https://me:sesame@/a/b", "https://gіthub.com/acme/sprocket", `D:\src\sprocket`, sprocket + strings.Repeat("x", 3000),
 	} {

@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"crypto/sha1"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -27,12 +28,14 @@ type Repo struct {
 	server *GitServer
 	branch string
 	head   string
+	zip    *zlib.Writer
 }
 
 // Repo creates an empty repository such as "acme/sprocket", whose default
 // branch is main.
 func (s *GitServer) Repo(name string) *Repo {
 	r := &Repo{URL: s.URL + "/" + name, Dir: filepath.Join(s.Root, filepath.FromSlash(name)), server: s, branch: "main"}
+	r.zip, _ = zlib.NewWriterLevel(nil, zlib.BestSpeed) // the level is valid
 	r.write("objects/info/packs", nil)
 	r.write("refs/heads/.keep", nil)
 	r.SetDefault("main")
@@ -125,11 +128,9 @@ func (r *Repo) Object(kind, content string) string {
 		return hash
 	}
 	var packed bytes.Buffer
-	w, err := zlib.NewWriterLevel(&packed, zlib.HuffmanOnly)
-	r.check(err)
-	_, err = w.Write(raw)
-	r.check(err)
-	r.check(w.Close())
+	r.zip.Reset(&packed)
+	_, err := r.zip.Write(raw)
+	r.check(errors.Join(err, r.zip.Close()))
 	r.write(name, packed.Bytes())
 	return hash
 }

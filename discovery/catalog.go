@@ -1,0 +1,72 @@
+package discovery
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+func (s *locator) askCatalog(ctx context.Context) error {
+	if s.URL != "" || s.Repository.URL != "" {
+		return nil
+	}
+	s.tried("the catalog")
+	entries := s.catalogEntries(ctx)
+	var candidates []searchdocs.Candidate
+	for _, entry := range entries {
+		candidates = withCandidate(candidates, entry.Ecosystem, entry.Name+", from "+entry.URL)
+	}
+	if len(candidates) > 1 && slices.ContainsFunc(entries, func(e catalog.Entry) bool { return e.URL != entries[0].URL || s.Source != searchdocs.SourceGit }) {
+		return s.whichEcosystem(candidates)
+	} else if len(entries) == 0 {
+		return nil
+	}
+	entry := entries[0]
+	if !s.declared {
+		s.Package, s.Ecosystem = entry.Name, entry.Ecosystem
+	}
+	s.listed = entry.Origin != store.CatalogLearned
+	s.Repository = Repository{URL: entry.URL, Folder: entry.Folder, TagPrefix: entry.TagPrefix, Trusted: entry.Origin == store.CatalogUser}
+	return nil
+}
+
+// catalogEntries returns the packages that the name could mean. A real name
+// beats another name, and one of the project's ecosystems beats the rest.
+func (s *locator) catalogEntries(ctx context.Context) []catalog.Entry {
+	entries, err := s.catalog.Lookup(ctx, s.Ecosystem, s.Package)
+	if err != nil {
+		s.config.Logger.WarnContext(ctx, "cannot read the catalog", "error", err)
+	}
+	isReal := func(e catalog.Entry) bool {
+		return strings.EqualFold(ecosystem.Normalize(e.Ecosystem, e.Name), ecosystem.Normalize(e.Ecosystem, s.Package))
+	}
+	isAlias := func(e catalog.Entry) bool {
+		return slices.ContainsFunc(e.Aliases, func(alias string) bool { return store.CatalogKey(alias) == store.CatalogKey(s.Package) })
+	}
+	// With its ecosystem, a valid name is that package, whatever else is called so.
+	literal := s.declared || s.Ecosystem != "" && ecosystem.CheckName(s.Ecosystem, s.Package) == nil
+	entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool {
+		// What happened to be resolved before must not decide between ecosystems.
+		learned := e.Origin == store.CatalogLearned && s.Ecosystem == "" && s.Source != searchdocs.SourceGit
+		return learned || !isReal(e) && (literal || !isAlias(e))
+	})
+	entries = preferring(entries, func(e catalog.Entry) bool { return s.usesEcosystem(e.Ecosystem) })
+	entries = preferring(entries, isReal)
+	return preferring(entries, func(e catalog.Entry) bool { return e.Origin == store.CatalogUser })
+}
+
+// learn tells the catalog where a package was found.
+func (f *Finder) learn(ctx context.Context, name string, kind searchdocs.Ecosystem, found Repository) {
+	if found.URL == "" || kind == "" {
+		return
+	}
+	entry := catalog.Entry{Name: name, Ecosystem: kind, URL: found.URL, Folder: found.Folder, TagPrefix: found.TagPrefix, Monorepo: found.Folder != ""}
+	if err := f.catalog.Learn(ctx, entry); err != nil {
+		f.config.Logger.WarnContext(ctx, "cannot add to the catalog", "error", err)
+	}
+}

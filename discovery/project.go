@@ -1,0 +1,57 @@
+package discovery
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+)
+
+func (s *locator) askProject() error {
+	if s.declared || s.project.Dir == "" {
+		return nil
+	}
+	s.tried("the project in %s", s.project.Dir)
+	found := s.project.Find(s.Ecosystem, s.Package)
+	if len(found) == 0 {
+		return nil
+	}
+	var candidates []searchdocs.Candidate
+	var versions []string
+	for _, d := range found {
+		candidates = withCandidate(candidates, d.Ecosystem, d.Package+" "+d.Version+", which the project uses")
+		versions = append(versions, d.Version)
+	}
+	if len(candidates) > 1 {
+		return s.whichEcosystem(candidates)
+	}
+	s.Ecosystem, s.declared = found[0].Ecosystem, true
+	d := found[max(0, slices.IndexFunc(versions, func(v string) bool { return s.Version != "" && s.scheme().Admits(s.Version, v) }))]
+	if len(found) > 1 && s.Version == "" && slices.ContainsFunc(versions, func(v string) bool { return v != d.Version }) {
+		s.Location = s.warn("the project has %s at %s; name a version to read another than %s", d.Package, strings.Join(versions, ", "), d.Version)
+	}
+	if d.Version == "" || slices.ContainsFunc(s.project.Warnings, func(w string) bool { return strings.Contains(w, d.Name) }) {
+		s.Warnings = append(s.Warnings, s.project.Warnings...)
+	}
+	s.adopt(d)
+	return nil
+}
+
+// adopt takes over what the project says of a dependency.
+func (s *locator) adopt(d ecosystem.Dependency) {
+	s.Package, s.Locked, s.Dir, s.Unpublished = d.Package, d.Version, d.Dir, !d.Published()
+	if d.Published() {
+		s.Declared = d.Range
+	}
+	if d.Git.URL != "" {
+		s.Fork = Repository{URL: withoutSecret(d.Git.URL), Ref: cmp.Or(d.Git.Commit, d.Git.Ref, "HEAD"), Folder: d.Git.Folder, Named: true}
+	}
+	if s.mayUse(searchdocs.SourceInstalled) && d.Dir == "" {
+		s.Installed = findInstalled(s.project, s.Ecosystem, s.Package, s.Locked)
+	}
+	if s.Unpublished && !strings.HasPrefix(s.Installed.Dir, s.project.Dir) { // a shared cache holds the published one
+		s.Installed = Installed{}
+	}
+}

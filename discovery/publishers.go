@@ -1,0 +1,97 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+)
+
+// askRegistries finds the one ecosystem that publishes the name.
+func (s *locator) askRegistries(ctx context.Context) error {
+	kinds := []searchdocs.Ecosystem{s.Ecosystem}
+	if s.Ecosystem == "" {
+		kinds = ecosystem.Possible(s.Package)
+	}
+	if len(kinds) == 0 {
+		return searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeRepoNotFound, "%q is not a package's name in any ecosystem", s.Package)
+	} else if len(kinds) == 1 {
+		s.Ecosystem = kinds[0]
+	}
+	likely := preferring(kinds, s.usesEcosystem)
+	found, err := s.publishers(ctx, likely)
+	if len(likely) < len(kinds) && hasCode(err, searchdocs.CodeRepoNotFound) {
+		found, err = s.publishers(ctx, slices.DeleteFunc(kinds, s.usesEcosystem))
+	}
+	if err != nil {
+		return err
+	} else if len(found) > 1 {
+		return s.whichEcosystem(found)
+	}
+	s.Ecosystem = searchdocs.Ecosystem(found[0].Value)
+	return s.askCatalog(ctx) // for what it has learned
+}
+
+// publishers asks several registries at once. Those that have the wished version
+// count, or failing that, those that have the name.
+func (s *locator) publishers(ctx context.Context, kinds []searchdocs.Ecosystem) ([]searchdocs.Candidate, error) {
+	wish, _ := s.wish()
+	parts := []string{s.Package, wish}
+	for _, kind := range kinds {
+		s.tried("the %s registry", kind)
+		parts = append(parts, string(kind), registryScope(Want{Ecosystem: kind, ProjectDir: s.ProjectDir}))
+	}
+	if len(kinds) == 1 { // the release's own memo will do
+		found, _, err := s.probeRegistries(ctx, kinds, wish)
+		return found, err
+	}
+	found, err := answer(ctx, s.Finder, question[[]searchdocs.Candidate]{
+		key: keyOf("publishers", parts...), about: s.Package,
+		ask: func() (memo[[]searchdocs.Candidate], error) {
+			found, certain, err := s.probeRegistries(ctx, kinds, wish)
+			return memo[[]searchdocs.Candidate]{Value: found, Moving: !certain}, err
+		},
+	})
+	if hasCode(err, searchdocs.CodeOffline) { // the release may be known from another wish
+		found.Value, _, err = s.probeRegistries(ctx, kinds, wish)
+	}
+	return found.Value, err
+}
+
+func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosystem, wish string) (found []searchdocs.Candidate, certain bool, err error) {
+	releases, failures := make([]ecosystem.Release, len(kinds)), make([]error, len(kinds))
+	var group sync.WaitGroup
+	for i, kind := range kinds {
+		want := s.Want
+		want.Ecosystem = kind
+		group.Go(func() { releases[i], failures[i] = s.release(ctx, want, wish) })
+	}
+	group.Wait()
+	var withName []searchdocs.Candidate
+	var absent, trouble error
+	for i, failure := range failures {
+		switch {
+		case failure == nil:
+			found = withCandidate(found, kinds[i], releases[i].Name+" "+releases[i].Version)
+		case hasCode(failure, searchdocs.CodeVersionNotFound):
+			withName = withCandidate(withName, kinds[i], s.Package+", though not at "+wish)
+		case hasCode(failure, searchdocs.CodeRepoNotFound):
+			absent = failure
+		case hasCode(failure, searchdocs.CodeToolMissing):
+			s.tried("the %s registry could not be asked: %v", kinds[i], failure)
+			absent = cmp.Or(absent, failure)
+		default:
+			trouble = cmp.Or(trouble, failure)
+		}
+	}
+	switch {
+	case len(found) > 0:
+		return found, len(found) == 1 && trouble == nil, nil
+	case len(withName) > 0 && trouble == nil:
+		return withName, false, nil
+	}
+	return nil, false, cmp.Or(trouble, absent)
+}
