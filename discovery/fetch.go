@@ -46,6 +46,7 @@ func (f *Finder) Fetch(ctx context.Context, pin Pin, progress func(bytes int64))
 	} else if err != nil {
 		return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
 	}
+	source.trusted = !pin.Untrusted
 	return source, nil
 }
 

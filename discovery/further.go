@@ -77,9 +77,9 @@ func (f *Finder) Dependency(from *Source, name string) Want {
 		case d.Range != "" && want.scheme().IsWish(d.Range) && d.Dir == "":
 			want.Version = d.Range
 		case m.Origin == searchdocs.OriginGit: // a member of the same workspace
-			want.URL, want.Version, want.Untrusted = m.Repository, m.Commit, true
+			want.URL, want.Version, want.Untrusted = m.Repository, m.Commit, !from.trusted
 		default:
-			want.Version = "latest"
+			want.Version = ">=0.0.0" // unlike "latest", this lets the project's version stand
 		}
 		break
 	}

@@ -141,6 +141,9 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 	case hasCode(err, searchdocs.CodeVersionNotFound, searchdocs.CodeBranchNotFound) && !isOutage(cause),
 		!hasCode(err, searchdocs.CodeRepoNotFound) && hasCode(cause, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput):
 		return Pin{}, err
+	case hasCode(cause, searchdocs.CodeRepoNotFound):
+		loc.Tried = append(slices.Clip(loc.Tried), cause.Error(), err.Error())
+		return Pin{}, noRepository(loc, nil)
 	}
 	return Pin{}, cause
 }
@@ -170,7 +173,7 @@ func (f *Finder) pinHinted(ctx context.Context, loc Location, optional bool) (Pi
 // installed copy or else, if it may be asked, the registry.
 func (f *Finder) releaseOf(ctx context.Context, loc Location) ecosystem.Release {
 	known := installedRelease(loc)
-	if known.Version != "" && loc.followsProject() && loc.Installed.Stamp != "" || !loc.isAuto() || loc.Ecosystem == "" {
+	if known.Version != "" && loc.followsProject() && loc.Installed.Stamp != "" || !loc.isAuto() || loc.Ecosystem == "" || loc.Repository.Guessed {
 		return known
 	}
 	wish, _ := loc.wish()

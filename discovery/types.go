@@ -165,6 +165,7 @@ type Source struct {
 	// Warnings are those of the pin, and any that fetching added.
 	Warnings []string
 
+	trusted bool // the user chose its repository
 	release func() error
 }
 

@@ -83,12 +83,7 @@ func (w *world) check(err error) {
 	}
 }
 
-func (w *world) write(dir string, files testkit.Files) {
-	for name, content := range files {
-		w.check(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
-		w.check(os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
-	}
-}
+func (w *world) write(dir string, files testkit.Files) { testkit.Write(w.T, dir, files) }
 
 func manifest(name, version string, more ...string) string {
 	return fmt.Sprintf(`{"name": %q, "version": %q%s}`, name, version, strings.Join(append([]string{""}, more...), ", "))

@@ -55,7 +55,9 @@ func (s *search) tagged(ctx context.Context, wish string) (match Match, ok bool,
 	if !ok && err == nil && isExact {
 		match, ok, err = s.respelled(ctx, exact)
 	}
-	match.Moving = !isExact
+	if match.Moving = !isExact; isExact && s.isGoModule() {
+		match.Version = exact // a tag lacks "+incompatible"
+	}
 	return match, ok, err
 }
 
