@@ -46,7 +46,7 @@ func registryDirs(home, kind string) []string {
 // installed looks in vendor, and then among the sources that cargo unpacked.
 // cargo writes a marker last in either, so a folder without it is incomplete.
 func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
-	name := strings.NewReplacer("-", "[-_]", "_", "[-_]").Replace(d.Package)
+	name := strings.ReplaceAll(normalize(d.Package), "-", `[_\-]`)
 	markers := map[string]string{}
 	var parents []string
 	for dir := range dep.Upwards(f.Dir) {

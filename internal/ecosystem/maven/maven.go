@@ -53,12 +53,12 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 // versioned sets d's range and, if that names one version, its version. A bare
 // version does; Gradle's "1.+" does not.
 func versioned(d dep.Dependency, declared string) dep.Dependency {
-	d.Range = declared
-	if scheme().Valid(declared) {
-		d.Range = scheme().Pin(declared)
-	}
-	if !strings.HasSuffix(declared, "+") {
-		d.Version, _ = scheme().Exact(d.Range)
+	switch d.Range = declared; {
+	case strings.HasSuffix(declared, "+"):
+	case scheme().Valid(declared):
+		d.Version, d.Range = declared, scheme().Pin(declared)
+	default:
+		d.Version, _ = scheme().Exact(declared)
 	}
 	return d
 }

@@ -144,7 +144,7 @@ func isAside(file string) bool {
 func inSrc(files []string) bool {
 	code := false
 	for _, file := range files {
-		if strings.HasPrefix(file, "src/") {
+		if strings.HasPrefix(file, "src/") || strings.HasPrefix(file, "source/") {
 			if strings.HasSuffix(file, ".js.map") {
 				return false
 			}

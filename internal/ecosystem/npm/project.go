@@ -56,13 +56,19 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 	return all
 }
 
-// findWorkspace stops at a folder with a lockfile of its own. A package that is
-// merely below a workspace, as an example often is, has no part in its lockfile.
+// findWorkspace climbs through the workspaces that list the package. One that is
+// merely below a workspace, as an example often is, has no part in its lockfile;
+// a member's own lockfile is a leftover, except to yarn berry.
 func findWorkspace(f *dep.Folder) workspace {
+	has := func(dir, name string) bool { return dep.Exists(filepath.Join(dir, name)) }
 	found := readWorkspace(f, f.Dir)
 	for dir := range dep.Upwards(filepath.Dir(f.Dir)) {
-		if hasLockfile(found.dir) {
+		if hasLockfile(found.dir) && has(found.dir, "pnpm-workspace.yaml") {
 			break
+		}
+		independent := hasLockfile(found.dir) && (!hasLockfile(dir) || has(found.dir, "yarn.lock") && has(dir, ".yarnrc.yml"))
+		if independent {
+			continue
 		}
 		if outer := readWorkspace(f, dir); outer.lists(dep.Rel(dir, found.dir)) {
 			found = outer

@@ -79,7 +79,7 @@ func readRequirements(f *dep.Folder) *requirements {
 	files := append(dep.Match(f.Dir, requirementsFiles()...), dep.Match(filepath.Join(f.Dir, "requirements"), "*.txt", "*.in")...)
 	for _, file := range files {
 		// A file of lowest or oldest versions is for one test job, not what is used.
-		if !dep.Fits(filepath.Base(file), "*[-_.]min[-_.i]*", "min[-_.i]*", "*lowest*", "*oldest*") {
+		if !dep.Fits(filepath.Base(file), `*[_.\-]min[_.\-i]*`, `min[_.\-i]*`, "*lowest*", "*oldest*") {
 			r.read(file, dep.Fits(filepath.Base(file), "constraint*"))
 		}
 	}

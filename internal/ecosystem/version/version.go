@@ -71,8 +71,11 @@ func (s Scheme) Sorted(versions []string) []string {
 
 // Spell writes v as its registry does: with a "v" for Go, and else without.
 func (s Scheme) Spell(v string) string {
-	if s.ecosystem == searchdocs.Go {
+	switch {
+	case s.ecosystem == searchdocs.Go:
 		return "v" + bare(v)
+	case s.ecosystem == searchdocs.Maven && len(numbers(bare(v))) == 1:
+		return v // "v20240317" and "v3-rev2-1.0.0" are published so
 	}
 	return bare(v)
 }
