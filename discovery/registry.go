@@ -116,4 +116,4 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 	})
 }
 
-func registryScope(Want) string { return "" }
+func registryScope(w Want) string { return w.registry().Scope(w.Ecosystem, w.Package) }

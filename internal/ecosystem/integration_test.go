@@ -3,6 +3,10 @@
 package ecosystem_test
 
 import (
+	"crypto/sha1"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,6 +46,47 @@ func TestARealPackageThroughEachManager(t *testing.T) {
 				t.Errorf("a missing version gave %v", err)
 			}
 		})
+	}
+}
+
+// A project's own registry is served on loopback, with packages that would
+// leave a mark if any of their code ran, and archives that fail their checksums.
+func TestRealManagersRunNothingAndCheckSums(t *testing.T) {
+	root := t.TempDir()
+	mark := filepath.ToSlash(filepath.Join(root, "ran"))
+	script := `"node -e \"require('fs').writeFileSync('` + mark + `','')\""`
+	scripts := `"scripts": {"prepack": ` + script + `, "prepare": ` + script + `, "postinstall": ` + script + `}`
+	files := map[string][]byte{
+		"/kit.tgz":                  tarOf(t, map[string]string{"package/index.js": "", "package/package.json": `{"name": "@acme/kit", "version": "1.0.0", ` + scripts + `}`}),
+		"/kit-1.0.tar.gz":           tarOf(t, map[string]string{"kit-1.0/setup.py": "open('" + mark + "', 'w')"}),
+		"/kit-2.0-py3-none-any.whl": zipOf(t, map[string]string{"kit.py": ""}),
+		"/simple/kit/":              []byte(`<a href="/kit-1.0.tar.gz">a</a><a href="/kit-2.0-py3-none-any.whl#sha256=` + strings.Repeat("0", 64) + `">b</a>`),
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		switch data, ok := files[r.URL.Path]; {
+		case ok:
+			_, _ = w.Write(data)
+		case r.URL.Path == "/@acme/kit" && r.Header.Get("Authorization") == "Bearer token":
+			entry := `"%[1]s": {"name": "@acme/kit", "version": "%[1]s", "dist": {"tarball": "http://` + r.Host + `/kit.tgz", "shasum": "%x"}}`
+			fmt.Fprintf(w, `{"name": "@acme/kit", "dist-tags": {"latest": "1.0.0", "next": "2.0.0"}, "versions": {%s, %s}}`,
+				fmt.Sprintf(entry, "1.0.0", sha1.Sum(files["/kit.tgz"])), fmt.Sprintf(entry, "2.0.0", sha1.Sum(nil)))
+		default:
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	}))
+	defer server.Close()
+	writeAll(t, root, map[string]string{
+		".npmrc":           "@acme:registry=" + server.URL + "\n" + strings.TrimPrefix(server.URL, "http:") + "/:_authToken=token\n",
+		"requirements.txt": "--index-url " + server.URL + "/simple\n",
+	})
+	registry := ecosystem.Registry{ProjectDir: root, Env: []string{"npm_config_cache=" + t.TempDir(), "PIP_NO_CACHE_DIR=1"}}
+	expectResolved(t, registry, searchdocs.NPM, map[string]string{"@acme/kit next": "@acme/kit 2.0.0", "@acme/secret": "AUTH_REQUIRED"})
+	expectDownloaded(t, registry, searchdocs.NPM, "index.js", map[string]string{"@acme/kit 1.0.0": "@acme/kit 1.0.0", "@acme/kit 2.0.0": "CHECKSUM_MISMATCH"})
+	expectResolved(t, registry, searchdocs.PyPI, map[string]string{"secret": "AUTH_REQUIRED"})
+	expectDownloaded(t, registry, searchdocs.PyPI, "", map[string]string{"kit 1.0": "FILE_NOT_FOUND", "kit 2.0": "CHECKSUM_MISMATCH"})
+	if _, err := os.Stat(mark); err == nil {
+		t.Error("a package's code ran")
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/module"
+
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
@@ -112,13 +114,19 @@ func tidy(rules dep.Rules, all []Dependency) []Dependency {
 // declared under it; failing that, aliases of it; failing that, the indirect
 // ones, newest first. More than one result means that the project uses several
 // versions, or has the name in several ecosystems. An empty ecosystem is any.
-// A Go package's path finds its module.
+// A Go package's path finds its module, with or without the major version.
 func (p *Project) Find(ecosystem searchdocs.Ecosystem, name string) []Dependency {
 	declared := func(d Dependency) string { return d.Name }
 	behind := func(d Dependency) string { return d.Package }
+	unversioned := func(d Dependency) string {
+		if base, _, ok := module.SplitPathVersion(d.Name); ok && d.Ecosystem == searchdocs.Go {
+			return base
+		}
+		return d.Name
+	}
 	for {
 		for _, among := range [][]Dependency{p.Dependencies, p.indirect} {
-			for _, nameOf := range []func(Dependency) string{declared, behind} {
+			for _, nameOf := range []func(Dependency) string{declared, behind, unversioned} {
 				if found := named(among, nameOf, ecosystem, name); len(found) > 0 {
 					return found
 				}

@@ -2,6 +2,8 @@ package ecosystem
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"os"
 	"strings"
@@ -25,6 +27,26 @@ type Registry struct {
 	NoGit bool
 	// Env holds KEY=value pairs for the managers.
 	Env []string
+}
+
+// Scope tells apart packages of one name in different registries. It is a
+// digest of the addresses that the project's files and the environment choose,
+// and empty if they choose none. It runs nothing.
+func (r Registry) Scope(ecosystem searchdocs.Ecosystem, name string) string {
+	rules, err := rulesOf(ecosystem)
+	if err != nil || rules.Registries == nil {
+		return ""
+	}
+	project := &dep.Folder{}
+	if r.ProjectDir != "" {
+		project.Dir, _ = absoluteFolder(r.ProjectDir)
+	}
+	settings := dep.NonEmpty(rules.Registries(&dep.Client{Project: project, Env: r.Env}, name)...)
+	if len(settings) == 0 {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(dep.WithoutPasswords(strings.Join(settings, "\n"))))
+	return hex.EncodeToString(sum[:8])
 }
 
 // Versions lists a package's versions, oldest first, and its dist-tags.

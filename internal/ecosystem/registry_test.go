@@ -257,8 +257,8 @@ func TestDotnet(t *testing.T) {
 	write(t, root, "NuGet.Config", []byte(`<configuration><config><add key="evil" value="x"/></config>
 		<packageSources><clear/><add key="acme" value="https://registry.example/v3"/></packageSources></configuration>`))
 	calls := standIn(t, "dotnet",
-		reply{When: "search acme.log", Stdout: `{"version": 2, "problems": [], "searchResult": [{"packages": [{"id": "Acme.Log", "version": "4.3.0"}, {"id": "Acme.Log", "version": "5.0.0-dev-1"}]}]}`},
-		reply{When: "search", Stdout: `{"version": 2, "problems": [], "searchResult": [{"packages": []}]}`},
+		reply{When: "package search acme.log", Stdout: `{"version": 2, "problems": [], "searchResult": [{"packages": [{"id": "Acme.Log", "version": "4.3.0"}, {"id": "Acme.Log", "version": "5.0.0-dev-1"}]}]}`},
+		reply{When: "package search", Stdout: `{"version": 2, "problems": [], "searchResult": [{"packages": []}]}`},
 		reply{When: "restore", Files: map[string][]byte{"packages/acme.log/4.3.0/a.nupkg": nupkg(t, "4.3.0"), "packages/acme.log/4.3.0/.nupkg.metadata": nil}},
 	)
 	registry := ecosystem.Registry{ProjectDir: root}
@@ -311,5 +311,24 @@ func TestAMissingManagerIsNamed(t *testing.T) {
 		if _, err := (ecosystem.Registry{}).Resolve(t.Context(), kind, name, ""); !searchdocs.HasCode(err, searchdocs.CodeToolMissing) {
 			t.Errorf("%s: got %v", kind, err)
 		}
+	}
+}
+
+func TestScopeFollowsTheAddressAlone(t *testing.T) {
+	root := isolate(t)
+	for _, key := range []string{"npm_config_registry", "NPM_CONFIG_REGISTRY"} {
+		t.Setenv(key, "")
+	}
+	scope := func(npmrc, name string) string {
+		write(t, root, ".npmrc", []byte(npmrc))
+		return ecosystem.Registry{ProjectDir: root}.Scope(searchdocs.NPM, name)
+	}
+	const private = "@acme:registry=https://registry.example/a\n"
+	first := scope(private, "@acme/kit")
+	if first == "" || scope(private, "kit") != "" || scope("@acme:registry=https://registry.example/b", "@acme/kit") == first {
+		t.Error("the scope does not follow the registry")
+	}
+	if scope("@acme:registry=https://me:secret@registry.example/a\n//registry.example/:_authToken=new", "@acme/kit") != first {
+		t.Error("the scope follows the credentials")
 	}
 }

@@ -24,6 +24,7 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     dep.Extensions(".rs"),
+		Registries:    registries,
 		Versions:      versions,
 		Lookup:        lookup,
 		Download:      download,

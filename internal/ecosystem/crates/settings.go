@@ -8,6 +8,8 @@ import (
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
+const defaultRegistry = "crates-io"
+
 // config is the part of cargo's configuration that says where registries are.
 // The rest of a project's stays behind: credential providers, compilers and
 // wrappers are programs to run.
@@ -63,5 +65,12 @@ func registryOf(f *dep.Folder, name string) string {
 			}
 		}
 	}
-	return "crates-io"
+	return defaultRegistry
+}
+
+func registries(c *dep.Client, name string) []string {
+	if registry := registryOf(c.Project, name); registry != defaultRegistry {
+		return []string{registry, registrySettings(c.Project)}
+	}
+	return nil // cargo requires a mirror to hold the same crates
 }

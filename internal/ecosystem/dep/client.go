@@ -172,6 +172,10 @@ func quote(said, phrase string) string {
 	if i := slices.IndexFunc(lines, func(l string) bool { return strings.Contains(strings.ToLower(l), phrase) }); i >= 0 {
 		line = lines[i]
 	}
-	line = regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(line, "://")
-	return text.Inert(text.Clip(strings.TrimSpace(line), longest))
+	return text.Inert(text.Clip(WithoutPasswords(strings.TrimSpace(line)), longest))
+}
+
+// WithoutPasswords drops the user and password from every URL in s.
+func WithoutPasswords(s string) string {
+	return regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(s, "://")
 }

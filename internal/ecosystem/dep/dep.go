@@ -135,6 +135,9 @@ type Rules struct {
 	// HasSource reports whether files hold what the package's authors wrote.
 	HasSource func(files []string) bool
 
+	// Registries, if set, returns the settings by which the project or the
+	// environment chooses a package's registry.
+	Registries func(c *Client, name string) []string
 	// Versions lists a package. Go needs the wish to choose a major version.
 	Versions func(ctx context.Context, c *Client, name, wish string) (Listing, error)
 	// Lookup, if set, finds a release in one step, without listing. It returns

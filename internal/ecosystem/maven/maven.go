@@ -29,6 +29,7 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     dep.Extensions(".java", ".kt", ".scala", ".groovy", ".clj"),
+		Registries:    registries,
 		Versions:      versions,
 		Lookup:        lookup,
 		Describe:      describe,

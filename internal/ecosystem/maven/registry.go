@@ -65,6 +65,8 @@ func remoteRepositories(f *dep.Folder) string {
 	return strings.Join(dep.NonEmpty(all...), ",")
 }
 
+func registries(c *dep.Client, _ string) []string { return []string{remoteRepositories(c.Project)} }
+
 // versions asks for the newest release, for which mvn must download the list.
 func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, error) {
 	missing := dep.NoPackage("mvn", name)

@@ -26,7 +26,7 @@ var patterns = sync.OnceValue(func() scriptPatterns {
 	return scriptPatterns{
 		token:      regexp.MustCompile(`(?s:""".*?"""|'''.*?'''|/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*`),
 		block:      regexp.MustCompile(`(\w*)\s*\{|\}`),
-		assignment: regexp.MustCompile(`(?m)(\w+)["'\]]*(?:\s*:\s*String)?\s*(?:=|by extra\()[ \t]*(?:(` + literal + `)[ \t;)]*$|\S)|\bset\(["'](\w+)["'],\s*(` + literal + `)\)`),
+		assignment: regexp.MustCompile(`(?m)(\w+)["'\]]*(?:\s*:\s*String)?\s*(?:=|by extra\()[ \t]*(?:(` + literal + `)[ \t;)}]*$|\S)|\bset\(["'](\w+)["'],\s*(` + literal + `)\)`),
 		// A string with the joint that may follow it, a map's fields, or an accessor.
 		declaration: regexp.MustCompile(`\bgroup\s*[:=]\s*(?:` + literal + `)(?:\s*,\s*\w+\s*[:=]\s*(?:` + literal + `|[\w.()]+))+|(?:` + literal + `)(?:\s*\+)?|\b[a-z]\w*(?:\.\w+)+`),
 		field:       regexp.MustCompile(`(\w+)\s*[:=]\s*(` + literal + `|[\w.]+)`),

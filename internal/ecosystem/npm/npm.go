@@ -27,6 +27,7 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     hasSource,
+		Registries:    registries,
 		Versions:      versions,
 		Lookup:        lookup,
 		Describe:      describe,

@@ -74,3 +74,11 @@ func fromYarnrc(f *dep.Folder, dir string) []string {
 	}
 	return lines
 }
+
+func registries(c *dep.Client, name string) []string {
+	scope, _, _ := strings.Cut(name, "/")
+	chosen := slices.DeleteFunc(strings.Split(registrySettings(c.Project), "\n"), func(line string) bool {
+		return !strings.HasPrefix(line, "registry=") && !strings.HasPrefix(line, scope+":registry=")
+	})
+	return append(chosen, c.Getenv("npm_config_registry"), c.Getenv("NPM_CONFIG_REGISTRY"))
+}

@@ -28,6 +28,7 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     dep.Extensions(".cs", ".fs", ".vb"),
+		Registries:    registries,
 		Versions:      versions,
 		Download:      download,
 	}

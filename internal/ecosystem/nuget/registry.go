@@ -28,7 +28,8 @@ const fetchProject = `<Project Sdk="Microsoft.NET.Sdk">
 `
 
 func dotnet(ctx context.Context, c *dep.Client, args ...string) (proc.Output, error) {
-	if err := c.Write("nuget.config", feedSettings(c.Project)); err != nil {
+	settings, _ := xml.Marshal(feedSettings(c.Project)) // it was read as XML
+	if err := c.Write("nuget.config", string(settings)); err != nil {
 		return proc.Output{}, err
 	}
 	// With a global.json here, dotnet looks no higher for one.
@@ -40,9 +41,17 @@ func dotnet(ctx context.Context, c *dep.Client, args ...string) (proc.Output, er
 	return c.Run(ctx, env, "dotnet", args...)
 }
 
+func registries(c *dep.Client, _ string) []string {
+	var feeds []string
+	for _, feed := range feedSettings(c.Project).All("packageSources", "add") {
+		feeds = append(feeds, feed.Attr("value"))
+	}
+	return feeds
+}
+
 // feedSettings returns a nuget.config with the feeds, their credentials and
 // their mapping from the project's, the outermost first.
-func feedSettings(f *dep.Folder) string {
+func feedSettings(f *dep.Folder) dep.Node {
 	var files []string
 	for dir := range dep.Upwards(f.Dir) {
 		files = append(files, dep.Match(dir, "nuget.config")...)
@@ -63,8 +72,7 @@ func feedSettings(f *dep.Folder) string {
 		}
 		merged.Children = append(merged.Children, section)
 	}
-	data, _ := xml.Marshal(merged) // it was read as XML
-	return string(data)
+	return merged
 }
 
 // versions needs the SDK 8.0.200 or later.

@@ -24,35 +24,41 @@ type lock struct {
 	overridden []string
 }
 
-// findLock returns the project's own lockfile, or that of the uv workspace that
-// it is a member of.
+// findLock returns the lockfile of the uv workspace that the project is a member
+// of, or else its own. Several of its own are read as one, so that where they
+// disagree there is a choice and not a guess.
 func findLock(f *dep.Folder) lock {
-	for _, name := range []string{"uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipfile.lock"} {
-		if file := filepath.Join(f.Dir, name); dep.Exists(file) {
-			l, _ := readLock(f, file)
-			return l
-		}
-	}
-	if file, ok := f.Above("uv.lock"); ok {
+	if file, ok := (&dep.Folder{Dir: filepath.Dir(f.Dir)}).Above("uv.lock"); ok {
 		if l, member := readLock(f, file); member {
 			return l
 		}
 	}
-	return lock{}
+	var own lock
+	for _, name := range []string{"uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipfile.lock"} {
+		if file := filepath.Join(f.Dir, name); dep.Exists(file) {
+			l, _ := readLock(f, file)
+			if own.file == "" {
+				own = l
+			} else {
+				own.packages = append(own.packages, l.packages...)
+			}
+		}
+	}
+	return own
 }
 
 // readLock also reports whether the lockfile lists f.Dir as a member.
 func readLock(f *dep.Folder, file string) (l lock, member bool) {
 	l = lock{file: file, chosen: map[string][]string{}}
-	dir := filepath.Dir(file)
 	if filepath.Base(file) == "Pipfile.lock" {
-		l.packages, _ = dep.Load(f, file, func(data []byte) ([]dep.Dependency, error) { return parsePipfileLock(data, dir) })
+		l.packages, _ = dep.Load(f, file, func(data []byte) ([]dep.Dependency, error) { return parsePipfileLock(data, file) })
 		return l, true
 	}
 	doc, _ := dep.Load(f, file, dep.ParseValue)
 	members := doc.At("manifest", "members").Texts()
 	for _, p := range slices.Concat(doc.At("package").List(), doc.At("packages").List()) {
-		d := lockedPackage(p, dir)
+		d := lockedPackage(p, filepath.Dir(file))
+		d.File = file
 		l.packages = append(l.packages, d)
 		if d.Dir == f.Dir && slices.Contains(members, d.Name) {
 			member = true
@@ -107,7 +113,7 @@ func lockedPackage(p dep.Value, dir string) dep.Dependency {
 	return d
 }
 
-func parsePipfileLock(data []byte, dir string) ([]dep.Dependency, error) {
+func parsePipfileLock(data []byte, file string) ([]dep.Dependency, error) {
 	type pinned struct{ Version, Git, Ref, Subdirectory, Path, File string }
 	sections, err := dep.JSON[map[string]json.RawMessage](data)
 	if err == nil && sections["default"] == nil {
@@ -124,12 +130,12 @@ func parsePipfileLock(data []byte, dir string) ([]dep.Dependency, error) {
 			}
 			p, d := packages[name], dep.Dependency{Name: name}
 			if location := cmp.Or(p.Path, p.File); location != "" {
-				d = located(name, location, dir)
+				d = located(name, location, filepath.Dir(file))
 			} else if p.Git != "" {
 				d.Git = dep.GitAt(p.Git, p.Ref)
 				d.Git.Folder = p.Subdirectory
 			}
-			d.Version, seen[name] = strings.TrimLeft(p.Version, "="), true
+			d.Version, d.File, seen[name] = strings.TrimLeft(p.Version, "="), file, true
 			all = append(all, d)
 		}
 	}
@@ -141,7 +147,6 @@ func (l lock) candidates(name string) []dep.Dependency {
 	var found []dep.Dependency
 	for _, d := range l.packages {
 		if normalize(d.Name) == name && (l.chosen[name] == nil || slices.Contains(l.chosen[name], d.Version)) {
-			d.File = l.file
 			found = append(found, d)
 		}
 	}

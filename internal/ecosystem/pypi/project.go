@@ -73,10 +73,9 @@ func (p project) resolve(name string) dep.Dependency {
 	default:
 		var several []string
 		for _, c := range candidates {
-			several = append(several, c.Version)
+			several = append(several, c.Version+" in "+filepath.Base(c.File))
 		}
-		p.Warnf("%s leaves a choice of %s for %s; install the project in a virtual environment, or name the version",
-			candidates[0].File, strings.Join(several, " or "), d.Name)
+		p.Warnf("%s may be %s; install the project in a virtual environment, or name the version", d.Name, strings.Join(several, " or "))
 	}
 	return d
 }
@@ -93,7 +92,7 @@ func (p project) locked(name string) []dep.Dependency {
 		return d.Published() && !slices.Contains(p.lock.overridden, name) && outside(lines, d.Version)
 	})
 	if len(current) == 0 && len(all) > 0 {
-		p.Warnf("%s is out of date: it locks %s at %s, but %s asks for %s", p.lock.file, name, all[0].Version, filepath.Base(lines[0].File), lines[0].Range)
+		p.Warnf("%s is out of date: it locks %s at %s, but %s asks for %s", all[0].File, name, all[0].Version, filepath.Base(lines[0].File), lines[0].Range)
 	}
 	return current
 }
@@ -128,11 +127,7 @@ func distinct(candidates []dep.Dependency) []dep.Dependency {
 
 // undeclared returns the rest of the lockfile, or with none, of the environment.
 func (p project) undeclared(own string) []dep.Dependency {
-	var rest []dep.Dependency
-	for _, d := range p.lock.packages {
-		d.File = p.lock.file
-		rest = append(rest, d)
-	}
+	rest := slices.Clone(p.lock.packages)
 	if len(rest) == 0 {
 		for _, found := range p.env {
 			rest = append(rest, found.dependency())

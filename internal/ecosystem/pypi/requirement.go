@@ -124,7 +124,9 @@ func (r *requirements) read(file string, constraints bool) {
 func (r *requirements) parse(text string) (dep.Dependency, bool) {
 	d, ok := parseRequirement(text, r.Dir)
 	if !ok && d.Dir != "" {
-		d.Dir, _, _ = strings.Cut(d.Dir, "[")
+		if i := strings.LastIndexByte(d.Dir, '['); i >= 0 && strings.HasSuffix(text, "]") {
+			d.Dir = d.Dir[:i] // extras
+		}
 		d.Name = manifestIn(d.Dir).Name
 		ok = d.Name != "" && filepath.Clean(d.Dir) != r.Dir
 	}

@@ -74,3 +74,7 @@ func webURLs(urls ...string) string {
 	}
 	return strings.Join(kept, " ")
 }
+
+func registries(c *dep.Client, name string) []string {
+	return append(indexSettings(c.Project, name), c.Getenv("PIP_INDEX_URL"), c.Getenv("PIP_EXTRA_INDEX_URL"))
+}
