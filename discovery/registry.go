@@ -79,7 +79,7 @@ func pinRelease(loc Location, release ecosystem.Release, from searchdocs.Version
 	return Pin{
 		Metadata: searchdocs.Metadata{
 			Package: release.Name, Ecosystem: loc.Ecosystem, Version: release.Version, VersionFrom: from, Origin: searchdocs.OriginRegistry,
-			Repository: cmp.Or(firstRepository(release.Repositories...), firstRepository(loc.Repository.URL)), Commit: wholeCommit(release.Commit),
+			Repository: cmp.Or(firstRepository(release.Repositories...), firstRepository(loc.Repository.URL, goRepository(release.Name).URL)), Commit: wholeCommit(release.Commit),
 		},
 		Warnings: distinct(loc.Warnings, release.Warnings), ProjectDir: loc.ProjectDir, Digest: release.Digest, NoGit: loc.registry().NoGit,
 	}
@@ -101,7 +101,7 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 		want.ProjectDir = ""
 	}
 	wish := want.scheme().Pin(m.Version)
-	return f.snapshot(ctx, pin, releaseKey("registry", want, wish), func(ctx context.Context, dir string) ([]string, error) {
+	source, err := f.snapshot(ctx, pin, releaseKey("registry", want, wish), func(ctx context.Context, dir string) ([]string, error) {
 		if f.config.Offline {
 			return nil, offline(m.Label())
 		}
@@ -114,6 +114,14 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 		f.learn(ctx, got.Release.Name, m.Ecosystem, Repository{URL: firstRepository(got.Release.Repositories...), Folder: got.Release.Folder})
 		return got.Release.Warnings, nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	// Most registries tell a package's repository only inside the package.
+	described, _, _ := recall[ecosystem.Release](ctx, f, releaseKey("described", want, wish))
+	source.Metadata.Repository = cmp.Or(firstRepository(described.Value.Repositories...), m.Repository)
+	source.Metadata.Commit = cmp.Or(wholeCommit(described.Value.Commit), m.Commit)
+	return source, nil
 }
 
 func registryScope(w Want) string { return w.registry().Scope(w.Ecosystem, w.Package) }

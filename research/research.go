@@ -183,6 +183,6 @@ func (m *Machine) wantFor(w *work, need Need) discovery.Want {
 	}
 	want := m.finder.Dependency(w.shelf.fetched[0], need.Package)
 	want.Version = cmp.Or(need.Version, want.Version)
-	want.ProjectDir, want.Source, want.Untrusted = w.Request.ProjectDir, w.Request.Source, true
+	want.ProjectDir, want.Source = w.Request.ProjectDir, w.Request.Source
 	return want
 }
