@@ -7,14 +7,14 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/tree/treetest"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
 func toolMachine(t *testing.T) *research.Machine {
 	t.Helper()
-	m, err := research.NewMachine(research.Options{CacheDir: t.TempDir(), ConfigDir: t.TempDir(), Offline: true, ProjectDir: treetest.Dir(t, map[string]string{
+	m, err := research.NewMachine(research.Options{CacheDir: t.TempDir(), ConfigDir: t.TempDir(), Offline: true, ProjectDir: testkit.Folder(t, map[string]string{
 		"package.json":                       `{"dependencies": {"sprocket": "^2.0.0"}}`,
 		"node_modules/sprocket/package.json": `{"name": "sprocket", "version": "2.7.1"}`,
 		"node_modules/sprocket/retry.ts":     "/** Retries a task three times. */\nexport function retry() {}\n",
@@ -58,7 +58,7 @@ func TestToolsDoNotTrustTheirCaller(t *testing.T) {
 	m := toolMachine(t)
 	_, err := m.Run(t.Context(), research.Request{Query: "how do I retry?"})
 	usersRun := searchdocs.AsError(err, "").Details.RunID
-	elsewhere := treetest.Dir(t, map[string]string{"package.json": `{"name": "elsewhere", "version": "1.0.0"}`})
+	elsewhere := testkit.Folder(t, map[string]string{"package.json": `{"name": "elsewhere", "version": "1.0.0"}`})
 	quoted, _ := json.Marshal(elsewhere)
 	search, parallel, grep := m.SearchTool(research.Request{}), m.ResearchTool(research.Request{}), m.CodeTools()[0]
 	for _, tc := range []struct {

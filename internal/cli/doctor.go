@@ -41,7 +41,7 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func doctorKeys() []string {
-	return []string{"ZAI_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "EXA_API_KEY", "GITHUB_TOKEN"}
+	return []string{"ZAI_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY", "EXA_API_KEY", "GITHUB_TOKEN"}
 }
 
 func languageServers() []setup.Program {

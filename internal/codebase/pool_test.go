@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/tree/treetest"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 func hold(t *testing.T, pool *Pool, spec Spec) *Codebase {
@@ -57,12 +57,12 @@ func TestPoolSharesAndEvicts(t *testing.T) {
 func TestPoolReopensAFolderThatWasFetchedAgain(t *testing.T) {
 	pool := NewPool(Config{})
 	defer pool.Close()
-	spec := Spec{Dir: treetest.Dir(t, map[string]string{"f": "text"}), Key: "a"}
+	spec := Spec{Dir: testkit.Folder(t, map[string]string{"f": "text"}), Key: "a"}
 	hold(t, pool, spec).Close()
 	if err := os.RemoveAll(spec.Dir); err != nil {
 		t.Skip("cannot delete an open folder:", err)
 	}
-	treetest.Write(t, spec.Dir, map[string]string{"f": "text"})
+	testkit.Write(t, spec.Dir, map[string]string{"f": "text"})
 	if _, err := hold(t, pool, spec).Tree().ReadFile("f"); err != nil {
 		t.Error(err)
 	}

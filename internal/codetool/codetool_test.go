@@ -10,7 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/tree/treetest"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -22,7 +22,7 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T, files map[string]string) fixture {
-	dir := treetest.Dir(t, files)
+	dir := testkit.Folder(t, files)
 	pool := codebase.NewPool(codebase.Config{CacheDir: t.TempDir()})
 	t.Cleanup(func() { pool.Close() })
 	return fixture{t, dir, All(func(ctx context.Context, _ Selector) (*codebase.Codebase, error) {

@@ -17,13 +17,14 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/internal/tree/treetest"
 )
 
 func run(t *testing.T, files map[string]string, q Query) Result {
 	t.Helper()
-	result, err := Search(t.Context(), treetest.Open(t, treetest.Dir(t, files), false), q)
+	result, err := Search(t.Context(), treetest.Open(t, testkit.Folder(t, files), false), q)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +91,7 @@ func TestResultDoesNotDependOnWhereTheScanStops(t *testing.T) {
 	for i := range 60 {
 		files[fmt.Sprintf("%02d", i)] = strings.Repeat("hit"+strings.Repeat(".", i*37%700)+"\n", i%4)
 	}
-	source := treetest.Open(t, treetest.Dir(t, files), false)
+	source := treetest.Open(t, testkit.Folder(t, files), false)
 	all, _ := Search(t.Context(), source, Query{Pattern: "hit", Context: 1, Limit: limit.Results})
 	rapid.Check(t, func(rt *rapid.T) {
 		q := Query{Pattern: "hit", Context: 1, Limit: rapid.IntRange(1, 100).Draw(rt, "limit"), Bytes: rapid.IntRange(1, 80_000).Draw(rt, "bytes")}
@@ -130,7 +131,7 @@ func TestLongLinesAreClippedAroundTheMatch(t *testing.T) {
 }
 
 func TestFailures(t *testing.T) {
-	source := treetest.Open(t, treetest.Dir(t, map[string]string{"huge": strings.Repeat("x", 200_000)}), false)
+	source := treetest.Open(t, testkit.Folder(t, map[string]string{"huge": strings.Repeat("x", 200_000)}), false)
 	for q, want := range map[Query]searchdocs.Code{
 		{Pattern: ""}: searchdocs.CodeInvalidInput, {Pattern: "foo("}: searchdocs.CodeInvalidInput,
 		{Pattern: `a\nb`}: searchdocs.CodeInvalidInput, {Pattern: "x", Include: "["}: searchdocs.CodeInvalidInput,

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/tree/treetest"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 func initIn(dir string) Init {
@@ -48,7 +48,7 @@ func read(t *testing.T, dir, name string) *document {
 }
 
 func TestInit(t *testing.T) {
-	dir := treetest.Dir(t, map[string]string{
+	dir := testkit.Folder(t, map[string]string{
 		"config":                "",
 		"linked.json":           `{"mcpServers": {"other": {"env": {"KEY": "secret"}}}}`,
 		".cursor/mcp.json":      `{"mcpServers": {"search-docs": {"command": "mine"}}}`,
@@ -88,7 +88,7 @@ func TestInitRefusesWhatItCannotMerge(t *testing.T) {
 		`{"servers": []}`:           "servers is not an object",
 		strings.Repeat("[", 50_000): "does not look like",
 	} {
-		_, err := initIn(treetest.Dir(t, map[string]string{".vscode/mcp.json": content})).Plan()
+		_, err := initIn(testkit.Folder(t, map[string]string{".vscode/mcp.json": content})).Plan()
 		if !searchdocs.HasCode(err, searchdocs.CodeInvalidInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", content, err, want)
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/internal/tree"
 	"github.com/searchdocs/searchdocs/internal/tree/treetest"
 )
@@ -33,7 +34,7 @@ func paths(t testing.TB, source *tree.Tree, under string) []string {
 }
 
 func TestWalk(t *testing.T) {
-	dir := treetest.Dir(t, map[string]string{
+	dir := testkit.Folder(t, map[string]string{
 		".git/config": "", ".git/info/exclude": "scratch\n", "scratch": "",
 		".gitignore": "\ufeffdist/\r\n*.log\r\n!keep.log\r\n/pkg/gen\r\n", "a.go": "", "a/b.go": "", "a0": "",
 		"dist/out.js": "", "dist/out.log": "", "keep.log": "", "x.log": "", "node_modules/m/i.js": "", "vendor/v.go": "",
@@ -63,7 +64,7 @@ func TestWalk(t *testing.T) {
 }
 
 func TestWalkStatsAndStops(t *testing.T) {
-	source := treetest.Open(t, treetest.Dir(t, map[string]string{"d/f": "four"}), true)
+	source := treetest.Open(t, testkit.Folder(t, map[string]string{"d/f": "four"}), true)
 	info, _ := os.Stat(filepath.Join(source.Dir(), "d", "f"))
 	files, err := source.Walk(t.Context(), tree.WalkOptions{Stat: true})
 	if want := []tree.File{{Path: "d/f", Size: 4, ModTime: info.ModTime().UnixNano()}}; err != nil || !slices.Equal(files, want) {
@@ -74,7 +75,7 @@ func TestWalkStatsAndStops(t *testing.T) {
 	if _, err := source.Walk(ctx, tree.WalkOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled walk: %v", err)
 	}
-	deep := treetest.Open(t, treetest.Dir(t, map[string]string{strings.Repeat("d/", limit.PathDepth+1) + "f": ""}), false)
+	deep := treetest.Open(t, testkit.Folder(t, map[string]string{strings.Repeat("d/", limit.PathDepth+1) + "f": ""}), false)
 	if _, err := deep.Walk(t.Context(), tree.WalkOptions{}); !searchdocs.HasCode(err, searchdocs.CodeLimitExceeded) {
 		t.Errorf("deep walk: %v", err)
 	}
@@ -88,7 +89,7 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 	for _, name := range strings.Fields("x a.c {a} a/x a/b.c a/b/x a/b/a.c a/b/a/x b/a b/x.c/x") {
 		files[name] = ""
 	}
-	dir := treetest.Dir(t, files)
+	dir := testkit.Folder(t, files)
 	git := func(args ...string) string {
 		cmd := exec.Command("git", append([]string{"-C", dir, "-c", "core.excludesFile=" + os.DevNull}, args...)...)
 		out, err := cmd.Output()
@@ -106,7 +107,7 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 			rapid.SampledFrom([]string{"", "", "/", " "}).Draw(t, "tail")
 	})
 	rapid.Check(t, func(rt *rapid.T) {
-		treetest.Write(t, dir, map[string]string{
+		testkit.Write(t, dir, map[string]string{
 			".gitignore":   strings.Join(rapid.SliceOfN(line, 0, 4).Draw(rt, "root"), "\n"),
 			"a/.gitignore": strings.Join(rapid.SliceOfN(line, 0, 2).Draw(rt, "a"), "\n"),
 		})
@@ -123,7 +124,7 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 }
 
 func TestReadFile(t *testing.T) {
-	dir := treetest.Dir(t, map[string]string{
+	dir := testkit.Folder(t, map[string]string{
 		"secret": "no", "in/src/guards.ts": "ok", "in/.git/config": "no", "in/wide.txt": "\xff\xfeo\x00k\x00", "in/blob": "\x00", "in/huge": "",
 	})
 	in := filepath.Join(dir, "in")
@@ -169,7 +170,7 @@ func TestScannerSeesAcrossChunks(t *testing.T) {
 	const word = "needle"
 	source := treetest.Open(t, t.TempDir(), false)
 	holds := func(content string) bool {
-		treetest.Write(t, source.Dir(), map[string]string{"f": content})
+		testkit.Write(t, source.Dir(), map[string]string{"f": content})
 		return source.Scanner(len(word)).MayHold(tree.File{Path: "f"}, func(chunk []byte) bool { return strings.Contains(string(chunk), word) })
 	}
 	for at := 64<<10 - len(word); at <= 64<<10+2*len(word); at++ {
@@ -221,7 +222,7 @@ func FuzzIgnoreAndGlob(f *testing.F) {
 		if !filepath.IsLocal(rel) {
 			t.Fatalf("Clean(%q) = %q", name, rel)
 		}
-		treetest.Write(t, source.Dir(), map[string]string{".gitignore": patterns})
+		testkit.Write(t, source.Dir(), map[string]string{".gitignore": patterns})
 		if source.Ignored(rel, true) && !source.Ignored(rel+"/child", false) {
 			t.Fatalf("%q is ignored, but not its child", rel)
 		}

@@ -17,8 +17,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/internal/text"
-	"github.com/searchdocs/searchdocs/internal/tree/treetest"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/mcpserver"
 	"github.com/searchdocs/searchdocs/tools"
@@ -28,7 +28,7 @@ const patience = 20 * time.Second
 
 // project has the package sprocket installed.
 func project(t testing.TB) string {
-	return treetest.Dir(t, map[string]string{
+	return testkit.Folder(t, map[string]string{
 		"package.json":                       `{"name": "shop", "dependencies": {"sprocket": "^2.0.0"}}`,
 		"src/cart.ts":                        "/** Adds up the cart. */\nexport function total(): number {\n  return 42\n}\n",
 		"node_modules/sprocket/package.json": `{"name": "sprocket", "version": "2.7.1", "main": "src/retry.ts"}`,
@@ -175,7 +175,7 @@ func TestToolLists(t *testing.T) {
 			t.Errorf("%s lacks the read-only hint or an output schema", tool.Name)
 		}
 	}
-	for name := range strings.FieldsSeq(`search_docs research health server-info grep_search file_read search_code ast_query
+	for name := range strings.FieldsSeq(`search_docs research diff_versions health server-info grep_search file_read search_code ast_query
 		registry_lookup import_map_lookup git_probe git_clone list_directory read_file get_directory_tree search_symbols
 		lookup_symbol find_similar get_symbol get_source_spans get_file_outline get_callers get_callees find_dead_code
 		find_endpoints index_files get_status`) {
@@ -302,11 +302,12 @@ func TestStreamHoldsOnlyTheProtocolAndEndsWithItsClient(t *testing.T) {
 	tool, options := newStuck()
 	options.MaxRuns = 2
 	in, out, ended := serveStream(t, newServer(t, options))
-	go io.WriteString(in, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+	const requests = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"stuck"}}
 {"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"search_docs","arguments":{"query":"retry in sprocket"},"_meta":{"progressToken":1}}}
-`) //nolint:errcheck // a failure shows as missing replies
+`
+	go io.WriteString(in, requests) //nolint:errcheck // a failure shows as missing replies
 	for lines := bufio.NewScanner(out); lines.Scan(); {
 		var message struct {
 			JSONRPC string

@@ -15,7 +15,7 @@ const typeScriptSDK = "@modelcontextprotocol/sdk@1.32.2"
 
 // The real command is under test here, with its logs switched on: one stray
 // line on standard output would fail the client.
-func TestTypeScriptClient(t *testing.T) {
+func TestIntegrationTypeScriptClient(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("SEARCH_DOCS_MCP_TOKEN", "sesame")
 	run := func(t *testing.T, name string, args ...string) string {

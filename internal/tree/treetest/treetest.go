@@ -1,8 +1,7 @@
-// Package treetest makes sources for tests and benchmarks.
+// Package treetest opens sources for tests and benchmarks.
 package treetest
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -10,28 +9,6 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
-
-// Dir returns a temporary folder that holds files, by slash-separated path.
-func Dir(t testing.TB, files map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
-	Write(t, dir, files)
-	return dir
-}
-
-// Write adds or replaces files under dir.
-func Write(t testing.TB, dir string, files map[string]string) {
-	t.Helper()
-	for name, content := range files {
-		file := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
 
 // Open opens dir until the test ends.
 func Open(t testing.TB, dir string, working bool) *tree.Tree {
