@@ -56,8 +56,9 @@ func compare(before, after []check.Entry) *Report {
 		defer func() { seen[p] = true }()
 		return !seen[p]
 	}
-	for _, old := range before {
+	for i, old := range before {
 		switch now := is.counterpart(old); {
+		case was.counterpart(old) != &before[i]: // a second declaration of the name
 		case now == nil && is.hasOwner(old) && isFirst(pair{name: old.Name, before: old.Location}):
 			c := changeOf(&old, nil)
 			c.Breaking = true
@@ -129,10 +130,13 @@ func difference(before, after *check.Entry) (c Change, differs bool) {
 
 // reword fits a reason to the kind of declaration.
 func reword(reason, before, after string) string {
+	isType := func(kind string) bool {
+		return slices.Contains([]string{"class", "struct", "interface", "type", "enum"}, kind)
+	}
 	switch {
-	case reason != "" && before != after:
+	case reason != "" && before != after && (isType(before) || isType(after)):
 		return "it went from " + before + " to " + after
-	case after == "class" || after == "interface" || after == "type":
+	case isType(after):
 		return strings.Replace(reason, "parameter", "type parameter", 1)
 	}
 	return reason

@@ -42,13 +42,25 @@ func (c *Checker) API(ctx context.Context) ([]check.Entry, error) {
 				all = append(all, entry)
 			}
 		}
-		for i := 0; i < len(s.exposed); i++ { // members can expose more
-			t := target{name: plainName(s.exposed[i]), symbol: s.exposed[i]}
-			owner, _ := newEntry(s.describeTarget(t), "")
-			all = append(all, s.memberEntries(t, owner)...)
-		}
-		return all
+		return append(all, s.exposedMembers(all)...)
 	})
+}
+
+// exposedMembers lists the members of the exposed types. One that shares its name
+// with another type could not be paired with its other version, and is left out.
+func (s *lister) exposedMembers(public []check.Entry) []check.Entry {
+	uses := map[string]int{}
+	for _, entry := range public {
+		uses[entry.Name]++
+	}
+	var entries []check.Entry
+	for i := 0; i < len(s.exposed); i++ { // members can expose more
+		t := target{name: plainName(s.exposed[i]), symbol: s.exposed[i]}
+		owner, _ := newEntry(s.describeTarget(t), "")
+		uses[t.name]++
+		entries = append(entries, s.memberEntries(t, owner)...)
+	}
+	return slices.DeleteFunc(entries, func(entry check.Entry) bool { return uses[entry.Owner] > 1 })
 }
 
 // surface lists what a module or a namespace exports; outer holds those around it.
@@ -65,13 +77,15 @@ func (s *lister) surface(container *symbol, owner string, outer []*symbol) []che
 		entries = append(entries, check.Entry{Owner: owner, Name: name, Kind: check.KindReexport, Signature: "export " + name, Location: s.locate(container.home())})
 	}
 	for _, t := range exported {
+		clear(s.known) // or it would hold every instance of every generic type
 		entry, public := s.entry(t, owner)
 		if !public {
 			continue
 		}
 		entries = append(entries, entry)
 		if t.symbol.foreign == "" {
-			entries = slices.Concat(entries, s.memberEntries(t, entry), s.surface(t.symbol, entry.Name, append(outer, container)))
+			entries = append(entries, s.memberEntries(t, entry)...)
+			entries = append(entries, s.surface(t.symbol, entry.Name, append(outer, container))...)
 		}
 	}
 	return entries
