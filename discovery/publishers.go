@@ -42,7 +42,7 @@ func (s *locator) publishers(ctx context.Context, kinds []searchdocs.Ecosystem) 
 	parts := []string{s.Package, wish}
 	for _, kind := range kinds {
 		s.tried("the %s registry", kind)
-		parts = append(parts, string(kind), registryScope(Want{Ecosystem: kind, ProjectDir: s.ProjectDir}))
+		parts = append(parts, string(kind), s.registry().Scope(kind, s.Package))
 	}
 	if len(kinds) == 1 { // the release's own memo will do
 		found, _, err := s.probeRegistries(ctx, kinds, wish)

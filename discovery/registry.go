@@ -18,7 +18,7 @@ func releaseKey(kind string, w Want, wish string) string {
 	if exact, ok := w.scheme().Exact(wish); ok {
 		wish = "=" + exact
 	}
-	return keyOf(kind, string(w.Ecosystem), ecosystem.Normalize(w.Ecosystem, w.Package), wish, registryScope(w))
+	return keyOf(kind, string(w.Ecosystem), ecosystem.Normalize(w.Ecosystem, w.Package), wish, w.registry().Scope(w.Ecosystem, w.Package))
 }
 
 // release returns the published version that wish means.
@@ -123,5 +123,3 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 	source.Metadata.Commit = cmp.Or(wholeCommit(described.Value.Commit), m.Commit)
 	return source, nil
 }
-
-func registryScope(w Want) string { return w.registry().Scope(w.Ecosystem, w.Package) }

@@ -36,7 +36,10 @@ func (f *Finder) Resolve(ctx context.Context, loc Location) (pin Pin, err error)
 		return f.pinHinted(ctx, loc, false)
 	case loc.Source == searchdocs.SourceRegistry:
 		release, err := f.release(ctx, loc.Want, wish)
-		return pinRelease(loc, release, from), err
+		if err != nil {
+			return Pin{}, err
+		}
+		return pinRelease(loc, release, from), nil
 	case loc.Source == searchdocs.SourceInstalled:
 		if found := loc.installedAt(wish); found.Stamp != "" {
 			return pinInstalled(loc, found, wish, from), nil
@@ -133,6 +136,8 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return pin, err
+	case cause == nil && len(loc.Warnings) == 0:
+		return Pin{}, err
 	case cause == nil: // both failed, and either may be the one to mend
 		failure := searchdocs.AsError(err, searchdocs.TypeDiscovery)
 		both := *failure

@@ -198,6 +198,32 @@ func TestAPinIsEnoughOnAnotherMachine(t *testing.T) {
 	}
 }
 
+func TestAPrivateRegistryHasItsOwnPackages(t *testing.T) {
+	w := newWorld(t)
+	w.publish(whole("sprocket", "2.7.1"))
+	public := w.expect(sprocket("2.7.1"), "registry 2.7.1 request")
+	w.write(w.project, testkit.Files{"package.json": "{}", ".npmrc": "registry=https://registry.example/\n"})
+	if private := w.expect(sprocket("2.7.1"), "registry 2.7.1 request"); private.Cached || private.Key == public.Key {
+		t.Error("another registry's package was served")
+	}
+}
+
+func TestAVirtualEnvironmentGivesOnePackage(t *testing.T) {
+	w := newWorld(t)
+	t.Setenv("VIRTUAL_ENV", "")
+	w.write(w.project, under(".venv/lib/python3.12/site-packages", testkit.Files{
+		"gridcalc/__init__.py": "", "other/__init__.py": "",
+		"gridcalc-1.2.dist-info/RECORD": "gridcalc/__init__.py,,\ngridcalc-1.2.dist-info/METADATA,,\n",
+		"gridcalc-1.2.dist-info/METADATA": "Name: gridcalc\nVersion: 1.2\nRequires-Dist: other>=2\nHome-page: https://gridcalc.example/product\n" +
+			"Project-URL: Download, https://github.com/acme/gridcalc/tags\n",
+	}, testkit.Files{"requirements.txt": "GridCalc==1.2\n", ".venv/pyvenv.cfg": ""}))
+	r := w.expect(discovery.Want{Package: "gridcalc"}, "installed 1.2 project")
+	w.holds(r.Dir, "gridcalc/__init__.py", "gridcalc-1.2.dist-info/METADATA")
+	if got := discovery.New(w.config).Dependency(r.Source, "other"); got.Version != ">=2" || r.Metadata.Repository != "https://github.com/acme/gridcalc" {
+		t.Errorf("got %+v from %+v", got, r.Metadata)
+	}
+}
+
 func TestWhatAProjectPointsAt(t *testing.T) {
 	w := newWorld(t)
 	fork := w.git.Repo("me/fork")

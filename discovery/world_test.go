@@ -204,14 +204,14 @@ func (w *world) expect(want discovery.Want, summary string, warned ...string) re
 	return r
 }
 
-func (w *world) refuse(want discovery.Want, code searchdocs.Code) *searchdocs.Error {
+func (w *world) refuse(want discovery.Want, code searchdocs.Code) searchdocs.Error {
 	w.Helper()
 	r, err := w.try(want)
 	failure, ok := errors.AsType[*searchdocs.Error](err)
 	if !ok || failure.Code != code || failure.Hint == "" || errors.Is(err, discovery.ErrUnavailable) {
 		w.Fatalf("got %+v and %#v, want %s with a hint", r.pin.Metadata, err, code)
 	}
-	return failure
+	return *failure
 }
 
 // quietly checks that ask runs no package manager and makes no request.

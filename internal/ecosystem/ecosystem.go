@@ -94,6 +94,9 @@ func Normalize(ecosystem searchdocs.Ecosystem, name string) string {
 
 // ManifestOf returns the ecosystem whose packages a file of that name describes.
 func ManifestOf(file string) (searchdocs.Ecosystem, bool) {
+	if strings.HasSuffix(file, ".dist-info/METADATA") { // a wheel's, which makes no folder a project
+		return searchdocs.PyPI, true
+	}
 	name := strings.ToLower(path.Base(file))
 	for _, rules := range manifestTable() {
 		for _, pattern := range rules.Manifests {

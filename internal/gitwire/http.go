@@ -89,7 +89,8 @@ func (w *httpWire) do(ctx context.Context, method, path string, body []byte, v2 
 	for login := range w.client.logins(ctx, w.repo, reply.StatusCode == http.StatusUnauthorized) {
 		reply.Body.Close()
 		w.login = login
-		if reply, err = w.roundTrip(ctx, method, path, body, v2); err != nil || !mayNeedLogin(reply.StatusCode) {
+		reply, err = w.roundTrip(ctx, method, path, body, v2) //nolint:bodyclose // by the next turn, or the caller
+		if err != nil || !mayNeedLogin(reply.StatusCode) {
 			break
 		}
 	}

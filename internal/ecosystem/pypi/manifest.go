@@ -27,6 +27,8 @@ func parserOf(name, dir string) func([]byte) (dep.Manifest, error) {
 		switch strings.ToLower(name) {
 		case "setup.cfg":
 			return parseSetupCfg(string(data), dir), nil
+		case "metadata":
+			return parseWheelManifest(data)
 		case "setup.py":
 			return parseSetupPy(string(data), dir), nil
 		}
@@ -36,6 +38,21 @@ func parserOf(name, dir string) func([]byte) (dep.Manifest, error) {
 		}
 		return parsePyproject(doc, dir), err
 	}
+}
+
+// parseWheelManifest reads a METADATA file with its requirements.
+func parseWheelManifest(data []byte) (dep.Manifest, error) {
+	r, err := parseMetadata(data)
+	m := dep.Manifest{Name: r.Name, Version: r.Version, Repositories: r.Repositories}
+	headers, _, _ := strings.Cut(strings.ReplaceAll(string(data), "\r", ""), "\n\n")
+	for line := range strings.Lines(headers) {
+		if requirement, ok := strings.CutPrefix(line, "Requires-Dist:"); ok {
+			if d, ok := parseRequirement(strings.TrimSpace(requirement), ""); ok {
+				m.Dependencies = append(m.Dependencies, d)
+			}
+		}
+	}
+	return m, err
 }
 
 // manifestIn returns the first manifest in dir that names a package.
