@@ -17,7 +17,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
 )
 
-func TestARealPackageThroughEachManager(t *testing.T) {
+func TestIntegrationARealPackageThroughEachManager(t *testing.T) {
 	for _, c := range []struct {
 		ecosystem                             searchdocs.Ecosystem
 		name, wish, version, file, repository string
@@ -51,7 +51,7 @@ func TestARealPackageThroughEachManager(t *testing.T) {
 
 // A project's own registry is served on loopback, with packages that would
 // leave a mark if any of their code ran, and archives that fail their checksums.
-func TestRealManagersRunNothingAndCheckSums(t *testing.T) {
+func TestIntegrationManagersRunNothingAndCheckSums(t *testing.T) {
 	root := t.TempDir()
 	mark := filepath.ToSlash(filepath.Join(root, "ran"))
 	script := `"node -e \"require('fs').writeFileSync('` + mark + `','')\""`
@@ -91,7 +91,7 @@ func TestRealManagersRunNothingAndCheckSums(t *testing.T) {
 }
 
 // The feed is a folder, so this needs dotnet but no network.
-func TestRealDotnet(t *testing.T) {
+func TestIntegrationDotnet(t *testing.T) {
 	if _, err := exec.LookPath("dotnet"); err != nil {
 		t.Skip(err)
 	}

@@ -146,6 +146,7 @@ func TestProjects(t *testing.T) {
 	savings := map[string]func([]byte) []byte{
 		"plain":           bytes.Clone,
 		"BOM and CRLF":    func(data []byte) []byte { return append([]byte("\ufeff"), crlf(data)...) },
+		"CR":              func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\n"), []byte("\r")) },
 		"no last newline": func(data []byte) []byte { return bytes.TrimRight(data, "\n") },
 		"UTF-16": func(data []byte) []byte {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(crlf(data))

@@ -1,6 +1,7 @@
 package dep
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -55,6 +56,10 @@ func Load[T any](f *Folder, file string, parse func([]byte) (T, error)) (T, bool
 		return none, false
 	}
 	value, err := parse(data)
+	// An empty yarn.lock is how berry marks a project; any other was cut short.
+	if name := filepath.Base(file); len(data) == 0 && name != "yarn.lock" && Fits(name, "*.lock", "*.lockfile") {
+		err = errors.New("it is empty")
+	}
 	if err != nil {
 		f.Damaged(file, err)
 		return none, false
@@ -99,11 +104,15 @@ func ReadFile(file string) ([]byte, error) {
 	return Decode(raw)
 }
 
-// Decode is [text.Decode] with an error for binary data.
+// Decode is [text.Decode] with an error for binary data. In a file with no line
+// feed, carriage returns end the lines.
 func Decode(raw []byte) ([]byte, error) {
 	data, ok := text.Decode(raw)
 	if !ok {
 		return nil, errors.New("it is not text")
+	}
+	if !bytes.Contains(data, []byte("\n")) {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	return data, nil
 }

@@ -83,10 +83,10 @@ func vendored(f *dep.Folder, vendor string, d dep.Dependency) (dep.Copy, bool) {
 		switch fields := strings.Fields(line); {
 		case len(fields) >= 3 && fields[0] == "#":
 			modules = append(modules, fields[1])
-			real := fields[len(fields)-2:]
-			inside = modulePath == "" && real[0] == d.Package && scheme().Equal(real[1], d.Version) && validName(fields[1])
+			actual := fields[len(fields)-2:]
+			inside = modulePath == "" && actual[0] == d.Package && scheme().Equal(actual[1], d.Version) && validName(fields[1])
 			if inside {
-				modulePath, found = fields[1], dep.Copy{Dir: filepath.Join(vendor, fields[1]), Release: release(real[0], real[1])}
+				modulePath, found = fields[1], dep.Copy{Dir: filepath.Join(vendor, fields[1]), Release: release(actual[0], actual[1])}
 			}
 		case len(fields) == 1 && inside && validName(fields[0]):
 			packages = append(packages, fields[0])

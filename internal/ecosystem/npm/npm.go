@@ -61,9 +61,9 @@ func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 			}
 		}
 		for _, place := range places {
-			real, p, ok := packageAt(place)
-			if ok && !isLinked(real) && p.Name == d.Package && scheme().Equal(p.Version, d.Version) {
-				return dep.Copy{Dir: real, Release: p.release()}, true
+			actual, p, ok := packageAt(place)
+			if ok && !isLinked(actual) && p.Name == d.Package && scheme().Equal(p.Version, d.Version) {
+				return dep.Copy{Dir: actual, Release: p.release()}, true
 			}
 		}
 	}
@@ -71,19 +71,19 @@ func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 }
 
 // packageAt reads the package in a folder, following links to it.
-func packageAt(place string) (real string, p packageJSON, ok bool) {
-	real, err := filepath.EvalSymlinks(place)
+func packageAt(place string) (actual string, p packageJSON, ok bool) {
+	actual, err := filepath.EvalSymlinks(place)
 	if err != nil {
 		return "", p, false
 	}
-	p, ok = dep.Load(&dep.Folder{}, filepath.Join(real, manifestName), dep.JSON[packageJSON])
-	return real, p, ok
+	p, ok = dep.Load(&dep.Folder{}, filepath.Join(actual, manifestName), dep.JSON[packageJSON])
+	return actual, p, ok
 }
 
 // isLinked is true of a working folder that node_modules only links to. Its
 // files need not be those that were published under its version.
-func isLinked(real string) bool {
-	return !strings.Contains(filepath.ToSlash(real), "/node_modules/")
+func isLinked(actual string) bool {
+	return !strings.Contains(filepath.ToSlash(actual), "/node_modules/")
 }
 
 // hasSource tells authors' files from a compiler's or a bundler's. JavaScript

@@ -136,15 +136,15 @@ func (l pnpmLock) entry(name, address, dir string) entry {
 	if host, rest, _ := strings.Cut(id, "/"); !strings.Contains(host, "@") {
 		id = rest
 	}
-	real, rest := splitName(id)
+	actual, rest := splitName(id)
 	if i := strings.LastIndexByte(id, '/'); i >= 0 && strings.HasPrefix(l.LockfileVersion, "5") {
-		real = id[:i]
+		actual = id[:i]
 		rest, _, _ = strings.Cut(id[i+1:], "_")
 	}
-	if !validName(real) || rest == "" || hashIn(id) != "" && !strings.Contains(rest, ":") {
+	if !validName(actual) || rest == "" || hashIn(id) != "" && !strings.Contains(rest, ":") {
 		return entry{Dependency: dep.Dependency{Package: name, Archive: address}, address: address}
 	}
-	return resolved(real, rest, dir)
+	return resolved(actual, rest, dir)
 }
 
 func (l pnpmLock) packages() []dep.Dependency {

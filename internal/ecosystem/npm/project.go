@@ -181,8 +181,8 @@ func (p *project) unlocked(d dep.Dependency) dep.Dependency {
 // inNodeModules returns the package that Node would load for name.
 func (p *project) inNodeModules(name string) (string, packageJSON, bool) {
 	for dir := range dep.Upwards(p.Dir) {
-		if real, found, ok := packageAt(filepath.Join(dir, "node_modules", name)); ok {
-			return real, found, true
+		if actual, found, ok := packageAt(filepath.Join(dir, "node_modules", name)); ok {
+			return actual, found, true
 		}
 	}
 	return "", packageJSON{}, false

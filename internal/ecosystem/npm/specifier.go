@@ -17,16 +17,16 @@ func parseSpecifier(name, specifier, dir string) dep.Dependency {
 	switch {
 	case protocol == "npm" || protocol == "jsr":
 		d.Range = rest
-		if real, wish := splitName(rest); validName(real) && (wish != "" || !scheme().IsWish(rest) && rest != "next") {
-			d.Package, d.Range = real, wish
+		if actual, wish := splitName(rest); validName(actual) && (wish != "" || !scheme().IsWish(rest) && rest != "next") {
+			d.Package, d.Range = actual, wish
 		}
 		if protocol == "jsr" {
 			d.Package = "@jsr/" + strings.Replace(strings.TrimPrefix(d.Package, "@"), "/", "__", 1)
 		}
 	case protocol == "catalog":
 	case protocol == "workspace":
-		if real, wish := splitName(rest); wish != "" && validName(real) {
-			d.Package = real
+		if actual, wish := splitName(rest); wish != "" && validName(actual) {
+			d.Package = actual
 		}
 	case protocol == "file" || protocol == "link" || protocol == "portal":
 		d.Dir, d.Archive = local(dir, rest)
