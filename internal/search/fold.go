@@ -45,7 +45,10 @@ func (r *request) foldVariants(sorted []*candidate) []*candidate {
 	return kept
 }
 
+// alike reports whether a holds nearly all of b's terms. Compilers rewrite much,
+// so less is asked of two builds of one name.
 func alike(a, b *candidate) bool {
+	const builds, others = 0.7, 0.9
 	shared := 0
 	for term := range b.terms {
 		if a.terms[term] {
@@ -53,10 +56,10 @@ func alike(a, b *candidate) bool {
 		}
 	}
 	if a.doc != b.doc && a.Name() == b.Name() && a.Kind != "" && isBuilt(a.File) && isBuilt(b.File) {
-		return float64(shared) >= P("alike", 0.7)*float64(len(b.terms))
+		return float64(shared) >= builds*float64(len(b.terms))
 	}
 	const telling = 8 // terms; fewer are shared by chance
-	return shared >= telling && float64(shared) >= P("alike2", 0.9)*float64(len(b.terms)) && 2*shared >= len(a.terms)
+	return shared >= telling && float64(shared) >= others*float64(len(b.terms)) && 2*shared >= len(a.terms)
 }
 
 // isBuilt reports files of the kinds that a build writes several times over.

@@ -32,6 +32,9 @@ var filler = sync.OnceValue(func() map[string]float64 {
 // outside a user's question.
 const technical = 0.5
 
+// What another word, and another spelling, count for beside the query's own.
+const synonymWeight, spellingWeight = 0.5, 0.85
+
 // A sense is one line of the thesaurus.
 type sense struct {
 	words     []string
@@ -69,9 +72,9 @@ func related(word string) []variant {
 		if !found {
 			continue
 		}
-		weight := P("syn", 0.5)
+		weight := synonymWeight
 		if s.spellings {
-			weight = P("spell", 0.85)
+			weight = spellingWeight
 		}
 		for _, other := range s.words {
 			if !strings.Contains(other, "-") {

@@ -1,6 +1,12 @@
 package search
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
+
+// messageWeight lets a quoted message outrank any match of mere words.
+const messageWeight = 2
 
 // studyMessages looks for a string in the code that the query quotes, with its
 // placeholders filled in. A query that is mostly such a string is a pasted error,
@@ -10,17 +16,17 @@ func (s *Searcher) studyMessages(r *request, c *candidate, lines []string) {
 	if c.Role.IsProse() || r.intent == Symbol || !r.on(signalMessage) {
 		return
 	}
+	const mostWords = 400 // of a long paste; the message is at its start or its end
+	query := r.words
+	if len(query) > mostWords {
+		query = slices.Concat(query[:mostWords/2], query[len(query)-mostWords/2:])
+	}
 	best, bestWords, bestLine := 0.0, 0, 0
 	for i, line := range lines {
 		if trimmed := strings.TrimSpace(line); len(line) > lineBytes || strings.HasPrefix(trimmed, "//") || strings.HasPrefix(trimmed, "*") {
 			continue
 		}
-		fragments := fixedText(line)
-		all, found := 0, 0
-		for _, fragment := range fragments {
-			all += len(fragment)
-			found += longestRun(fragment, r.words)
-		}
+		found, all := quotedWords(line, query)
 		if found < fewest && (found < 2 || found < all || r.intent != PastedError) {
 			continue
 		}
@@ -35,7 +41,15 @@ func (s *Searcher) studyMessages(r *request, c *candidate, lines []string) {
 		return
 	}
 	c.Message, c.Focus = true, bestLine
-	c.add(r, signalMessage, P("message", 2)*best)
+	c.add(r, signalMessage, messageWeight*best)
+}
+
+// quotedWords counts the words of a line's strings that the query repeats in order, and all of them.
+func quotedWords(line string, query []string) (found, all int) {
+	for _, fragment := range fixedText(line) {
+		found, all = found+longestRun(fragment, query), all+len(fragment)
+	}
+	return found, all
 }
 
 // fixedText returns the runs of words in a line's string literals, which

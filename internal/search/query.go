@@ -59,19 +59,16 @@ func understand(q Query) *request {
 	for at, word := range words(text) {
 		lower := strings.ToLower(word)
 		gap := text[previousEnd:at]
-		if name, ok := r.nameAt(text, at, word, previous, gap); ok && !slices.Contains(r.names, name) && len(r.names) < maxConcepts {
-			r.names = append(r.names, name)
-			r.addWord(word, 1)
-		} else if weight, weak := filler()[lower]; weak && (weight != technical || r.intent.asks() && P("tech", 1) > 0) {
-			r.addWord(word, weight)
-		} else if r.intent.asks() && (strings.HasSuffix(gap, "/") || strings.HasSuffix(gap, "/{") || len(word) < 3 && unicode.IsDigit(rune(word[0]))) {
-			r.addWord(word, P("value", 0.3)) // part of the asker's own path or number
-		} else {
-			r.addWord(word, 1)
-			if r.intent.asks() && !isFunctionWord(lower) && len(r.names) < maxConcepts {
-				r.names = append(r.names, Name{Text: word, plain: true})
-			}
+		name, isName := r.nameAt(text, at, word, previous, gap)
+		weight := 1.0
+		if !isName {
+			name, weight = Name{Text: word, plain: true}, r.weightOf(lower, gap)
+			isName = r.intent.asks() && weight == 1 && !isFunctionWord(lower)
 		}
+		if isName && !slices.Contains(r.names, name) && len(r.names) < maxConcepts {
+			r.names = append(r.names, name)
+		}
+		r.addWord(word, weight)
 		if previous != "" && (gap == " " || gap == "-") {
 			r.addPair(strings.ToLower(previous), lower)
 		}
@@ -87,6 +84,19 @@ func understand(q Query) *request {
 	return r
 }
 
+// weightOf says how much a word that is no name tells of the query's subject.
+func (r *request) weightOf(word, before string) float64 {
+	const ownValue = 0.3
+	if weight, weak := filler()[word]; weak && (weight != technical || r.intent.asks()) {
+		return weight
+	}
+	inPath, small := strings.HasSuffix(before, "/") || strings.HasSuffix(before, "/{"), len(word) < 3 && unicode.IsDigit(rune(word[0]))
+	if r.intent.asks() && (inPath || small) {
+		return ownValue // from the asker's own URL or numbers
+	}
+	return 1
+}
+
 // literalsOf returns what a query spells out that words cannot carry: a flag, a
 // range, a format, or a phrase in quotes.
 func literalsOf(query string) []string {
@@ -100,7 +110,7 @@ func literalsOf(query string) []string {
 		for token := range strings.FieldsSeq(quoted) {
 			token = strings.TrimRight(strings.TrimLeft(token, "('"), "?!,.;:)('")
 			isProse := strings.IndexFunc(token, func(r rune) bool { return !isWordRune(r) && r != '\'' && r != '-' }) < 0 && !strings.HasPrefix(token, "-")
-			if len(token) >= shortest && !isProse {
+			if len(token) >= shortest && !isProse && token[0] != '/' {
 				literals = append(literals, token)
 			}
 		}
@@ -124,13 +134,14 @@ func (r *request) nameAt(text string, at int, word, previous, gap string) (Name,
 }
 
 func (r *request) addWord(word string, weight float64) {
+	const partWeight = 0.4 // of an identifier's words, beside the whole
 	parts := split(word)
 	if weight == 0 || len(parts) == 0 || len(word) > maxWordBytes {
 		return
 	}
 	if len(parts) > 1 {
 		r.add(word, strings.Join(parts, ""), weight)
-		weight *= P("part", 0.4)
+		weight *= partWeight
 	}
 	for _, part := range parts {
 		if !isFunctionWord(part) {
@@ -162,11 +173,6 @@ func (r *request) addPair(first, second string) {
 	}
 	if r.on(signalCompounds) {
 		joined := []variant{{term: stem(first + second), weight: 1}}
-		for _, v := range related(second) { // "idle connections" is also idleConn
-			if v.weight > 0.8 && P("abbr", 1) > 0 {
-				joined = append(joined, variant{term: stem(first + v.term), weight: 1})
-			}
-		}
 		for i := range r.concepts {
 			if c := &r.concepts[i]; c.word == first || c.word == second {
 				c.include(joined)

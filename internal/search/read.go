@@ -1,9 +1,7 @@
 package search
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 )
@@ -15,7 +13,7 @@ const readPassages = 50
 // picks the hits. It also says whether any were left over.
 func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate) ([]Hit, bool, error) {
 	candidates = r.foldCopies(candidates)
-	opened := r.spread(candidates, max(int(P("readn", readPassages)), 2*r.Limit), false)
+	opened := r.shortlist(candidates, max(readPassages, 2*r.Limit))
 	for _, c := range opened {
 		lines, err := s.Lines(c.File)
 		if err == nil {
@@ -33,8 +31,9 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 	sortCandidates(opened)
 	opened = r.foldVariants(opened)
 	hits := []Hit{}
-	for _, c := range r.spread(opened, r.Limit, true) {
-		c.Coverage, c.Matched = r.coverage(c)
+	r.spread(opened)
+	for _, c := range opened[:min(len(opened), r.Limit)] {
+		c.Coverage, c.Matched = r.covered(c), r.matched(c)
 		hits = append(hits, c.Hit)
 	}
 	return hits, more || len(opened) > len(hits), nil
@@ -43,87 +42,56 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 // study finds a passage's best line, and scores the query's words that stand
 // together in it.
 func (s *Searcher) study(r *request, c *candidate, lines []string) {
-	const reach = 3 // terms
 	c.terms, c.Focus = map[string]bool{}, c.StartLine
-	var lastSeen [maxConcepts]int
-	var paired [maxConcepts]float64
-	position, bestLine := reach, 0.0
+	near, bestLine := proximity{request: r, position: reach + 1}, 0.0
 	for i, line := range lines {
 		var matched [maxConcepts]float64
 		for term := range s.stems.of(line[:min(len(line), lineBytes)]) {
 			c.terms[term] = true
-			position++
-			for _, use := range r.uses(term) {
-				matched[use.concept], lastSeen[use.concept] = max(matched[use.concept], use.weight), position
-				for other := max(use.concept-2, 0); other < min(use.concept+3, len(r.concepts)); other++ {
-					if gap := position - lastSeen[other]; gap > 0 && gap <= reach && r.concepts[other].weight == 1 {
-						paired[use.concept], paired[other] = max(paired[use.concept], use.weight), max(paired[other], use.weight)
-					}
-				}
-			}
+			r.mark(term, &matched)
+			near.see(term)
 		}
-		share := r.share(&matched)
-		if share > bestLine {
+		if share := r.share(&matched); share > bestLine {
 			bestLine, c.Focus, c.line = share, c.StartLine+i, strings.TrimSpace(line)
 		}
 	}
-	c.add(r, signalPhrase, r.weights().phrase*(r.share(&paired)+bestLine))
+	c.add(r, signalPhrase, r.weights().phrase*(r.share(&near.paired)+bestLine))
+	r.studyLiterals(c, lines, bestLine)
+	s.studyMessages(r, c, lines)
+}
+
+func (r *request) studyLiterals(c *candidate, lines []string, bestLine float64) {
+	const weight, goodLine = 0.3, 0.5
+	held := 0
 	for _, literal := range r.literals {
-		if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, literal) }); i >= 0 && !strings.HasPrefix(literal, "/") {
-			c.add(r, signalLiteral, P("literal", 0.3)/float64(len(r.literals)))
-			if bestLine < 0.5 {
+		if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, literal) }); i >= 0 {
+			if held++; bestLine < goodLine {
 				c.Focus = c.StartLine + i
 			}
 		}
 	}
-	s.studyMessages(r, c, lines)
+	c.add(r, signalLiteral, weight*float64(held)/float64(max(len(r.literals), 1)))
 }
 
-// spread picks up to n candidates, best first, making each one count against
-// the later ones from its file and its declaration. With keep, it also lowers their scores.
-func (r *request) spread(sorted []*candidate, n int, keep bool) []*candidate {
-	perFile, perSymbol := P("deepfile", 0.93), P("deepsym", 0.85)
-	if !r.Deep && r.intent.surveys() {
-		perFile = P("spread", 0.5)
-	}
-	if !keep {
-		perFile = math.Sqrt(perFile)
-	}
-	type symbolKey struct {
-		symbol string
-		prose  bool
-	}
-	files, symbols := map[int64]int{}, map[symbolKey]int{}
-	type pick struct {
-		*candidate
-		factor float64
-	}
-	picks := make([]pick, len(sorted))
-	for i, c := range sorted {
-		const most = 4 // a bundle is one file, and must not sink for that
-		key := symbolKey{c.Symbol, c.Kind == ""}
-		picks[i] = pick{c, 1}
-		if r.on(signalSpread) {
-			picks[i].factor = math.Pow(perFile, float64(min(files[c.doc], most))) * math.Pow(perSymbol, float64(min(symbols[key], most)))
-		}
-		if r.Deep && keep && r.intent.asks() {
-			if slices.ContainsFunc(sorted[:i], func(better *candidate) bool {
-				return len(c.line) > 20 && better.line == c.line && better.Name() != c.Name()
-			}) {
-				picks[i].factor *= P("sameline", 0.7)
+// reach is how many terms apart two words still stand together.
+const reach = 3
+
+// A proximity notes the concepts that stand together in a text as they do in the query.
+type proximity struct {
+	*request
+	position int
+	lastSeen [maxConcepts]int
+	paired   [maxConcepts]float64
+}
+
+func (p *proximity) see(term string) {
+	p.position++
+	for _, use := range p.uses(term) {
+		p.lastSeen[use.concept] = p.position
+		for other := max(use.concept-reach+1, 0); other < min(use.concept+reach, len(p.concepts)); other++ {
+			if gap := p.position - p.lastSeen[other]; gap > 0 && gap <= reach && p.concepts[other].weight == 1 {
+				p.paired[use.concept], p.paired[other] = max(p.paired[use.concept], use.weight), max(p.paired[other], use.weight)
 			}
 		}
-		files[c.doc]++
-		if c.Symbol != "" && r.Deep {
-			symbols[key]++
-		}
 	}
-	slices.SortStableFunc(picks, func(a, b pick) int { return cmp.Compare(b.Score*b.factor, a.Score*a.factor) })
-	picked := make([]*candidate, min(n, len(picks)))
-	for i := range picked {
-		if picked[i] = picks[i].candidate; keep {
-			picked[i].scale(r, signalSpread, picks[i].factor)
-		}
-	}
-	return picked
 }

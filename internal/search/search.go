@@ -85,7 +85,7 @@ type Searcher struct {
 	view  *index.View
 	tree  *tree.Tree
 	store *store
-	stems *stemmer
+	stems stemmer
 	lines map[string][]string
 
 	vectors  *Vectors
@@ -98,7 +98,7 @@ func New(ctx context.Context, view *index.View, files *tree.Tree) (*Searcher, er
 	if err != nil {
 		return nil, err
 	}
-	return &Searcher{view: view, tree: files, store: store, stems: shared(), lines: map[string][]string{}}, nil
+	return &Searcher{view: view, tree: files, store: store, lines: map[string][]string{}}, nil
 }
 
 // Search returns the passages that best match the query.

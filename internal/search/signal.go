@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
 // Signal names one kind of evidence that ranking uses.
@@ -76,13 +74,13 @@ type weights struct{ text, file, name, path, definition, phrase, depth, coverage
 func (r *request) weights() weights {
 	switch r.intent {
 	case Symbol:
-		return weights{text: 0.5, file: P("s.file", 0.5), name: 0.5, path: P("s.path", 0.7), definition: 3, depth: 0.3}
+		return weights{text: 0.5, file: 0.5, name: 0.5, path: 0.7, definition: 3, depth: 0.3}
 	case Topic, Architecture:
-		return weights{text: 1, file: P("t.file", 1.5), name: P("t.name", 0.4), path: P("t.path", 1.5), definition: P("t.def", 0.7), depth: 1}
+		return weights{text: 1, file: 1.5, name: 0.4, path: 1.5, definition: 0.7, depth: 1}
 	case PastedError:
 		return weights{text: 1, file: 0.1, name: 0.1, definition: 0.3, phrase: 0.5}
 	}
-	return weights{text: 1, file: P("q.file", 0.2), name: P("q.name", 0.2), path: P("q.path", 0.15), definition: P("q.def", 0.7), phrase: P("q.phrase", 0.25), coverage: 0.3}
+	return weights{text: 1, file: 0.2, name: 0.2, path: 0.15, definition: 0.7, phrase: 0.25, coverage: 0.3}
 }
 
 func (r *request) says(words string) bool {
@@ -98,12 +96,12 @@ func (r *request) rolePrior(role Role) float64 {
 }
 
 func (r *request) rolePriors() [Data + 1]float64 {
-	priors := [...]float64{Code: 1, Docs: P("docs", 1.1), Changelog: P("changelog", 0.7), Example: P("example", 0.65), Test: P("test", 0.4), Aside: 0.55, Data: 0.4}
+	priors := [...]float64{Code: 1, Docs: 1.1, Changelog: 0.7, Example: 0.65, Test: 0.4, Aside: 0.55, Data: 0.4}
 	switch r.intent {
 	case Symbol, Topic, Architecture:
 		priors[Docs], priors[Changelog], priors[Example] = 0.8, 0.45, 0.5
 	case HowTo:
-		priors[Docs], priors[Changelog], priors[Example] = P("h.docs", 1.1), P("h.changelog", 0.6), P("h.example", 0.75)
+		priors[Changelog], priors[Example] = 0.6, 0.75
 	case PastedError:
 		priors[Test] = 0.3
 	}
@@ -126,48 +124,33 @@ func (r *request) apiPrior(c *candidate) float64 {
 	prior := 1.0
 	switch {
 	case c.Marks.Has(Imports):
-		return P("imports", 0.5)
+		return 0.5
 	case c.Role != Code || r.intent == PastedError:
 		return 1
 	case r.intent.surveys():
 		if !c.Marks.Has(Public) {
-			prior *= P("t.private", 0.85)
+			prior *= 0.85
 		}
 		return prior
 	}
 	if !c.Marks.Has(Public) {
-		prior *= P("private", 0.9)
+		prior *= 0.9
 	}
 	if !c.Marks.Has(Documented) {
-		prior *= P("undoc", 0.8)
+		prior *= 0.8
 	}
 	if c.Marks.Has(Deprecated) && c.names == 0 {
 		prior *= 0.85
 	}
 	if outputFolders(c.File) > 0 {
-		prior *= P("built", 0.97)
+		prior *= 0.97
 	}
 	if isInternal(c.File) {
-		prior *= P("internal", 0.85)
+		prior *= 0.85
 	}
 	return prior
 }
 
 func isInternal(file string) bool {
 	return slices.ContainsFunc(strings.Split(file, "/"), func(folder string) bool { return among(folder, "internal internals _internal private") })
-}
-
-// standing says how surely a declaration of this kind is what its bare name means.
-func standing(c *candidate) float64 {
-	switch {
-	case c.Kind.IsType() && !strings.Contains(c.Symbol, "."):
-		return 1
-	case c.Kind == syntax.Module:
-		return P("modstand", 0.4)
-	case !strings.Contains(c.Symbol, "."):
-		return 0.9
-	case c.Kind.IsCallable(), c.Kind.IsType():
-		return 0.75
-	}
-	return 0.6
 }
