@@ -32,6 +32,7 @@ func (v *View) DeadCode(read func(path string) ([]byte, error)) []Symbol {
 	for _, f := range code {
 		r.addSymbols(f)
 	}
+	r.tieTwins(code)
 	r.spread()
 	var dead []Symbol
 	for _, f := range code {
@@ -142,6 +143,29 @@ func (r *reach) mayOverride(method resolve.Decl) bool {
 	return slices.ContainsFunc(append(extends, implements...), func(parent resolve.Decl) bool {
 		return parent.File == nil || len(r.resolver().Resolve(parent, syntax.This+"."+syntax.Expr(method.File.Symbols[method.Index].Name))) > 0
 	})
+}
+
+// tieTwins spares Rust's alternatives under #[cfg], of which a use reaches only
+// the first, by keeping namesakes in use together.
+func (r *reach) tieTwins(code []*resolve.File) {
+	type named struct {
+		owner, name string
+		kind        syntax.Kind
+	}
+	twins := map[named][]resolve.Key{}
+	for _, f := range code {
+		for i, s := range f.Symbols {
+			if f.Language == syntax.Rust {
+				id := named{s.Container, s.Name, s.Kind}
+				twins[id] = append(twins[id], f.Keys[i])
+			}
+		}
+	}
+	for _, keys := range twins {
+		for i, key := range keys { // a ring, so that one in use reaches all
+			r.next[key] = append(r.next[key], keys[(i+1)%len(keys)])
+		}
+	}
 }
 
 func (r *reach) spread() {

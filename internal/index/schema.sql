@@ -35,9 +35,9 @@ CREATE TABLE names (
     PRIMARY KEY (name, owner, file)
 ) STRICT, WITHOUT ROWID;
 
--- The files that add to a package, a namespace or a type.
+-- The files that add to a package or a namespace, and the lookups that they answer.
 CREATE TABLE scopes (
-    scope TEXT NOT NULL, path TEXT NOT NULL,
+    scope TEXT NOT NULL, path TEXT NOT NULL, answers BLOB NOT NULL,
     PRIMARY KEY (scope, path)
 ) STRICT, WITHOUT ROWID;
 

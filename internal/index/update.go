@@ -80,11 +80,21 @@ func (u *update) storedFiles() map[string]storedFile {
 
 // compare returns the files that may be new or changed, and the paths that are gone.
 func compare(files []tree.File, stored map[string]storedFile) (suspects []tree.File, missing []string) {
-	gone := maps.Clone(stored)
+	left := len(stored)
 	for _, f := range files {
-		if old, ok := stored[f.Path]; !ok || old.size != f.Size || old.mtime != f.ModTime {
+		old, ok := stored[f.Path]
+		if ok {
+			left--
+		}
+		if !ok || old.size != f.Size || old.mtime != f.ModTime {
 			suspects = append(suspects, f)
 		}
+	}
+	if left == 0 {
+		return suspects, nil
+	}
+	gone := maps.Clone(stored)
+	for _, f := range files {
 		delete(gone, f.Path)
 	}
 	return suspects, slices.Sorted(maps.Keys(gone))
@@ -179,8 +189,8 @@ func (u *update) addCode(f *parsedFile) {
 	if f.prints != nil {
 		u.exec(`INSERT INTO fingerprints VALUES (?, ?)`, f.id, pack.Encode(f.prints, fingerprintList))
 	}
-	for _, scope := range f.facts.Scopes() {
-		u.exec(`INSERT INTO scopes VALUES (?, ?)`, scope, f.Path)
+	for _, share := range f.facts.Shares() {
+		u.exec(`INSERT INTO scopes VALUES (?, ?, ?)`, share.Scope, f.Path, pack.Encode(share.Answers, lookupList))
 	}
 	u.names = append(u.names, f.names...)
 	if !u.first() {
@@ -215,8 +225,8 @@ func (u *update) remove(old storedFile) {
 	for _, row := range nameRows(old.id, file) {
 		u.exec(`DELETE FROM names WHERE name = ? AND owner = ? AND file = ?`, row.name, row.owner, row.file)
 	}
-	for _, scope := range file.Scopes() {
-		u.exec(`DELETE FROM scopes WHERE scope = ? AND path = ?`, scope, old.path)
+	for _, share := range file.Shares() {
+		u.exec(`DELETE FROM scopes WHERE scope = ? AND path = ?`, share.Scope, old.path)
 	}
 	u.exec(`DELETE FROM refs WHERE file = ?`, old.id)
 	u.exec(`DELETE FROM nodes WHERE file = ?`, old.id)

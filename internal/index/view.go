@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"sync"
@@ -185,6 +186,17 @@ func (s source) Paths() []string {
 
 func (s source) Load(path string) *resolve.File { return s.file(path) }
 
-func (s source) InScope(scope string) []string {
-	return column[string](s.session, `SELECT path FROM scopes WHERE scope = ? ORDER BY path`, scope)
+func (s source) Shares(scope string) []resolve.Share {
+	var (
+		shares []resolve.Share
+		path   string
+		blob   []byte
+		damage error
+	)
+	s.each(`SELECT path, answers FROM scopes WHERE scope = ? ORDER BY path`, []any{scope}, []any{&path, &blob}, func() {
+		answers, err := pack.Decode(blob, lookupList)
+		shares, damage = append(shares, resolve.Share{Scope: scope, Path: path, Answers: answers}), cmp.Or(damage, err)
+	})
+	s.fail(damage)
+	return shares
 }

@@ -105,15 +105,15 @@ func (f *File) answers() map[hash]hash {
 			say(d.parent().slot("symbol", s.Name), digests[i])
 		}
 	}
-	f.eachEntry(func(scope string, key tableKey, i int) {
+	f.eachEntry(func(key tableKey, i int) {
 		if i == syntax.None {
-			say(hashOf(scope, key.owner, key.name), f.globalUsingsDigest())
+			say(key.hash(), f.globalUsingsDigest())
 		} else {
-			say(hashOf(scope, key.owner, key.name), digests[i])
+			say(key.hash(), digests[i])
 		}
 	})
-	for _, scope := range f.Scopes() {
-		say(hashOf("scope", scope), 0)
+	for _, share := range f.Shares() {
+		say(hashOf("scope", share.Scope), 0)
 	}
 	for _, imp := range f.Imports {
 		say(f.whole().slot("imports", ""), hashOf(imp.From, fmt.Sprint(imp.Renamed)))

@@ -23,7 +23,7 @@ type File struct {
 	indexOnce   sync.Once
 	tables      fileTables
 	entriesOnce sync.Once
-	entries     map[string][]entry
+	entries     map[tableKey][]Decl
 	keysOnce    sync.Once
 	byKey       map[Key]int
 }

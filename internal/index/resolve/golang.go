@@ -114,8 +114,8 @@ func (golang) inModule(q *query, module value, name string, _ want) value {
 
 func (golang) offered(q *query, f *File) []string {
 	var names []string
-	for _, other := range q.filesOf(goScope(f)) {
-		if other.Package == f.Package && (other == f || !strings.HasSuffix(other.Path, "_test.go")) {
+	for _, p := range q.pathsOf(goScope(f)) {
+		if other := q.source.Load(p); other.Package == f.Package && (other == f || !strings.HasSuffix(other.Path, "_test.go")) {
 			names = append(names, other.exportedNames()...)
 		}
 	}

@@ -63,20 +63,25 @@ func (q *query) exportsOf(scope Decl, name string) []syntax.Export {
 
 // inTable returns what all files together declare in a scope.
 func (q *query) inTable(scope, owner, name string) []Decl {
-	q.note(hashOf(scope, owner, name))
-	return q.scope(scope).decls[tableKey{owner, name}]
+	key := tableKey{scope, owner, name}
+	q.note(key.hash())
+	var decls []Decl
+	for _, p := range q.scope(scope).declaring[key.hash().lookup()] {
+		decls = append(decls, q.source.Load(p).entriesOf(key)...)
+	}
+	return decls
 }
 
-// filesOf returns the files that add to a scope.
-func (q *query) filesOf(scope string) []*File {
+// pathsOf returns the files that add to a scope.
+func (q *query) pathsOf(scope string) []string {
 	q.note(hashOf("scope", scope))
-	return q.scope(scope).files
+	return q.scope(scope).paths
 }
 
 // scopeFile returns the first file of a package or namespace, if it is in the source.
 func (q *query) scopeFile(language syntax.Language, name string) *File {
-	if files := q.filesOf(scopeName(language, name)); len(files) > 0 {
-		return files[0]
+	if paths := q.pathsOf(scopeName(language, name)); len(paths) > 0 {
+		return q.source.Load(paths[0])
 	}
 	return nil
 }
@@ -111,22 +116,26 @@ func (q *query) projectsOf(kind project.Kind) project.Set {
 
 // scope is a package, a namespace or the like: what several files declare together.
 type scope struct {
-	files []*File
-	decls map[tableKey][]Decl
+	paths     []string
+	declaring map[Lookup][]string
 }
 
-type tableKey struct{ owner, name string }
+// tableKey is a name in a scope. Only a Go method has an owner.
+type tableKey struct{ scope, owner, name string }
+
+func (k tableKey) hash() hash { return hashOf(k.scope, k.owner, k.name) }
 
 func scopeName(language syntax.Language, name string) string { return string(language) + " " + name }
 
 func (r *Resolver) scope(name string) *scope {
 	return r.scopes.Get(name, func(name string) *scope {
-		s := &scope{decls: map[tableKey][]Decl{}}
-		for _, p := range r.source.InScope(name) {
-			f := r.source.Load(p)
-			s.files = append(s.files, f)
-			for _, e := range f.entriesOf(name) {
-				s.decls[e.key] = append(s.decls[e.key], Decl{File: f, Index: e.index})
+		s := &scope{declaring: map[Lookup][]string{}}
+		for _, share := range r.source.Shares(name) {
+			s.paths = append(s.paths, share.Path)
+			for _, lookup := range share.Answers {
+				if paths := s.declaring[lookup]; len(paths) == 0 || paths[len(paths)-1] != share.Path {
+					s.declaring[lookup] = append(paths, share.Path)
+				}
 			}
 		}
 		return s

@@ -242,15 +242,15 @@ func (r *Resolver) Members(d Decl) []Decl {
 		})...)
 	}
 	s := d.symbol()
-	if s == nil || isMember(s) || d.File.Language == syntax.Rust {
+	if s == nil || isMember(s) || d.File.Language == syntax.Rust || d.File.Language == syntax.Go && !s.Kind.IsType() {
 		return members
 	}
-	files := []*File{d.File}
+	paths := []string{d.File.Path}
 	if d.File.Language == syntax.Go {
-		files = q.scope(goScope(d.File)).files
+		paths = q.pathsOf(goScope(d.File))
 	}
-	for _, f := range files {
-		if f.Package == d.File.Package {
+	for _, p := range paths {
+		if f := q.source.Load(p); f.Package == d.File.Package {
 			members = append(members, f.filter(func(i int) bool { return attached(&f.Symbols[i]) && f.Symbols[i].Container == s.Name })...)
 		}
 	}

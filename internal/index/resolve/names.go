@@ -8,13 +8,13 @@ import (
 
 // name finds a bare name, from at outwards.
 func (q *query) name(at Decl, name string, w want) value {
-	switch syntax.Expr(name) {
-	case syntax.This:
+	switch {
+	case syntax.Expr(name) == syntax.This:
 		return q.this(at)
-	case syntax.Super:
-		if at.File.Language != syntax.Rust { // where it is the parent module
-			return value{decls: q.inherited(q.this(at).decls), instance: true}
-		}
+	case at.File.Language == syntax.Rust && isPathKeyword(name):
+		return q.once(stepName, at, name, anything, func() value { return rust{}.keyword(q, at, name) })
+	case syntax.Expr(name) == syntax.Super:
+		return value{decls: q.inherited(q.this(at).decls), instance: true}
 	}
 	if at.File.Language == syntax.Go && !at.File.hasLocals(at.Index) {
 		at = at.File.whole() // so that the file's functions share their answers
@@ -41,6 +41,8 @@ func (q *query) inScope(scope, at Decl, name string, w want) value {
 		return value{} // a namespace is wider than its file
 	case s == nil && language == syntax.Java:
 		return q.bound(scope, name, w) // its package comes before its wildcards
+	case language == syntax.Rust && (s == nil || s.Kind == syntax.Module):
+		return q.bound(scope, name, w) // crates come before its wildcards
 	case s == nil || s.Kind == syntax.Module || s.Kind.IsCallable():
 		if v := q.bound(scope, name, w); v.known() {
 			return v
@@ -95,11 +97,8 @@ func (q *query) imported(scope Decl, name string, w want) (found value) {
 }
 
 func (q *query) importValue(scope Decl, imp syntax.Import, w want) value {
-	if imp.From == "" && scope.File.Language == syntax.Rust { // use a_crate;
-		return q.module(scope, imp.Name)
-	}
 	module := q.module(scope, imp.From)
-	if imp.Name == "" || imp.Name == syntax.All || imp.Name == "self" && scope.File.Language == syntax.Rust {
+	if imp.Name == "" || imp.Name == syntax.All {
 		return module
 	}
 	v := q.member(module, imp.Name, w)
@@ -117,10 +116,16 @@ func (q *query) module(at Decl, from string) value {
 // one cannot be asked, so it gives nothing.
 func (q *query) starred(scope Decl, name string, w want) value {
 	for _, imp := range q.importsOf(scope, syntax.All) {
-		if module := q.module(scope, imp.From); !module.isForeign() {
-			if v := q.member(module, name, w); len(v.decls) > 0 {
-				return v
-			}
+		var v value
+		switch module := q.module(scope, imp.From); {
+		case module.isForeign() || !module.known():
+		case scope.File.Language == syntax.Rust && !isPathKeyword(lastName(string(dotted(imp.From)))):
+			v = rust{}.public(q, module.decls[0], name, w)
+		default:
+			v = q.member(module, name, w)
+		}
+		if len(v.decls) > 0 {
+			return v
 		}
 	}
 	return value{}

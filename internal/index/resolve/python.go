@@ -58,7 +58,14 @@ func (python) at(q *query, place string) value {
 	return v
 }
 
-func (python) global(*query, Decl, string, want) value { return value{} }
+// global falls back on the class around a method, which its decorators and
+// default values can see.
+func (python) global(q *query, at Decl, name string, w want) value {
+	if at.parent().is(syntax.Class) && name != at.symbol().Name || at.is(syntax.Field) {
+		return q.narrow(keep(q.declared(at.parent(), name), func(s *syntax.Symbol) bool { return s.Kind != syntax.Method }), w)
+	}
+	return value{}
+}
 
 func (p python) inModule(q *query, module value, name string, w want) value {
 	dirs := module.spaces

@@ -27,8 +27,8 @@ type Source interface {
 	Paths() []string
 	// Load returns the same File for the same path, and never nil.
 	Load(path string) *File
-	// InScope lists, in order, the files whose [File.Scopes] include scope.
-	InScope(scope string) []string
+	// Shares returns those of every file's [File.Shares] that are in scope, in order of path.
+	Shares(scope string) []Share
 	Projects() project.Set
 }
 
@@ -115,6 +115,7 @@ const (
 	stepModule
 	stepParents
 	stepImpls
+	stepPublic
 )
 
 func (r *Resolver) ask(f *File) *query {

@@ -16,6 +16,9 @@ type rust struct{}
 func (r rust) module(q *query, at Decl, from string) value {
 	segments := strings.Split(string(dotted(from)), ".")
 	v := q.name(at, segments[0], aQualifier)
+	if !v.known() { // "use a_crate;" binds the very name that it starts with
+		v = r.crate(q, segments[0])
+	}
 	if !v.known() { // in the 2015 edition a path starts at the crate's root
 		v = q.member(r.crateRoot(q, at), segments[0], aQualifier)
 	}
@@ -28,26 +31,81 @@ func (r rust) module(q *query, at Decl, from string) value {
 	return v
 }
 
-func (r rust) global(q *query, at Decl, name string, w want) value {
+// keepsType reports whether steps start with a call that gives its receiver's
+// type, and is mostly derived rather than written.
+func keepsType(steps []syntax.Step) bool {
+	return len(steps) > 1 && steps[1].Op == syntax.OpCall && slices.Contains([]string{"clone", "default", "from"}, steps[0].Name)
+}
+
+func isPathKeyword(name string) bool {
+	return name == "crate" || name == "$crate" || name == "self" || name == "super"
+}
+
+func (r rust) keyword(q *query, at Decl, name string) value {
 	switch name {
-	case "crate", "$crate":
-		return r.crateRoot(q, at)
 	case "self":
 		return valueOf(r.enclosing(at))
 	case "super":
 		return r.parentModule(q, r.enclosing(at))
-	case "std", "core", "alloc":
-		return foreign(name, "")
+	default:
+		return r.crateRoot(q, at)
 	}
-	if w == aCallable {
-		return valueOf(q.inTable(rustMacros, "", name)...)
+}
+
+func (r rust) global(q *query, at Decl, name string, w want) value {
+	if v := r.crate(q, name); v.known() && w != aCallable {
+		return v
 	}
+	if v := q.starred(r.enclosing(at), name, w); v.known() || w != aCallable {
+		return v
+	}
+	return r.macro(q, at, name)
+}
+
+// crate returns the root of a crate of the source, or one of the compiler's own.
+func (rust) crate(q *query, name string) value {
 	for _, p := range q.projectsOf(project.Cargo) {
-		if p.Kind == project.Cargo && p.Name == name && w != aValue && len(p.Entries) > 0 {
+		if p.Kind == project.Cargo && p.Name == name && len(p.Entries) > 0 {
 			return q.firstFile(p.Entries[0])
 		}
 	}
+	if name == "std" || name == "core" || name == "alloc" {
+		return foreign(name, "")
+	}
 	return value{}
+}
+
+// macro prefers the nearest, since a macro's scope is the text after it and not a module.
+func (rust) macro(q *query, at Decl, name string) value {
+	all := q.inTable(rustMacros, "", name)
+	for _, near := range []func(Decl) bool{
+		func(d Decl) bool { return d.File == at.File },
+		func(d Decl) bool { return q.sameCrate(d, at) },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(all), func(d Decl) bool { return !near(d) }); len(found) > 0 {
+			return valueOf(found...)
+		}
+	}
+	return valueOf(keep(all, func(s *syntax.Symbol) bool { return s.Flags.Has(syntax.Exported) })...)
+}
+
+// public finds what a wildcard takes from a module that is not above it: what
+// that declares or passes on, but not what it imports for itself.
+func (r rust) public(q *query, module Decl, name string, w want) value {
+	if module.File == nil || module.Index != syntax.None && !module.is(syntax.Module) {
+		return q.member(valueOf(module), name, w)
+	}
+	return q.once(stepPublic, module, name, w, func() value {
+		if len(q.declared(module, name))+len(q.exportsOf(module, name)) > 0 {
+			return q.bound(module, name, w)
+		}
+		for _, further := range q.stars(module) {
+			if v := r.public(q, further, name, w); further.File != nil && v.known() {
+				return v
+			}
+		}
+		return value{}
+	})
 }
 
 // enclosing returns the inline module or the file that at is in.
@@ -139,7 +197,7 @@ func (r rust) inModule(q *query, module value, name string, w want) value {
 		}
 	}
 	if d.Index == syntax.None && r.isRoot(q, d.File.Path) { // where #[macro_export] puts them
-		return q.narrow(q.inTable(rustMacros, "", name), w)
+		return q.narrow(r.macro(q, d, name).decls, w)
 	}
 	return value{}
 }
@@ -177,7 +235,7 @@ func (q *query) impls(d Decl) []Decl {
 		return known.decls
 	}
 	q.answers[key] = value{}
-	namesakes := q.inTable(rustImplsOf+s.Name, "", "")
+	namesakes := q.inTable(rustImpls, "", s.Name)
 	var inherent, forTraits []Decl
 	for _, impl := range namesakes {
 		// A name that cannot be followed lost its path, as in "impl crate::a::T".

@@ -11,7 +11,7 @@ import (
 const (
 	scriptGlobals    = "script:globals"
 	rustMacros       = "rust:macros"
-	rustImplsOf      = "rust:impl "
+	rustImpls        = "rust:impls"
 	csharpExtensions = "csharp:extensions"
 	csharpUsings     = "csharp:usings"
 	// goPackageClause owns the names of the packages in a folder.
@@ -20,58 +20,63 @@ const (
 
 // eachEntry calls fn for what f adds to the scopes that it shares with other
 // files: symbol i, or the file itself if i is syntax.None.
-func (f *File) eachEntry(fn func(scope string, key tableKey, i int)) {
+func (f *File) eachEntry(fn func(key tableKey, i int)) {
 	home := ""
 	switch {
 	case f.Language == syntax.Go:
 		home = goScope(f)
-		fn(home, tableKey{goPackageClause, f.Package}, syntax.None)
+		fn(tableKey{home, goPackageClause, f.Package}, syntax.None)
 	case f.Language == syntax.Java:
 		home = scopeName(syntax.Java, f.Package)
 	case f.Language == syntax.CSharp && slices.ContainsFunc(f.Imports, func(imp syntax.Import) bool { return imp.Global }):
-		fn(csharpUsings, tableKey{}, syntax.None)
+		fn(tableKey{scope: csharpUsings}, syntax.None)
 	case strings.HasSuffix(f.Path, ".d.ts") && len(f.Imports)+len(f.Exports) == 0:
 		home = scriptGlobals
 	}
 	for i := range f.Symbols {
 		switch s := &f.Symbols[i]; {
 		case home != "" && s.Parent == syntax.None:
-			fn(home, tableKey{s.Container, s.Name}, i)
+			fn(tableKey{home, s.Container, s.Name}, i)
 		case s.Kind == syntax.Impl:
-			fn(rustImplsOf+s.Name, tableKey{}, i)
+			fn(tableKey{rustImpls, "", s.Name}, i)
 		case s.Kind == syntax.Macro:
-			fn(rustMacros, tableKey{name: s.Name}, i)
+			fn(tableKey{rustMacros, "", s.Name}, i)
 		case s.Flags.Has(syntax.Extension):
-			fn(csharpExtensions, tableKey{name: s.Name}, i)
+			fn(tableKey{csharpExtensions, "", s.Name}, i)
 		case f.Language == syntax.CSharp && f.atTop(i):
-			fn(scopeName(syntax.CSharp, f.namespace(s.Parent)), tableKey{name: s.Name}, i)
+			fn(tableKey{scopeName(syntax.CSharp, f.namespace(s.Parent)), "", s.Name}, i)
 		}
 	}
 }
 
-type entry struct {
-	key   tableKey
-	index int
-}
-
-func (f *File) entriesOf(scope string) []entry {
+func (f *File) entriesOf(key tableKey) []Decl {
 	f.entriesOnce.Do(func() {
-		f.entries = map[string][]entry{}
-		f.eachEntry(func(scope string, key tableKey, i int) { f.entries[scope] = append(f.entries[scope], entry{key, i}) })
+		f.entries = map[tableKey][]Decl{}
+		f.eachEntry(func(key tableKey, i int) { f.entries[key] = append(f.entries[key], Decl{File: f, Index: i}) })
 	})
-	return f.entries[scope]
+	return f.entries[key]
 }
 
-// Scopes names the packages, namespaces and the like that f adds to.
-func (f *File) Scopes() []string {
-	var scopes []string
-	f.eachEntry(func(scope string, _ tableKey, _ int) {
-		if len(scopes) == 0 || scopes[len(scopes)-1] != scope {
-			scopes = append(scopes, scope)
+// Share is one file's part in a package, a namespace or the like.
+type Share struct {
+	Scope, Path string
+	// Answers are the lookups there to which the file may add, so that it need not
+	// be loaded for any other.
+	Answers []Lookup
+}
+
+// Shares returns what f adds to each scope.
+func (f *File) Shares() []Share {
+	var shares []Share
+	at := map[string]int{}
+	f.eachEntry(func(key tableKey, _ int) {
+		if _, ok := at[key.scope]; !ok {
+			at[key.scope], shares = len(shares), append(shares, Share{Scope: key.scope, Path: f.Path})
 		}
+		share := &shares[at[key.scope]]
+		share.Answers = append(share.Answers, key.hash().lookup())
 	})
-	slices.Sort(scopes)
-	return slices.Compact(scopes)
+	return shares
 }
 
 // atTop reports whether only namespaces enclose symbol i, which is not one itself.

@@ -42,7 +42,7 @@ const (
 func (w want) fits(s *syntax.Symbol) bool {
 	switch w {
 	case aType:
-		return s.Kind.IsType()
+		return s.Kind.IsType() || s.Kind == syntax.EnumMember // as in a Rust pattern
 	case aCallable:
 		return s.Kind.IsCallable()
 	case aValue, aQualifier:
@@ -85,8 +85,11 @@ func (q *query) eval(at Decl, expr syntax.Expr, w want) value {
 	return q.once(stepExpr, at, string(expr), w, func() value {
 		steps := expr.Steps()
 		var v value
-		for i, s := range steps {
+		for i := 0; i < len(steps); i++ {
+			s := steps[i]
 			switch next := wantBefore(steps[i+1:], w); {
+			case i > 0 && at.File.Language == syntax.Rust && keepsType(steps[i:]):
+				v.instance, i = true, i+1
 			case i == 0:
 				v = q.name(at, s.Name, next)
 			case s.Op == syntax.OpMember:
