@@ -109,7 +109,10 @@ func (g *gathering) confidence() float64 {
 func insert(places []place, at int, p place) []place {
 	i := slices.IndexFunc(places, func(have place) bool { return have.File == p.File && have.StartLine == p.StartLine })
 	if i >= 0 && i <= at {
-		return places
+		if !p.Message {
+			return places
+		}
+		at = i
 	}
 	if i >= 0 {
 		p.Matched, p.Reasons, p.Score = places[i].Matched, places[i].Reasons, places[i].Score

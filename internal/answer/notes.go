@@ -48,7 +48,9 @@ func (g *gathering) checkNames(places []place) ([]place, error) {
 		return places, nil // the names are the user's own values
 	}
 	for _, name := range g.results.Names {
-		if !name.Certain && g.results.Intent != search.Symbol || len(g.findings.Notes) == most {
+		// A bare word may be a topic of the docs, and is a name only if nothing holds it.
+		isName := name.Certain || g.results.Intent == search.Symbol && (name.Qualifier != "" || len(places) == 0)
+		if !isName || len(g.findings.Notes) == most {
 			continue
 		}
 		exists, err := g.InCode(name.Text)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -36,17 +37,23 @@ func (r *request) foldVariants(sorted []*candidate) []*candidate {
 		i := slices.IndexFunc(recent, func(better *candidate) bool {
 			return c.exact&^better.exact == 0 && (!c.Message || better.Message) && alike(better, c)
 		})
-		if i < 0 {
+		switch {
+		case i < 0:
 			kept = append(kept, c)
-		} else {
+		case isOriginalOf(c, recent[i]):
+			built := recent[i]
+			c.Score, c.Reasons, c.sum, c.prior = built.Score, built.Reasons, built.sum, built.prior
+			c.absorb(built)
+			recent[i] = c
+		default:
 			recent[i].absorb(c)
 		}
 	}
 	return kept
 }
 
-// alike reports whether a holds nearly all of b's terms. Compilers rewrite much,
-// so less is asked of two builds of one name.
+// alike reports whether a holds nearly all of b's terms. Less is asked of two
+// builds of one name, since compilers rewrite much and one build may add checks.
 func alike(a, b *candidate) bool {
 	const builds, others = 0.7, 0.9
 	shared := 0
@@ -56,11 +63,21 @@ func alike(a, b *candidate) bool {
 		}
 	}
 	if a.doc != b.doc && a.Name() == b.Name() && a.Kind != "" && isBuilt(a.File) && isBuilt(b.File) {
-		return float64(shared) >= builds*float64(len(b.terms))
+		adds := float64(shared) >= others*float64(len(a.terms)) && isDeclarations(a.File) == isDeclarations(b.File)
+		return adds || float64(shared) >= builds*float64(len(b.terms))
 	}
 	const telling = 8 // terms; fewer are shared by chance
 	return shared >= telling && float64(shared) >= others*float64(len(b.terms)) && 2*shared >= len(a.terms)
 }
+
+// isOriginalOf reports whether c is the source that a build was made from, and
+// so the better place to send a reader.
+func isOriginalOf(c, built *candidate) bool {
+	return outputFolders(c.File) == 0 && outputFolders(built.File) > 0 && c.Role == built.Role && c.Message == built.Message &&
+		!isDeclarations(c.File) && 2*len(c.terms) > len(built.terms)
+}
+
+func isDeclarations(file string) bool { return strings.Contains(path.Base(file), ".d.") }
 
 // isBuilt reports files of the kinds that a build writes several times over.
 func isBuilt(file string) bool {

@@ -85,7 +85,7 @@ func (s *Searcher) Use(declaration Hit) (Hit, bool, error) {
 		return 1
 	}
 	hits = slices.DeleteFunc(hits, func(h Hit) bool {
-		return !h.Kind.IsCallable() || h.Name() == name || h.Role != Code || strings.Contains(h.File, ".d.") || strings.HasSuffix(h.File, ".go") && away(h) > 0
+		return !h.Kind.IsCallable() || h.Name() == name || h.Role != Code || isDeclarations(h.File) || strings.HasSuffix(h.File, ".go") && away(h) > 0
 	})
 	slices.SortStableFunc(hits, func(a, b Hit) int { return away(a) - away(b) })
 	hits, err = s.focusOn(hits, 1, func(line string) bool {

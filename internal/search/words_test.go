@@ -1,0 +1,162 @@
+package search
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+func TestSplit(t *testing.T) {
+	for identifier, want := range map[string]string{
+		"parseHTTPHeader2": "parse http header 2", "MAX_IDLE_conns": "max idle conns", "$ref": "ref", "utf8": "utf8",
+		"userIDs": "user ids", "IDsByName": "ids by name", "größeÄndern": "größe ändern", "__": "",
+	} {
+		if got := strings.Join(split(identifier), " "); got != want {
+			t.Errorf("split(%q) = %q, want %q", identifier, got, want)
+		}
+	}
+}
+
+func TestFormsOfAWordShareATerm(t *testing.T) {
+	var stems stemmer
+	for _, pair := range [][2]string{{"parser", "parsing"}, {"logger", "logs"}, {"timeOut", "timeouts"}, {"max_size", "MaxSize"}, {"validator", "validation"}} {
+		if a, b := stems.terms(pair[0]), stems.terms(pair[1]); a[len(a)-1] != b[len(b)-1] {
+			t.Errorf("%s gives %q but %s gives %q", pair[0], a, pair[1], b)
+		}
+	}
+	if terms := stems.terms("__assign"); terms != nil {
+		t.Errorf("a compiler's helper gives %q", terms)
+	}
+}
+
+func TestIntent(t *testing.T) {
+	for query, want := range map[string]Intent{
+		"Kiln.fire()":                            Symbol,
+		"glaze drying schedule":                  Topic,
+		"how does the kiln cool down":            Architecture,
+		"How do I fire twice?":                   HowTo,
+		"how long does a firing take?":           Reference,
+		"what is the default temperature":        Reference,
+		"why does my pot crack?":                 Why,
+		"TypeError: kiln.fire is not a function": PastedError,
+		"panic: door is open":                    PastedError,
+	} {
+		if got := intentOf(query); got != want {
+			t.Errorf("intentOf(%q) = %s, want %s", query, got, want)
+		}
+	}
+}
+
+func TestRoleOf(t *testing.T) {
+	for file, want := range map[string]Role{
+		"src/kiln.ts": Code, "dist/kiln.d.ts": Code, "lib/kiln.rb": Code, "kiln/testing.py": Code, "src/history.ts": Code,
+		"Readme.md": Docs, "README": Docs, "docs/firing.rst": Docs, "doc.go": Docs,
+		"History.md": Changelog, "VERSION_HISTORY.md": Changelog, "CHANGES.txt": Changelog,
+		"example_test.go": Example, "_examples/basic/main.go": Example,
+		"kiln_test.go": Test, "src/__tests__/kiln.ts": Test, "Kiln.Tests/Oven.cs": Test, "KilnTest.java": Test, "testdata/a.json": Test,
+		"vendor/clay/clay.go": Aside, "package.json": Data, "LICENSE.md": Data,
+	} {
+		if got := RoleOf(file); got != want {
+			t.Errorf("RoleOf(%q) = %s, want %s", file, got, want)
+		}
+	}
+}
+
+func TestFixedText(t *testing.T) {
+	want := [][]string{{"shelf"}, {"holds", "only"}, {"pots"}}
+	for _, line := range []string{
+		`fmt.Errorf("shelf %q holds only %-3d pots", name, n)`,
+		"throw new Error(`shelf ${shelf.name} holds only ${n} pots`)",
+		`raise ValueError(f"shelf {name!r} holds only {n} pots")`,
+		`raise ValueError("shelf %(name)s holds only %(n)d pots" % locals())`,
+		`warn("shelf \"".concat(name, "\" holds only ").concat(n, " pots"))`,
+		`throw Error('shelf ' + name + ' holds only ' + n + ' pots')`,
+	} {
+		if got := fixedText(line); !reflect.DeepEqual(got, want) {
+			t.Errorf("fixedText(%s) = %q", line, got)
+		}
+	}
+}
+
+func TestPiecesHoldEveryLineOnceAndAreShort(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lines := rapid.SliceOfN(rapid.SampledFrom([]string{"", "text", "\tindented", "```", "// note", "- item"}), 0, 200).Draw(t, "lines")
+		for _, spans := range [][]span{pieces(lines, proseLines(lines, syntax.Go, Code), 0, len(lines)), entries(lines, 0, len(lines))} {
+			next := 0
+			for _, s := range append(spans, span{len(lines), len(lines)}) {
+				if s.start < next || s.end-s.start > wholeLines || slices.ContainsFunc(lines[next:s.start], func(line string) bool { return line != "" }) {
+					t.Fatalf("%v after line %d, in %v", s, next, spans)
+				}
+				next = s.end
+			}
+		}
+	})
+}
+
+func FuzzAnalyse(f *testing.F) {
+	f.Add("a.go", "package a\n\n// Fire heats.\nfunc Fire() {}\n")
+	f.Add("CHANGELOG.md", "# 1.0.0\n- one\n  - two\n```\n")
+	f.Add("a.py", "class A:\n  def f(self):\n    \"\"\"x\n")
+	f.Add("a.ts", "export interface A { a: 1; b(): void }\nexport const f = () => {}")
+	f.Fuzz(func(t *testing.T, file, content string) {
+		decoded, ok := text.Decode([]byte(content))
+		if !ok {
+			return
+		}
+		a := analyse(file, decoded, syntax.Parse(t.Context(), file, decoded), &stemmer{})
+		if a == nil {
+			return
+		}
+		passages, err := decodePassages(a.passages)
+		if err != nil || len(passages) != a.count {
+			t.Fatalf("%d of %d passages came back: %v", len(passages), a.count, err)
+		}
+		last := 0
+		for _, p := range passages {
+			if p.StartLine <= last || p.EndLine < p.StartLine || p.EndLine > len(text.Lines(string(decoded))) {
+				t.Fatalf("passage %+v after line %d", p, last)
+			}
+			last = p.EndLine
+		}
+	})
+}
+
+func FuzzQuery(f *testing.F) {
+	for _, seed := range []string{"how do I call `a.b()` with --x?", "Error: \"%(\" \\", "'${", "  at f (a.js:1)\n", "日本語 _ $"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, query string) {
+		fixedText(query)
+		newNamePattern(query).match(query + "x")
+		if r := understand(Query{Text: query}); len(r.concepts) > maxConcepts || len(r.names) > maxConcepts {
+			t.Fatalf("%d concepts and %d names do not fit their bit sets", len(r.concepts), len(r.names))
+		}
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(run{7, Docs, 3, posting{300, inTitle, 9}.appendTo(nil)}.appendTo(nil))
+	f.Add(Passage{StartLine: 1, EndLine: 2, Symbol: "a"}.appendTo(nil))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		runs, _ := appendRuns(nil, data)
+		for _, r := range runs {
+			for p := range r.each {
+				if p.passage >= maxPassages || r.role > Data {
+					t.Fatalf("posting %+v of %+v", p, r)
+				}
+			}
+		}
+		passages, _ := decodePassages(data)
+		for _, p := range passages {
+			if p.StartLine < 1 || p.EndLine < p.StartLine {
+				t.Fatalf("passage %+v", p)
+			}
+		}
+	})
+}
