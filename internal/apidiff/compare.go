@@ -19,7 +19,9 @@ func newAPI(entries []check.Entry) api {
 	a := api{map[key]*check.Entry{}, map[key]bool{}}
 	for i, e := range slices.Backward(entries) { // so that the first of a name wins
 		for _, module := range modulesOf(e) {
-			a.entries[key{module, e.Name}], a.owners[key{module, e.Owner}] = &entries[i], true
+			if !e.Unnamed {
+				a.entries[key{module, e.Name}] = &entries[i]
+			}
 			a.owners[key{module, e.Name}] = e.Kind != check.KindReexport // whose members are not known
 		}
 	}
@@ -58,7 +60,7 @@ func compare(before, after []check.Entry) *Report {
 	}
 	for i, old := range before {
 		switch now := is.counterpart(old); {
-		case was.counterpart(old) != &before[i]: // a second declaration of the name
+		case was.counterpart(old) != &before[i]: // unnamed, or a second declaration of the name
 		case now == nil && is.hasOwner(old) && isFirst(pair{name: old.Name, before: old.Location}):
 			c := changeOf(&old, nil)
 			c.Breaking = true
@@ -70,7 +72,7 @@ func compare(before, after []check.Entry) *Report {
 		}
 	}
 	for _, now := range after {
-		if was.counterpart(now) == nil && was.hasOwner(now) && isFirst(pair{name: now.Name, after: now.Location}) {
+		if !now.Unnamed && was.counterpart(now) == nil && was.hasOwner(now) && isFirst(pair{name: now.Name, after: now.Location}) {
 			c := changeOf(nil, &now)
 			if c.Breaking = now.Required; c.Breaking {
 				c.Reason = "users of " + now.Owner + " must now supply it"

@@ -38,6 +38,7 @@ func (e *Engine) list(ctx context.Context, c *checkers, request Request) (answer
 		answer.Warnings = []string{"There is no code in a supported language in " + place + ", or it is ignored."}
 	case request.QueryType == check.FindExports:
 		answer, err = main.Exports(ctx, place)
+		slices.SortStableFunc(answer.Results, func(a, b check.Result) int { return strings.Compare(a.Name, b.Name) })
 	default:
 		answer.Results, err = e.declarations(ctx, c, place, request.QueryType)
 	}

@@ -20,6 +20,8 @@ type Entry struct {
 	Required bool
 	// Sealed says that users cannot implement Owner, so Required does not apply.
 	Sealed bool
+	// Unnamed marks an unexported type that the API exposes. Only its members count.
+	Unnamed bool
 	// Inherited says that Owner has it from a parent.
 	Inherited  bool
 	Deprecated bool

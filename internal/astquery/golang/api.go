@@ -76,7 +76,9 @@ func (s *surface) list() []check.Entry {
 	}
 	for i := 0; i < len(s.exposed); i++ { // members can expose more
 		if d := s.declarationAt(s.exposed[i].Pos()); d != nil {
-			entries = append(entries, s.members(s.exposed[i], s.entry(d))...)
+			owner := s.entry(d)
+			owner.Unnamed = true
+			entries = append(append(entries, owner), s.members(s.exposed[i], owner)...)
 		}
 	}
 	return entries

@@ -132,6 +132,10 @@ func (s *solver) template(n cst.Node, e *env) *typ {
 		if is(part, "template_type") {
 			next = s.typeFrom(part.First(), e)
 		}
+		const mostSpellings = 500
+		if len(t.alternatives())*len(next.alternatives()) > mostSpellings {
+			return primitive("string")
+		}
 		t = each(t, func(head *typ) *typ {
 			return each(next, func(tail *typ) *typ {
 				const longest = 200

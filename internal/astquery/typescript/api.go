@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -58,18 +59,21 @@ func (s *lister) exposedMembers(public []check.Entry) []check.Entry {
 		t := target{name: plainName(s.exposed[i]), symbol: s.exposed[i]}
 		owner, _ := newEntry(s.describeTarget(t), "")
 		uses[t.name]++
-		entries = append(entries, s.memberEntries(t, owner)...)
+		owner.Unnamed = true
+		entries = append(append(entries, owner), s.memberEntries(t, owner)...)
 	}
-	return slices.DeleteFunc(entries, func(entry check.Entry) bool { return uses[entry.Owner] > 1 })
+	return slices.DeleteFunc(entries, func(entry check.Entry) bool { return uses[cmp.Or(entry.Owner, entry.Name)] > 1 })
 }
 
 // surface lists what a module or a namespace exports; outer holds those around it.
 func (s *lister) surface(container *symbol, owner string, outer []*symbol) []check.Entry {
 	const deepest = 3
-	if len(outer) > deepest || slices.Contains(outer, container) {
+	s.refuel()
+	// A namespace that repeats the module around it adds nothing.
+	repeats := func(around *symbol) bool { return slices.Contains(s.passedOn(around), container) }
+	if len(outer) > deepest || slices.ContainsFunc(outer, repeats) {
 		return nil
 	}
-	s.refuel()
 	exported, elsewhere := s.allExports(container)
 	var entries []check.Entry
 	for _, module := range elsewhere {

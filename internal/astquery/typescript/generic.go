@@ -109,7 +109,14 @@ func (s *solver) branch(n cst.Node, subject *typ, e *env) *typ {
 	bound := s.typeFrom(n.Field("right"), inner)
 	switch {
 	case subject == nil || subject.kind() == kindParameter || bound.kind() == kindParameter:
-		// It cannot be decided yet, so it may be either.
+		// It cannot be decided yet, so it may be either. Nothing ends a recursive
+		// type's recursion here, so it is soon given up.
+		const deepest = 6
+		if s.undecided == deepest {
+			return nil
+		}
+		s.undecided++
+		defer func() { s.undecided-- }()
 		return union(s.typeFrom(n.Field("consequence"), inner), s.typeFrom(n.Field("alternative"), e))
 	case bound == nil && s.isUnresolved(n.Field("right")), !s.assignable(subject, bound, 0):
 		return s.typeFrom(n.Field("alternative"), e)

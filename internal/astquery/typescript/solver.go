@@ -14,7 +14,9 @@ type solver struct {
 	stars    map[*symbol][]*symbol
 	known    map[question]*typ
 	depth    int
-	fuel     int
+	// undecided counts the open conditional types being evaluated, one within another.
+	undecided int
+	fuel      int
 }
 
 // question is a node whose type is wanted, in one of its roles.
@@ -28,7 +30,7 @@ type question struct {
 // which programs can loop, so every recursion passes through enter.
 const (
 	maxDepth = 250
-	maxSteps = 200_000
+	maxSteps = 20_000
 )
 
 func newSolver(ctx context.Context, c *Checker) *solver {

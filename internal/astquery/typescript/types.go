@@ -80,16 +80,22 @@ func union(types ...*typ) *typ { return combine(kindUnion, types) }
 func intersection(types ...*typ) *typ { return combine(kindIntersection, types) }
 
 func combine(form kind, types []*typ) *typ {
-	const mostParts = 500
-	var parts []*typ
+	const mostObjects = 500
+	var parts, objects []*typ
+	simple := map[[2]string]bool{} // the keys of a large type are thousands of literals
 	for _, t := range types {
 		inner := []*typ{t}
 		if t.kind() == form {
 			inner = t.parts
 		}
 		for _, part := range inner {
-			if part != nil && len(parts) < mostParts && !slices.ContainsFunc(parts, part.equals) {
-				parts = append(parts, part)
+			switch k := part.kind(); {
+			case k == kindLiteral || k == kindPrimitive:
+				if key := [2]string{part.name, part.base}; !simple[key] {
+					simple[key], parts = true, append(parts, part)
+				}
+			case part != nil && len(objects) < mostObjects && !slices.ContainsFunc(objects, part.equals):
+				objects, parts = append(objects, part), append(parts, part)
 			}
 		}
 	}
