@@ -128,7 +128,7 @@ func (v *View) require(level Level) {
 
 func (v *View) edgesOf(path string, keep func(resolve.Edge) bool) []Edge {
 	var edges []Edge
-	for _, e := range v.storedEdges(path) {
+	for _, e := range v.edges.Get(path, v.storedEdges) {
 		if !keep(e) {
 			continue
 		}

@@ -133,6 +133,25 @@ func TestExports(t *testing.T) {
 	}
 }
 
+func TestLookup(t *testing.T) {
+	f := newFixture(t, files{
+		"web/a.go":      "package web\ntype Server struct{}\nfunc (Server) Close() {}\nfunc Close() {}",
+		"web/fake/a.go": "package fake\ntype Server struct{}\nfunc (Server) Close() {}\nfunc New() {}",
+	})
+	for name, want := range map[string][]string{
+		"Server.Close":      {"web/a.go:Server.Close", "web/fake/a.go:Server.Close"},
+		"web.Server.Close":  {"web/a.go:Server.Close"},
+		"fake::Server":      {"web/fake/a.go:Server"},
+		"web.Close":         {"web/a.go:Close"},
+		"web.New":           {"web/fake/a.go:New"},
+		"other.Server":      nil,
+		"Server.":           nil,
+		"' OR name LIKE '%": nil,
+	} {
+		f.view(func(v *View) { same(t, name, labels(v.Lookup(name)), want...) })
+	}
+}
+
 func TestSpansAndOverloads(t *testing.T) {
 	for _, tt := range []struct {
 		project, name  string

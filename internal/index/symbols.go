@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,8 +77,24 @@ func (v *View) Lookup(name string) []Symbol {
 		if found = v.named(parts[last], parts[last-1], parts); len(found) == 0 {
 			found = v.named(parts[last], "", parts)
 		}
+		// http.Server means package http, if that has one, and not a package below it.
+		if direct := slices.DeleteFunc(slices.Clone(found), func(s Symbol) bool { return !v.isDirectlyIn(s, parts) }); len(direct) > 0 {
+			return direct
+		}
 	}
 	return found
+}
+
+func (v *View) isDirectlyIn(s Symbol, parts []string) bool {
+	outer := len(parts) - strings.Count(s.Qualified, ".") - 2
+	if outer < 0 {
+		return true
+	}
+	home := "." + v.file(s.File).Package
+	if home == "." {
+		home += strings.TrimSuffix(path.Base(s.File), path.Ext(s.File))
+	}
+	return strings.HasSuffix(home, "."+parts[outer])
 }
 
 // named returns the symbols of that name, of that owner if one is given, whose

@@ -89,6 +89,7 @@ type View struct {
 	rows       memo.Map[string, File]
 	files      memo.Map[string, *resolve.File]
 	symbols    memo.Map[string, []Symbol]
+	edges      memo.Map[string, []resolve.Edge]
 	identities func() map[resolve.Key]resolve.Key
 	resolver   func() *resolve.Resolver
 }
