@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/searchdocs/searchdocs/internal/tree/treetest"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 func graphFixture(t *testing.T) fixture {
@@ -87,7 +87,7 @@ func TestAnIDOutlivesARenameAndNoAnswerIsStale(t *testing.T) {
 	if err := json.Unmarshal([]byte(result), &found); err != nil {
 		t.Fatal(result)
 	}
-	treetest.Write(t, f.dir, map[string]string{"a.py": "def new(): ...\n\ndef one(): new()"})
+	testkit.Write(t, f.dir, map[string]string{"a.py": "def new(): ...\n\ndef one(): new()"})
 	got, _ := f.call(t.Context(), "get_callers", `{"id": "`+found.Symbols[0].ID+`"}`)
 	if want := `{symbol:{name:new},callers:[{symbol:{name:one},file:a.py,line:3}],truncated:false}`; brief(got) != want {
 		t.Errorf("got %s, want %s", brief(got), want)

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -21,6 +22,8 @@ type Glob []globPattern
 type globPattern struct {
 	pattern  string
 	anchored bool
+	// suffix is set for the usual pattern, such as *.go, which needs no matcher.
+	suffix string
 }
 
 // ParseGlob checks a glob that a user or model wrote.
@@ -49,7 +52,11 @@ func ParseGlob(glob string) (Glob, error) {
 				pattern, anchored = "**/"+pattern, true
 			}
 		}
-		g = append(g, globPattern{pattern, anchored})
+		suffix, isStarred := strings.CutPrefix(pattern, "*")
+		if !isStarred || anchored || strings.ContainsAny(suffix, `*?[{\`) {
+			suffix = ""
+		}
+		g = append(g, globPattern{pattern, anchored, suffix})
 	}
 	return g, nil
 }
@@ -80,18 +87,18 @@ func splitGlob(glob string) (parts []string, alternatives int) {
 // Match reports whether rel matches. A pattern with a slash may start at the
 // source's root or at the folder under.
 func (g Glob) Match(rel, under string) bool {
-	for _, p := range g {
-		subject := rel[strings.LastIndexByte(rel, '/')+1:]
-		if p.anchored {
-			if subject = strings.TrimPrefix(rel, under+"/"); subject != rel && doublestar.MatchUnvalidated(p.pattern, rel) {
-				return true
-			}
-		}
-		if doublestar.MatchUnvalidated(p.pattern, subject) {
-			return true
-		}
+	return slices.ContainsFunc(g, func(p globPattern) bool { return p.match(rel, under) })
+}
+
+func (p globPattern) match(rel, under string) bool {
+	switch {
+	case p.suffix != "":
+		return strings.HasSuffix(rel, p.suffix)
+	case !p.anchored:
+		return doublestar.MatchUnvalidated(p.pattern, path.Base(rel))
 	}
-	return false
+	local, isUnder := strings.CutPrefix(rel, under+"/")
+	return doublestar.MatchUnvalidated(p.pattern, rel) || isUnder && doublestar.MatchUnvalidated(p.pattern, local)
 }
 
 // Covers reports whether rel, or a folder between it and under, matches.

@@ -12,12 +12,12 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/internal/tree"
-	"github.com/searchdocs/searchdocs/internal/tree/treetest"
 )
 
 func folder(t *testing.T) *tree.Tree {
-	source, err := tree.Open(treetest.Dir(t, map[string]string{".gitignore": "*.log\nout/", "out/a": "", "src/a": ""}), true)
+	source, err := tree.Open(testkit.Folder(t, map[string]string{".gitignore": "*.log\nout/", "out/a": "", "src/a": ""}), true)
 	if err != nil {
 		t.Fatal(err)
 	}
