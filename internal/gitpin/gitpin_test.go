@@ -118,6 +118,9 @@ func TestByWish(t *testing.T) {
 			"org.acme:loom 2.0": none, "org.old:loom 2": "r2.0 2.0", "org.acme:loom 3.0.0-jre": "loom-parent-3.0.0 3.0.0-jre loom",
 			"org.acme:loom 3.0.0-android": none, "org.acme:loom latest": "parent-4.0.0 4.0.0 loom",
 		}},
+		"a name that ends in its major version": {searchdocs.Maven, []string{
+			"LOOM_3_4: pom.xml=org.acme:loom3@3.4", "rel/loom-3.16.0: pom.xml=org.acme:loom3@3.16.0",
+		}, map[string]string{"org.acme:loom3 latest": "rel/loom-3.16.0 3.16.0", "org.acme:loom3 ==3.4": "LOOM_3_4 3.4"}},
 		"Go modules": {searchdocs.Go, []string{
 			"v0.1.0: loom.go=",
 			"v1.2.0,log/v0.3.0,sdk/log/v0.9.0: go.mod=example.com/loom@ mid/a.go= log/go.mod=example.com/loom/log@ sdk/log/go.mod=example.com/loom/sdk/log@",

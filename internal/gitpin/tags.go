@@ -79,7 +79,8 @@ func (s *search) learnTags(ctx context.Context) error {
 // whose label means something beats an earlier one.
 func (s *search) split(name string, kindOf func(prefix string) kind) (best tag, ok bool) {
 	for i := range len(name) {
-		if !isDigit(name[i]) || i > 0 && isDigit(name[i-1]) {
+		before := strings.TrimSuffix(name[:i], ".")
+		if !isDigit(name[i]) || before != "" && isDigit(before[len(before)-1]) { // not inside a number, or a dotted one
 			continue
 		}
 		v, valid := s.readVersion(name[i:])
@@ -90,7 +91,7 @@ func (s *search) split(name string, kindOf func(prefix string) kind) (best tag, 
 		if name == s.Tag {
 			t.kind = named
 		}
-		if t.kind != unrelated {
+		if t.kind >= shared {
 			return t, true
 		} else if !ok {
 			best, ok = t, true

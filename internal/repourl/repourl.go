@@ -58,7 +58,7 @@ func Parse(address string) (Repo, error) {
 	if err != nil || !plainHost(u.Hostname()) {
 		return Repo{}, invalid(address, "it names no host")
 	}
-	r := Repo{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Ref: fragmentRef(u)}
+	r := Repo{Scheme: u.Scheme, Host: strings.TrimRight(strings.ToLower(u.Host), ":"), Ref: fragmentRef(u)}
 	switch u.Scheme {
 	case "https", "http":
 		r.Secret = u.User
