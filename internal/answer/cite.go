@@ -134,9 +134,9 @@ func isComment(line string) bool {
 func (g *gathering) relevance(p place, end int) string {
 	const mostWords, signatureBytes = 4, 160
 	said := describe(p.Hit)
-	if p.Kind.IsCallable() && p.Line > end && !p.Named { // only its doc comment is shown
+	if p.Kind.IsCallable() && p.Line > end && !p.Marks.Has(search.Deprecated) { // only its doc comment is shown
 		if signature := g.Declaration(p.Hit).Signature; signature != "" {
-			said += ", declared as " + code(text.Clip(signature, signatureBytes))
+			said = "Doc comment of " + code(text.Clip(signature, signatureBytes))
 		}
 	}
 	switch {

@@ -12,7 +12,8 @@ import (
 func (g *gathering) followReexports(places []place) ([]place, error) {
 	const subject, most = 0.4, 2
 	for _, name := range g.results.Names {
-		if !name.Certain && name.Share < subject && name.Qualifier == "" || len(g.findings.Foreign) == most || g.results.Intent == search.PastedError {
+		meant := name.Certain || name.Share >= subject || name.Qualifier != "" || len(g.results.Names) <= most
+		if !meant || len(g.findings.Foreign) == most || g.results.Intent == search.PastedError {
 			continue
 		}
 		found, ok, err := g.Reexported(name.Text)

@@ -64,7 +64,7 @@ func (g *gathering) run(ctx context.Context) (err error) {
 	if g.findings.Evidence, err = g.cite(places); err != nil {
 		return err
 	}
-	g.noteRelevance(places)
+	g.noteRelevance()
 	return nil
 }
 

@@ -118,8 +118,10 @@ func (g *gathering) followTypes(places []place) ([]place, error) {
 	if len(places) == 0 || places[0].Message || places[0].Role != search.Code || g.results.Intent == search.Architecture {
 		return places, nil
 	}
-	lead := places[0]
-	added := 0
+	lead, added := places[0], 0
+	if !lead.Named && (lead.Coverage < fair || lead.Kind.IsType()) {
+		return places, nil
+	}
 	for _, name := range typeNames(g.Declaration(lead.Hit)) {
 		if search.HasWord(lead.Symbol, name) {
 			continue // a method that returns its own type

@@ -13,6 +13,8 @@ import (
 const (
 	hopeless = 0.12
 	doubtful = 0.3
+	// fair is doubtful too, if the source lacks a word of the question altogether.
+	fair = 0.45
 )
 
 const (
@@ -30,12 +32,15 @@ func (g *gathering) note(format string, args ...any) {
 	g.findings.Notes = append(g.findings.Notes, fmt.Sprintf(format, args...))
 }
 
-func (g *gathering) noteRelevance(places []place) {
+func (g *gathering) noteRelevance() {
 	switch {
 	case len(g.findings.Notes) > 0:
 	case len(g.findings.Evidence) == 0:
 		g.note("%s%s. Try the words that its code would use, or a name from its API.", nothingFound, g.label())
-	case g.confidence() < doubtful && len(places) > 0:
+	case g.confidence() < fair && len(g.results.Unknown) > 0:
+		unknown := g.results.Unknown[:min(len(g.results.Unknown), 3)]
+		g.note("%s%s, which never mentions “%s”. These places are the nearest.", littleFound, g.label(), strings.Join(unknown, "” or “"))
+	case g.confidence() < doubtful:
 		g.note("%s%s, so it may have no such feature, or another word for it. These places are the nearest.", littleFound, g.label())
 	}
 }
@@ -95,7 +100,9 @@ func (g *gathering) missing(name search.Name, places []place) ([]place, error) {
 		}
 	}
 	g.note("%s", note)
-	if name.Share < subject {
+	// In a tale of the asker's own program, the name may be the asker's too.
+	ownStory := (g.results.Intent == search.HowTo || g.results.Intent == search.Why) && len(g.results.Names) > 2
+	if name.Share < subject || ownStory {
 		return places, nil
 	}
 	places = nil

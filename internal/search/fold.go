@@ -70,10 +70,10 @@ func alike(a, b *candidate) bool {
 	return shared >= telling && float64(shared) >= others*float64(len(b.terms)) && 2*shared >= len(a.terms)
 }
 
-// isOriginalOf reports whether c is the source that a build was made from, and
+// isOriginalOf reports whether c is nearer than a build to their source, and
 // so the better place to send a reader.
 func isOriginalOf(c, built *candidate) bool {
-	return outputFolders(c.File) == 0 && outputFolders(built.File) > 0 && c.Role == built.Role && c.Message == built.Message &&
+	return outputFolders(c.File) < outputFolders(built.File) && c.Role == built.Role && c.Message == built.Message &&
 		!isDeclarations(c.File) && 2*len(c.terms) > len(built.terms)
 }
 

@@ -58,8 +58,6 @@ var senses = sync.OnceValue(func() map[string][]*sense {
 	return byStart
 })
 
-func start(word string) string { return word[:min(len(word), 3)] }
-
 // related returns other terms for a word, or for a phrase joined by "-".
 func related(word string) []variant {
 	var variants []variant

@@ -9,9 +9,8 @@ import (
 const messageWeight = 2
 
 // studyMessages looks for a string in the code that the query quotes, with its
-// placeholders filled in. A query that is mostly such a string is a pasted error,
-// whatever it looked like.
-func (s *Searcher) studyMessages(r *request, c *candidate, lines []string) {
+// placeholders filled in.
+func (r *request) studyMessages(c *candidate, lines []string) {
 	const fewest, convincing = 3, 7 // words
 	if c.Role.IsProse() || r.intent == Symbol || !r.on(signalMessage) {
 		return
@@ -21,7 +20,7 @@ func (s *Searcher) studyMessages(r *request, c *candidate, lines []string) {
 	if len(query) > mostWords {
 		query = slices.Concat(query[:mostWords/2], query[len(query)-mostWords/2:])
 	}
-	best, bestWords, bestLine := 0.0, 0, 0
+	best, bestWords, bestLine, whole := 0.0, 0, 0, false
 	for i, line := range lines {
 		if trimmed := strings.TrimSpace(line); len(line) > lineBytes || strings.HasPrefix(trimmed, "//") || strings.HasPrefix(trimmed, "*") {
 			continue
@@ -33,14 +32,15 @@ func (s *Searcher) studyMessages(r *request, c *candidate, lines []string) {
 		// The query may quote only the start of a long message, or add words of its own.
 		fit := max(float64(found)/float64(all), float64(found)/float64(len(r.words)), min(float64(found)/(2*convincing), 1))
 		if match := fit * min(float64(found)/convincing, 1); fit >= 0.6 && match > best {
-			best, bestWords, bestLine = match, found, c.StartLine+i
+			best, bestWords, bestLine, whole = match, found, c.StartLine+i, found == all && found > fewest
 		}
 	}
-	quoted := r.intent == PastedError || strings.ContainsAny(r.Text, "\"`") || 2*bestWords >= len(r.words) && !strings.HasSuffix(r.Text, "?")
+	quoted := r.intent == PastedError || whole || strings.ContainsAny(r.Text, "\"`") || 2*bestWords >= len(r.words) && !strings.HasSuffix(r.Text, "?")
 	if best == 0 || !quoted {
 		return
 	}
 	c.Message, c.Focus = true, bestLine
+	r.quotesMessage = r.quotesMessage || c.Role == Code && bestWords > fewest
 	c.add(r, signalMessage, messageWeight*best)
 }
 

@@ -9,10 +9,10 @@ import (
 
 // overlap compares a name with the query. It returns the share of the name's
 // words that the query holds, and the concepts that they match with their weights.
-func (s *Searcher) overlap(r *request, name string, matched *[maxConcepts]float64) float64 {
+func (r *request) overlap(name string, matched *[maxConcepts]float64) float64 {
 	count, held := 0, 0.0
 	for _, word := range words(name) {
-		terms := s.stems.terms(word)
+		terms := r.stems.terms(word)
 		parts, whole := terms, 0.0
 		if len(terms) > 1 {
 			parts, whole = terms[:len(terms)-1], r.mark(terms[len(terms)-1], matched)
@@ -37,17 +37,17 @@ func (r *request) mark(term string, matched *[maxConcepts]float64) float64 {
 
 // nameMatch is high when a declaration's name or a heading says what the query
 // says, and little else.
-func (s *Searcher) nameMatch(r *request, c *candidate) float64 {
+func (r *request) nameMatch(c *candidate) float64 {
 	const laterPiece = 0.6
 	if c.Symbol == "" || c.Role == Changelog {
 		return 0
 	}
 	var matched [maxConcepts]float64
-	own := s.overlap(r, cmp.Or(c.Name(), c.Symbol), &matched)
+	own := r.overlap(cmp.Or(c.Name(), c.Symbol), &matched)
 	if own == 0 {
 		return 0
 	}
-	s.overlap(r, c.Symbol, &matched)
+	r.overlap(c.Symbol, &matched)
 	match := own * math.Sqrt(r.share(&matched))
 	if c.Marks.Has(Continued) {
 		match *= laterPiece
@@ -56,7 +56,7 @@ func (s *Searcher) nameMatch(r *request, c *candidate) float64 {
 }
 
 // pathMatch is high when the file's name, and less so its folders, say what the query says.
-func (s *Searcher) pathMatch(r *request, file string) float64 {
+func (r *request) pathMatch(file string) float64 {
 	const floor, folderWeight = 0.3, 0.5
 	folder, base := path.Split(file)
 	name := strings.TrimSuffix(strings.TrimSuffix(base, path.Ext(base)), ".d")
@@ -64,8 +64,8 @@ func (s *Searcher) pathMatch(r *request, file string) float64 {
 		folder, name = path.Split(strings.TrimSuffix(folder, "/"))
 	}
 	var inName, inFolder [maxConcepts]float64
-	own := max(s.overlap(r, name, &inName), r.markWithin(strings.ToLower(name), &inName))
-	s.overlap(r, folder, &inFolder)
+	own := max(r.overlap(name, &inName), r.markWithin(strings.ToLower(name), &inName))
+	r.overlap(folder, &inFolder)
 	for i := range r.concepts {
 		inFolder[i] = max(inFolder[i]-inName[i], 0)
 	}

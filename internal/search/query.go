@@ -49,11 +49,14 @@ type request struct {
 	// total and fileTotal are the weights of all the concepts, by rarity.
 	total, fileTotal float64
 	priors           [Data + 1]float64
-	byTerm           map[string][]use
+	// quotesMessage is set once a message of the source is found in the query.
+	quotesMessage bool
+	stems         *stemmer
+	byTerm        map[string][]use
 }
 
-func understand(q Query) *request {
-	r := &request{Query: q, intent: intentOf(q.Text)}
+func understand(q Query, intent Intent) *request {
+	r := &request{Query: q, intent: intent}
 	text := withoutFrames(q.Text)
 	previous, previousEnd := "", 0
 	for at, word := range words(text) {
@@ -81,6 +84,7 @@ func understand(q Query) *request {
 			r.addWord(word, 1)
 		}
 	}
+	r.stems = stemmerFor(r.terms())
 	return r
 }
 

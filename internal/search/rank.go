@@ -25,7 +25,7 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 	depths := r.depths(candidates)
 	for _, c := range candidates {
 		if _, ok := paths[c.doc]; !ok {
-			paths[c.doc] = s.pathMatch(r, c.File)
+			paths[c.doc] = r.pathMatch(c.File)
 		}
 		c.prior = 1
 		c.add(r, signalText, w.text*c.text/bestText)
@@ -33,7 +33,7 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 		c.add(r, signalVector, vectorWeight*reciprocal(c.vectorRank))
 		c.add(r, signalFile, w.file*c.file/bestFile)
 		c.add(r, signalDepth, w.depth*depths[c.doc])
-		c.add(r, signalName, w.name*s.nameMatch(r, c))
+		c.add(r, signalName, w.name*r.nameMatch(c))
 		c.add(r, signalPath, w.path*paths[c.doc])
 		c.add(r, signalDefinition, w.definition*r.definitionMatch(c, rivals))
 		if c.Marks.Has(Testing) && c.Role == Code {

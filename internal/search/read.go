@@ -23,7 +23,7 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 			return nil, false, err
 		}
 		if c.EndLine <= len(lines) { // or the file has just been cut short
-			s.study(r, c, lines[c.StartLine-1:c.EndLine])
+			r.study(c, lines[c.StartLine-1:c.EndLine])
 		}
 	}
 	more := len(candidates) > len(opened)
@@ -41,12 +41,12 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 
 // study finds a passage's best line, and scores the query's words that stand
 // together in it.
-func (s *Searcher) study(r *request, c *candidate, lines []string) {
+func (r *request) study(c *candidate, lines []string) {
 	c.terms, c.Focus = map[string]bool{}, c.StartLine
 	near, bestLine := proximity{request: r, position: reach + 1}, 0.0
 	for i, line := range lines {
 		var matched [maxConcepts]float64
-		for term := range s.stems.of(line[:min(len(line), lineBytes)]) {
+		for term := range r.stems.of(line[:min(len(line), lineBytes)]) {
 			c.terms[term] = true
 			r.mark(term, &matched)
 			near.see(term)
@@ -57,7 +57,7 @@ func (s *Searcher) study(r *request, c *candidate, lines []string) {
 	}
 	c.add(r, signalPhrase, r.weights().phrase*(r.share(&near.paired)+bestLine))
 	r.studyLiterals(c, lines, bestLine)
-	s.studyMessages(r, c, lines)
+	r.studyMessages(c, lines)
 }
 
 func (r *request) studyLiterals(c *candidate, lines []string, bestLine float64) {

@@ -45,6 +45,7 @@ func (s *Searcher) recall(ctx context.Context, r *request) ([]*candidate, error)
 	}
 	passages := top{size: max(recalledPassages, 4*r.Limit)}
 	files := top{size: max(recalledFiles, r.Limit)}
+	var ofFile top
 	for {
 		doc, found := scorer.next()
 		if found == nil {
@@ -54,15 +55,20 @@ func (s *Searcher) recall(ctx context.Context, r *request) ([]*candidate, error)
 			continue
 		}
 		prior := r.rolePrior(doc.role)
-		worth := func(m match) float64 {
-			return prior * (m.text/r.total + m.file/r.fileTotal/2 + float64(min(m.names&^plain, 1)))
-		}
-		found = slices.DeleteFunc(found, func(m match) bool { return worth(m) <= passages.floor && prior*m.file <= files.floor })
-		slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(worth(b), worth(a)) })
-		for i, m := range found[:min(len(found), max(recalledPerFile, r.Limit))] {
-			if passages.add(m, worth(m)); i == 0 {
-				files.add(m, prior*m.file)
+		ofFile = top{size: max(recalledPerFile, r.Limit), floor: passages.floor, kept: ofFile.kept[:0]}
+		var best worthy
+		for _, m := range found {
+			worth := prior * (m.text/r.total + m.file/r.fileTotal/2 + float64(min(m.names&^plain, 1)))
+			if ofFile.add(m, worth); worth > best.worth {
+				best = worthy{m, worth}
 			}
+		}
+		files.add(best.match, prior*best.file)
+		if len(ofFile.kept) > ofFile.size {
+			ofFile.trim()
+		}
+		for _, w := range ofFile.kept {
+			passages.add(w.match, w.worth)
 		}
 	}
 	near, err := s.nearest(ctx, r, allowed)

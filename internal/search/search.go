@@ -50,6 +50,8 @@ type Results struct {
 	Hits   []Hit
 	// Names are the words of the query that may name declarations.
 	Names []Name
+	// Unknown are its words that the source never uses, nor any synonym.
+	Unknown []string
 	// Truncated says that more passages matched.
 	Truncated bool
 	// Warnings say which channel failed, if one did.
@@ -109,19 +111,34 @@ func (s *Searcher) Search(ctx context.Context, q Query) (Results, error) {
 	if q.Limit <= 0 {
 		q.Limit = defaultLimit
 	}
-	r := understand(q)
+	r := understand(q, intentOf(q.Text))
+	found, err := s.search(ctx, r)
+	if err == nil && r.intent == Topic && r.quotesMessage {
+		// What looked like keywords is an error message with nothing to mark it.
+		return s.search(ctx, understand(q, PastedError))
+	}
+	return found, err
+}
+
+func (s *Searcher) search(ctx context.Context, r *request) (Results, error) {
 	candidates, err := s.recall(ctx, r)
 	if err != nil {
 		return Results{}, err
 	}
+	found := Results{Intent: r.intent, Names: r.names, Warnings: s.warnings}
 	for i, name := range r.names {
 		var matched [maxConcepts]float64
-		s.overlap(r, name.Qualifier+" "+name.Text, &matched)
-		r.names[i].Share = r.share(&matched)
+		r.overlap(name.Qualifier+" "+name.Text, &matched)
+		found.Names[i].Share = r.share(&matched)
+	}
+	for _, c := range r.concepts {
+		if c.weight == 1 && !slices.ContainsFunc(c.variants, func(v variant) bool { return len(s.store.runs[v.term]) > 0 }) {
+			found.Unknown = append(found.Unknown, c.word)
+		}
 	}
 	s.rank(r, candidates)
-	hits, more, err := s.read(ctx, r, candidates)
-	return Results{Intent: r.intent, Hits: hits, Names: r.names, Truncated: more, Warnings: s.warnings}, err
+	found.Hits, found.Truncated, err = s.read(ctx, r, candidates)
+	return found, err
 }
 
 func check(query string) error {

@@ -75,8 +75,9 @@ func TestFirstHit(t *testing.T) {
 		"when does it time out?":     "kiln.go Kiln.CoolTimeout",
 		"how do I delete something?": "kiln.go Erase",
 		"what does ^6.1 mean?":       "README.md Exact cones",
-		"spinning":                   "wheel.rb ",
-		"釉薬":                         "README.md 釉薬",
+		"load failed for 'Kiln' Kiln, shelf 2 holds only 9 pots at a time": "shelf.go Shelf.Load",
+		"spinning": "wheel.rb ",
+		"釉薬":       "README.md 釉薬",
 		"shelf \"Kiln\" holds only 9 pots at a time": "shelf.go Shelf.Load",
 	} {
 		if hits := find(t, source, search.Query{Text: query}).Hits; len(hits) == 0 || hits[0].File+" "+hits[0].Symbol != want {

@@ -23,7 +23,7 @@ type Sample struct {
 // Similar returns the passages most like a sample, and whether there are more.
 // Each Score is a cosine, from 0 to 1, of the two texts' terms weighed by rarity.
 func (s *Searcher) Similar(ctx context.Context, sample Sample, limit int) ([]Hit, bool, error) {
-	const probes, faint = 32, 0.1
+	const probes, faint = 32, 0.2
 	limit = cmp.Or(max(limit, 0), defaultLimit)
 	own, err := s.weighTerms(s.stems.counted(sample.Text))
 	if err != nil {

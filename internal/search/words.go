@@ -68,7 +68,32 @@ func split(identifier string) []string {
 
 // A stemmer turns words into terms and remembers them, since stemming is most
 // of the cost of reading text. It is safe for concurrent use.
-type stemmer struct{ known sync.Map }
+type stemmer struct {
+	known sync.Map
+	// starts, if set, holds the first letters of the only terms that matter. A
+	// word that starts otherwise cannot become one, and is left as it is.
+	starts map[string]bool
+}
+
+// stemmerFor returns a stemmer that is exact for the given terms alone.
+func stemmerFor(terms []string) *stemmer {
+	s := &stemmer{starts: map[string]bool{}}
+	for _, term := range terms {
+		s.starts[start(term)] = true
+	}
+	return s
+}
+
+// start returns the letters that a word shares with its stem.
+func start(word string) string { return word[:min(len(word), 3)] }
+
+func (s *stemmer) stem(word string) string {
+	const shortWord = 6 // may lose even its third letter, as "using" does
+	if s.starts != nil && len(word) >= shortWord && !s.starts[start(word)] {
+		return word
+	}
+	return stem(word)
+}
 
 // terms returns the terms of one word. For an identifier of several words they
 // are its parts and, last, the whole, so that "timeOut" also meets "timeout".
@@ -84,11 +109,11 @@ func (s *stemmer) terms(word string) []string {
 	parts := split(word)
 	for _, part := range parts {
 		if !isFunctionWord(part) {
-			terms = append(terms, stem(part))
+			terms = append(terms, s.stem(part))
 		}
 	}
 	if len(parts) > 1 {
-		terms = append(terms, stem(strings.Join(parts, "")))
+		terms = append(terms, s.stem(strings.Join(parts, "")))
 	}
 	s.known.Store(word, terms)
 	return terms

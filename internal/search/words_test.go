@@ -134,7 +134,7 @@ func FuzzQuery(f *testing.F) {
 	f.Fuzz(func(t *testing.T, query string) {
 		fixedText(query)
 		newNamePattern(query).match(query + "x")
-		if r := understand(Query{Text: query}); len(r.concepts) > maxConcepts || len(r.names) > maxConcepts {
+		if r := understand(Query{Text: query}, intentOf(query)); len(r.concepts) > maxConcepts || len(r.names) > maxConcepts {
 			t.Fatalf("%d concepts and %d names do not fit their bit sets", len(r.concepts), len(r.names))
 		}
 	})
