@@ -56,13 +56,16 @@ func (r *request) foldVariants(sorted []*candidate) []*candidate {
 // builds of one name, since compilers rewrite much and one build may add checks.
 func alike(a, b *candidate) bool {
 	const builds, others = 0.7, 0.9
-	shared := 0
+	twoBuilds := a.doc != b.doc && a.Name() == b.Name() && a.Kind != "" && isBuilt(a.File) && isBuilt(b.File)
+	shared, missed := 0, 0
 	for term := range b.terms {
 		if a.terms[term] {
 			shared++
+		} else if missed++; !twoBuilds && float64(missed) > (1-others)*float64(len(b.terms))+1 {
+			return false
 		}
 	}
-	if a.doc != b.doc && a.Name() == b.Name() && a.Kind != "" && isBuilt(a.File) && isBuilt(b.File) {
+	if twoBuilds {
 		adds := float64(shared) >= others*float64(len(a.terms)) && isDeclarations(a.File) == isDeclarations(b.File)
 		return adds || float64(shared) >= builds*float64(len(b.terms))
 	}

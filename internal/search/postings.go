@@ -67,7 +67,9 @@ func (r run) appendTo(data []byte) []byte {
 	return append(binary.AppendUvarint(data, uint64(len(r.postings))), r.postings...)
 }
 
-func appendRuns(runs []run, data []byte) ([]run, error) {
+func decodeRuns(data []byte) ([]run, error) {
+	const usualBytes = 12
+	runs := make([]run, 0, len(data)/usualBytes+1)
 	for d := (decoder{data: data}); len(d.data) > 0; {
 		r := run{doc: int64(d.number()), role: min(Role(d.byte()), Data), length: d.byte(), postings: d.bytes()}
 		if d.failed {
@@ -113,7 +115,8 @@ func (p Passage) appendTo(data []byte) []byte {
 }
 
 func decodePassages(data []byte) ([]Passage, error) {
-	var passages []Passage
+	const usualBytes = 32
+	passages := make([]Passage, 0, len(data)/usualBytes+1)
 	all := string(data) // one copy, which every name shares
 	for d := (decoder{data: data}); len(d.data) > 0; {
 		text := func() string {

@@ -66,7 +66,7 @@ func (s *store) scan(query string, args []any, found func(term string, runs []ru
 		if err := rows.Scan(&term, &data); err != nil {
 			return err
 		}
-		runs, err := appendRuns(nil, data)
+		runs, err := decodeRuns(data)
 		if len(s.deleted) > 0 {
 			runs = slices.DeleteFunc(runs, func(r run) bool { return s.deleted[r.doc] })
 		}

@@ -144,7 +144,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(run{7, Docs, 3, posting{300, inTitle, 9}.appendTo(nil)}.appendTo(nil))
 	f.Add(Passage{StartLine: 1, EndLine: 2, Symbol: "a"}.appendTo(nil))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		runs, _ := appendRuns(nil, data)
+		runs, _ := decodeRuns(data)
 		for _, r := range runs {
 			for p := range r.each {
 				if p.passage >= maxPassages || r.role > Data {
