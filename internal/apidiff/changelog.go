@@ -69,7 +69,7 @@ func releasesIn(ctx context.Context, file string, content []byte) []Release {
 		if last := len(releases) - 1; last >= 0 && releases[last].Version == section.Release {
 			releases[last].EndLine = section.EndLine
 		} else if section.Release != "" {
-			releases = append(releases, Release{Version: section.Release, Heading: section.Title, Span: Span{file, section.StartLine, section.EndLine}})
+			releases = append(releases, Release{Version: section.Release, Heading: section.Title, Span: Span{File: file, StartLine: section.StartLine, EndLine: section.EndLine}})
 		}
 	}
 	lines := text.Lines(string(content))

@@ -96,7 +96,7 @@ func changeOf(before, after *check.Entry) Change {
 		if e.Location.File == "" {
 			return nil
 		}
-		return &Span{e.Location.File, e.Location.Line, max(e.Location.Line, e.Location.EndLine)}
+		return &Span{File: e.Location.File, StartLine: e.Location.Line, EndLine: max(e.Location.Line, e.Location.EndLine)}
 	}
 	if before != nil {
 		c.Before, c.Old = before.Signature, spanOf(before)

@@ -66,7 +66,7 @@ func (q *quoter) header(source int, span Span) Span {
 			break
 		}
 	}
-	return Span{span.File, span.StartLine, end}
+	return Span{File: span.File, StartLine: span.StartLine, EndLine: end}
 }
 
 func (q *quoter) change(c Change) item {

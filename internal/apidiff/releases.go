@@ -66,7 +66,7 @@ func (q *quoter) release(r Release, start int) item {
 			quoted, end = quoted+" "+line, at
 		}
 	}
-	citation := q.quote(&it, sourceNew, Span{r.File, min(start, end), end}, "the changelog of "+r.Version)
+	citation := q.quote(&it, sourceNew, Span{File: r.File, StartLine: min(start, end), EndLine: end}, "the changelog of "+r.Version)
 	it.markdown = fmt.Sprintf("- **%s**:%s%s\n", q.prose(r.Heading), text.Clip(quoted, mostBytes), citation)
 	return it
 }

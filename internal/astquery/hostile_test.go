@@ -2,6 +2,8 @@ package astquery_test
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,20 +68,21 @@ func TestEveryRecursionIsBounded(t *testing.T) {
 }
 
 func FuzzCheckers(f *testing.F) {
+	files := []string{"index.ts", "index.js", "index.go"}
 	for _, archive := range archives(f) {
 		for _, file := range archive.Files {
-			f.Add(string(file.Data))
+			if i := slices.Index(files, "index"+path.Ext(file.Name)); i >= 0 {
+				f.Add(string(file.Data), uint8(i))
+			}
 		}
 	}
-	f.Fuzz(func(t *testing.T, code string) {
+	f.Fuzz(func(t *testing.T, code string, language uint8) {
 		names := strings.FieldsFunc(code, func(r rune) bool { return r > 127 || !check.IsWordByte(byte(r)) })
 		var targets []string
 		for i := 2; i < len(names); i += 1 + len(names)/4 {
 			targets = append(targets, names[i], names[i-1]+"."+names[i])
 		}
-		for _, file := range []string{"index.ts", "index.js", "a.go"} {
-			askEverything(t, engineOf(t, testkit.Files{file: code}), targets...)
-		}
+		askEverything(t, engineOf(t, testkit.Files{files[int(language)%len(files)]: code}), targets...)
 	})
 }
 

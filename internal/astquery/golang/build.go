@@ -3,6 +3,7 @@ package golang
 import (
 	"context"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"path"
 	"slices"
@@ -20,13 +21,12 @@ type build struct {
 	depth    int // of imports being checked
 }
 
-// folder is one package of the source, with its tests.
+// folder is one package of the source.
 type folder struct {
-	dir                      string
-	library, tests, external []*file // external tests are in package p_test
-	types                    *types.Package
-	checking                 bool
-	uses                     map[*ast.Ident]types.Object
+	library  []*file // its files, without tests
+	types    *types.Package
+	checking bool
+	uses     map[*ast.Ident]token.Pos
 }
 
 func (c *Checker) newBuild(p platform, roots Roots) *build {
@@ -50,22 +50,40 @@ func (b *build) folder(dir string) *folder {
 	if b.folders[dir] != nil {
 		return b.folders[dir]
 	}
-	p := &folder{dir: dir}
+	library := b.filesIn(dir, false)
+	if len(library) > 0 {
+		name := library[0].syntax.Name.Name
+		library = slices.DeleteFunc(library, func(f *file) bool { return f.syntax.Name.Name != name })
+	}
+	b.folders[dir] = &folder{library: library}
+	return b.folders[dir]
+}
+
+// filesIn returns a folder's tests, or its other files, that this platform builds.
+func (b *build) filesIn(dir string, tests bool) []*file {
+	var files []*file
 	for _, name := range b.dirs[dir] {
-		switch f := b.file(name); {
-		case !f.builtFor(b.platform) || f.syntax.Name.Name == "":
-		case !f.isTest():
-			if len(p.library) == 0 || p.library[0].syntax.Name.Name == f.syntax.Name.Name {
-				p.library = append(p.library, f)
-			}
-		case strings.HasSuffix(f.syntax.Name.Name, "_test"):
-			p.external = append(p.external, f)
-		default:
-			p.tests = append(p.tests, f)
+		if strings.HasSuffix(name, "_test.go") != tests || !b.platform.builds(path.Base(name), []byte("package p")) {
+			continue
+		}
+		if f := b.file(name); f.builtFor(b.platform) && f.syntax.Name.Name != "" {
+			files = append(files, f)
 		}
 	}
-	b.folders[dir] = p
-	return p
+	return files
+}
+
+// withTests returns the files of a package with its own tests, and those of package p_test.
+func (b *build) withTests(dir string) (internal, external []*file) {
+	internal = slices.Clone(b.folder(dir).library)
+	for _, f := range b.filesIn(dir, true) {
+		if strings.HasSuffix(f.syntax.Name.Name, "_test") {
+			external = append(external, f)
+		} else {
+			internal = append(internal, f)
+		}
+	}
+	return internal, external
 }
 
 // packageIn returns the declarations of the package in dir. It is nil for an
@@ -80,25 +98,27 @@ func (b *build) packageIn(ctx context.Context, dir string) *types.Package {
 	return p.types
 }
 
-// usesIn returns what each identifier in dir stands for, bodies and tests
-// included. One that declares a name maps to nil.
-func (b *build) usesIn(ctx context.Context, dir string) map[*ast.Ident]types.Object {
+// usesIn returns where each identifier in dir is declared, bodies and tests
+// included. One that declares a name maps to no position.
+func (b *build) usesIn(ctx context.Context, dir string) map[*ast.Ident]token.Pos {
 	p := b.folder(dir)
 	if p.uses != nil {
 		return p.uses
 	}
 	info := &types.Info{Uses: map[*ast.Ident]types.Object{}, Defs: map[*ast.Ident]types.Object{}}
-	b.check(ctx, dir, slices.Concat(p.library, p.tests), info)
-	b.check(ctx, dir+"_test", p.external, info)
+	internal, external := b.withTests(dir)
+	b.check(ctx, dir, internal, info)
+	b.check(ctx, dir+"_test", external, info)
 	if ctx.Err() != nil {
 		return nil
 	}
+	p.uses = make(map[*ast.Ident]token.Pos, len(info.Defs)+len(info.Uses))
 	for ident := range info.Defs {
-		if info.Uses[ident] == nil {
-			info.Uses[ident] = nil
-		}
+		p.uses[ident] = token.NoPos
 	}
-	p.uses = info.Uses
+	for ident, object := range info.Uses {
+		p.uses[ident] = object.Pos()
+	}
 	return p.uses
 }
 
@@ -140,13 +160,13 @@ func (b *build) check(ctx context.Context, name string, files []*file, info *typ
 func (b *build) object(ctx context.Context, d *declaration) types.Object {
 	dir := path.Dir(d.file.path)
 	var pkg *types.Package
-	switch p := b.folder(dir); {
-	case slices.Contains(p.library, d.file):
+	if slices.Contains(b.folder(dir).library, d.file) {
 		pkg = b.packageIn(ctx, dir)
-	case slices.Contains(p.external, d.file):
-		pkg = b.check(ctx, dir, p.external, nil)
-	default: // a test, or a file behind a build tag; it comes first so that its names win
-		pkg = b.check(ctx, dir, slices.Concat([]*file{d.file}, slices.DeleteFunc(slices.Concat(p.library, p.tests), func(f *file) bool { return f == d.file })), nil)
+	} else if internal, external := b.withTests(dir); slices.Contains(external, d.file) {
+		pkg = b.check(ctx, dir, external, nil)
+	} else { // a test, or a file behind a build tag; it comes first so that its names win
+		others := slices.DeleteFunc(internal, func(f *file) bool { return f == d.file })
+		pkg = b.check(ctx, dir, append([]*file{d.file}, others...), nil)
 	}
 	if pkg == nil {
 		return nil

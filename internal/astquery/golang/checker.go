@@ -15,6 +15,7 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
@@ -57,18 +58,18 @@ func (c *Checker) Lookup(ctx context.Context, target, in string) ([]check.Match,
 	if in != "" {
 		files = c.dirs[path.Dir(in)]
 	}
+	// The first part is a package, which its folder's name finds quickly, or a
+	// declared name, or a package in a folder of another name.
 	var matches []check.Match
-	// The first part is the declared name, or else its package.
-	for skip := 0; skip < min(2, len(parts)) && len(matches) == 0; skip++ {
-		mentioning, err := c.source.Mentioning(ctx, files, parts[skip])
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range mentioning {
-			if f := c.file(name); skip == 0 || f.syntax.Name.Name == parts[0] {
-				matches = append(matches, c.lookupIn(ctx, f, parts[skip:])...)
-			}
-		}
+	if len(parts) > 1 {
+		named := slices.DeleteFunc(slices.Clone(files), func(name string) bool { return path.Base(path.Dir(name)) != parts[0] })
+		matches = c.search(ctx, named, parts[0], parts[1:])
+	}
+	if len(matches) == 0 {
+		matches = c.search(ctx, files, "", parts)
+	}
+	if len(matches) == 0 && len(parts) > 1 {
+		matches = c.search(ctx, files, parts[0], parts[1:])
 	}
 	matches = check.Prefer(matches, func(m check.Match) bool { return m.Location.File == in })
 	matches = check.Prefer(matches, func(m check.Match) bool { return c.file(m.Location.File).builtFor(defaultPlatform()) })
@@ -77,6 +78,18 @@ func (c *Checker) Lookup(ctx context.Context, target, in string) ([]check.Match,
 	return check.Prefer(matches, func(m check.Match) bool {
 		return m.Public && (m.Container == "" || len(parts) > 1) && path.Dir(m.Location.File) == c.rootDir()
 	}), ctx.Err()
+}
+
+// search looks in those of files that are in the package of that name, or in any.
+func (c *Checker) search(ctx context.Context, files []string, pkg string, parts []string) []check.Match {
+	var matches []check.Match
+	mentioning, _ := c.source.Mentioning(ctx, files, parts[0]) // Lookup reports a done ctx
+	for _, name := range mentioning {
+		if f := c.file(name); pkg == "" || f.syntax.Name.Name == pkg {
+			matches = append(matches, c.lookupIn(ctx, f, parts)...)
+		}
+	}
+	return matches
 }
 
 func (c *Checker) lookupIn(ctx context.Context, f *file, parts []string) []check.Match {

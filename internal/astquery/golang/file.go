@@ -34,8 +34,10 @@ func (c *Checker) file(name string) *file {
 
 func (c *Checker) parse(name string, content []byte, mode parser.Mode) *file {
 	base := c.fset.Base()
-	// The content must not be nil, or the parser would open the name.
-	syntax, _ := parser.ParseFile(c.fset, name, append([]byte{}, content...), mode|parser.SkipObjectResolution|parser.AllErrors)
+	if content == nil {
+		content = []byte{} // or the parser would open the name
+	}
+	syntax, _ := parser.ParseFile(c.fset, name, content, mode|parser.SkipObjectResolution|parser.AllErrors)
 	return &file{path: name, content: content, syntax: syntax, token: c.fset.File(token.Pos(base))}
 }
 

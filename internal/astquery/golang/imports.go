@@ -100,4 +100,3 @@ func (b *build) stub(importPath string, files []*file) *types.Package {
 	}
 	return pkg
 }
-

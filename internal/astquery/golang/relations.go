@@ -49,7 +49,7 @@ func (b *build) references(ctx context.Context, d *declaration) check.Answer {
 			if !ok || ident.Name != d.name.Name || ident == f.syntax.Name {
 				continue
 			}
-			if object, resolved := uses[ident]; object != nil && object.Pos() == d.name.Pos() {
+			if declared, resolved := uses[ident]; declared == d.name.Pos() {
 				answer.Results = append(answer.Results, f.use(ident))
 			} else if !resolved {
 				unresolved = append(unresolved, f.location(ident.Pos(), ident.Pos()).String())
@@ -159,11 +159,7 @@ func (b *build) extensions(ctx context.Context, d *declaration) []check.Result {
 		for _, child := range f.declarations() {
 			if slices.ContainsFunc(child.embedded(), func(parent ast.Expr) bool {
 				name := baseName(parent)
-				if name.Name != d.name.Name {
-					return false
-				}
-				object := b.usesIn(ctx, path.Dir(f.path))[name]
-				return object != nil && object.Pos() == d.name.Pos()
+				return name.Name == d.name.Name && b.usesIn(ctx, path.Dir(f.path))[name] == d.name.Pos()
 			}) {
 				results = append(results, child.describe())
 			}

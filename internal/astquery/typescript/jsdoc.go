@@ -77,9 +77,10 @@ func braced(tag string) (typ, rest string) {
 	}
 	depth := 0
 	for i, r := range tag {
-		if r == '{' {
+		switch r {
+		case '{':
 			depth++
-		} else if r == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return check.OneLine(tag[1:i]), tag[i+1:]
 			}

@@ -55,10 +55,6 @@ func isNamespace(n cst.Node) bool { return n.IsNamed() && is(n, "internal_module
 
 func isParameter(n cst.Node) bool { return is(n, "required_parameter", "optional_parameter") }
 
-func contains(outer, inner cst.Node) bool {
-	return outer.Exists() && outer.Start() <= inner.Start() && inner.End() <= outer.End()
-}
-
 // nameOf returns the node that names a declaration, or the declaration itself.
 func nameOf(decl cst.Node) cst.Node {
 	switch {

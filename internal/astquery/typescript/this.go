@@ -85,11 +85,12 @@ func (s *solver) superAt(n cst.Node, e *env) *typ {
 	for n.Exists() && !is(n.Parent(), "class_body") {
 		n = n.Parent()
 	}
-	for _, name := range parentsOf(enclosingClass(n), "extends") {
-		if n.Has("static") {
-			return s.typeOf(name, e)
-		}
-		return s.parentType(name, e)
+	switch parents := parentsOf(enclosingClass(n), "extends"); {
+	case len(parents) == 0:
+		return nil
+	case n.Has("static"):
+		return s.typeOf(parents[0], e)
+	default:
+		return s.parentType(parents[0], e)
 	}
-	return nil
 }
