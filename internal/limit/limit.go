@@ -18,6 +18,8 @@ const (
 	RefBytes = 256 << 20
 	// ArchiveBytes bounds a published package, packed or unpacked.
 	ArchiveBytes = 1 << 30
+	// ModelBytes bounds the weights of an embedding model.
+	ModelBytes = 1 << 30
 	// Files bounds the number of files in one source.
 	Files = 500_000
 	// PathDepth bounds how deeply folders nest in a source.
