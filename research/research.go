@@ -105,7 +105,7 @@ func (m *Machine) runResearch(ctx context.Context, in researching) (none machine
 		Faults: in.Faults, Draft: in.Rejected, Budget: in.Request.Budget, work: w,
 	}
 	watched := codetool.Observe(codetool.NumberLines(ctx), func(s codetool.Span) { w.show(spanOf(s)) })
-	watched = codebase.WithProgress(watched, func(done, total int) { machine.Progress(ctx, "files", int64(done), int64(total)) })
+	watched = codebase.WithProgress(watched, func(unit string, done, total int64) { machine.Progress(ctx, unit, done, total) })
 	findings, err := m.steps.research(watched, task)
 	if err != nil {
 		return none, err

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/embed"
 	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/research"
 )
@@ -145,6 +146,10 @@ func (a *app) machine(adjust ...func(*research.Options)) (*research.Machine, err
 	}
 	if err := a.addModels(&options); err != nil {
 		return nil, err
+	}
+	if config, ok := a.embedding(); ok {
+		model := embed.New(config)
+		options.Embedder, a.closers = model, append(a.closers, model)
 	}
 	for _, change := range adjust {
 		change(&options)

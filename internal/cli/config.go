@@ -50,7 +50,7 @@ func (a *app) configure(flags *pflag.FlagSet) error {
 			return err
 		}
 	}
-	for _, dir := range []*string{&a.settings.cacheDir, &a.settings.configDir} {
+	for _, dir := range []*string{&a.settings.cacheDir, &a.settings.configDir, &a.settings.embedModel, &a.settings.embedRuntime} {
 		*dir = expandHome(*dir)
 	}
 	return a.startLogging()

@@ -12,7 +12,7 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Check cgo, the cache, package managers, keys and language servers",
+		Short: "Check cgo, the cache, package managers, keys, embeddings and language servers",
 		Long:  "Check the installation. It fails only if something is broken, not for what is optional.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -26,6 +26,10 @@ func (a *app) doctorCommand() *cobra.Command {
 				}
 			}
 			doctor := setup.Doctor{CacheDir: m.Options().CacheDir, Getenv: os.Getenv, Keys: doctorKeys(), LanguageServers: languageServers()}
+			if config, ok := a.embedding(); ok {
+				doctor.Embedding = config
+			}
+			doctor.Embedding.Runtime = a.settings.embedRuntime
 			checks = append(checks, doctor.Run(cmd.Context())...)
 			isWell := !slices.ContainsFunc(checks, func(c setup.Check) bool { return c.Status == setup.Failed })
 			err = a.print(struct {

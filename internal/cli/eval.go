@@ -93,7 +93,9 @@ func (a *app) evaluate(ctx context.Context, tool tools.Tool, cases []eval.Case, 
 		if err != nil {
 			return nil, err
 		}
+		ctx, stop := a.showProgress(ctx)
 		raw, err := tool.Invoke(ctx, args)
+		stop()
 		if err != nil {
 			return nil, err
 		}

@@ -10,10 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/codetool"
 	"github.com/searchdocs/searchdocs/internal/index/watch"
-	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/internal/tree"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
@@ -73,15 +71,14 @@ func chooseFolder(r *research.Request, args []string, watching bool) error {
 
 // index runs the tool index_files under a progress bar.
 func (a *app) index(ctx context.Context, tool tools.Tool) (result codetool.Indexed, summary string, err error) {
-	start, board := time.Now(), a.board()
-	defer board.Clear()
-	ctx = codebase.WithProgress(ctx, func(done, total int) {
-		board.Set(0, terminal.Busy, fmt.Sprintf("%s %d of %d files", terminal.Bar(int64(done), int64(total)), done, total))
-	})
+	start := time.Now()
+	ctx, stop := a.showProgress(ctx)
 	encoded, err := tool.Invoke(ctx, json.RawMessage("{}"))
 	if err == nil {
 		err = json.Unmarshal(encoded, &result)
 	}
+	stop()
+	a.warn(result.Warnings...)
 	return result, describeIndexed(result, time.Since(start)), err
 }
 

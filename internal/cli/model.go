@@ -2,10 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/tmc/langchaingo/llms"
 
+	"github.com/searchdocs/searchdocs/embed"
+	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/provider"
 	"github.com/searchdocs/searchdocs/store"
@@ -38,6 +41,21 @@ func (a *app) model(name, main string) (llms.Model, error) {
 	db := store.New(defaults.Options().CacheDir, store.Options{Warn: func(warning string) { a.warn(warning) }})
 	a.closers = append(a.closers, defaults, db)
 	return provider.WithCache(model, name+" "+config.BaseURL, db), nil
+}
+
+// embedding describes the embedding model that the settings name, if they name one.
+func (a *app) embedding() (embed.Config, bool) {
+	s := &a.settings
+	config := embed.Config{
+		Model: s.embedModel, Runtime: s.embedRuntime, CacheDir: s.cacheDir, Offline: s.offline,
+		Progress: func(ctx context.Context, done, total int64) {
+			codebase.Progress(ctx, "KiB of the embedding model", done>>10, total>>10)
+		},
+	}
+	if strings.EqualFold(s.embedModel, "default") {
+		config.Model = embed.DefaultModel
+	}
+	return config, s.embedModel != "" && !strings.EqualFold(s.embedModel, "none")
 }
 
 func providerOf(name string) string {

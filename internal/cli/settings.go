@@ -19,6 +19,8 @@ type settings struct {
 	budget                    research.Budget
 	sessionIdle               time.Duration
 
+	embedModel, embedRuntime string
+
 	source     string
 	offline    bool
 	allowHosts []string
@@ -50,6 +52,9 @@ func (s *settings) table() *pflag.FlagSet {
 	t.IntVar(&s.budget.AnswerTokens, "answer-tokens", 2000, "size of an answer that no model writes")
 	t.DurationVar(&s.budget.Time, "timeout", 0, "time limit of a run, such as 90s; 0 is none")
 	t.DurationVar(&s.sessionIdle, "session-idle", 30*time.Minute, "how long an unused session lasts")
+
+	t.StringVar(&s.embedModel, "embed-model", "", "a local embedding `model` for search: default, a hub's owner/name, or ./folder; by default none")
+	t.StringVar(&s.embedRuntime, "embed-runtime", "", "`path` of the ONNX Runtime library or its folder; by default the system's")
 
 	t.StringVar(&s.source, "source", "auto", "where files come from: auto, installed, git or registry")
 	t.BoolVar(&s.offline, "offline", false, "use only the cache and installed copies")

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/machine"
 )
@@ -23,6 +25,14 @@ func (a *app) board() *terminal.Board {
 		return nil
 	}
 	return terminal.NewBoard(a.stderr)
+}
+
+// showProgress draws a bar, until stop, for what calls under the returned context index or embed.
+func (a *app) showProgress(ctx context.Context) (_ context.Context, stop func()) {
+	board := a.board()
+	return codebase.WithProgress(ctx, func(unit string, done, total int64) {
+		board.Set(0, terminal.Busy, progressText(machine.Event{Message: unit, Done: done, Total: total}))
+	}), board.Clear
 }
 
 func (w *watcher) onEvent(event machine.Event) {

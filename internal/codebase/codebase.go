@@ -62,6 +62,7 @@ type source struct {
 
 	// Each thing built from the source is a part here, with a file of its own.
 	vectors part[*search.Vectors]
+	blobs   part[*index.BlobCache]
 	index   part[*index.Index]
 	ast     part[*astquery.Engine]
 

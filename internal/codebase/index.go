@@ -20,7 +20,7 @@ func (s *source) Index(ctx context.Context) (*index.Index, index.Stats, error) {
 	if err != nil {
 		return nil, index.Stats{}, err
 	}
-	stats, err := ix.Refresh(ctx, progressOf(ctx))
+	stats, err := ix.Refresh(ctx, progressOf(ctx, "files"))
 	return ix, stats, err
 }
 

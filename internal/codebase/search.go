@@ -1,9 +1,7 @@
 package codebase
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"os"
 
 	"github.com/searchdocs/searchdocs/internal/index"
@@ -19,34 +17,46 @@ func (s *source) Search(ctx context.Context, use func(*search.Searcher) error) e
 			return err
 		}
 		if s.config.Embedder != nil {
-			vectors, err := s.vectors.get(ctx, view.Generation(), func() (*search.Vectors, error) { return s.embed(ctx, searcher) })
-			switch {
-			case ctx.Err() != nil, errors.Is(err, index.ErrDamaged):
-				return cmp.Or(ctx.Err(), err)
-			case err != nil:
-				searcher.WithoutVectors(err)
-			default:
-				searcher.UseVectors(vectors)
-			}
+			searcher.UseMeaning(search.Meaning{
+				Open: func() (*search.Vectors, error) {
+					return s.vectors.get(ctx, 0, func() (*search.Vectors, error) { return s.openVectors(ctx) })
+				},
+				Progress: progressOf(ctx, "passages"),
+			})
 		}
 		return use(searcher)
 	})
 }
 
-func (s *source) embed(ctx context.Context, searcher *search.Searcher) (*search.Vectors, error) {
-	dir := s.config.CacheDir
-	if dir == "" {
-		scratch, err := os.MkdirTemp("", "search-docs-vectors-")
-		if err != nil {
-			return nil, err
-		}
-		defer os.RemoveAll(scratch)
-		dir = scratch
+// PrepareSearch does now the embedding that any search would, and returns warnings.
+func (s *source) PrepareSearch(ctx context.Context) (warnings []string, err error) {
+	if s.config.Embedder == nil {
+		return nil, nil
 	}
-	cache, err := index.OpenBlobCache(ctx, dir, "vectors")
+	err = s.Search(ctx, func(searcher *search.Searcher) error {
+		warnings, err = searcher.Prepare(ctx)
+		return err
+	})
+	return warnings, err
+}
+
+func (s *source) openVectors(ctx context.Context) (*search.Vectors, error) {
+	cache, err := s.blobs.get(ctx, 0, func() (_ *index.BlobCache, err error) {
+		dir := s.config.CacheDir
+		if dir == "" {
+			if dir, err = os.MkdirTemp("", "search-docs-vectors-"); err != nil {
+				return nil, err
+			}
+			s.onClose(func() error { return os.RemoveAll(dir) })
+		}
+		cache, err := index.OpenBlobCache(ctx, dir, "vectors")
+		if err == nil {
+			s.onClose(cache.Close)
+		}
+		return cache, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer cache.Close()
-	return searcher.Embed(ctx, s.config.Embedder, cache, progressOf(ctx))
+	return search.NewVectors(ctx, s.config.Embedder, cache)
 }

@@ -201,7 +201,8 @@ func handlerOf(v *index.View, file string, e syntax.Endpoint) *symbolInfo {
 type Indexed struct {
 	Totals
 	index.Stats
-	Truncated bool `json:"truncated"`
+	Truncated bool     `json:"truncated"`
+	Warnings  []string `json:"warnings,omitempty"`
 }
 
 // Totals counts what an index holds. Files includes those that were skipped.
@@ -235,6 +236,9 @@ func indexFiles(ctx context.Context, c *call, _ struct{ common }) (out Indexed, 
 		}
 		return nil
 	})
+	if err == nil {
+		out.Warnings, err = c.PrepareSearch(ctx)
+	}
 	return out, err
 }
 

@@ -15,7 +15,8 @@ import (
 //
 //	Identity() string
 //
-// names its model with it. The name must change whenever the vectors would.
+// names its model with it, at the latest once it has embedded a text. The name must
+// change whenever the vectors would.
 type Embedder interface {
 	EmbedDocuments(ctx context.Context, texts []string) ([][]float32, error)
 	EmbedQuery(ctx context.Context, text string) ([]float32, error)
@@ -88,12 +89,12 @@ func identify(ctx context.Context, embedder Embedder, cache *index.BlobCache) (s
 		sameModel = 0.9999
 		most      = 64
 	)
-	if named, ok := embedder.(interface{ Identity() string }); ok && named.Identity() != "" {
-		return "model " + named.Identity(), nil
-	}
 	own, err := embedAll(ctx, embedder, []string{probe})
 	if err != nil {
 		return "", err
+	}
+	if named, ok := embedder.(interface{ Identity() string }); ok && named.Identity() != "" {
+		return "model " + named.Identity(), nil
 	}
 	slots := make([]int64, most)
 	for i := range slots {

@@ -41,6 +41,7 @@ type Name struct {
 // A request is a query, understood.
 type request struct {
 	Query
+	vector   vector // of its text, once the vector channel has needed it
 	intent   Intent
 	words    []string // every word, in lower case
 	names    []Name

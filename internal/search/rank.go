@@ -7,9 +7,6 @@ import (
 	"strings"
 )
 
-// vectorWeight is what the passage nearest in meaning gains.
-const vectorWeight = 0.6
-
 // rank scores the candidates by all that is known without opening their files,
 // and sorts them.
 func (s *Searcher) rank(r *request, candidates []*candidate) {
@@ -30,7 +27,6 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 		c.prior = 1
 		c.add(r, signalText, w.text*c.text/bestText)
 		c.add(r, signalCoverage, w.coverage*r.covered(c)/bestCover)
-		c.add(r, signalVector, vectorWeight*reciprocal(c.vectorRank))
 		c.add(r, signalFile, w.file*c.file/bestFile)
 		c.add(r, signalDepth, w.depth*depths[c.doc])
 		c.add(r, signalName, w.name*r.nameMatch(c))
@@ -62,16 +58,6 @@ func (r *request) depths(candidates []*candidate) map[int64]float64 {
 		depths[doc] /= best
 	}
 	return depths
-}
-
-// reciprocal is the worth of a rank, from 1 downwards. Cosines mean something
-// different for every model, so the vector channel is fused by its ranks alone.
-func reciprocal(rank int) float64 {
-	const k = 10.0
-	if rank == 0 {
-		return 0
-	}
-	return (k + 1) / (k + float64(rank))
 }
 
 // agePrior lowers the changelog entries of earlier major versions, which may

@@ -29,6 +29,9 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 	more := len(candidates) > len(opened)
 	opened = slices.DeleteFunc(opened, func(c *candidate) bool { return c.terms == nil })
 	sortCandidates(opened)
+	if err := s.weighMeaning(ctx, r, opened); err != nil {
+		return nil, false, err
+	}
 	opened = r.foldVariants(opened)
 	hits := []Hit{}
 	r.spread(opened)

@@ -78,18 +78,6 @@ func (s *Searcher) recall(ctx context.Context, r *request) ([]*candidate, error)
 	return s.candidates(slices.Concat(passages.best(), files.best(), near))
 }
 
-// nearest asks the vector channel, if there is one. Its failure only costs the channel.
-func (s *Searcher) nearest(ctx context.Context, r *request, allowed map[int64]bool) ([]match, error) {
-	if s.vectors == nil || r.intent == Symbol || !r.on(signalVector) {
-		return nil, nil
-	}
-	near, err := s.vectors.nearest(ctx, r.Text, allowed)
-	if err != nil && ctx.Err() == nil {
-		s.WithoutVectors(err)
-	}
-	return near, ctx.Err()
-}
-
 // candidates looks up what the postings do not say of each match.
 func (s *Searcher) candidates(matches []match) ([]*candidate, error) {
 	matches = merged(matches)

@@ -90,7 +90,7 @@ type Searcher struct {
 	stems stemmer
 	lines map[string][]string
 
-	vectors  *Vectors
+	meaning  *Meaning
 	warnings []string
 }
 

@@ -51,13 +51,15 @@ func (r *request) perFile() float64 {
 	return sameFile
 }
 
-// shortlist picks the n candidates to open. It spreads them more gently than
-// the hits will be, since reading may still reorder those of one file.
+// shortlist picks the n candidates to open, and any that are near in meaning. It
+// spreads them more gently than the hits will be, since reading may still reorder
+// those of one file.
 func (r *request) shortlist(sorted []*candidate, n int) []*candidate {
 	factors := r.repetition(sorted, math.Sqrt(r.perFile()))
 	picked := slices.Clone(sorted)
 	slices.SortStableFunc(picked, func(a, b *candidate) int { return cmp.Compare(b.Score*factors[b], a.Score*factors[a]) })
-	return picked[:min(n, len(picked))]
+	n = min(n, len(picked))
+	return append(picked[:n], slices.DeleteFunc(picked[n:], func(c *candidate) bool { return c.vectorRank == 0 })...)
 }
 
 // spread lowers the candidates that repeat better ones, and sorts them again.

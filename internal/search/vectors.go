@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,106 +12,77 @@ import (
 )
 
 const (
-	// embedBatch is how many passages are embedded and saved at once. A build
-	// that is cut short keeps the batches before.
-	embedBatch = 64
-	// embeddedBytes is more than small models read of one text.
-	embeddedBytes = 2000
-	// maxEmbedded bounds the passages of one source, whose vectors stay in memory.
-	maxEmbedded = 200_000
-	// nearestPassages is how many passages the vector channel ranks.
-	nearestPassages = 50
+	// embedBatch is how many passages are embedded and saved at once. Work that
+	// is cut short keeps the batches before.
+	embedBatch = 32
+	// embeddedBytes is how much of a passage a model reads: its name, its comment
+	// and its first lines. A cache's shelf is named for it.
+	embeddedBytes = 320
+	shelfPrefix   = "320 "
 )
 
-// Vectors are the embeddings of one state of one source by one model. They are
+// Vectors are the embeddings of passages by one model. They are cached by
+// content, so copies, other versions and unchanged files cost nothing, and are
 // safe for concurrent use.
 type Vectors struct {
 	embedder Embedder
-	entries  []embedded
+	cache    *index.BlobCache
+	shelf    string
 }
 
-// embedded is one text, and the passages that hold it.
-type embedded struct {
-	vector vector
-	places []match
-}
-
-// Embed returns the vectors of the source's passages, embedding those that the
-// cache lacks. The cache is by model and content, so copies, other versions and
-// unchanged files cost nothing. progress counts passages.
-func (s *Searcher) Embed(ctx context.Context, embedder Embedder, cache *index.BlobCache, progress func(done, total int)) (*Vectors, error) {
+// NewVectors calls the model once, to learn which it is.
+func NewVectors(ctx context.Context, embedder Embedder, cache *index.BlobCache) (*Vectors, error) {
 	model, err := identify(ctx, embedder, cache)
+	return &Vectors{embedder, cache, shelfPrefix + model}, err
+}
+
+func (s *Searcher) passage(m match) Passage { return s.store.documents[m.doc].passages[m.number] }
+
+// contentKey is the same for passages that a model reads alike.
+func (s *Searcher) contentKey(m match) int64 {
+	p := s.passage(m)
+	return int64(p.print ^ fingerprint([]string{p.Symbol}))
+}
+
+// vectorsOf returns the vector of each passage, embedding those that the cache
+// lacks. A passage whose file has just changed has none.
+func (s *Searcher) vectorsOf(ctx context.Context, v *Vectors, passages []match) ([]vector, error) {
+	var keys []int64
+	places := map[int64]match{}
+	for _, m := range passages {
+		key := s.contentKey(m)
+		keys, places[key] = append(keys, key), m
+	}
+	missing := slices.Sorted(maps.Keys(places))
+	known, err := v.cache.Get(ctx, v.shelf, missing)
 	if err != nil {
 		return nil, err
 	}
-	keys, places, err := s.embeddable()
-	if err != nil {
-		return nil, err
-	}
-	known, err := cache.Get(ctx, model, keys)
-	if err != nil {
-		return nil, err
-	}
-	missing := slices.DeleteFunc(slices.Clone(keys), func(key int64) bool { return known[key] != nil })
+	missing = slices.DeleteFunc(missing, func(key int64) bool { return known[key] != nil })
 	done := 0
 	for batch := range slices.Chunk(missing, embedBatch) {
-		fresh, err := s.embedPassages(ctx, embedder, batch, places)
-		if err == nil {
-			err = cache.Put(ctx, model, fresh)
-		}
+		s.meaning.Progress(done, len(missing))
+		fresh, err := s.embed(ctx, v, batch, places)
 		if err != nil {
 			return nil, err
 		}
 		maps.Copy(known, fresh)
 		done += len(batch)
-		progress(done, len(missing))
 	}
-	v := &Vectors{embedder: embedder}
-	for _, key := range keys {
-		if data := known[key]; data != nil {
-			v.entries = append(v.entries, embedded{decodeVector(data), places[key]})
-		}
+	vectors := make([]vector, len(keys))
+	for i, key := range keys {
+		vectors[i] = decodeVector(known[key])
 	}
-	return v, nil
+	return vectors, nil
 }
 
-// embeddable lists the different texts worth embedding, and where each stands.
-func (s *Searcher) embeddable() ([]int64, map[int64][]match, error) {
-	ids, err := s.store.ids(`role <= ?`, Example)
-	if err == nil {
-		err = s.store.loadDocuments(ids)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	var keys []int64
-	places := map[int64][]match{}
-	for _, id := range ids {
-		for number, p := range s.store.documents[id].passages {
-			if p.Marks.Has(Imports | Testing) {
-				continue
-			}
-			key := int64(p.print ^ fingerprint([]string{p.Symbol}))
-			if places[key] == nil {
-				keys = append(keys, key)
-			}
-			places[key] = append(places[key], match{doc: id, number: number})
-		}
-	}
-	if len(keys) > maxEmbedded {
-		return nil, nil, fmt.Errorf("the source has %d passages, over the limit of %d", len(keys), maxEmbedded)
-	}
-	return keys, places, nil
-}
-
-func (s *Searcher) embedPassages(ctx context.Context, embedder Embedder, keys []int64, places map[int64][]match) (map[int64][]byte, error) {
-	defer clear(s.lines) // or the whole source would end up in memory
+// embed caches and returns the encoded vectors of some keys.
+func (s *Searcher) embed(ctx context.Context, v *Vectors, keys []int64, places map[int64]match) (map[int64][]byte, error) {
 	var texts []string
 	var read []int64
 	for _, key := range keys {
-		d := s.store.documents[places[key][0].doc]
-		p := d.passages[places[key][0].number]
-		lines, err := s.Lines(d.path)
+		p := s.passage(places[key])
+		lines, err := s.Lines(s.store.documents[places[key].doc].path)
 		if err != nil {
 			return nil, err
 		}
@@ -124,12 +94,15 @@ func (s *Searcher) embedPassages(ctx context.Context, embedder Embedder, keys []
 	if len(texts) == 0 {
 		return nil, nil
 	}
-	vectors, err := embedAll(ctx, embedder, texts)
-	fresh := map[int64][]byte{}
-	for i, v := range vectors {
-		fresh[read[i]] = v.encode()
+	vectors, err := embedAll(ctx, v.embedder, texts)
+	if err != nil {
+		return nil, err
 	}
-	return fresh, err
+	fresh := map[int64][]byte{}
+	for i, vector := range vectors {
+		fresh[read[i]] = vector.encode()
+	}
+	return fresh, v.cache.Put(ctx, v.shelf, fresh)
 }
 
 // embeddedText is a passage as a model reads it: its name in words, then its
@@ -149,41 +122,29 @@ func embeddedText(symbol string, lines []string) string {
 	return text.Clip(b.String(), embeddedBytes)
 }
 
-// UseVectors adds the vector channel to this searcher's queries.
-func (s *Searcher) UseVectors(v *Vectors) { s.vectors = v }
-
-// WithoutVectors records why there are no vectors, for the results to say.
-func (s *Searcher) WithoutVectors(cause error) {
-	s.vectors = nil
-	s.warnings = append(s.warnings, "Embeddings are off and search used words alone: "+cause.Error())
-}
-
-// nearest returns the passages closest in meaning to the query, each with its rank.
-func (v *Vectors) nearest(ctx context.Context, query string, allowed map[int64]bool) ([]match, error) {
-	raw, err := v.embedder.EmbedQuery(ctx, text.Clip(query, embeddedBytes))
+// cosines compares the query with each passage.
+func (s *Searcher) cosines(ctx context.Context, r *request, passages []match) ([]float64, error) {
+	const queryBytes = 2000
+	v, err := s.meaning.Open()
 	if err != nil {
 		return nil, err
 	}
-	q, err := unit(raw)
-	if err != nil {
-		return nil, err
+	if r.vector == nil {
+		raw, err := v.embedder.EmbedQuery(ctx, text.Clip(r.Text, queryBytes))
+		if err == nil {
+			r.vector, err = unit(raw)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	best := top{size: nearestPassages}
-	for i, e := range v.entries {
-		if len(e.vector) != len(q) {
+	vectors, err := s.vectorsOf(ctx, v, passages)
+	cosines := make([]float64, len(vectors))
+	for i, vector := range vectors {
+		if len(vector) > 0 && len(vector) != len(r.vector) {
 			return nil, errors.New("the model's vectors differ in size from those cached under its name")
 		}
-		if allowed == nil || slices.ContainsFunc(e.places, func(m match) bool { return allowed[m.doc] }) {
-			best.add(match{number: i}, q.dot(e.vector))
-		}
+		cosines[i] = vector.dot(r.vector)
 	}
-	var matches []match
-	for rank, entry := range best.best() {
-		for _, m := range v.entries[entry.number].places {
-			if m.vectorRank = rank + 1; allowed == nil || allowed[m.doc] {
-				matches = append(matches, m)
-			}
-		}
-	}
-	return matches, nil
+	return cosines, err
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/embed"
 	"github.com/searchdocs/searchdocs/internal/proc"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/store"
@@ -51,6 +52,8 @@ type Doctor struct {
 	Keys            []string
 	Getenv          func(string) string
 	LanguageServers []Program
+	// Embedding has no Model if embeddings are off.
+	Embedding embed.Config
 }
 
 // Run returns every check, in a fixed order.
@@ -68,6 +71,7 @@ func (d Doctor) Run(ctx context.Context) []Check {
 	for _, key := range d.Keys {
 		probes = append(probes, func() Check { return d.checkKey(key) })
 	}
+	probes = append(probes, d.checkRuntime, func() Check { return d.checkEmbedding(ctx) })
 	for _, server := range d.LanguageServers {
 		probes = append(probes, func() Check { return checkProgram(ctx, "language servers", server, "Only --exact needs it.") })
 	}

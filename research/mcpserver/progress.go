@@ -49,8 +49,8 @@ func withProgress(ctx context.Context, req *mcp.CallToolRequest) (_ context.Cont
 		default:
 		}
 	}
-	reporting := codebase.WithProgress(research.WithEvents(ctx, report), func(done, total int) {
-		report(research.Event{Kind: machine.EventProgress, State: "Index", Message: "files", Done: int64(done), Total: int64(total)})
+	reporting := codebase.WithProgress(research.WithEvents(ctx, report), func(unit string, done, total int64) {
+		report(research.Event{Kind: machine.EventProgress, State: "Index", Message: unit, Done: done, Total: total})
 	})
 	return reporting, func() { close(finish); <-finished }
 }

@@ -1,0 +1,42 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/embed"
+)
+
+func (d Doctor) checkRuntime() Check {
+	version, err := embed.CheckRuntime(d.Embedding.Runtime)
+	if err != nil {
+		check := Failure("embeddings", "runtime", err)
+		check.Status = Absent // if the model needs it, that check fails
+		return check
+	}
+	return Check{"embeddings", "runtime", OK, "ONNX Runtime " + version, ""}
+}
+
+// checkEmbedding runs the model, but does not download it.
+func (d Doctor) checkEmbedding(ctx context.Context) Check {
+	config := d.Embedding
+	if config.Model == "" {
+		return Check{"embeddings", "model", Absent, "not set", "Search uses words alone. SEARCH_DOCS_EMBED_MODEL=default adds " + embed.DefaultModel + "."}
+	}
+	config.Offline = true
+	model := embed.New(config)
+	defer model.Close()
+	vector, err := model.EmbedQuery(ctx, "probe")
+	if err == nil {
+		return Check{"embeddings", "model", OK, fmt.Sprintf("%s: %d dimensions", config.Model, len(vector)), ""}
+	}
+	check := Failure("embeddings", "model", err)
+	switch {
+	case searchdocs.HasCode(err, searchdocs.CodeOffline):
+		check.Status = Absent
+	case searchdocs.HasCode(err, searchdocs.CodeToolMissing):
+		check.Detail, check.Hint = config.Model+" needs the runtime", ""
+	}
+	return check
+}
