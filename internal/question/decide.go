@@ -123,10 +123,11 @@ func (r *reader) staysOnCurrent(m *mention) bool {
 	lead := r.words.before(m.start())
 	refersBack := r.words.contains(func(word string) bool { return oneOf(word, "it", "its", "this", "that", "them") })
 	unremarked := m.wish.version == "" && !m.marked && m.url == ""
+	couldBeSymbol := m.unknown || !m.spelled && !r.isDistinctive(m) && !evocative.has(m.name) // "what does Ring take?"
 	return m.former || r.isSetting(m) || r.words[m.first].pasted ||
 		oneOf(lead, "with", "inside", "from", "support", "alongside") && (refersBack || r.isHost(m)) ||
 		technology.has(m.name) && !m.marked && lead != "about" ||
-		m.unknown && unremarked && !place.has(lead) && lead != "about" && !r.opens(m)
+		couldBeSymbol && unremarked && !place.has(lead) && lead != "about" && !r.opens(m)
 }
 
 // guestOf returns the unknown word in "use sprocket with React", which is likelier

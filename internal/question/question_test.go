@@ -115,6 +115,7 @@ func TestWhatElseAReadingSays(t *testing.T) {
 		{"current=npm:koa", "and cookies?", followUp, "true"},
 		{"current=npm:koa", "cookies in koa 1?", followUp, "true"},
 		{"current=npm:koa", "cookies in hono?", followUp, "false"},
+		{"current=npm:koa", "what does Ring take?", followUp, "true"},
 		{"", "playwright screenshots", warns, "true"},
 		{"", "playwright screenshots in python", warns, "false"},
 		{"dep=pypi:flask", "playwright screenshots", warns, "false"},

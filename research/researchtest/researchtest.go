@@ -4,11 +4,15 @@
 package researchtest
 
 import (
+	"context"
+	"net"
+	"net/url"
 	"slices"
 	"sync"
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
@@ -16,7 +20,8 @@ import (
 
 // NewMachine returns a machine that is closed when the test ends. Unless
 // options say otherwise, it has an empty cache and config folder, guesses no
-// URLs, and reads packages only from git, so it asks no package manager.
+// URLs, and reads packages only from git, so it asks no package manager. It
+// refuses any repository that is not on loopback, such as one from the catalog.
 func NewMachine(t testing.TB, options research.Options) *research.Machine {
 	t.Helper()
 	for _, dir := range []*string{&options.CacheDir, &options.ConfigDir} {
@@ -30,6 +35,13 @@ func NewMachine(t testing.TB, options research.Options) *research.Machine {
 	if options.Source == "" {
 		options.Source = searchdocs.SourceGit
 	}
+	own := options.Steps.Resolve
+	options.Steps.Resolve = func(next resolveStep) resolveStep {
+		if own == nil {
+			return onLoopback(next)
+		}
+		return own(onLoopback(next))
+	}
 	m, err := research.NewMachine(options)
 	if err != nil {
 		t.Fatal(err)
@@ -40,6 +52,18 @@ func NewMachine(t testing.TB, options research.Options) *research.Machine {
 		}
 	})
 	return m
+}
+
+type resolveStep = research.Step[discovery.Location, discovery.Pin]
+
+func onLoopback(next resolveStep) resolveStep {
+	return func(ctx context.Context, at discovery.Location) (discovery.Pin, error) {
+		if u, err := url.Parse(at.URL); at.URL != "" && (err != nil || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()) {
+			return discovery.Pin{}, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeOffline, "a test may not reach %s, for %s", at.URL, at.Package).
+				WithHint("Give the request the URL of a researchtest.Repository.")
+		}
+		return next(ctx, at)
+	}
 }
 
 // Files maps slash-separated paths to their content.
