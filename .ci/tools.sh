@@ -16,4 +16,9 @@ conda() {
 
 install_tools() {
   conda lint golangci-lint golangci-lint=2.12.2
+  conda temporal temporal temporalio-cli=1.7.0
+  conda node npm nodejs
+  conda python pip python pip
+  conda rust cargo rust
+  conda maven mvn maven openjdk
 }

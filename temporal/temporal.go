@@ -1,0 +1,120 @@
+// Package temporal runs a research.Machine on Temporal, across any number of
+// workers: a run is a workflow, a step an activity with heartbeats, and the
+// answer to a clarification a signal.
+//
+// It holds none of the machine's logic. The workflow asks the machine's own
+// definition for each next state, and the activity runs the machine's own step.
+// Workers share nothing: one that lacks a snapshot fetches it again from the
+// pin, and a follow-up carries its session in the workflow's input. A project,
+// an installed copy or a local folder must be at the same path on every worker.
+package temporal
+
+import (
+	"context"
+	"errors"
+
+	"github.com/google/uuid"
+	"go.temporal.io/sdk/client"
+	sdk "go.temporal.io/sdk/temporal"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/research"
+)
+
+// The names by which a client in any language reaches a run.
+const (
+	// WorkflowName takes an [Input] and returns an [Output]. It fails with an
+	// application error whose type is the code and whose detail is the searchdocs.Error.
+	WorkflowName = "searchdocs.Ask"
+	// AnswerSignal carries a string to a run that waits.
+	AnswerSignal = "answer"
+	// StatusQuery returns a [Status].
+	StatusQuery = "status"
+)
+
+// Input is one question. The request's SessionID and OnEvent are not used.
+type Input struct {
+	Request research.Request `json:"request"`
+	// Session is empty, or for a follow-up that of the previous [Output].
+	Session research.Session `json:"session,omitzero"`
+}
+
+// Output is an answer, with the session that a follow-up carries.
+type Output struct {
+	Result  research.Result  `json:"result"`
+	Session research.Session `json:"session"`
+}
+
+// Status says where a run stands.
+type Status struct {
+	State string `json:"state"`
+	// Question is the NEEDS_INPUT error of a run that waits.
+	Question *searchdocs.Error `json:"question,omitempty"`
+	// Refused is why the last answer was not taken, if it was not.
+	Refused *searchdocs.Error `json:"refused,omitempty"`
+}
+
+// Run is a handle on a workflow. Any process can make one from the ID.
+type Run struct {
+	Client client.Client
+	ID     string
+}
+
+// Start starts a run on the workers of a task queue.
+func Start(ctx context.Context, c client.Client, queue string, in Input) (Run, error) {
+	run := Run{c, uuid.Must(uuid.NewV7()).String()}
+	_, err := c.ExecuteWorkflow(ctx, client.StartWorkflowOptions{ID: run.ID, TaskQueue: queue}, WorkflowName, in)
+	return run, typed(err)
+}
+
+// Status asks a worker where the run stands.
+func (r Run) Status(ctx context.Context) (status Status, err error) {
+	value, err := r.Client.QueryWorkflow(ctx, r.ID, "", StatusQuery)
+	if err == nil {
+		err = value.Get(&status)
+	}
+	return status, typed(err)
+}
+
+// Answer replies to the run's question.
+func (r Run) Answer(ctx context.Context, answer string) error {
+	return typed(r.Client.SignalWorkflow(ctx, r.ID, "", AnswerSignal, answer))
+}
+
+// Cancel stops the run.
+func (r Run) Cancel(ctx context.Context) error { return typed(r.Client.CancelWorkflow(ctx, r.ID, "")) }
+
+// Output waits for the run to end, through any questions that it asks.
+func (r Run) Output(ctx context.Context) (out Output, err error) {
+	err = r.Client.GetWorkflow(ctx, r.ID, "").Get(ctx, &out)
+	if err != nil && ctx.Err() != nil { // gRPC flattens it
+		err = ctx.Err()
+	}
+	return out, typed(err)
+}
+
+// sent wraps a failure to cross Temporal, which [typed] undoes.
+func sent(failure *searchdocs.Error, retry bool) error {
+	return sdk.NewApplicationErrorWithOptions(failure.Message, string(failure.Code), sdk.ApplicationErrorOptions{NonRetryable: !retry, Details: []any{failure}})
+}
+
+func typed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return received(err)
+}
+
+func received(err error) *searchdocs.Error {
+	var failure searchdocs.Error
+	if application, ok := errors.AsType[*sdk.ApplicationError](err); ok && application.HasDetails() && application.Details(&failure) == nil {
+		return &failure
+	}
+	switch {
+	case sdk.IsCanceledError(err):
+		err = context.Canceled
+	case sdk.IsTimeoutError(err):
+		err = errors.Join(context.DeadlineExceeded, err)
+	}
+	return searchdocs.AsError(err, searchdocs.TypeSession)
+}
