@@ -19,7 +19,7 @@ var layers = []string{
 	"store internal/importmap internal/gitpin",
 	"internal/catalog internal/question internal/index",
 	"discovery internal/search internal/astquery",
-	"internal/apidiff",
+	"internal/apidiff internal/exact",
 	"internal/codebase",
 	"internal/answer",
 	"internal/codetool internal/eval",

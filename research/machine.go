@@ -48,7 +48,7 @@ func NewMachine(options Options) (*Machine, error) {
 		ConfigDir: options.ConfigDir, AllowHosts: options.AllowHosts, GuessHosts: options.GuessHosts,
 		Offline: options.Offline, Logger: options.Logger,
 	})
-	m.pool = codebase.NewPool(codebase.Config{CacheDir: options.CacheDir, Logger: options.Logger, Embedder: options.Embedder})
+	m.pool = codebase.NewPool(codebase.Config{CacheDir: options.CacheDir, Logger: options.Logger, Embedder: options.Embedder, Exact: options.servers()})
 	m.steps = options.Steps.around(m)
 	if m.definition, err = m.define(); err != nil {
 		return nil, err

@@ -52,6 +52,8 @@ type Options struct {
 	// GuessHosts are the base URLs under which the repository of an unknown package
 	// is guessed. Nil means GitHub and GitLab, and an empty list no guessing.
 	GuessHosts []string
+	// Exact lets language servers answer queries about uses and subtypes.
+	Exact Exact
 
 	// Budget bounds each run.
 	Budget Budget
@@ -127,7 +129,7 @@ type SessionStore interface {
 // withDefaults checks the options and fills in what they leave open.
 func (o Options) withDefaults() (Options, error) {
 	const appName = "search-docs"
-	if err := cmp.Or(o.Budget.check(), checkSource(o.Source)); err != nil {
+	if err := cmp.Or(o.Budget.check(), checkSource(o.Source), o.Exact.check()); err != nil {
 		return o, err
 	}
 	o.Budget = o.Budget.or(Budget{Steps: 10, AnswerTokens: 2000})

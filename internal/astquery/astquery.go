@@ -105,10 +105,10 @@ func ask(ctx context.Context, match check.Match, request Request) (check.Answer,
 	if request.Exact != nil {
 		results, handled, err := request.Exact(ctx, request.QueryType, match.Result)
 		if err != nil {
-			warnings = []string{"The language server failed, so the built-in tier answered: " + err.Error()}
+			warnings = []string{FellBack(err)}
 		} else if handled {
 			for i := range results {
-				results[i].Tier = TierExact
+				results[i].Tier = cmp.Or(results[i].Tier, TierExact)
 			}
 			return check.Answer{Results: inOrder(results, request.QueryType)}, nil
 		}
@@ -119,6 +119,12 @@ func ask(ctx context.Context, match check.Match, request Request) (check.Answer,
 			match.Location.String()+" as: "+match.Signature)
 	}
 	return check.Answer{Results: inOrder(answer.Results, request.QueryType), Warnings: append(warnings, answer.Warnings...)}, err
+}
+
+// FellBack returns the warning for a failure of the exact tier.
+func FellBack(err error) string {
+	cause := searchdocs.AsError(err, searchdocs.TypeAST)
+	return strings.TrimSpace("The built-in tier answered, not a language server: " + cause.Message + ". " + cause.Hint)
 }
 
 // inOrder sorts by place, with tests and examples last. Overloads keep their

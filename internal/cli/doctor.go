@@ -25,7 +25,7 @@ func (a *app) doctorCommand() *cobra.Command {
 					return err
 				}
 			}
-			doctor := setup.Doctor{CacheDir: m.Options().CacheDir, Getenv: os.Getenv, Keys: doctorKeys(), LanguageServers: languageServers()}
+			doctor := setup.Doctor{CacheDir: m.Options().CacheDir, Getenv: os.Getenv, Keys: doctorKeys(), ServerCommands: m.Options().Exact.Commands}
 			if config, ok := a.embedding(); ok {
 				doctor.Embedding = config
 			}
@@ -46,16 +46,6 @@ func (a *app) doctorCommand() *cobra.Command {
 
 func doctorKeys() []string {
 	return []string{"ZAI_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY", "EXA_API_KEY", "GITHUB_TOKEN"}
-}
-
-func languageServers() []setup.Program {
-	return []setup.Program{
-		{Name: "typescript", Commands: []string{"tsgo --version", "typescript-language-server --version"}},
-		{Name: "go", Commands: []string{"gopls version"}},
-		{Name: "python", Commands: []string{"pyright --version"}},
-		{Name: "rust", Commands: []string{"rust-analyzer --version"}},
-		{Name: "csharp", Commands: []string{"csharp-ls --version"}},
-	}
 }
 
 func (a *app) showChecks(checks []setup.Check) {

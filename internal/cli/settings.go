@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/lsp"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/store"
 )
@@ -25,6 +28,10 @@ type settings struct {
 	offline    bool
 	allowHosts []string
 	guess      bool
+
+	exact       research.Exact
+	exactMemory byteSize
+	servers     map[string]*string
 
 	cacheDir, configDir string
 	cacheSize           byteSize
@@ -61,6 +68,15 @@ func (s *settings) table() *pflag.FlagSet {
 	t.BoolVar(&s.guess, "guess-urls", true, "look on GitHub and GitLab for a package that nothing else knows")
 	t.StringSliceVar(&s.allowHosts, "allow-hosts", nil, "further `hosts` that models, clients and packages may name, with commas")
 
+	s.exactMemory, s.servers = limit.ServerBytes, map[string]*string{}
+	t.BoolVar(&s.exact.Enabled, "exact", false, "ask language servers for references, subtypes, callers and callees")
+	t.BoolVar(&s.exact.Restore, "exact-restore", false, "let them restore and build a working folder, which runs its code; never a fetched source")
+	t.DurationVar(&s.exact.Timeout, "exact-timeout", limit.ServerTime, "time limit of one query of a language server, with its start")
+	t.Var(&s.exactMemory, "exact-memory", "memory that one language server may use")
+	for _, language := range lsp.Languages() {
+		s.servers[language.Name] = t.String("server-"+language.Name, "", "its language server's `command`; by default "+strings.Join(language.Commands, ", else "))
+	}
+
 	t.StringVar(&s.cacheDir, "cache-dir", "", "`folder` of snapshots, indexes and runs; by default in the user's cache folder")
 	t.Var(&s.cacheSize, "cache-size", "size that the cache is pruned to, such as 500MB")
 	t.StringVar(&s.configDir, "config-dir", "", "`folder` of config.json and import-map.json; by default ~/.config/search-docs")
@@ -69,4 +85,14 @@ func (s *settings) table() *pflag.FlagSet {
 	t.StringVar(&s.logFormat, "log-format", "text", "text or json")
 	t.BoolVar(&s.logBodies, "log-bodies", false, "log tool arguments and model replies too")
 	return t
+}
+
+// exactOptions gathers the settings of the exact tier.
+func (s *settings) exactOptions() research.Exact {
+	exact := s.exact
+	exact.MemoryBytes, exact.Commands = int64(s.exactMemory), map[string]string{}
+	for language, command := range s.servers {
+		exact.Commands[language] = *command
+	}
+	return exact
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/astquery"
 	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/lsp"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
@@ -65,6 +66,7 @@ type source struct {
 	blobs   part[*index.BlobCache]
 	index   part[*index.Index]
 	ast     part[*astquery.Engine]
+	servers part[*lsp.Workspace]
 
 	closing sync.Mutex
 	closers []func() error

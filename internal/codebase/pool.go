@@ -11,6 +11,7 @@ import (
 	"github.com/tmc/langchaingo/embeddings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/lsp"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
 
@@ -24,6 +25,8 @@ type Config struct {
 	Logger *slog.Logger
 	// Embedder, if set, adds vectors to search.
 	Embedder embeddings.Embedder
+	// Exact, if set, allows language servers.
+	Exact *lsp.Config
 	// MaxIdle is how many sources stay open with no user. The default is 8.
 	MaxIdle int
 }

@@ -30,7 +30,9 @@ func astQuery(ctx context.Context, c *call, in astArgs) (astquery.Response, erro
 	if err != nil {
 		return astquery.Response{}, err
 	}
-	response, err := engine.Query(ctx, astquery.Request{QueryType: check.Query(in.QueryType), Target: in.Target, File: in.File, Limit: in.Limit})
+	response, err := engine.Query(ctx, astquery.Request{
+		QueryType: check.Query(in.QueryType), Target: in.Target, File: in.File, Limit: in.Limit, Exact: c.ExactQuery(),
+	})
 	room := in.budget(usualResultBytes)
 	for i, r := range response.Results {
 		if !room.spend(r.Signature, r.Doc) && i > 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/searchdocs/searchdocs/internal/exact"
 	"github.com/searchdocs/searchdocs/internal/index"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
@@ -113,12 +114,14 @@ type callersResult struct {
 	Indirect  []use      `json:"indirect,omitempty" jsonschema:"Calls to a method that this one overrides or implements"`
 	Possible  []use      `json:"possible,omitempty"`
 	Truncated bool       `json:"truncated"`
+	Warnings  []string   `json:"warnings,omitempty"`
 }
 
 func getCallers(ctx context.Context, c *call, in symbolArgs) (out callersResult, err error) {
+	warnings := c.refine(ctx, in, withOverridden, (*exact.Tier).Uses)
 	err = c.withSymbol(ctx, in, func(v *index.View, symbols []index.Symbol) {
 		s := symbols[0]
-		out = callersResult{Symbol: infoOf(s), Callers: inward().follow(v, symbols, index.Calls)}
+		out = callersResult{Symbol: infoOf(s), Callers: inward().follow(v, symbols, index.Calls), Warnings: warnings}
 		if s.Kind == syntax.Method {
 			out.Indirect = inward().follow(v, overridden(v, s), index.Calls)
 			out.Possible = inward().uses(v.Possible(s.Name))
@@ -156,9 +159,11 @@ type calleesResult struct {
 	Symbol    symbolInfo `json:"symbol"`
 	Callees   []use      `json:"callees"`
 	Truncated bool       `json:"truncated"`
+	Warnings  []string   `json:"warnings,omitempty"`
 }
 
 func getCallees(ctx context.Context, c *call, in symbolArgs) (out calleesResult, err error) {
+	out.Warnings = c.refine(ctx, in, asNamed, (*exact.Tier).Calls)
 	err = c.withSymbol(ctx, in, func(v *index.View, symbols []index.Symbol) {
 		out.Symbol = infoOf(symbols[0])
 		for i := 0; i < len(symbols); i++ { // a function's calls include those of the functions within it

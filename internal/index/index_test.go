@@ -277,12 +277,12 @@ func TestReplaceEdges(t *testing.T) {
 		return list
 	}
 	builtIn, generation := edges(), f.sync().Generation
-	exact := []Edge{{Kind: Calls, From: f.one("use"), To: f.one("run"), Line: 2}}
-	check(t, f.ReplaceEdges(t.Context(), generation, "b.py", []EdgeKind{Calls}, exact))
-	same(t, "replaced", edges(), "b.py:use calls a.py:A.run exact", "b.py imports a.py:old builtin")
-	f.put(files{"b.py": "from a import old\ndef use(x): x.run(); old()\n"})
-	same(t, "after an edit", edges(), builtIn...)
-	if err := f.ReplaceEdges(t.Context(), generation, "b.py", []EdgeKind{Calls}, exact); err == nil {
+	exact := []Use{{Kind: Calls, In: f.one("use"), To: []Symbol{f.one("run")}, Line: 2, Column: 15}}
+	check(t, f.ReplaceEdges(t.Context(), generation, exact))
+	same(t, "replaced", edges(), "b.py:use calls a.py:A.run exact", "b.py imports a.py:old builtin", "b.py:use calls a.py:old builtin")
+	f.put(files{"c.py": "c = 1"})
+	same(t, "after any change", edges(), builtIn...)
+	if err := f.ReplaceEdges(t.Context(), generation, exact); err == nil {
 		t.Error("edges of an old generation were taken")
 	}
 }

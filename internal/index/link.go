@@ -2,11 +2,9 @@ package index
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
 	"slices"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/index/pack"
 	"github.com/searchdocs/searchdocs/internal/index/resolve"
 )
@@ -67,6 +65,9 @@ func userRows(file int64, edges []resolve.Edge) []userRow {
 			rows = append(rows, userRow{int64(resolve.FileKey(target)), file})
 		}
 	}
+	if slices.ContainsFunc(edges, func(e resolve.Edge) bool { return e.Exact }) {
+		rows = append(rows, userRow{int64(resolve.FileKey(exactPath)), file})
+	}
 	return rows
 }
 
@@ -117,35 +118,6 @@ func (s *session) unlinkDependants(changes *resolve.Changes) int {
 		s.unlink(file)
 	}
 	return len(stale)
-}
-
-// ReplaceEdges swaps, in one step, the edges of the given kinds that leave a file
-// for those that a language server gave. Their symbols come from a view of that
-// generation; if the index has moved on since, nothing is replaced. They last
-// until the file, or something that it uses, changes.
-func (ix *Index) ReplaceEdges(ctx context.Context, generation int64, path string, kinds []EdgeKind, exact []Edge) error {
-	return ix.explain(ix.db.write(ctx, func(tx *sql.Tx) error {
-		v := newView(newSession(ctx, tx))
-		if err := v.raise(Edges); err != nil {
-			return err
-		}
-		row, ok := v.File(path)
-		if !ok || !isCode(row.Language) || row.Skipped != "" || v.at.generation != generation {
-			return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeInvalidInput, "the index no longer holds that state of %s", path).
-				WithHint("Ask again.").AsRetryable()
-		}
-		edges := slices.DeleteFunc(v.dropEdges(row.ID), func(e resolve.Edge) bool { return slices.Contains(kinds, e.Kind) })
-		for _, e := range exact {
-			if e.From.File == path && slices.Contains(kinds, e.Kind) {
-				edges = append(edges, resolve.Edge{Kind: e.Kind, From: e.From.Index, To: v.targetOf(e.To), Line: e.Line, Column: e.Column, Exact: true})
-			}
-		}
-		resolve.SortEdges(edges)
-		v.exec(`INSERT INTO links VALUES (?, ?)`, row.ID, pack.Encode(edges, edgeList))
-		v.insertUsers(userRows(row.ID, edges))
-		v.exec(`UPDATE state SET level = ?`, Edges)
-		return v.failure()
-	}))
 }
 
 func lookupList(c *pack.Codec, lookups *[]resolve.Lookup) { pack.List(c, lookups, pack.Bits32) }

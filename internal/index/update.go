@@ -248,6 +248,7 @@ func (u *update) finish(oldPaths []string, seen listing, ids int) {
 			u.changes.Layout(oldPaths, paths)
 		}
 		u.stats.Unlinked = u.unlinkDependants(&u.changes)
+		u.unlinkExact()
 		u.keepIdentities()
 	}
 	for _, batch := range u.batches {

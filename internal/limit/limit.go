@@ -44,6 +44,10 @@ const (
 	Prompts = 50
 	// RequestBytes bounds one message from an MCP client, and one line of a stream of tool calls.
 	RequestBytes = 4 << 20
+	// ServerTime bounds one query of a language server, its start included, and
+	// ServerBytes its memory. Both are defaults.
+	ServerTime  = 2 * time.Minute
+	ServerBytes = 4 << 30
 	// Sources bounds the sources of one run.
 	Sources = 4
 )

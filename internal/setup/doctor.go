@@ -13,6 +13,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/embed"
+	"github.com/searchdocs/searchdocs/internal/lsp"
 	"github.com/searchdocs/searchdocs/internal/proc"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/store"
@@ -39,7 +40,7 @@ type Check struct {
 
 // Program is an optional outside program.
 type Program struct {
-	// Name is what it serves: an ecosystem or a language.
+	// Name is what it serves: an ecosystem.
 	Name string
 	// Commands print its version. They are alternatives, best first.
 	Commands []string
@@ -49,9 +50,10 @@ type Program struct {
 type Doctor struct {
 	CacheDir string
 	// Keys names the environment variables that may hold a key.
-	Keys            []string
-	Getenv          func(string) string
-	LanguageServers []Program
+	Keys   []string
+	Getenv func(string) string
+	// ServerCommands are the user's own commands of language servers, by language.
+	ServerCommands map[string]string
 	// Embedding has no Model if embeddings are off.
 	Embedding embed.Config
 }
@@ -72,8 +74,8 @@ func (d Doctor) Run(ctx context.Context) []Check {
 		probes = append(probes, func() Check { return d.checkKey(key) })
 	}
 	probes = append(probes, d.checkRuntime, func() Check { return d.checkEmbedding(ctx) })
-	for _, server := range d.LanguageServers {
-		probes = append(probes, func() Check { return checkProgram(ctx, "language servers", server, "Only --exact needs it.") })
+	for _, language := range lsp.Languages() {
+		probes = append(probes, func() Check { return d.checkServer(ctx, language.Name) })
 	}
 	checks := make([]Check, len(probes))
 	var running sync.WaitGroup
@@ -144,6 +146,15 @@ func (d Doctor) checkKey(name string) Check {
 		return Check{"keys", name, Absent, "not set", ""}
 	}
 	return Check{"keys", name, OK, "set (not tried)", ""}
+}
+
+func (d Doctor) checkServer(ctx context.Context, language string) Check {
+	found, err := lsp.Probe(ctx, language, lsp.Config{Commands: d.ServerCommands})
+	if err != nil {
+		cause := searchdocs.AsError(err, searchdocs.TypeAST)
+		return Check{"language servers", language, Absent, cause.Message, strings.TrimSpace("Only --exact needs it. " + cause.Hint)}
+	}
+	return Check{"language servers", language, OK, found, ""}
 }
 
 func packageManagers() []Program {

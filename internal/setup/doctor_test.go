@@ -14,7 +14,7 @@ func TestDoctorTellsWorkingProgramsFromShims(t *testing.T) {
 	}
 	bin := t.TempDir()
 	for name, script := range map[string]string{
-		"npm": "echo 11.0.0", "cargo": "echo no default toolchain >&2; exit 1", "python3": `echo "pip via $1 $2"`, "acme-ls": `printf "\033[1macme 2\033[m"`,
+		"npm": "echo 11.0.0", "cargo": "echo no default toolchain >&2; exit 1", "python3": `echo "pip via $1 $2"`, "acme-ls": "echo acme 2", "dotnet": `printf "\033[1macme 2\033[m"`,
 	} {
 		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"+script+"\n"), 0o755); err != nil {
 			t.Fatal(err)
@@ -23,8 +23,8 @@ func TestDoctorTellsWorkingProgramsFromShims(t *testing.T) {
 	t.Setenv("PATH", bin)
 	doctor := Doctor{
 		CacheDir: filepath.Join(t.TempDir(), "new"), Keys: []string{"SET", "UNSET"},
-		Getenv:          func(name string) string { return map[string]string{"SET": "secret"}[name] },
-		LanguageServers: []Program{{"acme", []string{"gone-ls", "acme-ls --version"}}},
+		Getenv:         func(name string) string { return map[string]string{"SET": "secret"}[name] },
+		ServerCommands: map[string]string{"go": "acme-ls serve"},
 	}
 	got := map[string]string{}
 	for _, check := range doctor.Run(t.Context()) {
@@ -32,8 +32,8 @@ func TestDoctorTellsWorkingProgramsFromShims(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"cgo": "ok: SQLite 3.", "folder": "ok: ", "store": "ok: ", "npm": "ok: 11.0.0", "pypi": "ok: pip via -m pip",
-		"crates": "absent: cargo does not run: no default toolchain", "maven": "absent: no mvn",
-		"SET": "ok: set (not tried)", "UNSET": "absent: ", "acme": "ok: acme 2",
+		"crates": "absent: cargo does not run: no default toolchain", "maven": "absent: no mvn", "nuget": "ok: acme 2",
+		"SET": "ok: set (not tried)", "UNSET": "absent: ", "go": "ok: ", "rust": "absent: rust-analyzer is not installed",
 	} {
 		if !strings.HasPrefix(got[name], want) {
 			t.Errorf("%s: got %q, want %q", name, got[name], want)
