@@ -14,7 +14,21 @@ conda() {
   micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@"
 }
 
+# node_tools NAME PROGRAM SPEC... does the same for npm packages.
+node_tools() {
+  local prefix=$tools/$1 program=$2
+  shift 2
+  export PATH=$PATH:$prefix/node_modules/.bin
+  command -v "$program" >/dev/null && return
+  conda node npm nodejs
+  npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$prefix" "$@"
+}
+
 install_tools() {
+  conda gopls gopls --no-deps gopls=0.20.0
+  node_tools tsgo tsgo @typescript/native-preview@7.0.0-dev.20260707.2
+  node_tools tsserver typescript-language-server typescript-language-server@5.3.0 typescript@5.9.3
+  node_tools pyright pyright-langserver pyright@1.1.414
   conda lint golangci-lint golangci-lint=2.12.2
   conda temporal temporal temporalio-cli=1.7.0
   conda node npm nodejs

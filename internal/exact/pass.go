@@ -64,16 +64,16 @@ func (p *pass) uses(symbols []index.Symbol, asParent bool) ([]lsp.Place, error) 
 				sites[place] = append(sites[place], s)
 			}
 		}
-		for _, e := range slices.Concat(p.view.Incoming(s, useKinds()...), p.view.Possible(s.Name)) {
+		for _, e := range slices.Concat(p.view.Incoming(s, index.Calls, index.References), p.view.Possible(s.Name)) {
 			place := lsp.Place{File: e.From.File, Line: e.Line, Column: e.Column}
-			if sites[place] == nil && len(p.edgesAt(place)) > 0 {
+			if sites[place] == nil {
 				sites[place] = nil
 			}
 		}
 	}
 	if asParent {
 		maps.DeleteFunc(sites, func(place lsp.Place, _ []index.Symbol) bool {
-			return !slices.ContainsFunc(p.edgesAt(place), isHeritage)
+			return len(p.clausesAt(place)) == 0
 		})
 	}
 	if err := p.settle(sites); err != nil {
@@ -141,7 +141,7 @@ func (p *pass) symbolsMeant(site lsp.Place, definitions []lsp.Place) (meant []in
 // foreign returns the symbol of another package that is named at a place.
 func (p *pass) foreign(place lsp.Place) index.Symbol {
 	for _, e := range p.edgesAt(place) {
-		if e.To.Foreign != "" && e.Kind != index.Unresolved {
+		if e.To.Foreign != "" {
 			return e.To
 		}
 	}
@@ -169,12 +169,6 @@ func (p *pass) tier(place lsp.Place) index.Tier {
 func has(symbols []index.Symbol, s index.Symbol) bool {
 	return slices.ContainsFunc(symbols, func(other index.Symbol) bool { return other.ID == s.ID })
 }
-
-func useKinds() []index.EdgeKind {
-	return []index.EdgeKind{index.Calls, index.References, index.Extends, index.Implements}
-}
-
-func isHeritage(e index.Edge) bool { return e.Kind == index.Extends || e.Kind == index.Implements }
 
 func kindOf(ref syntax.Ref) index.EdgeKind {
 	if ref.Kind == syntax.RefCall || ref.Kind == syntax.RefNew {

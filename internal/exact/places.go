@@ -25,7 +25,7 @@ func (p *pass) file(path string) *file {
 	for _, ref := range p.view.Refs(path) {
 		f.refs[lsp.Place{File: path, Line: int(ref.Line), Column: int(ref.Column)}] = ref
 	}
-	for _, e := range p.view.FileEdges(path, append(useKinds(), index.Unresolved)...) {
+	for _, e := range p.view.FileEdges(path, index.Calls, index.References) {
 		place := lsp.Place{File: path, Line: e.Line, Column: e.Column}
 		f.edges[place] = append(f.edges[place], e)
 	}
@@ -69,6 +69,35 @@ func (p *pass) enclosing(place lsp.Place) index.Symbol {
 		}
 	}
 	return p.view.FileSymbol(place.File)
+}
+
+// clause is a type's naming of a parent.
+type clause struct {
+	child index.Symbol
+	kind  index.EdgeKind
+}
+
+// clausesAt returns the clauses that the name at a place stands in.
+func (p *pass) clausesAt(place lsp.Place) (found []clause) {
+	f, name := p.file(place.File), p.word(place)
+	isName := func(written string) bool { return written[strings.LastIndexAny(written, ".:")+1:] == name }
+	for _, s := range f.symbols {
+		kind := index.Extends
+		if slices.ContainsFunc(s.Implements, isName) {
+			kind = index.Implements
+		} else if !slices.ContainsFunc(s.Extends, isName) {
+			continue
+		}
+		// The facts give no place for a clause, but no use of its name comes before it.
+		isFirst := s.StartLine <= place.Line && place.Line <= s.EndLine
+		for other, ref := range f.refs {
+			isFirst = isFirst && (ref.Name != name || other.Line < s.StartLine || other.Compare(place) >= 0)
+		}
+		if isFirst {
+			found = append(found, clause{s, kind})
+		}
+	}
+	return found
 }
 
 // isUse tells a use from the declarations, comments, imports and exports that

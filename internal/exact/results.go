@@ -27,7 +27,7 @@ func (p *pass) references(symbols []index.Symbol) ([]check.Result, error) {
 	return results, err
 }
 
-// subtype is a type below another, and the tier that showed it to be.
+// subtype is a type below another, or its Rust impl block, and the tier that showed it to be.
 type subtype struct {
 	index.Symbol
 	tier index.Tier
@@ -50,32 +50,37 @@ func (p *pass) subtypes(s index.Symbol, all bool) ([]check.Result, error) {
 	} else {
 		found, err = p.children(root, index.Extends)
 	}
+	if err != nil {
+		return nil, err
+	}
 	var results []check.Result
 	for _, sub := range found {
-		symbols := []index.Symbol{sub.Symbol}
-		if root.ID != s.ID {
-			symbols = slices.DeleteFunc(p.view.Members(sub.Symbol), func(m index.Symbol) bool { return m.Name != s.Name })
-		} else if all && sub.Kind == syntax.Interface {
-			continue
+		symbols := slices.DeleteFunc(slices.Clone(p.view.Members(sub.Symbol)), func(m index.Symbol) bool { return m.Name != s.Name })
+		if s.Kind.IsType() {
+			if symbols, err = p.typesOf(sub.Symbol); err != nil {
+				return nil, err
+			}
 		}
 		for _, symbol := range symbols {
 			r := indexed.Describe(symbol.File, symbol.Symbol)
-			if r.Tier = string(sub.tier); root.ID != s.ID {
+			if r.Tier = string(sub.tier); !s.Kind.IsType() {
 				r.Container = sub.Name
 			}
-			results = append(results, r)
+			if !all || symbol.Kind != syntax.Interface {
+				results = append(results, r)
+			}
 		}
 	}
-	return results, err
+	return results, nil
 }
 
 // children returns the types that name parent in a clause of one of the kinds.
 func (p *pass) children(parent index.Symbol, kinds ...index.EdgeKind) (found []subtype, err error) {
 	places, err := p.uses([]index.Symbol{parent}, true)
 	for _, place := range places {
-		for _, e := range p.edgesAt(place) {
-			if slices.Contains(kinds, e.Kind) {
-				found = append(found, subtype{p.typeOf(e.From), p.tier(place)})
+		for _, c := range p.clausesAt(place) {
+			if slices.Contains(kinds, c.kind) {
+				found = append(found, subtype{c.child, p.tier(place)})
 			}
 		}
 	}
@@ -87,7 +92,7 @@ func (p *pass) children(parent index.Symbol, kinds ...index.EdgeKind) (found []s
 func (p *pass) implementers(root index.Symbol) ([]subtype, error) {
 	found := []subtype{{root, index.Exact}}
 	add := func(sub subtype) {
-		if !slices.ContainsFunc(found, func(known subtype) bool { return known.ID == sub.ID }) {
+		if !slices.ContainsFunc(found, func(known subtype) bool { return placeOf(known.Symbol) == placeOf(sub.Symbol) }) {
 			found = append(found, sub)
 		}
 	}
@@ -138,18 +143,23 @@ func (p *pass) unseen(edges []index.Edge) (found []subtype, err error) {
 	return found, nil
 }
 
-// implementerAt returns the type that is declared at a place, or whose Rust impl block starts there.
+// implementerAt returns the type or the Rust impl block at a place.
 func (p *pass) implementerAt(place lsp.Place) (index.Symbol, bool) {
 	if s, ok := p.symbolAt(place); ok || place.File == "" {
 		return s, ok && s.Kind.IsType()
 	}
 	in := p.enclosing(place)
-	return p.typeOf(in), in.Kind == syntax.Impl
+	return in, in.Kind == syntax.Impl
 }
 
-func (p *pass) typeOf(s index.Symbol) index.Symbol {
-	if s.Kind == syntax.Impl {
-		return p.view.Container(s)
+// typesOf returns s, or the type that it adds to if it is an impl block of one of ours.
+func (p *pass) typesOf(s index.Symbol) ([]index.Symbol, error) {
+	if s.Kind != syntax.Impl {
+		return []index.Symbol{s}, nil
 	}
-	return s
+	definitions, err := p.server.Definitions(p.ctx, placeOf(s))
+	if types := p.symbolsMeant(placeOf(s), definitions); len(types) > 0 {
+		return types, nil
+	}
+	return []index.Symbol{p.view.Container(s)}, err
 }

@@ -17,7 +17,7 @@ const exactPath = "//exact"
 type Use struct {
 	In           Symbol
 	Line, Column int
-	// Kind counts only if no resolved edge starts there: such an edge keeps its kind.
+	// Kind is Calls or References.
 	Kind EdgeKind
 	To   []Symbol
 }
@@ -52,29 +52,18 @@ func (ix *Index) ReplaceEdges(ctx context.Context, generation int64, uses []Use)
 	}))
 }
 
-func (v *View) replaced(old []resolve.Edge, uses []Use) []resolve.Edge {
-	at := map[[2]int][]resolve.Edge{}
-	for _, e := range old {
-		at[[2]int{e.Line, e.Column}] = append(at[[2]int{e.Line, e.Column}], e)
-	}
+func (v *View) replaced(edges []resolve.Edge, uses []Use) []resolve.Edge {
+	sites := map[[2]int]bool{}
 	for _, use := range uses {
-		site := [2]int{use.Line, use.Column}
-		patterns := slices.DeleteFunc(at[site], func(e resolve.Edge) bool { return e.Kind == Unresolved })
-		if len(patterns) == 0 {
-			patterns = []resolve.Edge{{Kind: use.Kind, From: use.In.Index, Line: use.Line, Column: use.Column}}
-		}
-		at[site] = nil
-		for _, e := range patterns {
-			for _, to := range use.To {
-				if e.To, e.Exact = v.targetOf(to), true; !slices.Contains(at[site], e) {
-					at[site] = append(at[site], e)
-				}
-			}
-		}
+		sites[[2]int{use.Line, use.Column}] = true
 	}
-	var edges []resolve.Edge
-	for _, group := range at {
-		edges = append(edges, group...)
+	edges = slices.DeleteFunc(edges, func(e resolve.Edge) bool {
+		return sites[[2]int{e.Line, e.Column}] && (e.Kind == Calls || e.Kind == References || e.Kind == Unresolved)
+	})
+	for _, use := range uses {
+		for _, to := range use.To {
+			edges = append(edges, resolve.Edge{Kind: use.Kind, From: use.In.Index, To: v.targetOf(to), Line: use.Line, Column: use.Column, Exact: true})
+		}
 	}
 	resolve.SortEdges(edges)
 	return edges
