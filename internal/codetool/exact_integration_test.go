@@ -61,6 +61,7 @@ func TestIntegrationLanguageServers(t *testing.T) {
 				t.Run("trusted", func(t *testing.T) {
 					p := newTrapped(t, c.language)
 					config.Trust = true
+					t.Setenv("CARGO_NET_OFFLINE", "true")
 					exactFixture(t, codebase.Spec{Dir: p.dir, Working: true}, config).ask(strings.Split(p.script[0], " =")[0])
 					if len(contents(t, p.marks)) == 0 {
 						t.Error("a trusted project was not built")
@@ -90,6 +91,7 @@ func newTrapped(t *testing.T, language string) trapped {
 	}
 	// A fixture's bin folder stands for programs that safe mode must not call.
 	t.Setenv("PATH", filepath.Join(p.dir, "bin")+":"+os.Getenv("PATH"))
+	t.Setenv("CARGO_HOME", t.TempDir()) // nothing may rest on what is cached
 	return p
 }
 

@@ -42,6 +42,7 @@ type launch struct {
 	trusted bool
 	// scratch is an empty folder, and root the one with the code.
 	scratch, root string
+	files         Files
 	// options is the JSON sent at the start, and sections that for each part of
 	// the configuration that the server may ask for.
 	options  string
@@ -107,32 +108,6 @@ func configurePython(_ context.Context, l *launch) error {
 	if !l.trusted {
 		l.sections["python"] = fmt.Sprintf(`{"analysis": %s, "pythonPath": %s}`, analysis, quote(filepath.Join(l.scratch, "none", "no-python")))
 	}
-	return nil
-}
-
-// configureRust finds the standard library's source itself: without it most
-// types are unknown, and rust-analyzer would have rustup download it.
-func configureRust(ctx context.Context, l *launch) error {
-	dir := l.root
-	if !l.trusted {
-		dir, l.env = l.scratch, []string{"CARGO_NET_OFFLINE=true", "RUSTUP_AUTO_INSTALL=0"}
-	}
-	library := os.Getenv("RUST_SRC_PATH")
-	if library == "" {
-		out, err := proc.Run(ctx, proc.Command{Name: "rustc", Args: []string{"--print", "sysroot"}, Dir: dir, Env: l.env})
-		if err != nil {
-			return err
-		}
-		library = filepath.Join(strings.TrimSpace(string(out.Stdout)), "lib", "rustlib", "src", "rust", "library")
-	}
-	if !exists(filepath.Join(library, "core")) {
-		return missing("the source of Rust's standard library is not installed").WithHint("Run `rustup component add rust-src`, or set RUST_SRC_PATH.")
-	}
-	l.options = fmt.Sprintf(`{
-		"cargo": {"buildScripts": {"enable": %[1]t}, "features": "all", "sysrootSrc": %[2]s, "targetDir": %[3]s},
-		"procMacro": {"enable": %[1]t}, "checkOnSave": false, "cachePriming": {"enable": false}, "diagnostics": {"enable": false}
-	}`, l.trusted, quote(library), quote(filepath.Join(l.scratch, "target")))
-	l.sections = map[string]string{"rust-analyzer": l.options}
 	return nil
 }
 

@@ -39,8 +39,7 @@ type Session struct {
 	// outgrown is the bound on memory, once it has been passed.
 	outgrown atomic.Int64
 
-	mu    sync.Mutex
-	files Files
+	mu sync.Mutex
 	// versions counts what has been sent of each open file.
 	versions map[string]int
 	lines    map[string][]string
@@ -48,8 +47,8 @@ type Session struct {
 
 func (w *Workspace) start(ctx context.Context, server server, files Files) (_ *Session, err error) {
 	s := &Session{
-		server: server, launch: launch{trusted: w.config.Trust}, source: w.source, status: make(chan error, 1),
-		files: files, versions: map[string]int{}, lines: map[string][]string{},
+		server: server, launch: launch{trusted: w.config.Trust, files: files}, source: w.source, status: make(chan error, 1),
+		versions: map[string]int{}, lines: map[string][]string{},
 	}
 	words, err := server.command(w.config)
 	if err != nil {
