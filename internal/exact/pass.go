@@ -135,6 +135,14 @@ func (p *pass) symbolsMeant(site lsp.Place, definitions []lsp.Place) (meant []in
 			add(p.view.Container(s))
 		}
 	}
+	// Some servers give only the type where it is constructed.
+	if len(meant) == 1 && meant[0].Kind.IsType() {
+		for _, e := range p.edgesAt(site) {
+			if e.Kind == index.Calls && e.To.Kind.IsCallable() {
+				add(e.To)
+			}
+		}
+	}
 	return meant
 }
 
