@@ -19,7 +19,7 @@ func (m *Machine) gather(ctx context.Context, task Task) (Findings, error) {
 	each := make([]answer.Findings, len(w.shelf.code))
 	for i, code := range w.shelf.code {
 		var err error
-		options.Source = i
+		options.Source, options.AskedOf = i, w.shelf.code[0].Metadata().Package
 		if each[i], err = answer.Gather(ctx, code, cmp.Or(task.Topic, task.Question), options); err != nil {
 			return Findings{}, err
 		}

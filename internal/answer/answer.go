@@ -26,6 +26,9 @@ type Options struct {
 	Explain bool
 	// Source is the index that the evidence carries.
 	Source int
+	// AskedOf is the package that the question was put to. A further source is
+	// searched without that name, which there would only find mentions of it.
+	AskedOf string
 	// Without turns ranking signals off, to measure what they are worth.
 	Without []search.Signal
 }

@@ -85,6 +85,7 @@ func TestAnswers(t *testing.T) {
 		{"a removed name", "how do I use preheatKiln?", "CHANGELOG.md:3-3", []string{"`preheatKiln` does not exist in the code of kiln@2.0.0", "Changelog for 2.0.0"}, []string{"fire.ts"}},
 		{"a misspelt name", "fireKlin", "", []string{"does not exist", "Similar names: `fireKiln`"}, nil},
 		{"a name only in minified code", "legacyBake", "fire.ts:10-11", nil, []string{"does not exist"}},
+		{"a product's name is no identifier", "does fireKiln work on macOS?", "fire.ts:3-6", nil, []string{"does not exist"}},
 		{"another subject", "how do I bake sourdough bread with rye flour and walnuts?", "", []string{"Nothing relevant was found in kiln@2.0.0"}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -122,6 +123,16 @@ func TestForeignPackages(t *testing.T) {
 		if got := ask(t, c.files, c.question, answer.Options{}); !reflect.DeepEqual(got.Foreign, c.want) {
 			t.Errorf("%s: got %+v, want %+v", c.question, got.Foreign, c.want)
 		}
+	}
+}
+
+func TestAFurtherSourceIgnoresThePackageAskedOf(t *testing.T) {
+	files := testkit.Files{"README.md": "# Using it with studio\n\nstudio can glaze.\n", "glaze.js": "/** Coats a pot. */\nexport function glaze() {}\n"}
+	for _, e := range ask(t, files, "what does studio do?", answer.Options{AskedOf: "studio"}).Evidence {
+		t.Errorf("the name alone found %s", e.File)
+	}
+	if got := ask(t, files, "what does studio.glaze do?", answer.Options{AskedOf: "studio"}).Evidence; len(got) == 0 || got[0].File != "glaze.js" {
+		t.Errorf("got %+v", got)
 	}
 }
 

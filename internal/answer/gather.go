@@ -50,8 +50,11 @@ func Gather(ctx context.Context, source *codebase.Codebase, question string, opt
 
 func (g *gathering) run(ctx context.Context) (err error) {
 	limit := consideredHits * max(1, min(g.opts.budget()/DefaultTokenBudget, 10))
-	g.results, err = g.Search(ctx, search.Query{Text: g.question, Limit: limit, Deep: true, Without: g.opts.Without})
-	if err != nil {
+	query := search.Query{Text: g.question, Limit: limit, Deep: true, Without: g.opts.Without}
+	if g.opts.AskedOf != g.source.Package {
+		query.Ignore = g.opts.AskedOf
+	}
+	if g.results, err = g.Search(ctx, query); err != nil {
 		return err
 	}
 	g.findings.Warnings = g.results.Warnings

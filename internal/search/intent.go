@@ -47,7 +47,7 @@ func intentOf(query string) Intent {
 		return Topic
 	case !strings.ContainsAny(query, " \t\n"):
 		return Symbol
-	case looksPasted(query):
+	case looksPasted(query), withoutFrames(query) != query:
 		return PastedError
 	case says("why", "how come"):
 		return Why
@@ -79,9 +79,11 @@ func looksPasted(query string) bool {
 // drown the message.
 func withoutFrames(query string) string {
 	var kept strings.Builder
+	inPython := false // whose frames go on with the indented line of source
 	for line := range strings.Lines(query) {
 		frame := strings.TrimSpace(line)
-		isFrame := strings.HasPrefix(frame, "at ") && strings.ContainsAny(frame, ":(") || strings.HasPrefix(frame, `File "`) ||
+		inPython = strings.HasPrefix(frame, `File "`) || inPython && indentOf(line) > 0
+		isFrame := inPython || strings.HasPrefix(frame, "at ") && strings.ContainsAny(frame, ":(") ||
 			strings.HasPrefix(frame, "Traceback (") || strings.HasPrefix(frame, "goroutine ") && strings.HasSuffix(frame, "]:") ||
 			strings.Contains(frame, ".go:") && strings.Contains(frame, " +0x")
 		if !isFrame {

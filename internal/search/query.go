@@ -38,6 +38,10 @@ type Name struct {
 	plain bool
 }
 
+// properNouns look like identifiers, but are how people write these names in prose.
+const properNouns = "TypeScript JavaScript CommonJS NodeJS GitHub GitLab macOS MacOS iOS PowerShell PostgreSQL MySQL SQLite MongoDB " +
+	"DynamoDB GraphQL OpenAPI OAuth OAuth2 OpenAI OpenSSL OpenTelemetry WebSocket WebSockets WebAssembly gRPC IPv4 IPv6 PyPI NuGet"
+
 // A request is a query, understood.
 type request struct {
 	Query
@@ -65,7 +69,9 @@ func understand(q Query, intent Intent) *request {
 		gap := text[previousEnd:at]
 		name, isName := r.nameAt(text, at, word, previous, gap)
 		weight := 1.0
-		if !isName {
+		if strings.EqualFold(word, q.Ignore) {
+			isName, weight = false, 0
+		} else if !isName {
 			name, weight = Name{Text: word, plain: true}, r.weightOf(lower, gap)
 			isName = r.intent.asks() && weight == 1 && !isFunctionWord(lower)
 		}
@@ -82,7 +88,9 @@ func understand(q Query, intent Intent) *request {
 	r.priors, r.literals = r.rolePriors(), literalsOf(text)
 	if len(r.concepts) == 0 { // filler is all there is
 		for _, word := range r.words {
-			r.addWord(word, 1)
+			if !strings.EqualFold(word, q.Ignore) {
+				r.addWord(word, 1)
+			}
 		}
 	}
 	r.stems = stemmerFor(r.terms())
@@ -132,7 +140,7 @@ func (r *request) nameAt(text string, at int, word, previous, gap string) (Name,
 		name.Qualifier = previous
 	}
 	qualifies := len(after) > 1 && after[0] == '.' && isWordRune(rune(after[1])) || strings.HasPrefix(after, "::")
-	name.Certain = len(split(word)) > 1 && (strings.Contains(word, "_") || word != strings.ToLower(word)) ||
+	name.Certain = len(split(word)) > 1 && (strings.Contains(word, "_") || word != strings.ToLower(word)) && !among(word, properNouns) ||
 		strings.HasPrefix(after, "(") || strings.Count(text[:at], "`")%2 == 1
 	capital := at > 0 && unicode.IsUpper(rune(word[0])) && word != strings.ToUpper(word) && !strings.ContainsAny(gap, ".?!:\n")
 	return name, r.intent == Symbol || name.Certain || len(word) > 1 && (capital || name.Qualifier != "" || qualifies)

@@ -35,6 +35,8 @@ type Query struct {
 	Limit int
 	// Under limits the search to one file or folder.
 	Under string
+	// Ignore is a word of the text that says nothing about this source.
+	Ignore string
 	// Deep lets one file give several of the first hits, as an answer needs.
 	// Otherwise the hits are spread over files.
 	Deep bool

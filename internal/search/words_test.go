@@ -37,19 +37,27 @@ func TestFormsOfAWordShareATerm(t *testing.T) {
 
 func TestIntent(t *testing.T) {
 	for query, want := range map[string]Intent{
-		"Kiln.fire()":                            Symbol,
-		"glaze drying schedule":                  Topic,
-		"how does the kiln cool down":            Architecture,
-		"How do I fire twice?":                   HowTo,
-		"how long does a firing take?":           Reference,
-		"what is the default temperature":        Reference,
-		"why does my pot crack?":                 Why,
-		"TypeError: kiln.fire is not a function": PastedError,
-		"panic: door is open":                    PastedError,
+		"Kiln.fire()":                             Symbol,
+		"glaze drying schedule":                   Topic,
+		"how does the kiln cool down":             Architecture,
+		"How do I fire twice?":                    HowTo,
+		"how long does a firing take?":            Reference,
+		"what is the default temperature":         Reference,
+		"why does my pot crack?":                  Why,
+		"TypeError: kiln.fire is not a function":  PastedError,
+		"door is open\n    at fire (kiln.js:3:9)": PastedError,
+		"panic: door is open":                     PastedError,
 	} {
 		if got := intentOf(query); got != want {
 			t.Errorf("intentOf(%q) = %s, want %s", query, got, want)
 		}
+	}
+}
+
+func TestFramesAreDropped(t *testing.T) {
+	const pasted = "Traceback (most recent call last):\n  File \"a.py\", line 3, in f\n    kiln.fire()\nkiln.Open: the door is open"
+	if got := withoutFrames(pasted); got != "kiln.Open: the door is open" {
+		t.Errorf("got %q", got)
 	}
 }
 
