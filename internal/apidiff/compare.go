@@ -138,6 +138,8 @@ func reword(reason, before, after string) string {
 	switch {
 	case reason != "" && before != after && (isType(before) || isType(after)):
 		return "it went from " + before + " to " + after
+	case reason == headChanged && (after == "function" || after == "method"):
+		return "its signature changed"
 	case isType(after):
 		return strings.Replace(reason, "parameter", "type parameter", 1)
 	}

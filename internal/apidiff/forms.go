@@ -6,6 +6,8 @@ import (
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 )
 
+const headChanged = "its type or value changed"
+
 func sameForms(before, after []check.Form) bool {
 	within := func(some, all []check.Form) bool {
 		return !slices.ContainsFunc(some, func(a check.Form) bool {
@@ -56,7 +58,7 @@ func shortfall(old, now check.Form) string {
 	case old.Awaited != now.Awaited:
 		return "it changed between async and not"
 	case old.Head != now.Head && !old.Advisory:
-		return "its type, result or value changed"
+		return headChanged
 	case !subset(old.Choices, now.Choices):
 		return "its type changed, or lost an alternative or a parent"
 	}
