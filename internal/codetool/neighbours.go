@@ -166,10 +166,28 @@ func getCallees(ctx context.Context, c *call, in symbolArgs) (out calleesResult,
 	out.Warnings = c.refine(ctx, in, asNamed, (*exact.Tier).Calls)
 	err = c.withSymbol(ctx, in, func(v *index.View, symbols []index.Symbol) {
 		out.Symbol = infoOf(symbols[0])
-		for i := 0; i < len(symbols); i++ { // a function's calls include those of the functions within it
-			symbols = append(symbols, slices.DeleteFunc(v.Members(symbols[i]), func(m index.Symbol) bool { return m.Container != "" && m.Parent == syntax.None })...)
-		}
-		out.Callees, out.Truncated = firstOf(outward().follow(v, symbols, index.Calls), in.limitOr(defaultCalls))
+		out.Callees, out.Truncated = firstOf(outward().uses(callsWithin(v, symbols)), in.limitOr(defaultCalls))
 	})
 	return out, err
+}
+
+// callsWithin returns the calls written in the symbols, or in any that they enclose.
+func callsWithin(v *index.View, symbols []index.Symbol) []index.Edge {
+	inside := map[string]map[int]bool{}
+	for _, s := range symbols {
+		for _, part := range v.Parts(s) {
+			if inside[part.File] == nil {
+				inside[part.File] = map[int]bool{}
+			}
+			inside[part.File][part.Index] = true
+		}
+	}
+	var calls []index.Edge
+	for file, within := range inside {
+		for i, s := range v.Facts(file).Symbols { // parents come first
+			within[i] = within[i] || within[s.Parent]
+		}
+		calls = append(calls, slices.DeleteFunc(v.FileEdges(file, index.Calls), func(e index.Edge) bool { return !within[e.From.Index] })...)
+	}
+	return calls
 }

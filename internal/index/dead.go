@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/searchdocs/searchdocs/internal/index/memo"
 	"github.com/searchdocs/searchdocs/internal/index/resolve"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
@@ -62,6 +63,7 @@ type reach struct {
 	live    map[resolve.Key]bool
 	roots   []resolve.Key
 	inDoubt map[string]bool
+	parents memo.Map[resolve.Decl, []resolve.Decl]
 }
 
 func (r *reach) addEdges(f *resolve.File) {
@@ -118,7 +120,7 @@ func (r *reach) spared(f *resolve.File, i int) bool {
 	case s.Flags.Has(marks) || r.inDoubt[s.Name] || isTestPath(f.Path) || unusedByConvention(f, i):
 		return true
 	case s.Kind == syntax.Method:
-		return !s.Flags.Has(syntax.Private) && r.mayOverride(resolve.Decl{File: f, Index: i})
+		return !s.Flags.Has(syntax.Private) && f.Language != syntax.Rust && r.mayOverride(resolve.Decl{File: f, Index: i})
 	}
 	return s.Kind != syntax.Function && s.Kind != syntax.Variable && s.Kind != syntax.Constant && !s.Kind.IsType()
 }
@@ -139,8 +141,11 @@ func unusedByConvention(f *resolve.File, i int) bool {
 // mayOverride reports whether a method's type has a parent that declares the
 // same name, or one that cannot be asked.
 func (r *reach) mayOverride(method resolve.Decl) bool {
-	extends, implements := r.resolver().Parents(r.resolver().Container(method))
-	return slices.ContainsFunc(append(extends, implements...), func(parent resolve.Decl) bool {
+	parents := r.parents.Get(r.resolver().Container(method), func(typ resolve.Decl) []resolve.Decl {
+		extends, implements := r.resolver().Parents(typ)
+		return append(extends, implements...)
+	})
+	return slices.ContainsFunc(parents, func(parent resolve.Decl) bool {
 		return parent.File == nil || len(r.resolver().Resolve(parent, syntax.This+"."+syntax.Expr(method.File.Symbols[method.Index].Name))) > 0
 	})
 }

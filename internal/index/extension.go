@@ -8,7 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
-// ErrDamaged, returned by an extension or a reader, has the index built again.
+// ErrDamaged has the index built again, when an extension or a reader returns it.
 var ErrDamaged = pack.ErrDamaged
 
 // Extension keeps tables of its own in the index, and fills them in the same

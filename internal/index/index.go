@@ -32,7 +32,7 @@ import (
 var schema string
 
 // version changes whenever the same files would be stored or resolved otherwise.
-const version = 5
+const version = 6
 
 // Config says where an index is kept and what else is kept in it.
 type Config struct {

@@ -40,7 +40,7 @@ func (v *View) link() {
 	v.fail(inOrder(v.ctx, len(files),
 		func(i int) linked {
 			path := files[i].Path
-			edges, lookups := resolver.Link(v.file(path), v.Refs(path))
+			edges, lookups := resolver.Link(v.ctx, v.file(path), v.Refs(path))
 			return linked{pack.Encode(edges, edgeList), pack.Encode(lookups, lookupList), userRows(files[i].ID, edges)}
 		},
 		func(i int, l linked) error {

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -9,8 +10,8 @@ import (
 )
 
 // Link returns the edges that leave f, given its refs, and the lookups that they
-// rest on.
-func (r *Resolver) Link(f *File, refs []syntax.Ref) ([]Edge, []Lookup) {
+// rest on. Once ctx has ended they are incomplete.
+func (r *Resolver) Link(ctx context.Context, f *File, refs []syntax.Ref) ([]Edge, []Lookup) {
 	l := linker{query: r.ask(f), edges: make([]Edge, 0, len(refs))}
 	for _, imp := range f.Imports {
 		l.linkImport(imp)
@@ -26,6 +27,9 @@ func (r *Resolver) Link(f *File, refs []syntax.Ref) ([]Edge, []Lookup) {
 		}
 	}
 	for _, ref := range refs {
+		if ctx.Err() != nil {
+			break
+		}
 		l.linkRef(ref)
 	}
 	SortEdges(l.edges)

@@ -31,7 +31,8 @@ func (d Decl) slot(what, name string) hash { return hash(d.key()).text(d.File.Pa
 // children returns the symbols of that name written directly in scope.
 func (q *query) children(scope Decl, name string) []Decl {
 	q.noteIn(scope, "symbol", name)
-	return scope.File.index().children[slot{scope.Index, name}]
+	children := scope.File.index().children[slot{scope.Index, name}]
+	return children[:min(len(children), maxParts)]
 }
 
 // declared is children without the fields of inline types.

@@ -15,7 +15,10 @@ func (q *query) member(v value, name string, w want) value {
 		if len(v.spaces) > 0 {
 			return q.language.inModule(q, value{spaces: v.spaces}, name, w)
 		}
-		for _, d := range v.decls {
+		for i, d := range v.decls {
+			if i > 0 && d.sameSymbol(v.decls[i-1]) {
+				continue
+			}
 			if found := q.ofDecl(d, name, w, v.instance); found.known() {
 				return found
 			}
@@ -126,6 +129,15 @@ func (q *query) parts(d Decl) []Decl {
 	if s == nil || !d.File.merges(d.Index) || s.Kind.IsCallable() {
 		return []Decl{d}
 	}
+	d.Index, _ = d.File.IndexOf(d.key()) // so that the parts in one file share the answer
+	if parts := q.once(stepParts, d, "", anything, func() value { return valueOf(q.findParts(d)...) }).decls; len(parts) > 0 {
+		return parts
+	}
+	return []Decl{d}
+}
+
+func (q *query) findParts(d Decl) []Decl {
+	s := d.symbol()
 	var namesakes []Decl
 	if s.Flags.Has(syntax.Partial) && d.File.atTop(d.Index) {
 		namesakes = q.inTable(scopeName(syntax.CSharp, d.File.namespace(s.Parent)), "", s.Name)
@@ -134,11 +146,7 @@ func (q *query) parts(d Decl) []Decl {
 			namesakes = append(namesakes, q.declared(parent, s.Name)...)
 		}
 	}
-	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(other Decl) bool { return other.key() != d.key() })
-	if len(namesakes) == 0 {
-		return []Decl{d}
-	}
-	return namesakes
+	return slices.DeleteFunc(namesakes, func(other Decl) bool { return other.key() != d.key() })
 }
 
 // inherited returns the direct parents of the types, classes before interfaces.
@@ -204,7 +212,7 @@ func (q *query) parentNamed(d Decl, name string) []Decl {
 func distinct(decls []Decl) []Decl {
 	var list []Decl
 	for _, d := range decls {
-		if !slices.ContainsFunc(list, func(have Decl) bool { return have == d || d.File != nil && have.File != nil && have.key() == d.key() }) {
+		if len(list) < maxParts && !slices.ContainsFunc(list, d.sameSymbol) {
 			list = append(list, d)
 		}
 	}

@@ -21,6 +21,9 @@ func (q *query) name(at Decl, name string, w want) value {
 	}
 	return q.once(stepName, at, name, w, func() value {
 		for scope := at; ; scope = scope.parent() {
+			if scope != at && scope.Index == syntax.None && isScript(at.File.Language) {
+				return q.name(scope, name, w) // so that the file's symbols share the answer
+			}
 			if v := q.inScope(scope, at, name, w); v.known() {
 				return v
 			}

@@ -84,6 +84,8 @@ const (
 	// maxDecls bounds what one name may stand for: overloads, or one declaration
 	// for each platform.
 	maxDecls = 64
+	// maxParts bounds the parts of a partial class, and a Rust type's impl blocks.
+	maxParts = 1024
 )
 
 // query is the work on one file, or one question. Its memory is not shared, so
@@ -115,6 +117,7 @@ const (
 	stepModule
 	stepParents
 	stepImpls
+	stepParts
 	stepPublic
 )
 
@@ -133,7 +136,11 @@ func (q *query) once(s step, at Decl, name string, w want, answer func() value) 
 	q.depth++
 	v := answer()
 	q.depth--
-	v.decls = slices.Clip(v.decls[:min(len(v.decls), maxDecls)])
+	bound := maxDecls
+	if s == stepImpls || s == stepParts {
+		bound = maxParts
+	}
+	v.decls = slices.Clip(v.decls[:min(len(v.decls), bound)])
 	q.answers[key] = v
 	return v
 }

@@ -230,14 +230,12 @@ func (q *query) impls(d Decl) []Decl {
 	if s == nil || d.File.Language != syntax.Rust || !s.Kind.IsType() {
 		return nil
 	}
-	key := question{step: stepImpls, file: d.File, index: d.Index}
-	if known, ok := q.answers[key]; ok {
-		return known.decls
-	}
-	q.answers[key] = value{}
-	namesakes := q.inTable(rustImpls, "", s.Name)
+	return q.once(stepImpls, d, "", anything, func() value { return valueOf(q.findImpls(d)...) }).decls
+}
+
+func (q *query) findImpls(d Decl) []Decl {
 	var inherent, forTraits []Decl
-	for _, impl := range namesakes {
+	for _, impl := range q.inTable(rustImpls, "", d.symbol().Name) {
 		// A name that cannot be followed lost its path, as in "impl crate::a::T".
 		if types := q.implType(impl).decls; len(types) > 0 && !slices.Contains(types, d) || len(types) == 0 && !q.sameCrate(impl, d) {
 			continue
@@ -248,8 +246,7 @@ func (q *query) impls(d Decl) []Decl {
 			forTraits = append(forTraits, impl)
 		}
 	}
-	q.answers[key] = valueOf(slices.Clip(append(inherent, forTraits...))...)
-	return q.answers[key].decls
+	return append(inherent, forTraits...)
 }
 
 func (q *query) sameCrate(a, b Decl) bool {

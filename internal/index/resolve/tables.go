@@ -223,6 +223,10 @@ func (d Decl) key() Key {
 	return d.File.Keys[d.Index]
 }
 
+func (d Decl) sameSymbol(other Decl) bool {
+	return d == other || d.File != nil && other.File != nil && d.key() == other.key()
+}
+
 func (d Decl) is(kind syntax.Kind) bool { return d.symbol() != nil && d.symbol().Kind == kind }
 
 func (d Decl) isCallable() bool { return d.symbol() != nil && d.symbol().Kind.IsCallable() }
