@@ -106,9 +106,9 @@ func (p Passage) appendTo(data []byte) []byte {
 	for _, n := range []int{p.StartLine, p.EndLine - p.StartLine, p.Line, int(p.Marks)} {
 		data = binary.AppendUvarint(data, uint64(n))
 	}
-	var print [8]byte
-	binary.LittleEndian.PutUint64(print[:], p.print)
-	for _, s := range []string{p.Symbol, string(p.Kind), p.Release, string(print[:])} {
+	var digest [8]byte
+	binary.LittleEndian.PutUint64(digest[:], p.print)
+	for _, s := range []string{p.Symbol, string(p.Kind), p.Release, string(digest[:])} {
 		data = append(binary.AppendUvarint(data, uint64(len(s))), s...)
 	}
 	return data
@@ -126,11 +126,11 @@ func decodePassages(data []byte) ([]Passage, error) {
 		p := Passage{StartLine: d.number()}
 		p.EndLine, p.Line, p.Marks = p.StartLine+d.number(), d.number(), Marks(d.number())
 		p.Symbol, p.Kind, p.Release = text(), syntax.Kind(text()), text()
-		print := d.bytes()
-		if d.failed || len(print) != 8 || p.StartLine < 1 {
+		digest := d.bytes()
+		if d.failed || len(digest) != 8 || p.StartLine < 1 {
 			return nil, index.ErrDamaged
 		}
-		p.print = binary.LittleEndian.Uint64(print)
+		p.print = binary.LittleEndian.Uint64(digest)
 		passages = append(passages, p)
 	}
 	return passages, nil
