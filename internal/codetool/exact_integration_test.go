@@ -57,14 +57,15 @@ func TestIntegrationLanguageServers(t *testing.T) {
 					p.mustBeUntouched()
 				}
 			})
-			if c.optional { // these two show that the traps work
+			if c.language != "typescript" { // whose servers install nothing even then
 				t.Run("trusted", func(t *testing.T) {
 					p := newTrapped(t, c.language)
 					config.Trust = true
 					t.Setenv("CARGO_NET_OFFLINE", "true")
+					t.Setenv("GOPROXY", "off")
 					exactFixture(t, codebase.Spec{Dir: p.dir, Working: true}, config).ask(strings.Split(p.script[0], " =")[0])
 					if len(contents(t, p.marks)) == 0 {
-						t.Error("a trusted project was not built")
+						t.Error("no trap was sprung, so they prove nothing")
 					}
 				})
 			}

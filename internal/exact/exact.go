@@ -100,7 +100,7 @@ func declared(about check.Result) finder {
 		}
 		meant := check.Prefer(onLine, func(s index.Symbol) bool { return s.Column == about.Location.Column })[0]
 		return slices.DeleteFunc(symbols, func(s index.Symbol) bool {
-			return s.Index != meant.Index && (s.Qualified != meant.Qualified || s.Parent != meant.Parent || s.Kind == syntax.Impl)
+			return s.Qualified != meant.Qualified || s.Kind == syntax.Impl
 		})
 	}
 }

@@ -85,8 +85,8 @@ func (p *pass) uses(symbols []index.Symbol, asParent bool) ([]lsp.Place, error) 
 }
 
 // settle asks what the name at each site means. A site's symbols are those that
-// the server listed it as a use of. They count only if its answer here is no
-// symbol of ours, since such lists take in the uses of overriding methods too.
+// the server listed it as a use of. They count only if its answer here says
+// nothing else, since such lists take in the uses of related methods too.
 func (p *pass) settle(sites map[lsp.Place][]index.Symbol) error {
 	places := slices.SortedFunc(maps.Keys(sites), lsp.Place.Compare)
 	answers := make([][]lsp.Place, len(places))
@@ -105,11 +105,10 @@ func (p *pass) settle(sites map[lsp.Place][]index.Symbol) error {
 	}
 	for i, place := range places {
 		to := p.symbolsMeant(place, answers[i])
-		if len(to) == 0 {
-			to = sites[place]
-		}
-		if len(to) == 0 && slices.Equal(answers[i], []lsp.Place{{}}) {
+		if slices.Equal(answers[i], []lsp.Place{{}}) {
 			to = []index.Symbol{p.foreign(place)}
+		} else if len(to) == 0 {
+			to = sites[place]
 		}
 		if len(to) > 0 {
 			p.settled[place] = index.Use{In: p.enclosing(place), Line: place.Line, Column: place.Column, Kind: kindOf(p.file(place.File).refs[place]), To: to}
