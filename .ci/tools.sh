@@ -24,6 +24,13 @@ node_tools() {
   npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$prefix" "$@"
 }
 
+# onnx_runtime installs the library that embedding models run on, which has no program to look for.
+onnx_runtime() {
+  export SEARCH_DOCS_EMBED_RUNTIME=${SEARCH_DOCS_EMBED_RUNTIME:-$tools/onnx}
+  [ -e "$SEARCH_DOCS_EMBED_RUNTIME" ] ||
+    micromamba create --yes --quiet --prefix "$SEARCH_DOCS_EMBED_RUNTIME" --channel conda-forge 'onnxruntime-cpp=1.24.2=*cpu'
+}
+
 install_tools() {
   conda gopls gopls --no-deps gopls=0.20.0
   node_tools tsgo tsgo @typescript/native-preview@7.0.0-dev.20260707.2
@@ -35,4 +42,5 @@ install_tools() {
   conda python pip python pip
   conda rust cargo rust
   conda maven mvn maven openjdk
+  onnx_runtime
 }

@@ -77,14 +77,14 @@ type network struct {
 }
 
 func newNetwork(library string, f files, words *tokenizer) (_ *network, err error) {
+	if _, err := CheckRuntime(library); err != nil {
+		return nil, err
+	}
 	n := &network{most: words.most - 2, firstToken: f.firstToken}
 	if n.first, err = words.id("[CLS]"); err != nil {
 		return nil, err
 	}
 	if n.last, err = words.id("[SEP]"); err != nil {
-		return nil, err
-	}
-	if _, err := CheckRuntime(library); err != nil {
 		return nil, err
 	}
 	inputs, outputs, err := ort.GetInputOutputInfoWithONNXData(f.weights)

@@ -28,8 +28,10 @@ func TestScripts(t *testing.T) {
 			env.Setenv("SEARCH_DOCS_CACHE_DIR", filepath.Join(env.WorkDir, ".cache"))
 			env.Setenv("SEARCH_DOCS_CONFIG_DIR", filepath.Join(env.WorkDir, ".config"))
 			env.Setenv("SEARCH_DOCS_GUESS_URLS", "false")
+			model, err := filepath.Abs("../../embed/testdata/pottery")
+			env.Setenv("TINY_MODEL", model)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			return nil
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "field": field},
 	})

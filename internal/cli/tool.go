@@ -54,7 +54,9 @@ func (a *app) toolCommand() *cobra.Command {
 		if len(args) == 2 && args[1] == "-" {
 			return a.streamTool(cmd.Context(), tool)
 		}
-		result, err := tool.Invoke(cmd.Context(), json.RawMessage(strings.Join(args[1:], "")))
+		ctx, stop := a.showProgress(cmd.Context())
+		result, err := tool.Invoke(ctx, json.RawMessage(strings.Join(args[1:], "")))
+		stop()
 		if err != nil {
 			return err
 		}

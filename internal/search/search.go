@@ -6,8 +6,9 @@
 //
 //  1. recall scores passages and their files by BM25, from the postings alone;
 //  2. rank adds what their names and paths say, and what the query's [Intent] prefers;
-//  3. read opens the best to look for phrases and error messages, and folds the
-//     copies that several builds of one package hold.
+//  3. read opens the best to look for phrases and error messages, compares
+//     them by meaning if there is an [Embedder], and folds the copies that
+//     several builds of one package hold.
 //
 // docs/search.md describes each signal.
 package search
@@ -127,7 +128,7 @@ func (s *Searcher) search(ctx context.Context, r *request) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
-	found := Results{Intent: r.intent, Names: r.names, Warnings: s.warnings}
+	found := Results{Intent: r.intent, Names: r.names}
 	for i, name := range r.names {
 		var matched [maxConcepts]float64
 		r.overlap(name.Qualifier+" "+name.Text, &matched)
@@ -140,6 +141,7 @@ func (s *Searcher) search(ctx context.Context, r *request) (Results, error) {
 	}
 	s.rank(r, candidates)
 	found.Hits, found.Truncated, err = s.read(ctx, r, candidates)
+	found.Warnings = s.warnings
 	return found, err
 }
 

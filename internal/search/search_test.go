@@ -242,3 +242,27 @@ func TestVectors(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeSourceEmbedsOnlyWhatWordsFind(t *testing.T) {
+	var pots strings.Builder
+	for i := range 1100 {
+		fmt.Fprintf(&pots, "# Pot %d\n\nGlazed in shade %d.\n\n", i, i)
+	}
+	files := testkit.Files{"pots.md": pots.String(), "a.md": "The wheel gets hot.\n", "b.md": "The kiln gets hot.\n"}
+	model := &topics{words: [][]string{{"kiln", "oven"}, {"wheel"}}}
+	source := open(t, codebase.Config{CacheDir: t.TempDir(), Embedder: model}, testkit.Folder(t, files))
+
+	if find(t, source, search.Query{Text: "Kiln"}); model.embedded != 0 {
+		t.Errorf("a bare name called the model for %d texts", model.embedded)
+	}
+	if got := filesOf(find(t, source, search.Query{Text: "hot oven"})); !slices.Equal(got, []string{"b.md", "a.md"}) {
+		t.Errorf("meaning did not break the tie: %v", got)
+	}
+	if find(t, source, search.Query{Text: "glazed pots"}); model.embedded != 1+2+20 {
+		t.Errorf("embedded %d texts, want a probe and the best of each query", model.embedded)
+	}
+	model.fail = errors.New("the runtime is missing")
+	if found := find(t, source, search.Query{Text: "hot oven"}); len(found.Hits) != 2 || len(found.Warnings) != 1 {
+		t.Errorf("a failing model gave %v with warnings %q", filesOf(found), found.Warnings)
+	}
+}
