@@ -12,14 +12,15 @@ import (
 )
 
 // Embedding is dear, so a model reads only the passages that words rank best, and
-// a query costs the same in a source of any size. Only a small source is embedded
-// whole, which lets a passage be found that has no word of the query.
+// a query costs the same in a source of any size. Only if words find next to nothing
+// is a small source embedded whole, for passages that have no word of the query.
 const (
 	comparedPassages = 20
 	smallSource      = 1000 // passages
 	nearestPassages  = 10
-	// vectorWeight is what the passage nearest in meaning gains.
-	vectorWeight = 0.6
+	// vectorWeight is what the passage nearest in meaning gains. More than this
+	// overrules the words too often.
+	vectorWeight = 0.25
 )
 
 // Meaning is the vector channel.
@@ -51,8 +52,11 @@ func (s *Searcher) Prepare(ctx context.Context) ([]string, error) {
 	return s.warnings, err
 }
 
+// wantsMeaning leaves out the queries that turn on a name or a message, which
+// words match better.
 func (s *Searcher) wantsMeaning(r *request) bool {
-	return s.meaning != nil && r.intent != Symbol && r.on(signalVector)
+	exact := r.intent == Symbol || r.intent == Reference || r.intent == PastedError
+	return s.meaning != nil && !exact && r.on(signalVector)
 }
 
 // survive turns a failure of the vector channel into a warning: it costs only the channel.
@@ -87,9 +91,9 @@ func (s *Searcher) wholeSource(allowed map[int64]bool) ([]match, error) {
 }
 
 // nearest returns the passages of a small source that are closest in meaning to
-// the query, each with its rank.
-func (s *Searcher) nearest(ctx context.Context, r *request, allowed map[int64]bool) ([]match, error) {
-	if !s.wantsMeaning(r) {
+// the query, each with its rank, unless words have found enough.
+func (s *Searcher) nearest(ctx context.Context, r *request, allowed map[int64]bool, found int) ([]match, error) {
+	if !s.wantsMeaning(r) || found >= nearestPassages {
 		return nil, nil
 	}
 	passages, err := s.wholeSource(allowed)
@@ -147,7 +151,7 @@ func ranks(values []float64) []int {
 // reciprocal is the worth of a rank, from 1 downwards. Cosines mean something
 // different for every model, so the vector channel is fused by its ranks alone.
 func reciprocal(rank int) float64 {
-	const k = 10.0
+	const k = 2.0
 	if rank == 0 {
 		return 0
 	}

@@ -71,7 +71,7 @@ func (s *Searcher) recall(ctx context.Context, r *request) ([]*candidate, error)
 			passages.add(w.match, w.worth)
 		}
 	}
-	near, err := s.nearest(ctx, r, allowed)
+	near, err := s.nearest(ctx, r, allowed, len(passages.kept))
 	if err != nil {
 		return nil, err
 	}
