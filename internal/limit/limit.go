@@ -50,6 +50,20 @@ const (
 	ServerBytes = 4 << 30
 	// Sources bounds the sources of one run.
 	Sources = 4
+	// PageBytes bounds a web page, a search reply or a file given to a report, once decompressed.
+	PageBytes = 32 << 20
+	// PageElements bounds the elements of an HTML page.
+	PageElements = 200_000
+	// PDFPages bounds the pages of a PDF, and PDFPageBytes the unpacked content of one.
+	PDFPages     = 2000
+	PDFPageBytes = 4 << 20
+	// Redirects bounds the redirects that lead to a page.
+	Redirects = 10
+	// ReportInputs bounds the URLs, files and libraries given to a report, and the sources that it takes.
+	ReportInputs = 50
+	// ReportDepth bounds a report's rounds of searching, and ReportBreadth the queries of one.
+	ReportDepth   = 5
+	ReportBreadth = 10
 )
 
 // Exceeded reports that what is larger than bound, which counts unit.

@@ -1,0 +1,70 @@
+package web
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Passage is a stretch of a page's text, exactly as it stands there but for the
+// space around it.
+type Passage struct {
+	// Heading is the nearest one above it.
+	Heading string
+	Text    string
+}
+
+// Split cuts text at its headings, and then what is longer than size bytes at
+// paragraphs, lines, sentences and words, whichever first makes it fit.
+func Split(text string, size int) []Passage {
+	var passages []Passage
+	heading, start, at, fenced := "", 0, 0, false
+	add := func(end int) {
+		for _, part := range cut(text[start:end], max(size, utf8.UTFMax), []string{"\n\n", "\n", ". ", " "}) {
+			if part = strings.TrimSpace(part); part != "" {
+				passages = append(passages, Passage{heading, part})
+			}
+		}
+	}
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
+			fenced = !fenced
+		}
+		if title := headingOf(line); title != "" && !fenced {
+			add(at)
+			heading, start = title, at+len(line)
+		}
+		at += len(line)
+	}
+	add(at)
+	return passages
+}
+
+// headingOf returns the title of a Markdown heading, or "" for any other line.
+func headingOf(line string) string {
+	if title := strings.TrimLeft(line, "#"); len(title) < len(line) && strings.HasPrefix(title, " ") {
+		return strings.TrimSpace(title)
+	}
+	return ""
+}
+
+// cut packs the pieces between the first separator into parts of at most size
+// bytes. A piece that is too long by itself is cut at the next separator.
+func cut(text string, size int, separators []string) (parts []string) {
+	for len(text) > size {
+		end := size
+		if len(separators) == 0 {
+			for end > size-utf8.UTFMax+1 && !utf8.RuneStart(text[end]) {
+				end--
+			}
+		} else if last := strings.LastIndex(text[:size], separators[0]); last >= 0 {
+			end = last + len(separators[0])
+		} else {
+			piece, _, _ := strings.Cut(text, separators[0])
+			end = min(len(piece)+len(separators[0]), len(text))
+			parts, text = append(parts, cut(text[:end], size, separators[1:])...), text[end:]
+			continue
+		}
+		parts, text = append(parts, text[:end]), text[end:]
+	}
+	return append(parts, text)
+}

@@ -1,0 +1,146 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+// The titles of the sections that every report has.
+const (
+	abstract     = "Abstract"
+	contents     = "Table of Contents"
+	introduction = "Introduction"
+	methodology  = "Methodology"
+	limitations  = "Limitations"
+	learnings    = "Key Learnings"
+	references   = "References"
+)
+
+// assemble adds to the written parts those that state facts about the run, which no model writes.
+func (w writing) assemble(p parts, verdict Verdict) Report {
+	r := Report{
+		RunID: w.RunID, Title: text.Clip(cmp.Or(collapse(w.Draft.Title), collapse(w.Request.Topic)), maxTitleBytes), Digest: w.Digest,
+		Omitted: append([]Omission{}, w.Omitted...), Verdict: verdict, Answers: w.Answers, Usage: w.Usage,
+	}
+	for _, i := range slices.Sorted(slices.Values(w.Chosen)) {
+		source := w.Pool[i].Source
+		source.ID = w.idOf(i)
+		r.Sources = append(r.Sources, source)
+	}
+	stated := func(title, body string) Section { return Section{title, body, []int{}, []Quote{}} }
+	listed := slices.Concat([]Section{p.introduction}, p.body,
+		[]Section{stated(methodology, w.methodology(r)), stated(limitations, w.limitations(r)), p.learnings})
+	listed = append(listed, stated(references, r.references(append([]Section{p.abstract}, listed...))))
+	var entries []string
+	for i, section := range listed {
+		entries = append(entries, fmt.Sprintf("%d. [%s](#%s)", i+1, plain(section.Title), anchor(section.Title)))
+	}
+	r.Sections = append([]Section{p.abstract, stated(contents, strings.Join(entries, "\n"))}, listed...)
+	r.Markdown = "# " + plain(r.Title) + "\n\n" + verdict.markdown() + "\n"
+	for _, section := range r.Sections {
+		r.Markdown += "\n## " + plain(section.Title) + "\n\n" + section.Body + "\n"
+	}
+	return r
+}
+
+func (v Verdict) markdown() string {
+	head := "passed"
+	if !v.Passed {
+		head = "FAILED. Read this report with care"
+	} else if v.Repaired {
+		head = "passed after one repair"
+	}
+	out := "> **Verdict: " + head + ".**"
+	for _, reason := range slices.Concat(v.Reasons, v.Shortfalls) {
+		out += "\n> - " + plain(reason)
+	}
+	return out
+}
+
+func (w writing) methodology(r Report) string {
+	var steps, libraries []string
+	if len(w.Services) > 0 {
+		steps = append(steps, fmt.Sprintf("The web was searched with %s, in %s, for “%s”.",
+			plain(strings.Join(w.Services, " and ")), count(w.Round, "round"), plain(strings.Join(w.Asked, "”, “"))))
+	}
+	for _, source := range r.Sources {
+		if source.Library != nil {
+			libraries = appendNew(libraries, plain(fmt.Sprintf("%s (%s)", source.Library.Label(), describeLibrary(*source.Library))))
+		}
+	}
+	if len(libraries) > 0 {
+		steps = append(steps, fmt.Sprintf("These libraries' own files were searched for “%s”:\n  - %s", plain(w.Aspect), strings.Join(libraries, "\n  - ")))
+	}
+	steps = append(steps, fmt.Sprintf("Of %s gathered, %d were taken, by authority and relevance.", count(len(w.Pool), "source"), len(w.Chosen)))
+	if len(w.Pool) == len(w.Chosen) {
+		steps[len(steps)-1] = fmt.Sprintf("Every source that bore on the topic was taken: %d in all.", len(w.Chosen))
+	}
+	if w.Digest {
+		steps = append(steps, "Passages were picked by the words that they share with the topic. A program checked the structure and the citations.")
+	} else {
+		steps = append(steps, "A model drew findings from the sources and wrote the text from them. "+
+			"A program checked the structure, length and citations, and the model was asked to judge tone and support.")
+	}
+	if len(w.Answers) > 0 {
+		return bullets(append(steps, "Each quote was checked against the text that was fetched, except those marked †."))
+	}
+	return bullets(append(steps, "Each quote was checked against the text that was fetched."))
+}
+
+func (w writing) limitations(r Report) string {
+	var items []string
+	if w.Digest {
+		items = append(items, "No model wrote this digest, so it neither compares nor weighs what it quotes, and misses what is said in other words.")
+	} else {
+		items = append(items, "A checked quote shows that a source says so, not that it is true. The text around the quotes is a model's.")
+	}
+	if len(w.Answers) > 0 {
+		items = append(items, "Citations marked † are "+w.Answers[0].Provider+"'s, not checked by us: their pages were not fetched, and their quotes are of its answer.")
+	}
+	if len(w.Services) == 0 {
+		items = append(items, "The web was not searched.")
+	}
+	items = slices.Concat(items, r.Verdict.Shortfalls, w.Limits)
+	for _, o := range w.Omitted {
+		items = append(items, fmt.Sprintf("Left out: %s: %s", text.Clip(o.What, 2*maxTitleBytes), sentence(o.Why)))
+	}
+	for i, item := range items {
+		items[i] = plain(item)
+	}
+	return bullets(items)
+}
+
+// references lists each source, with the quotes that a model's text rests on. A
+// digest shows its quotes in place.
+func (r Report) references(sections []Section) string {
+	var blocks []string
+	for _, source := range r.Sources {
+		entry := fmt.Sprintf("%d. %s (authority %.1f)", source.ID, link(source.Title, source.URL), source.Authority)
+		if source.Kind == KindProvider {
+			entry += " † the provider's citation, not checked by us"
+		}
+		var quotes []string
+		for _, section := range sections {
+			for _, q := range section.Quotes {
+				if q.Source == source.ID && !r.Digest {
+					quotes = appendNew(quotes, strings.TrimSuffix(fmt.Sprintf("\n    - “%s” (%s)", plain(q.Text), plain(q.Place)), " ()"))
+				}
+			}
+		}
+		blocks = append(blocks, entry+strings.Join(quotes, ""))
+	}
+	out := strings.Join(blocks, "\n")
+	for _, answer := range r.Answers {
+		var links []string
+		for _, l := range answer.Links {
+			links = append(links, link(cmp.Or(l.Title, "A page"), l.URL))
+		}
+		out += fmt.Sprintf("\n\n### %s's answer †\n\n%s\n\nIts links: %s. Its searches: “%s”.",
+			plain(answer.Provider), blockQuote(answer.Text), strings.Join(links, ", "), plain(strings.Join(answer.Queries, "”, “")))
+	}
+	return out
+}

@@ -1,0 +1,158 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+// parts are the written sections, citing sources.
+type parts struct {
+	abstract, introduction, learnings Section
+	body                              []Section
+}
+
+var (
+	// markup matches, in order, what a draft may hold that is not plain prose: a
+	// code block, a code span, a citation of findings, any other citation, a
+	// quotation of some length, and a URL. A digest's own escapes come first.
+	markup = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("\\\\.|(?ms:^````+.*?^````+$|^```.*?^```$)|``.+?``|`[^`\n]+`" +
+			`| ?\[F\d+(?:[,;] *F?\d+)*\]| \[\^?\d+†?(?:[,;-] *\d+)*\]|"[^"\n]*"|“[^”\n]*”|https?://[^\s<>()\[\]]*[^\s<>()\[\].,;:]`)
+	})
+	digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+	// forged is what would let a model's prose make a heading, a link, an image, HTML or a citation.
+	forged = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^ {0,3}(?:#|=+ *$|-+ *$|~~~)|[\\[<`]") })
+)
+
+// quotationWords is the length from which words in quotation marks are a quote, not a term.
+const quotationWords = 5
+
+// resolve turns the draft's citations of findings into citations of sources.
+// Whatever rests on nothing that was read is removed, and counts against the draft.
+func (w writing) resolve(verdict *Verdict) parts {
+	section := func(title, body string) Section {
+		c := citer{writing: w, verdict: verdict, Section: Section{Title: collapse(text.Inert(title)), Citations: []int{}, Quotes: []Quote{}}}
+		c.Body = c.rewrite(strings.TrimSpace(text.Inert(strings.ReplaceAll(body, "\r\n", "\n"))))
+		return c.Section
+	}
+	var list []string
+	for _, learning := range w.Draft.Learnings {
+		list = append(list, "- "+collapse(learning))
+	}
+	p := parts{abstract: section(abstract, w.Draft.Abstract), introduction: section(introduction, w.Draft.Introduction)}
+	for _, s := range w.Draft.Sections {
+		p.body = append(p.body, section(s.Title, s.Body))
+	}
+	p.learnings = section(learnings, strings.Join(list, "\n"))
+	return p
+}
+
+// citer rewrites one section.
+type citer struct {
+	Section
+	writing writing
+	verdict *Verdict
+}
+
+func (c *citer) rewrite(body string) string {
+	var out strings.Builder
+	last := 0
+	for _, at := range markup().FindAllStringIndex(body, -1) {
+		out.WriteString(c.prose(body[last:at[0]]) + c.mark(body[at[0]:at[1]]))
+		last = at[1]
+	}
+	return out.String() + c.prose(body[last:])
+}
+
+func (c *citer) prose(s string) string {
+	return forged().ReplaceAllStringFunc(s, func(found string) string { return `\` + strings.TrimLeft(found, " ") })
+}
+
+func (c *citer) mark(m string) string {
+	switch bare := strings.TrimPrefix(m, " "); {
+	case strings.HasPrefix(bare, "[F"):
+		return c.cite(bare)
+	case strings.HasPrefix(bare, "["):
+		return c.refuse("cites "+bare+", which is no finding", "")
+	case strings.HasPrefix(m, "```") && strings.Contains(m, "\n"):
+		if code := m[strings.IndexByte(m, '\n'):strings.LastIndexByte(m, '\n')]; !c.writing.Digest && !c.wasRead(code) {
+			return c.refuse("has a code block that is in no source", "")
+		}
+	case strings.HasPrefix(m, "http") && !c.writing.Digest && !c.wasRead(m):
+		return c.refuse("gives a URL that is in no source", "(URL removed)")
+	case strings.HasPrefix(m, `"`) || strings.HasPrefix(m, "“"):
+		return c.quotation(m)
+	}
+	return m
+}
+
+// quotation takes the marks off words that no source has. The words may hold more markup.
+func (c *citer) quotation(m string) string {
+	runes := []rune(m)
+	inner := string(runes[1 : len(runes)-1])
+	words := strings.TrimRight(markupless(inner), " .,;")
+	if !c.writing.Digest && len(strings.Fields(words)) >= quotationWords && !c.wasRead(words) {
+		return c.refuse("quotes words that are in no source", c.rewrite(inner))
+	}
+	return string(runes[0]) + c.rewrite(inner) + string(runes[len(runes)-1])
+}
+
+// markupless drops the citations inside a quotation.
+func markupless(s string) string {
+	return markup().ReplaceAllStringFunc(s, func(m string) string {
+		if strings.HasPrefix(strings.TrimPrefix(m, " "), "[F") {
+			return ""
+		}
+		return m
+	})
+}
+
+// cite books the findings of one citation, checking each quote once more, and returns their sources' marks.
+func (c *citer) cite(citation string) string {
+	var marks []string
+	for _, number := range digits().FindAllString(citation, -1) {
+		n, _ := strconv.Atoi(number)
+		if n < 1 || n > len(c.writing.Findings) {
+			c.refuse("cites [F"+number+"], which is no finding", "")
+			continue
+		}
+		f := c.writing.Findings[n-1]
+		p, id := c.writing.passageOf(f), c.writing.idOf(f.Document)
+		if !p.holds(f.Quote) {
+			c.refuse("cites a quote that is not in its source", "")
+			continue
+		}
+		if quote := (Quote{id, f.Quote, p.place(f.Quote)}); !slices.Contains(c.Quotes, quote) {
+			c.Quotes, c.Citations = append(c.Quotes, quote), append(c.Citations, id)
+		}
+		marks = appendNew(marks, " "+markOf(id, c.writing.Pool[f.Document].Kind))
+	}
+	return strings.Join(marks, "")
+}
+
+func (c *citer) wasRead(quote string) bool {
+	return slices.ContainsFunc(c.writing.Chosen, func(i int) bool {
+		return slices.ContainsFunc(c.writing.Pool[i].Passages, func(p passage) bool { return p.holds(quote) })
+	})
+}
+
+func (c *citer) refuse(fault, instead string) string {
+	c.verdict.fail(fmt.Sprintf("“%s” %s.", c.Title, fault), "Cite, quote and link only what the findings hold.")
+	return instead
+}
+
+// idOf returns the number under which a chosen document is listed.
+func (j *job) idOf(document int) int { return slices.Index(slices.Sorted(slices.Values(j.Chosen)), document) + 1 }
+
+func markOf(id int, kind Kind) string {
+	if kind == KindProvider {
+		return fmt.Sprintf("[%d†]", id)
+	}
+	return fmt.Sprintf("[%d]", id)
+}

@@ -1,0 +1,84 @@
+package report
+
+import (
+	_ "embed"
+	"fmt"
+	"html"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+)
+
+// page has {{title}} and {{body}}. Its policy lets it load and run nothing.
+//
+//go:embed page.html
+var page string
+
+// citationOrCode matches a citation, and the elements in which brackets are not one.
+var citationOrCode = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)<code.*?</code>|<blockquote>.*?</blockquote>|<a .*?</a>| \[(\d+)†?\]`)
+})
+
+// HTML returns the report as one page that needs no other file and no script.
+func (r Report) HTML() string {
+	markdown := goldmark.New(goldmark.WithExtensions(extension.Table))
+	render := func(source string) string {
+		var out strings.Builder
+		_ = markdown.Convert([]byte(source), &out) // only its writer can fail; raw HTML is left out
+		return out.String()
+	}
+	var body strings.Builder
+	fmt.Fprintf(&body, "<h1>%s</h1>\n<div class=\"verdict passed-%t\">%s</div>\n", html.EscapeString(r.Title), r.Verdict.Passed, render(r.Verdict.markdown()))
+	for i, section := range r.Sections {
+		content := r.linkCitations(render(section.Body), section)
+		if i == len(r.Sections)-1 {
+			content = r.anchorSources(content)
+		}
+		fmt.Fprintf(&body, "<section id=\"%s\">\n<h2>%s</h2>\n%s</section>\n", anchor(section.Title), html.EscapeString(section.Title), content)
+	}
+	for _, answer := range r.Answers {
+		if answer.Suggestions != "" { // the provider's own HTML, which its terms require to be shown
+			fmt.Fprintf(&body, "<iframe title=\"Search suggestions\" sandbox=\"allow-popups allow-popups-to-escape-sandbox\" srcdoc=\"%s\"></iframe>\n",
+				html.EscapeString(`<base target="_blank">`+answer.Suggestions))
+		}
+	}
+	return strings.NewReplacer("{{title}}", html.EscapeString(r.Title), "{{body}}", body.String()).Replace(page)
+}
+
+// linkCitations leads each citation to its reference, and shows its quotes on hovering.
+func (r Report) linkCitations(content string, section Section) string {
+	return citationOrCode().ReplaceAllStringFunc(content, func(m string) string {
+		id, _ := strconv.Atoi(strings.Trim(m, " []†"))
+		var quotes []string
+		for _, q := range section.Quotes {
+			if q.Source == id && !r.Digest {
+				quotes = append(quotes, "“"+collapse(q.Text)+"”")
+			} else if q.Source == id {
+				quotes = []string{r.Sources[id-1].Title}
+			}
+		}
+		if len(quotes) == 0 {
+			return m
+		}
+		return fmt.Sprintf(`&nbsp;<a class="cite" href="#source-%d" title="%s">%s</a>`, id, html.EscapeString(strings.Join(quotes, "\n")), m[1:])
+	})
+}
+
+// anchorSources names the items of the outer list of the References.
+func (r Report) anchorSources(content string) string {
+	var out strings.Builder
+	id, nested := 0, false
+	for line := range strings.Lines(content) {
+		nested = (nested || strings.HasPrefix(line, "<ul>")) && !strings.HasPrefix(line, "</ul>")
+		if rest, isItem := strings.CutPrefix(line, "<li>"); isItem && !nested && id < len(r.Sources) {
+			id++
+			line = fmt.Sprintf(`<li id="source-%d">%s`, id, rest)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}

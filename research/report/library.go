@@ -1,0 +1,76 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/research"
+)
+
+// librarySteps keeps an agent's reading of one library within a report's time.
+const librarySteps = 4
+
+// readLibrary asks the research machine, and makes a source of each file that it
+// cites. Only the evidence is used, which that machine cut from the files.
+func (m *Machine) readLibrary(ctx context.Context, r Request, library research.Request, question string) (haul, error) {
+	library.Query, library.Untrusted = question, library.Untrusted || r.Untrusted
+	library.ProjectDir, library.Ecosystem = cmp.Or(library.ProjectDir, r.ProjectDir), cmp.Or(library.Ecosystem, r.Ecosystem)
+	library.Budget.Steps = min(librarySteps, m.shared.Budget.Steps)
+	outcome := m.library.RunAll(ctx, []research.Request{library})[0]
+	if outcome.Error != nil {
+		return haul{}, outcome.Error
+	}
+	result := *outcome.Result
+	label := result.Metadata.Label()
+	h := haul{usage: result.Usage}
+	for _, warning := range result.Warnings {
+		h.limits = append(h.limits, label+": "+sentence(warning))
+	}
+	if len(result.Evidence) == 0 {
+		return h, leftOut("nothing in " + label + " bears on “" + question + "”")
+	}
+	h.limits = append(h.limits, caveats(result)...)
+	for rank, e := range result.Evidence {
+		h.documents = append(h.documents, document{
+			Source: sourceOf(e, result.Sources[e.Source]), Lane: label, Relevance: 1 / float64(1+rank),
+			Passages: []passage{{Text: e.Excerpt, Heading: e.Relevance, Line: e.StartLine, Rank: rank}},
+		})
+	}
+	return h, nil
+}
+
+func sourceOf(e searchdocs.Evidence, library searchdocs.Metadata) Source {
+	permalink, _, _ := strings.Cut(e.URL, "#")
+	name := library.Label() + "/" + e.File
+	return Source{URL: cmp.Or(permalink, name), Title: name, Authority: libraryAuthority, Kind: KindLibrary, Library: &library}
+}
+
+// caveats returns the notes that head an answer which no model wrote, such as
+// that this version has no such feature.
+func caveats(result research.Result) []string {
+	if result.Usage.Steps > 0 {
+		return nil
+	}
+	blocks := strings.Split(result.Findings, "\n\n")
+	return blocks[:max(0, slices.IndexFunc(blocks, func(block string) bool { return strings.Contains(block, "```") }))]
+}
+
+func nameOf(library research.Request) string {
+	return strings.TrimSuffix(cmp.Or(library.Package, library.URL, library.Dir)+"@"+cmp.Or(library.Version, library.Ref), "@")
+}
+
+// describeLibrary says which copy was read, and why that version.
+func describeLibrary(m searchdocs.Metadata) string {
+	origin := map[searchdocs.Origin]string{
+		searchdocs.OriginInstalled: "the installed copy", searchdocs.OriginRegistry: "the published package",
+		searchdocs.OriginDir: "a local folder", searchdocs.OriginGit: strings.TrimSpace(m.Repository + " " + m.Commit[:min(len(m.Commit), 12)]),
+	}[m.Origin]
+	why := map[searchdocs.VersionFrom]string{
+		searchdocs.FromRequest: "the version asked for", searchdocs.FromProject: "the project's version",
+		searchdocs.FromLatest: "the latest release", searchdocs.FromDefaultBranch: "the default branch",
+	}[m.VersionFrom]
+	return strings.Join(slices.DeleteFunc([]string{string(m.Ecosystem), why, "from " + origin}, func(s string) bool { return s == "" }), ", ")
+}

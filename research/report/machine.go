@@ -1,0 +1,134 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+// MachineName marks a report among the runs of a store.
+const MachineName = "report"
+
+// Machine writes reports, any number at once. It holds nothing that needs closing.
+type Machine struct {
+	options    Options
+	library    *research.Machine
+	shared     research.Options // the library machine's
+	definition *machine.Definition
+}
+
+// NewMachine checks the options and returns a machine that reads libraries
+// through library, and stores its runs beside that one's. It does no I/O.
+func NewMachine(library *research.Machine, options Options) (_ *Machine, err error) {
+	m := &Machine{library: library, shared: library.Options()}
+	if options.Model == nil {
+		options.Model = m.shared.Model
+	}
+	if m.shared.Offline {
+		options.Search = nil
+	}
+	options.Language = cmp.Or(options.Language, "en")
+	options.Bounds = options.Bounds.or(Bounds{Time: m.shared.Budget.Time}).or(DefaultBounds())
+	if err := options.Bounds.check(); err != nil {
+		return nil, err
+	}
+	m.options = options
+	if m.definition, err = m.define(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Run writes one report. With no sources the error is NO_RESULTS.
+func (m *Machine) Run(ctx context.Context, request Request) (Report, error) {
+	request, err := request.complete(m.options.Bounds)
+	if err != nil {
+		return Report{}, err
+	}
+	run := store.Run{ID: uuid.Must(uuid.NewV7()).String(), Machine: MachineName, Query: request.Topic}
+	at, err := inPlan.Checkpoint(job{RunID: run.ID, Request: request})
+	if err == nil {
+		err = m.save(ctx, &run, at)
+	}
+	if err != nil {
+		return Report{}, searchdocs.AsError(err, searchdocs.TypeSession)
+	}
+	return m.drive(ctx, run, request.OnEvent)
+}
+
+// Resume goes on with a run from its last checkpoint, with its whole time
+// anew. A finished run gives its report again. onEvent may be nil.
+func (m *Machine) Resume(ctx context.Context, runID string, onEvent func(research.Event)) (Report, error) {
+	run, err := m.shared.Store.LoadRun(ctx, runID)
+	if err != nil {
+		return Report{}, searchdocs.AsError(err, searchdocs.TypeSession)
+	}
+	if run.Machine != MachineName {
+		return Report{}, invalid("run %s is not a report", runID).WithHint("Resume it with the machine that started it.")
+	}
+	run.Updated = time.Time{}
+	return m.drive(ctx, run, onEvent)
+}
+
+// drive takes a stored run to its end. A failure names the run.
+func (m *Machine) drive(ctx context.Context, run store.Run, onEvent func(research.Event)) (Report, error) {
+	report, err := m.finish(ctx, run, onEvent)
+	if err == nil {
+		return report, nil
+	}
+	failure := searchdocs.AsError(err, searchdocs.TypeSession)
+	details := failure.Details
+	details.RunID = run.ID
+	return Report{}, failure.WithDetails(details)
+}
+
+func (m *Machine) finish(ctx context.Context, run store.Run, onEvent func(research.Event)) (Report, error) {
+	var at machine.Checkpoint
+	var j job
+	if json.Unmarshal(run.Checkpoint, &at) != nil || json.Unmarshal(at.Payload, &j) != nil {
+		return Report{}, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeInternal, "the checkpoint of run %s is damaged", run.ID).
+			WithHint("Ask for the report again.")
+	}
+	driver, err := m.definition.Run(at, machine.Options{
+		ID: run.ID, Logger: m.shared.Logger, KeepBodies: m.shared.KeepBodies,
+		Save: func(ctx context.Context, at machine.Checkpoint) error { return m.save(ctx, &run, at) },
+		OnEvent: func(event research.Event) {
+			for _, receive := range []func(research.Event){m.shared.OnEvent, onEvent} {
+				if receive != nil {
+					receive(event)
+				}
+			}
+		},
+	})
+	if err == nil {
+		err = driver.Continue(context.WithValue(ctx, clockKey{}, clock{time.Now(), j.Request.Bounds.Time}))
+	}
+	if err != nil {
+		return Report{}, err
+	}
+	return inDone.Payload(driver.Checkpoint())
+}
+
+// save stores a checkpoint, unless it holds a provider's answer, which may not
+// be stored. Such a run keeps its last checkpoint without one, and so searches
+// again when it is resumed.
+func (m *Machine) save(ctx context.Context, run *store.Run, at machine.Checkpoint) error {
+	var held struct{ Answers []json.RawMessage }
+	err := json.Unmarshal(at.Payload, &held)
+	if err == nil && len(held.Answers) == 0 {
+		run.Checkpoint, err = json.Marshal(at)
+	}
+	if err != nil {
+		return err
+	}
+	run.State, run.Finished = at.State, at.State == string(inDone)
+	return m.shared.Store.SaveRun(ctx, *run)
+}

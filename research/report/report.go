@@ -1,0 +1,90 @@
+package report
+
+import (
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/research/websearch"
+)
+
+// Report is a finished report. It is delivered whatever its verdict.
+type Report struct {
+	RunID string `json:"runId"`
+	Title string `json:"title"`
+	// Digest says that no model wrote it: it is made of quoted passages.
+	Digest bool `json:"digest"`
+	// Markdown is the whole report, and Sections the same from the Abstract on.
+	Markdown string    `json:"markdown"`
+	Sections []Section `json:"sections"`
+	// Sources are only what was read, and Omitted what was tried and left out.
+	Sources []Source   `json:"sources"`
+	Omitted []Omission `json:"omitted"`
+	Verdict Verdict    `json:"verdict"`
+	// Answers are the search provider's own, which must be shown with its links.
+	Answers []websearch.Answer `json:"answers,omitempty"`
+	Usage   searchdocs.Usage   `json:"usage"`
+}
+
+// Section is a part of a report.
+type Section struct {
+	Title string `json:"title"`
+	// Body is Markdown that cites a source as [3], or as [3†] if we could not check it.
+	Body string `json:"body"`
+	// Quotes are the passages that it cites, and Citations the source of each.
+	Citations []int   `json:"citations"`
+	Quotes    []Quote `json:"quotes"`
+}
+
+// Quote is text that stands in a source, but for its spacing and comment marks.
+type Quote struct {
+	Source int    `json:"source"`
+	Text   string `json:"text"`
+	// Place is the heading above it, or the lines of a file that hold it.
+	Place string `json:"place,omitempty"`
+}
+
+// Kind says how a source was read.
+type Kind string
+
+// The kinds of [Source].
+const (
+	KindPage    Kind = "page"
+	KindFile    Kind = "file"
+	KindLibrary Kind = "library"
+	// KindProvider is a page that a search provider cites and that we may not
+	// fetch. Its quotes are of the provider's answer, and are not checked against it.
+	KindProvider Kind = "provider"
+)
+
+// Source is a page, a document, or one file of a library.
+type Source struct {
+	ID int `json:"id"`
+	// URL is name@version/file for a library's file that has no permalink.
+	URL   string `json:"url"`
+	Title string `json:"title"`
+	// Authority runs from 0 to 1, by the rule in docs/reports.md.
+	Authority float64              `json:"authority"`
+	Kind      Kind                 `json:"kind"`
+	Library   *searchdocs.Metadata `json:"library,omitempty"`
+}
+
+// Omission is a page, a library or a search that gave the report nothing.
+type Omission struct {
+	What string `json:"what"`
+	Why  string `json:"why"`
+}
+
+// Verdict is the supervisor's.
+type Verdict struct {
+	Passed bool `json:"passed"`
+	// Repaired says that the report was sent back once and written again.
+	Repaired bool `json:"repaired"`
+	// Reasons say why it failed, and Fixes what would mend it.
+	Reasons []string `json:"reasons"`
+	Fixes   []string `json:"fixes"`
+	// Shortfalls say where the sources are too few or too weak. No rewriting
+	// mends those, so they fail nothing.
+	Shortfalls []string `json:"shortfalls"`
+}
+
+func (v *Verdict) fail(reason, fix string) {
+	v.Passed, v.Reasons, v.Fixes = false, appendNew(v.Reasons, reason), appendNew(v.Fixes, fix)
+}

@@ -1,0 +1,97 @@
+// Package websearch puts web search services behind one interface: [Exa],
+// [SearXNG], and Gemini's grounding in the package below this one. Reports search
+// through it, and [Tool] offers it to a model.
+package websearch
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/web"
+)
+
+// Searcher is a search service. It must be safe for concurrent use.
+type Searcher interface {
+	// Name is what a report calls the service.
+	Name() string
+	// Search makes one attempt. Finding nothing is no error, and a failure that
+	// may pass is a retryable [*searchdocs.Error].
+	Search(ctx context.Context, query Query) (Results, error)
+}
+
+// Query is one search.
+type Query struct {
+	Text string
+	// Language is a tag such as "en", or empty for any.
+	Language string
+	// URLs are public pages that bear on the query, for a service that can read them.
+	URLs []string
+}
+
+// Results hold either pages to read, best first, or the service's own answer.
+type Results struct {
+	Hits   []Hit
+	Answer *Answer
+	Usage  searchdocs.Usage
+}
+
+// Hit is a page that a search found.
+type Hit struct {
+	URL   string `json:"url"`
+	Title string `json:"title"`
+	// Snippet is the service's summary, which is never quoted.
+	Snippet string `json:"snippet,omitempty"`
+	// Text is the page's own text, if the service fetched it.
+	Text string `json:"text,omitempty"`
+}
+
+// Answer is what a service's model wrote after searching. Its links are for the
+// user who asked: they must be shown with it, and neither fetched nor stored.
+type Answer struct {
+	Provider string `json:"provider"`
+	Text     string `json:"text"`
+	Links    []Link `json:"links"`
+	// Queries are the searches that the service made, and Suggestions its own HTML for them.
+	Queries     []string `json:"queries"`
+	Suggestions string   `json:"suggestions,omitempty"`
+}
+
+// Link is a page on which a service says that it based its answer.
+type Link struct {
+	URL string `json:"url"`
+	// Title is often just the page's domain.
+	Title string `json:"title"`
+	// Claims are the parts of the answer that the page is said to support. They
+	// are the model's words, not the page's.
+	Claims []string `json:"claims"`
+}
+
+// call sends a request to a service that the user chose, and decodes its reply.
+// It follows no redirect to another host, which would be handed the key.
+func call[Reply any](request *http.Request) (reply Reply, _ error) {
+	request.Header.Set("User-Agent", web.UserAgent)
+	request.Header.Set("Accept", "application/json")
+	client := http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if next.URL.Host != request.URL.Host || len(via) > 1 {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}
+	response, err := client.Do(request)
+	if err != nil {
+		return reply, web.Unreachable(err)
+	}
+	defer response.Body.Close()
+	raw, err := web.Body(response)
+	if err == nil && json.Unmarshal(raw, &reply) != nil {
+		err = searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeNetwork, "the reply is not a search service's JSON").WithHint("Check the service's URL.")
+	}
+	return reply, err
+}
+
+func badURL(service string) error {
+	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidURL, "the URL of %s is not an HTTP address", service).
+		WithHint("Write one such as http://localhost:8888.")
+}
