@@ -23,7 +23,7 @@ var layers = []string{
 	"internal/codebase",
 	"internal/answer",
 	"internal/codetool internal/eval",
-	"research research/provider",
+	"research research/provider research/websearch",
 	"research/report research/langchain",
 	"research/mcpserver research/researchtest internal/setup",
 	"internal/cli",

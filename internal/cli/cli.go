@@ -21,6 +21,7 @@ import (
 	"github.com/searchdocs/searchdocs/embed"
 	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
 const program = "search-docs"
@@ -95,6 +96,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.askCommand(),
 		a.researchCommand(),
+		a.reportCommand(),
 		a.diffCommand(),
 		a.planCommand(),
 		a.resolveCommand(),
@@ -143,6 +145,9 @@ func (a *app) machine(adjust ...func(*research.Options)) (*research.Machine, err
 	}
 	if !s.guess {
 		options.GuessHosts = []string{}
+	}
+	if searchers := a.searchers(); len(searchers) > 0 {
+		options.WebSearch = new(websearch.Tool(searchers...))
 	}
 	if err := a.addModels(&options); err != nil {
 		return nil, err

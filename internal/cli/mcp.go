@@ -37,6 +37,9 @@ func (a *app) mcpCommand() *cobra.Command {
 			return err
 		}
 		options.Version, options.Token = version(), strings.TrimSpace(os.Getenv(mcpTokenVariable))
+		if options.Report, err = a.reportOptions(); err != nil {
+			return err
+		}
 		server, err := mcpserver.New(m, options)
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/report"
 )
 
 func (a *app) runsCommand() *cobra.Command {
@@ -41,10 +42,14 @@ func (a *app) runsCommand() *cobra.Command {
 func (a *app) resumeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "resume RUN", Short: "Go on with a run that waits, failed or was stopped", Args: cobra.ExactArgs(1)}
 	answer := cmd.Flags().String("answer", "", "the reply to a run that waits: a candidate's number, a package or a URL")
+	asHTML := htmlFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, err := a.machine()
 		if err != nil {
 			return err
+		}
+		if stored, err := m.Options().Store.LoadRun(cmd.Context(), args[0]); err == nil && stored.Machine == report.MachineName {
+			return a.resumeReport(cmd.Context(), m, stored.ID, *asHTML)
 		}
 		ctx, live := cmd.Context(), a.watch()
 		defer live.stop()

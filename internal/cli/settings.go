@@ -9,6 +9,8 @@ import (
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/lsp"
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/report"
+	"github.com/searchdocs/searchdocs/research/websearch"
 	"github.com/searchdocs/searchdocs/store"
 )
 
@@ -29,9 +31,14 @@ type settings struct {
 	allowHosts []string
 	guess      bool
 
-	exact       research.Exact
-	exactMemory byteSize
-	servers     map[string]*string
+	exact                 research.Exact
+	exactMemory           byteSize
+	servers               map[string]*string
+	searxngURL, exaURL    string
+	exa, geminiSearch     bool
+	geminiModel, language string
+	denyHosts             []string
+	report                report.Bounds
 
 	cacheDir, configDir string
 	cacheSize           byteSize
@@ -76,6 +83,21 @@ func (s *settings) table() *pflag.FlagSet {
 	for _, language := range lsp.Languages() {
 		s.servers[language.Name] = t.String("server-"+language.Name, "", "its language server's `command`; by default "+strings.Join(language.Commands, ", else "))
 	}
+	bounds := report.DefaultBounds()
+	t.StringVar(&s.searxngURL, "searxng-url", "", "search the web with the SearXNG instance at this `URL`")
+	t.BoolVar(&s.exa, "exa", false, "search the web with Exa, which needs EXA_API_KEY")
+	t.StringVar(&s.exaURL, "exa-url", "", "a `URL` in place of Exa's own")
+	t.BoolVar(&s.geminiSearch, "gemini-search", true, "search the web with Gemini, if GEMINI_API_KEY is set and no other service is")
+	t.StringVar(&s.geminiModel, "gemini-model", websearch.DefaultGeminiModel, "the Gemini model that searches, and writes reports when no model is named")
+	t.StringSliceVar(&s.denyHosts, "deny-hosts", nil, "`domains` that a report never reads, with commas")
+	t.StringVar(&s.language, "report-language", "en", "language `tag` of the pages that a report takes, or any")
+	t.IntVar(&s.report.Depth, "report-depth", bounds.Depth, "most rounds of searching in a report")
+	t.IntVar(&s.report.Breadth, "report-breadth", bounds.Breadth, "most queries in a round")
+	t.IntVar(&s.report.Sources, "report-sources", bounds.Sources, "most sources that a report takes")
+	t.IntVar(&s.report.Parallel, "report-parallel", bounds.Parallel, "searches or reads that run at once")
+	t.IntVar(&s.report.Retries, "report-retries", bounds.Retries, "how often a search or page is tried again")
+	t.DurationVar(&s.report.Fetch, "report-fetch-timeout", bounds.Fetch, "time limit of one search or page")
+	t.DurationVar(&s.report.Time, "report-timeout", bounds.Time, "time after which a report writes from what it has, unless timeout is set")
 
 	t.StringVar(&s.cacheDir, "cache-dir", "", "`folder` of snapshots, indexes and runs; by default in the user's cache folder")
 	t.Var(&s.cacheSize, "cache-size", "size that the cache is pruned to, such as 500MB")

@@ -147,4 +147,3 @@ func Canonical(address string) string {
 	}
 	return strings.TrimSuffix(host+strings.TrimRight(strings.TrimSuffix(u.Path, "/index.html"), "/")+"?"+query.Encode(), "?")
 }
-

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/report"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -33,6 +34,8 @@ type Options struct {
 	// Extra are the host's own tools, which are always offered. They must only
 	// read, and return a JSON object.
 	Extra []tools.Tool
+	// Report configures deep_research.
+	Report report.Options
 	// MaxRuns is how many calls run at once, 8 by default. Others wait their
 	// turn, and once eight times as many wait, a call is RATE_LIMITED.
 	MaxRuns int
@@ -45,6 +48,7 @@ type Options struct {
 // Server serves one machine, to any number of clients.
 type Server struct {
 	machine *research.Machine
+	reports *report.Machine
 	options Options
 	logger  *slog.Logger
 	mcp     *mcp.Server
@@ -63,8 +67,12 @@ func New(m *research.Machine, options Options) (*Server, error) {
 		return nil, invalid("the number of runs at once is negative").WithHint("Give a positive number, or zero for the default.")
 	}
 	options.MaxRuns, options.Version = cmp.Or(options.MaxRuns, 8), cmp.Or(options.Version, "(devel)")
+	reports, err := report.NewMachine(m, options.Report)
+	if err != nil {
+		return nil, err
+	}
 	s := &Server{
-		machine: m, options: options, running: semaphore.NewWeighted(int64(options.MaxRuns)),
+		machine: m, reports: reports, options: options, running: semaphore.NewWeighted(int64(options.MaxRuns)),
 		logger: cmp.Or(m.Options().Logger, slog.New(slog.DiscardHandler)),
 	}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: serverName, Version: options.Version}, &mcp.ServerOptions{

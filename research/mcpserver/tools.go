@@ -24,6 +24,7 @@ func (s *Server) catalog() []tools.Tool {
 			s.machine.SearchTool(research.Request{}),
 			s.machine.ResearchTool(research.Request{}),
 			s.machine.DiffTool(),
+			s.reports.Tool(),
 			s.healthTool(),
 			s.infoTool(),
 		},

@@ -51,6 +51,9 @@ func (c cached) AcceptsWholeTurns() bool {
 	return ok && described.AcceptsWholeTurns()
 }
 
+// Uncached returns the model itself, for a request whose reply may not be stored.
+func (c cached) Uncached() llms.Model { return c.model }
+
 func (c cached) Call(ctx context.Context, prompt string, options ...llms.CallOption) (string, error) {
 	return llms.GenerateFromSinglePrompt(ctx, c, prompt, options...)
 }

@@ -18,12 +18,15 @@ type parts struct {
 }
 
 var (
-	// markup matches, in order, what a draft may hold that is not plain prose: a
-	// code block, a code span, a citation of findings, any other citation, a
-	// quotation of some length, and a URL. A digest's own escapes come first.
+	// markup matches what a model's draft may hold that is not plain prose.
 	markup = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("\\\\.|(?ms:^````+.*?^````+$|^```.*?^```$)|``.+?``|`[^`\n]+`" +
-			`| ?\[F\d+(?:[,;] *F?\d+)*\]| \[\^?\d+†?(?:[,;-] *\d+)*\]|"[^"\n]*"|“[^”\n]*”|https?://[^\s<>()\[\]]*[^\s<>()\[\].,;:]`)
+		return regexp.MustCompile(strings.Join([]string{
+			"(?ms:^```.*?^```+$)", "``.+?``", "`[^`\n]+`", // code
+			` ?\\?\[[F^]?\d+†?(?:[,;-] *F?\d+)*\\?\]`, // a citation, of findings or of anything else
+			`"[^"\n]*"`, `“[^”\n]*”`, // a quotation
+			`https?://[^\s<>()\[\]]*[^\s<>()\[\].,;:]`,
+			`\\.`, // an escape
+		}, "|"))
 	})
 	digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
 	// forged is what would let a model's prose make a heading, a link, an image, HTML or a citation.
@@ -38,7 +41,11 @@ const quotationWords = 5
 func (w writing) resolve(verdict *Verdict) parts {
 	section := func(title, body string) Section {
 		c := citer{writing: w, verdict: verdict, Section: Section{Title: collapse(text.Inert(title)), Citations: []int{}, Quotes: []Quote{}}}
-		c.Body = c.rewrite(strings.TrimSpace(text.Inert(strings.ReplaceAll(body, "\r\n", "\n"))))
+		if w.Digest {
+			c.Body = c.fillIn(body)
+		} else {
+			c.Body = c.rewrite(strings.TrimSpace(text.Inert(strings.ReplaceAll(body, "\r\n", "\n"))))
+		}
 		return c.Section
 	}
 	var list []string
@@ -60,6 +67,16 @@ type citer struct {
 	verdict *Verdict
 }
 
+// fillIn resolves a digest's citations. The rest of it is quoted text, already made safe.
+func (c *citer) fillIn(body string) string {
+	pieces := strings.Split(body, citationMark)
+	for i := 1; i < len(pieces); i += 2 {
+		pieces[i] = c.cite(pieces[i])
+	}
+	return strings.Join(pieces, "")
+}
+
+// rewrite resolves a model's citations, and checks whatever else it says it quotes.
 func (c *citer) rewrite(body string) string {
 	var out strings.Builder
 	last := 0
@@ -75,16 +92,16 @@ func (c *citer) prose(s string) string {
 }
 
 func (c *citer) mark(m string) string {
-	switch bare := strings.TrimPrefix(m, " "); {
+	switch bare := strings.TrimLeft(m, ` \`); {
 	case strings.HasPrefix(bare, "[F"):
 		return c.cite(bare)
-	case strings.HasPrefix(bare, "["):
+	case strings.HasPrefix(bare, "[") && len(bare) > 1:
 		return c.refuse("cites "+bare+", which is no finding", "")
 	case strings.HasPrefix(m, "```") && strings.Contains(m, "\n"):
-		if code := m[strings.IndexByte(m, '\n'):strings.LastIndexByte(m, '\n')]; !c.writing.Digest && !c.wasRead(code) {
+		if code := m[strings.IndexByte(m, '\n'):strings.LastIndexByte(m, '\n')]; strings.TrimSpace(code) != "" && !c.wasRead(code) {
 			return c.refuse("has a code block that is in no source", "")
 		}
-	case strings.HasPrefix(m, "http") && !c.writing.Digest && !c.wasRead(m):
+	case strings.HasPrefix(m, "http") && !c.wasRead(m):
 		return c.refuse("gives a URL that is in no source", "(URL removed)")
 	case strings.HasPrefix(m, `"`) || strings.HasPrefix(m, "“"):
 		return c.quotation(m)
@@ -97,7 +114,7 @@ func (c *citer) quotation(m string) string {
 	runes := []rune(m)
 	inner := string(runes[1 : len(runes)-1])
 	words := strings.TrimRight(markupless(inner), " .,;")
-	if !c.writing.Digest && len(strings.Fields(words)) >= quotationWords && !c.wasRead(words) {
+	if len(strings.Fields(words)) >= quotationWords && !c.wasRead(words) {
 		return c.refuse("quotes words that are in no source", c.rewrite(inner))
 	}
 	return string(runes[0]) + c.rewrite(inner) + string(runes[len(runes)-1])
@@ -148,7 +165,9 @@ func (c *citer) refuse(fault, instead string) string {
 }
 
 // idOf returns the number under which a chosen document is listed.
-func (j *job) idOf(document int) int { return slices.Index(slices.Sorted(slices.Values(j.Chosen)), document) + 1 }
+func (j *job) idOf(document int) int {
+	return slices.Index(slices.Sorted(slices.Values(j.Chosen)), document) + 1
+}
 
 func markOf(id int, kind Kind) string {
 	if kind == KindProvider {

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -16,10 +13,10 @@ import (
 const (
 	// A digest quotes so many passages of a library, and of any other source.
 	libraryQuotes, pageQuotes = 4, 2
-	quoteLines, quoteBytes    = 24, 700
+	quoteLines, quoteBytes    = 32, 700
 	maxLearnings              = 6
-	// A sentence that can stand by itself has this many words.
-	minSentenceWords, maxSentenceWords = 6, 60
+	// citationMark stands on both sides of a finding's number. No quoted text can hold it.
+	citationMark = "\x00"
 )
 
 // group is a section of a digest: one library, or sources of one kind.
@@ -53,10 +50,10 @@ func digest(j job) (draft, []finding) {
 	n := max(minCitations, len(groups))
 	best := takeTurns(groups, n+max(maxLearnings, len(groups)))
 	first, rest := best[:min(n, len(best))], best[min(n, len(best)):]
-	if len(rest) < minCitations {
-		rest = best
+	if rest = slices.DeleteFunc(slices.Clone(rest), func(f finding) bool { return f.Claim == isCode }); len(rest) < minCitations {
+		rest = slices.Clone(best)
 	}
-	out.Introduction = "The sources put the topic this way:\n"
+	out.Introduction = "Where the sources come closest to the topic:\n"
 	for _, f := range first {
 		out.Introduction += "\n- " + d.line(f)
 	}
@@ -93,10 +90,20 @@ func (d *digester) groups() (groups []group) {
 		groups = slices.Delete(groups, at, at+1)
 	}
 	for i := range groups {
+		groups[i].places = d.onTopic(groups[i].places)
 		slices.SortStableFunc(groups[i].places, func(a, b finding) int { return d.passageOf(a).Rank - d.passageOf(b).Rank })
 		groups[i].sentences = d.sentences(groups[i].places)
 	}
 	return groups
+}
+
+// onTopic drops the places that have no word of the topic, if enough others have.
+func (d *digester) onTopic(places []finding) []finding {
+	kept := slices.DeleteFunc(slices.Clone(places), func(f finding) bool { return relevance(d.passageOf(f).Heading+" "+d.passageOf(f).Text, d.terms) == 0 })
+	if len(kept) < minCitations {
+		return places
+	}
+	return kept
 }
 
 func groupOf(d document) string {
@@ -128,42 +135,67 @@ func takeTurns(groups []group, n int) (taken []finding) {
 // cite books a finding, and returns its citation.
 func (d *digester) cite(f finding) string {
 	d.Findings = append(d.Findings, f)
-	return fmt.Sprintf("[F%d]", len(d.Findings))
+	return fmt.Sprint(citationMark, len(d.Findings), citationMark)
 }
 
-// line quotes a sentence, after the name of its source.
+// line quotes a sentence after the name of its source, or else points to the place.
 func (d *digester) line(f finding) string {
 	source := d.Pool[f.Document]
-	name, quote := source.Title, "“"+plain(f.Quote)+"”"
+	name, quote := source.Title, "“"+rendered(f.Quote)+"”"
 	if source.Library != nil {
 		name = source.Library.Label()
+		if f.Claim == isCode {
+			quote = d.caption(f)
+		}
 	}
-	if f.Claim == isCode {
-		quote = codeSpan(f.Quote)
+	return "**" + plain(name) + "**: " + quote + d.cite(f)
+}
+
+// caption says what a library's passage is, less why the search ranked it.
+func (d *digester) caption(f finding) string {
+	source, p := d.Pool[f.Document], d.passageOf(f)
+	what, _, _ := strings.Cut(p.Heading, ": matches ")
+	where := codeSpan(strings.TrimPrefix(source.Title, source.Lane+"/")) + ", " + p.place(f.Quote)
+	if what == "" {
+		return where
 	}
-	return fmt.Sprintf("**%s**: %s %s", plain(name), quote, d.cite(f))
+	return plain(strings.TrimSuffix(what, ".")) + " (" + where + ")"
 }
 
 func (d *digester) body(g group) string {
 	var blocks []string
-	shown := map[string]int{}
+	shown, onlyDocs := map[string]int{}, true
 	for _, f := range g.places {
 		source, p := d.Pool[f.Document], d.passageOf(f)
+		onlyDocs = onlyDocs && source.Kind == KindLibrary && isProse(source.Title)
 		if source.Kind != KindLibrary {
 			f.Quote = d.window(paragraphs(p.Text), "\n\n", quoteBytes, func(s string) int { return len(s) })
-			heading := strings.TrimSuffix(source.Title+", "+p.Heading, ", "+source.Title)
-			blocks = append(blocks, fmt.Sprintf("**%s** %s", plain(strings.TrimSuffix(heading, ", ")), d.cite(f)), blockQuote(f.Quote))
+			if !p.holds(f.Quote) || strings.Contains(p.Text, "```") { // a cut could fall inside the code
+				f.Quote = p.Text
+			}
+			heading := strings.TrimSuffix(strings.TrimSuffix(source.Title+", "+p.Heading, ", "+source.Title), ", ")
+			blocks = append(blocks, "**"+plain(heading)+"**"+d.cite(f), blockQuote(f.Quote))
 			continue
 		}
-		f.Quote = d.window(text.Lines(p.Text), "\n", quoteLines, func(s string) int { return 1 + len(s)/200 })
+		f.Quote = d.window(text.Lines(p.Text), "\n", quoteLines, func(s string) int { return 1 + len(s)/100 })
 		if shown[source.Lane] < libraryQuotes && p.holds(f.Quote) {
 			shown[source.Lane]++
-			file := strings.TrimPrefix(source.Title, source.Lane+"/")
-			caption := fmt.Sprintf("%s (%s, %s) %s", plain(strings.TrimSuffix(p.Heading, ".")), codeSpan(file), p.place(f.Quote), d.cite(f))
-			blocks = append(blocks, caption, codeBlock(strings.TrimPrefix(path.Ext(file), "."), f.Quote))
+			blocks = append(blocks, d.caption(f)+d.cite(f), quoteFile(source.Title, f.Quote))
 		}
 	}
+	if onlyDocs {
+		blocks = slices.Insert(blocks, 0, "All that the search found here is in the library's documentation, and none in its code.")
+	}
 	return strings.Join(blocks, "\n\n")
+}
+
+// quoteFile shows Markdown as a quotation if it starts at a heading, and so outside any code block.
+func quoteFile(file, lines string) string {
+	extension := strings.TrimPrefix(path.Ext(file), ".")
+	if title, rest, _ := strings.Cut(lines, "\n"); extension == "md" && strings.HasPrefix(title, "##") && strings.TrimSpace(rest) != "" {
+		return blockQuote(rest)
+	}
+	return codeBlock(extension, lines)
 }
 
 // window returns the run of pieces, within a budget, that has most of the
@@ -180,7 +212,7 @@ func (d *digester) window(pieces []string, separator string, budget int, cost fu
 			left, weight = left-cost(pieces[end]), weight+weights[end]
 		}
 		if first == 0 {
-			weight *= 1.5 // a passage is best read from its start
+			weight *= 2 // a passage is best read from its start
 		}
 		if weight > most {
 			best, most = strings.Join(pieces[first:end], separator), weight
@@ -190,72 +222,3 @@ func (d *digester) window(pieces []string, separator string, budget int, cost fu
 }
 
 func paragraphs(s string) []string { return strings.Split(s, "\n\n") }
-
-// isCode is the Claim of a digest's finding that is no sentence.
-const isCode = "code"
-
-// sentences returns the sentences of the places that have most of the topic, one
-// from each source before any second. A place with none offers a line.
-func (d *digester) sentences(places []finding) []finding {
-	var all []finding
-	var rivals []rival
-	for _, f := range places {
-		source, p := d.Pool[f.Document], d.passageOf(f)
-		candidates, weight := sentencesOf(p.Text, source.Kind == KindLibrary && !isProse(source.Title)), 1.0
-		if len(candidates) == 0 {
-			candidates, weight, f.Claim = text.Lines(p.Text), 0.1, isCode
-		}
-		for _, candidate := range candidates {
-			f.Quote = collapse(candidate)
-			if len(f.Quote) <= quoteBytes && p.holds(f.Quote) && !slices.ContainsFunc(all, func(have finding) bool { return have.Quote == f.Quote }) {
-				score := weight * (relevance(f.Quote, d.terms) + 0.01) / (1 + 0.1*float64(p.Rank))
-				all, rivals = append(all, f), append(rivals, rival{lane: source.URL, score: score})
-			}
-		}
-	}
-	var best []finding
-	var filler []finding
-	for _, i := range choose(rivals, len(rivals)) {
-		if rivals[i].score > 0.1 {
-			best = append(best, all[i])
-		} else {
-			filler = append(filler, all[i])
-		}
-	}
-	return append(best, filler[:min(len(filler), max(0, minCitations-len(best)))]...)
-}
-
-func isProse(file string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ""}, strings.ToLower(path.Ext(file)))
-}
-
-var (
-	fenced = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?ms)^\\s*```.*?(^\\s*```|\\z)") })
-	// sentenceBreak ends a sentence, a paragraph, or what leads up to one in a list or a docstring.
-	sentenceBreak = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)([a-z\d)` + "`" + `]{2}[.!?])\s+|\n\s*\n|^\s*([-+]|\d+\.|:\w[\w ]*:|@\w+)\s|"""|\*/`)
-	})
-)
-
-// sentencesOf returns the whole sentences of a text, or of the comments in code.
-func sentencesOf(s string, isCode bool) (whole []string) {
-	var kept strings.Builder
-	for line := range strings.Lines(fenced().ReplaceAllString(s, "\n")) {
-		bare := commentMark().ReplaceAllString(line, "")
-		isHeading := !isCode && strings.HasPrefix(line, "#")
-		if isHeading || isCode && bare == line && strings.ContainsAny(line, "={};") {
-			bare = "\n\n"
-		}
-		kept.WriteString(bare)
-	}
-	for candidate := range strings.SplitSeq(sentenceBreak().ReplaceAllString(kept.String()+"\n", "$1\x00"), "\x00") {
-		words := strings.Fields(candidate)
-		if len(words) < minSentenceWords || len(words) > maxSentenceWords {
-			continue
-		}
-		if first := []rune(words[0])[0]; !unicode.IsLower(first) && (unicode.IsLetter(first) || first == '`') && strings.HasSuffix(words[len(words)-1], ".") {
-			whole = append(whole, candidate)
-		}
-	}
-	return whole
-}

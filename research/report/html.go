@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
 )
 
 // page has {{title}} and {{body}}. Its policy lets it load and run nothing.
@@ -25,10 +24,9 @@ var citationOrCode = sync.OnceValue(func() *regexp.Regexp {
 
 // HTML returns the report as one page that needs no other file and no script.
 func (r Report) HTML() string {
-	markdown := goldmark.New(goldmark.WithExtensions(extension.Table))
 	render := func(source string) string {
 		var out strings.Builder
-		_ = markdown.Convert([]byte(source), &out) // only its writer can fail; raw HTML is left out
+		_ = goldmark.Convert([]byte(source), &out) // only its writer can fail; raw HTML is left out
 		return out.String()
 	}
 	var body strings.Builder

@@ -47,7 +47,7 @@ type document struct {
 	Passages  []passage `json:"passages"`
 	Relevance float64   `json:"relevance"`
 	// Alias is the address that a page claims, and Sketch stands for its whole text.
-	Alias string `json:"alias,omitempty"`
+	Alias  string   `json:"alias,omitempty"`
 	Sketch []uint32 `json:"sketch,omitempty"`
 }
 

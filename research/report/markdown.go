@@ -2,7 +2,9 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -23,11 +25,32 @@ func plain(s string) string {
 	return strings.Join(pieces, "`")
 }
 
-func codeSpan(s string) string { return "`" + strings.ReplaceAll(collapse(text.Inert(s)), "`", "'") + "`" }
+var (
+	// decoration is a link, an image or emphasis, around the text that a reader sees.
+	decoration = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(`[^`]*`)|!?\\[([^][]*)\\]\\([^()\\s]*\\)|\\*\\*([^*]+)\\*\\*|__(\\w+:)__|^\\s*#+ ")
+	})
+	listItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s*([-+] |\d+\. )`) })
+	fence    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\n[ \t]*```+") })
+)
+
+// rendered is [plain] for Markdown that a source wrote, which it shows as its readers see it.
+func rendered(s string) string { return plain(decoration().ReplaceAllString(s, "$1$2$3$4")) }
+
+func codeSpan(s string) string {
+	marks := "`"
+	for strings.Contains(s, marks) {
+		marks += "`"
+	}
+	if s = collapse(text.Inert(collapse(s))); len(marks) > 1 {
+		s = " " + s + " "
+	}
+	return marks + s + marks
+}
 
 // codeBlock fences code, less the indentation that all its lines share.
 func codeBlock(language, code string) string {
-	const maxLineBytes = 300
+	const maxLineBytes = 1000
 	lines, margin := text.Lines(code), len(code)
 	for _, line := range lines {
 		if rest := strings.TrimLeft(line, " \t"); rest != "" {
@@ -50,15 +73,15 @@ func codeBlock(language, code string) string {
 // blockQuote quotes a page's paragraphs, and keeps its code as code.
 func blockQuote(s string) string {
 	var blocks []string
-	for i, piece := range strings.Split("\n"+s, "\n```") {
+	for i, piece := range fence().Split("\n"+s, -1) {
 		if i%2 == 1 {
 			language, code, _ := strings.Cut(piece, "\n")
 			blocks = append(blocks, codeBlock(language, code))
 			continue
 		}
 		var quoted []string
-		for _, paragraph := range paragraphs(piece) {
-			if paragraph = plain(paragraph); strings.HasPrefix(paragraph, "#") {
+		for _, paragraph := range paragraphs(listItem().ReplaceAllString(piece, "\n\n$1")) {
+			if paragraph = rendered(paragraph); strings.HasPrefix(paragraph, "#") {
 				quoted = append(quoted, `> \`+paragraph)
 			} else if paragraph != "" {
 				quoted = append(quoted, "> "+paragraph)

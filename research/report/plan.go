@@ -64,7 +64,7 @@ func (j *job) fresh(queries []string) []string {
 var (
 	// framing is the words that ask for a report, rather than say what it is about.
 	framing = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(compar(es?|ed|ing|ison)|contrast|differ(s|ences?)?|versus|vs|between|across|(these|those)( \w+)? (libraries|packages)|(a )?report on)\b`)
+		return regexp.MustCompile(`(?i)\b(compar(es?|ed|ing|ison)|contrast|differ(s|ences?)?|handl(es?|ed|ing)|work(s)?|approach(es)?|versus|vs|between|across|(these|those)( \w+)? (libraries|packages)|(a )?report on)\b`)
 	})
 	// dangling is what a list of names leaves behind at either end.
 	dangling = sync.OnceValue(func() *regexp.Regexp {

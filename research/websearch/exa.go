@@ -1,15 +1,10 @@
 package websearch
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"net/http"
 	"strings"
 	"time"
-
-	"github.com/searchdocs/searchdocs/internal/web"
 )
 
 const (
@@ -46,16 +41,6 @@ func (e Exa) Search(ctx context.Context, query Query) (Results, error) {
 	defer cancel()
 	asked := exaRequest{Query: query.Text, NumResults: exaResults}
 	asked.Contents.Text.MaxCharacters = exaCharacters
-	body, err := json.Marshal(asked)
-	if err != nil {
-		return Results{}, web.Unreachable(err)
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(cmp.Or(e.BaseURL, exaURL), "/")+"/search", bytes.NewReader(body))
-	if err != nil || request.URL.Host == "" {
-		return Results{}, badURL(e.Name())
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("X-Api-Key", e.APIKey)
-	reply, err := call[struct{ Results []Hit }](request)
+	reply, err := post[struct{ Results []Hit }](ctx, strings.TrimRight(cmp.Or(e.BaseURL, exaURL), "/")+"/search", "X-Api-Key", e.APIKey, asked)
 	return Results{Hits: reply.Results[:min(len(reply.Results), exaResults)]}, err
 }

@@ -35,7 +35,7 @@ func (s SearXNG) Search(ctx context.Context, query Query) (Results, error) {
 	address := strings.TrimSuffix(strings.TrimRight(s.URL, "/"), "/search") + "/search?" + form.Encode()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil || request.URL.Host == "" {
-		return Results{}, badURL(s.Name())
+		return Results{}, badURL()
 	}
 	reply, err := call[searxngReply](request)
 	switch {

@@ -1,9 +1,9 @@
 // Package websearch puts web search services behind one interface: [Exa],
-// [SearXNG], and Gemini's grounding in the package below this one. Reports search
-// through it, and [Tool] offers it to a model.
+// [SearXNG] and [Gemini]. Reports search through it, and [Tool] offers it to a model.
 package websearch
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -86,12 +86,31 @@ func call[Reply any](request *http.Request) (reply Reply, _ error) {
 	defer response.Body.Close()
 	raw, err := web.Body(response)
 	if err == nil && json.Unmarshal(raw, &reply) != nil {
-		err = searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeNetwork, "the reply is not a search service's JSON").WithHint("Check the service's URL.")
+		err = notJSON()
 	}
 	return reply, err
 }
 
-func badURL(service string) error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidURL, "the URL of %s is not an HTTP address", service).
+// post is [call] for a JSON body, with a key in the named header.
+func post[Reply, Body any](ctx context.Context, address, header, key string, body Body) (reply Reply, _ error) {
+	encoded, err := json.Marshal(body)
+	if err != nil {
+		return reply, searchdocs.AsError(err, searchdocs.TypeSearch)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(encoded))
+	if err != nil || request.URL.Host == "" {
+		return reply, badURL()
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(header, key)
+	return call[Reply](request)
+}
+
+func notJSON() error {
+	return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeNetwork, "the reply is not a search service's JSON").WithHint("Check the service's URL.")
+}
+
+func badURL() error {
+	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidURL, "the search service's URL is not an HTTP address").
 		WithHint("Write one such as http://localhost:8888.")
 }

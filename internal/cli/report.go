@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/provider"
+	"github.com/searchdocs/searchdocs/research/report"
+	"github.com/searchdocs/searchdocs/research/websearch"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report TOPIC",
+		Short: "Write a cited report from the web, documents and libraries' source",
+		Long: "Write a report whose every quote is checked, from the libraries that the topic names, the pages and files given,\n" +
+			"and the web if SearXNG, Exa or Gemini is set up. With no model it is a digest of quoted passages.",
+		Example: `  search-docs report "compare retry handling in axios, got and ky"
+  search-docs report "cache eviction policies" --file notes.pdf --html > report.html`,
+	}
+	var request report.Request
+	one, flags := sourceFlags(cmd), cmd.Flags()
+	specs := flags.StringArray("library", nil, "a library to read, as `NAME[@WISH]`; repeatable; by default those that the topic names")
+	flags.StringArrayVar(&request.URLs, "page", nil, "the `URL` of a page to read; repeatable")
+	flags.StringArrayVar(&request.Files, "file", nil, "the `path` of an HTML, Markdown, text or PDF document to read; repeatable")
+	flags.IntVar(&request.Bounds.Depth, "depth", 0, "most rounds of searching; by default the setting report-depth")
+	flags.IntVar(&request.Bounds.Breadth, "breadth", 0, "most queries in a round; by default the setting report-breadth")
+	asHTML := htmlFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if request.Topic, err = a.question(args); err != nil {
+			return err
+		}
+		request.Ecosystem, request.ProjectDir = one.Ecosystem, one.ProjectDir
+		if one.Package != "" || one.URL != "" || one.Dir != "" {
+			request.Libraries = append(request.Libraries, *one)
+		} else if one.Version != "" || one.Ref != "" || len(one.SearchPaths) > 0 {
+			return usageError("--version, --ref and --path need --package or --url").WithHint("Or write --library NAME@VERSION.")
+		}
+		for _, spec := range *specs {
+			request.Libraries = append(request.Libraries, research.ParseSpec(spec))
+		}
+		m, err := a.machine()
+		if err != nil {
+			return err
+		}
+		return a.writeReport(m, *asHTML, func(reports *report.Machine, onEvent func(research.Event)) (report.Report, error) {
+			request.OnEvent = onEvent
+			return reports.Run(cmd.Context(), request)
+		})
+	}
+	return cmd
+}
+
+func htmlFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("html", false, "print a report as one self-contained HTML page")
+}
+
+func (a *app) resumeReport(ctx context.Context, m *research.Machine, id string, asHTML bool) error {
+	return a.writeReport(m, asHTML, func(reports *report.Machine, onEvent func(research.Event)) (report.Report, error) {
+		return reports.Resume(ctx, id, onEvent)
+	})
+}
+
+// writeReport shows a run's progress and prints its report, which a failed verdict does not hold back.
+func (a *app) writeReport(m *research.Machine, asHTML bool, run func(*report.Machine, func(research.Event)) (report.Report, error)) error {
+	if asHTML && a.json {
+		return usageError("--html and --json exclude each other").WithHint("Give one of them.")
+	}
+	options, err := a.reportOptions()
+	if err != nil {
+		return err
+	}
+	reports, err := report.NewMachine(m, options)
+	if err != nil {
+		return err
+	}
+	live := a.watch()
+	written, err := run(reports, live.onEvent)
+	live.stop()
+	if err != nil {
+		return err
+	}
+	return a.print(written, func() {
+		if asHTML {
+			a.printf("%s", written.HTML())
+		} else {
+			a.markdown(written.Markdown)
+		}
+		if !written.Verdict.Passed {
+			a.warn("the report failed its review: " + strings.Join(written.Verdict.Reasons, " "))
+		}
+	})
+}
+
+// reportOptions reads the settings. Gemini's key alone also gives a report its model.
+func (a *app) reportOptions() (options report.Options, err error) {
+	s := &a.settings
+	options = report.Options{Search: a.searchers(), Deny: s.denyHosts, Language: s.language, Bounds: s.report}
+	options.Bounds.Time = cmp.Or(s.budget.Time, s.report.Time)
+	options.Bounds.Retries = cmp.Or(s.report.Retries, -1) // where zero would mean the default
+	if s.exa && !s.offline && key("EXA_API_KEY") == "" {
+		return options, usageError("Exa is switched on, but has no key").WithHint("Set EXA_API_KEY, or switch %s off.", variable("exa"))
+	}
+	if s.model == "" && provider.Default() == "none" && key("GEMINI_API_KEY") != "" && !s.offline {
+		options.Model, err = a.model("gemini:"+s.geminiModel, "gemini")
+	}
+	return options, err
+}
+
+// searchers returns the search services that are set up. Gemini is a model and
+// its pages cannot be checked, so it stands in only where there is no other.
+func (a *app) searchers() (all []websearch.Searcher) {
+	s := &a.settings
+	if s.offline {
+		return nil
+	}
+	if s.searxngURL != "" {
+		all = append(all, websearch.SearXNG{URL: s.searxngURL})
+	}
+	if s.exa && key("EXA_API_KEY") != "" {
+		all = append(all, websearch.Exa{APIKey: key("EXA_API_KEY"), BaseURL: s.exaURL})
+	}
+	if len(all) == 0 && s.geminiSearch && key("GEMINI_API_KEY") != "" && providerOf(s.model) != "none" {
+		all = append(all, websearch.Gemini{APIKey: key("GEMINI_API_KEY"), Model: s.geminiModel})
+	}
+	return all
+}
+
+func key(variable string) string { return strings.TrimSpace(os.Getenv(variable)) }

@@ -1,0 +1,97 @@
+package report
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+const (
+	// A sentence that can stand by itself has this many words.
+	minSentenceWords, maxSentenceWords = 6, 45
+	// isCode is the Claim of a digest's finding that is a line, and no sentence.
+	isCode = "code"
+	// telling is the score from which a sentence is more than filler.
+	telling = 0.1
+)
+
+// sentences returns those of the places that best sum the topic up, one from
+// each source before any second. A place with none offers a line.
+func (d *digester) sentences(places []finding) []finding {
+	var all []finding
+	var rivals []rival
+	for _, f := range places {
+		source, p := d.Pool[f.Document], d.passageOf(f)
+		candidates, weight := sentencesOf(p.Text, source.Kind == KindLibrary && !isProse(source.Title)), 1.0
+		if len(candidates) == 0 {
+			candidates, weight, f.Claim = text.Lines(p.Text), telling/2, isCode
+		}
+		for i, candidate := range candidates {
+			f.Quote = collapse(candidate)
+			if len(f.Quote) <= quoteBytes && p.holds(f.Quote) && !slices.ContainsFunc(all, func(have finding) bool { return have.Quote == f.Quote }) {
+				score := weight * (relevance(f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank+i))
+				all, rivals = append(all, f), append(rivals, rival{lane: source.URL, score: score})
+			}
+		}
+	}
+	var best, filler []finding
+	for _, i := range choose(rivals, len(rivals)) {
+		if rivals[i].score > telling {
+			best = append(best, all[i])
+		} else {
+			filler = append(filler, all[i])
+		}
+	}
+	return append(best, filler[:min(len(filler), max(0, minCitations-len(best)))]...)
+}
+
+// independence is low for a sentence that leans on the one before it, and high for one that states a default.
+func independence(sentence string) float64 {
+	first, _, _ := strings.Cut(sentence, " ")
+	switch {
+	case slices.Contains(strings.Fields("This These That Those It They Otherwise However But And So Also Then See Always Whether"), strings.TrimSuffix(first, ",")):
+		return 0.1
+	case strings.Contains(strings.ToLower(sentence), "default"):
+		return 1.5
+	}
+	return 1
+}
+
+func isProse(file string) bool {
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ""}, strings.ToLower(path.Ext(file)))
+}
+
+var (
+	fenced = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?ms)^\\s*```.*?(^\\s*```|\\z)") })
+	// sentenceBreak ends a sentence, a paragraph, or what leads up to one in a list or a docstring.
+	sentenceBreak = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)([^\s.]{2}[.!?])\s+|\n\s*\n|^\s*([-+]|\d+\.|:\w[\w ]*:|@\w+)\s|"""|\*/|__Note:__`)
+	})
+)
+
+// sentencesOf returns the whole sentences of a text, or of the comments in code.
+func sentencesOf(s string, inCode bool) (whole []string) {
+	var kept strings.Builder
+	for line := range strings.Lines(fenced().ReplaceAllString(s, "\n")) {
+		bare := commentMark().ReplaceAllString(line, "")
+		if isHeading := !inCode && strings.HasPrefix(line, "#"); isHeading || inCode && bare == line && strings.ContainsAny(line, "={};") {
+			bare = "\n\n"
+		}
+		kept.WriteString(bare)
+	}
+	for candidate := range strings.SplitSeq(sentenceBreak().ReplaceAllString(kept.String()+"\n", "$1\x00"), "\x00") {
+		words := strings.Fields(candidate)
+		if len(words) < minSentenceWords || len(words) > maxSentenceWords {
+			continue
+		}
+		if first := []rune(words[0])[0]; !unicode.IsLower(first) && (unicode.IsLetter(first) || first == '`') && strings.HasSuffix(words[len(words)-1], ".") {
+			whole = append(whole, candidate)
+		}
+	}
+	return whole
+}
