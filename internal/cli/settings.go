@@ -31,9 +31,10 @@ type settings struct {
 	allowHosts []string
 	guess      bool
 
-	exact                 research.Exact
-	exactMemory           byteSize
-	servers               map[string]*string
+	exact       research.Exact
+	exactMemory byteSize
+	servers     map[string]*string
+
 	searxngURL, exaURL    string
 	exa, geminiSearch     bool
 	geminiModel, language string
@@ -83,6 +84,7 @@ func (s *settings) table() *pflag.FlagSet {
 	for _, language := range lsp.Languages() {
 		s.servers[language.Name] = t.String("server-"+language.Name, "", "its language server's `command`; by default "+strings.Join(language.Commands, ", else "))
 	}
+
 	bounds := report.DefaultBounds()
 	t.StringVar(&s.searxngURL, "searxng-url", "", "search the web with the SearXNG instance at this `URL`")
 	t.BoolVar(&s.exa, "exa", false, "search the web with Exa, which needs EXA_API_KEY")

@@ -175,7 +175,7 @@ func TestToolLists(t *testing.T) {
 			t.Errorf("%s lacks the read-only hint or an output schema", tool.Name)
 		}
 	}
-	for name := range strings.FieldsSeq(`search_docs research diff_versions health server-info grep_search file_read search_code ast_query
+	for name := range strings.FieldsSeq(`search_docs research deep_research diff_versions health server-info grep_search file_read search_code ast_query
 		registry_lookup import_map_lookup git_probe git_clone list_directory read_file get_directory_tree search_symbols
 		lookup_symbol find_similar get_symbol get_source_spans get_file_outline get_callers get_callees find_dead_code
 		find_endpoints index_files get_status`) {
@@ -212,6 +212,19 @@ func TestCalls(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestDeepResearch(t *testing.T) {
+	session := stdio.connect(t, newServer(t, mcpserver.Options{Tools: []string{"deep_research"}}), nil)
+	for args, want := range map[string]string{
+		`{"topic":"how does sprocket retry a task?"}`:  "Retries a task three times.",
+		`{"topic":"carts","files":["src/cart.ts"]}`:    "INVALID_INPUT",
+		`{"topic":"carts","urls":["file:///cart.ts"]}`: "INVALID_URL",
+	} {
+		if got := call(t, session, "deep_research", args); !strings.Contains(got, want) {
+			t.Errorf("%s: %s", args, got)
+		}
+	}
 }
 
 func TestProgress(t *testing.T) {

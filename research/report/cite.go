@@ -22,7 +22,8 @@ var (
 	markup = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(strings.Join([]string{
 			"(?ms:^```.*?^```+$)", "``.+?``", "`[^`\n]+`", // code
-			` ?\\?\[[F^]?\d+†?(?:[,;-] *F?\d+)*\\?\]`, // a citation, of findings or of anything else
+			`(?: ?\[F\d+(?:[,;] *F?\d+)*\])+`,         // a run of citations
+			` ?\\?\[[F^]?\d+†?(?:[,;-] *F?\d+)*\\?\]`, // what looks like one
 			`"[^"\n]*"`, `“[^”\n]*”`, // a quotation
 			`https?://[^\s<>()\[\]]*[^\s<>()\[\].,;:]`,
 			`\\.`, // an escape

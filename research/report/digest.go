@@ -46,7 +46,7 @@ func digest(j job) (draft, []finding) {
 		out.Sections = append(out.Sections, draftSection{g.title, d.body(g)})
 	}
 	out.Abstract = fmt.Sprintf("This is a digest of quoted passages: no model wrote it, and it draws no conclusions of its own. "+
-		"It sets out what %s say on the topic, under these headings: %s.", count(len(j.Chosen), "source"), plain(strings.Join(titles, "; ")))
+		"It sets out what %s say on the topic, under these headings: %s.", count(len(j.Chosen), "source"), plain(strings.Join(titles, ", ")))
 	n := max(minCitations, len(groups))
 	best := takeTurns(groups, n+max(maxLearnings, len(groups)))
 	first, rest := best[:min(n, len(best))], best[min(n, len(best)):]
@@ -86,20 +86,33 @@ func (d *digester) groups() (groups []group) {
 			break
 		}
 		at = max(at, 1)
-		groups[at-1] = group{title: groups[at-1].title + ", and " + uncapitalised(groups[at].title), places: append(groups[at-1].places, groups[at].places...)}
+		groups[at-1] = group{title: groups[at-1].title + "; " + groups[at].title, places: append(groups[at-1].places, groups[at].places...)}
 		groups = slices.Delete(groups, at, at+1)
 	}
 	for i := range groups {
-		groups[i].places = d.onTopic(groups[i].places)
 		slices.SortStableFunc(groups[i].places, func(a, b finding) int { return d.passageOf(a).Rank - d.passageOf(b).Rank })
+		groups[i].places = d.onTopic(groups[i].places)
 		groups[i].sentences = d.sentences(groups[i].places)
 	}
 	return groups
 }
 
-// onTopic drops the places that have no word of the topic, if enough others have.
+// onTopic drops a library's places that only brush the topic, or repeat an
+// earlier one as declarations do their source, if enough others are left.
 func (d *digester) onTopic(places []finding) []finding {
-	kept := slices.DeleteFunc(slices.Clone(places), func(f finding) bool { return relevance(d.passageOf(f).Heading+" "+d.passageOf(f).Text, d.terms) == 0 })
+	seen := map[string]bool{}
+	kept := slices.DeleteFunc(slices.Clone(places), func(f finding) bool {
+		source, p, repeated := d.Pool[f.Document], d.passageOf(f), 0
+		for line := range strings.Lines(p.Text) {
+			key := source.Lane + collapse(line)
+			if seen[key] {
+				repeated += len(line)
+			}
+			seen[key] = true
+		}
+		isPassing := relevance(p.Heading+" "+p.Text, d.terms)*float64(len(d.terms)) < 0.85 // one word, once
+		return source.Kind == KindLibrary && (isPassing || 2*repeated > len(p.Text))
+	})
 	if len(kept) < minCitations {
 		return places
 	}
@@ -151,15 +164,14 @@ func (d *digester) line(f finding) string {
 	return "**" + plain(name) + "**: " + quote + d.cite(f)
 }
 
-// caption says what a library's passage is, less why the search ranked it.
+// caption says what a library's passage is, and where.
 func (d *digester) caption(f finding) string {
 	source, p := d.Pool[f.Document], d.passageOf(f)
-	what, _, _ := strings.Cut(p.Heading, ": matches ")
 	where := codeSpan(strings.TrimPrefix(source.Title, source.Lane+"/")) + ", " + p.place(f.Quote)
-	if what == "" {
+	if p.Heading == "" {
 		return where
 	}
-	return plain(strings.TrimSuffix(what, ".")) + " (" + where + ")"
+	return plain(strings.TrimSuffix(p.Heading, ".")) + " (" + where + ")"
 }
 
 func (d *digester) body(g group) string {
@@ -180,11 +192,15 @@ func (d *digester) body(g group) string {
 		f.Quote = d.window(text.Lines(p.Text), "\n", quoteLines, func(s string) int { return 1 + len(s)/100 })
 		if shown[source.Lane] < libraryQuotes && p.holds(f.Quote) {
 			shown[source.Lane]++
-			blocks = append(blocks, d.caption(f)+d.cite(f), quoteFile(source.Title, f.Quote))
+			caption := d.caption(f)
+			if source.Lane != g.title { // it shares the section
+				caption = "**" + plain(source.Lane) + "**: " + caption
+			}
+			blocks = append(blocks, caption+d.cite(f), quoteFile(source.Title, f.Quote))
 		}
 	}
 	if onlyDocs {
-		blocks = slices.Insert(blocks, 0, "All that the search found here is in the library's documentation, and none in its code.")
+		blocks = slices.Insert(blocks, 0, "These passages are all from the library's documentation: the search found none as close in its code.")
 	}
 	return strings.Join(blocks, "\n\n")
 }

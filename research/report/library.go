@@ -34,9 +34,10 @@ func (m *Machine) readLibrary(ctx context.Context, r Request, library research.R
 	}
 	h.limits = append(h.limits, caveats(result)...)
 	for rank, e := range result.Evidence {
+		what, _, _ := strings.Cut(e.Relevance, ": matches ") // less why the search ranked it
 		h.documents = append(h.documents, document{
 			Source: sourceOf(e, result.Sources[e.Source]), Lane: label, Relevance: 1 / float64(1+rank),
-			Passages: []passage{{Text: e.Excerpt, Heading: e.Relevance, Line: e.StartLine, Rank: rank}},
+			Passages: []passage{{Text: e.Excerpt, Heading: what, Line: e.StartLine, Rank: rank}},
 		})
 	}
 	return h, nil

@@ -26,9 +26,9 @@ func plain(s string) string {
 }
 
 var (
-	// decoration is a link, an image or emphasis, around the text that a reader sees.
+	// decoration is a link, an image, emphasis or a Sphinx role, around the text that a reader sees.
 	decoration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(`[^`]*`)|!?\\[([^][]*)\\]\\([^()\\s]*\\)|\\*\\*([^*]+)\\*\\*|__(\\w+:)__|^\\s*#+ ")
+		return regexp.MustCompile("(?::\\w+:)?(`[^`]*`)|!?\\[([^][]*)\\]\\([^()\\s]*\\)|\\*\\*([^*]+)\\*\\*|__(\\w+:)__|^\\s*#+ ")
 	})
 	listItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s*([-+] |\d+\. )`) })
 	fence    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\n[ \t]*```+") })
@@ -132,10 +132,7 @@ func sentence(s string) string {
 	return s + "."
 }
 
-func capitalised(s string) string   { return withFirst(s, unicode.ToUpper) }
-func uncapitalised(s string) string { return withFirst(s, unicode.ToLower) }
-
-func withFirst(s string, change func(rune) rune) string {
+func capitalised(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
-	return string(change(first)) + s[size:]
+	return string(unicode.ToUpper(first)) + s[size:]
 }

@@ -68,7 +68,7 @@ var (
 	})
 	// dangling is what a list of names leaves behind at either end.
 	dangling = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(\W|(and|or|of|in|on)\b)+|([\s,.:;?]|\b(and|or|of|in|on|for|with|by|to))+$`)
+		return regexp.MustCompile(`(?i)^(\W|(and|or|of|in|on|how|do|does)\b)+|([\s,.:;?]|\b(and|or|of|in|on|for|with|by|to))+$`)
 	})
 )
 

@@ -34,7 +34,7 @@ func (d *digester) sentences(places []finding) []finding {
 		for i, candidate := range candidates {
 			f.Quote = collapse(candidate)
 			if len(f.Quote) <= quoteBytes && p.holds(f.Quote) && !slices.ContainsFunc(all, func(have finding) bool { return have.Quote == f.Quote }) {
-				score := weight * (relevance(f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank+i))
+				score := weight * (relevance(f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank) + 0.25*float64(i))
 				all, rivals = append(all, f), append(rivals, rival{lane: source.URL, score: score})
 			}
 		}
@@ -54,7 +54,8 @@ func (d *digester) sentences(places []finding) []finding {
 func independence(sentence string) float64 {
 	first, _, _ := strings.Cut(sentence, " ")
 	switch {
-	case slices.Contains(strings.Fields("This These That Those It They Otherwise However But And So Also Then See Always Whether"), strings.TrimSuffix(first, ",")):
+	case slices.Contains(strings.Fields("This These That Those It They Otherwise However But And So Also Then See Always Whether Should None"), strings.TrimSuffix(first, ",")),
+		strings.Contains(sentence, " this case"):
 		return 0.1
 	case strings.Contains(strings.ToLower(sentence), "default"):
 		return 1.5
