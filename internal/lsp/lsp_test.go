@@ -63,7 +63,7 @@ func serve(fault, address string) {
 		case request.Method != "textDocument/references":
 			return struct{}{}, nil
 		case fault == "crash", fault == "crash-once" && os.Mkdir(filepath.Join("..", "crashed"), 0o700) == nil:
-			fmt.Fprintln(os.Stderr, "out of cheese")
+			fmt.Fprintln(os.Stderr, "error: out of cheese\nbacktrace:\n 0: main")
 			os.Exit(1)
 		case fault == "hang":
 			time.Sleep(time.Hour)
@@ -165,7 +165,7 @@ func TestFaults(t *testing.T) {
 	}{
 		{fault: "busy", starts: 1},
 		{fault: "crash-once", starts: 2},
-		{fault: "crash", code: searchdocs.CodeToolFailed, says: "stopped: out of cheese", starts: maxFailures},
+		{fault: "crash", code: searchdocs.CodeToolFailed, says: "stopped: error: out of cheese", starts: maxFailures},
 		{fault: "babble", code: searchdocs.CodeToolFailed, says: "nonsense", starts: 1},
 		{fault: "hang", config: Config{Timeout: 2 * time.Second}, code: searchdocs.CodeTimeout, says: "within 2s", starts: 2},
 		{fault: "deaf", config: Config{Timeout: 2 * time.Second}, code: searchdocs.CodeTimeout, says: "within 2s", starts: 2},

@@ -126,7 +126,7 @@ func (l *launch) cargoPackages(ctx context.Context) (packages []cargoPackage, er
 		}
 		var workspace struct{ Packages []cargoPackage }
 		if json.Unmarshal(out.Stdout, &workspace) != nil {
-			cause = cmp.Or(cause, lastLine(out.Stderr))
+			cause = cmp.Or(cause, complaint(out.Stderr))
 		}
 		packages = append(packages, workspace.Packages...)
 	}

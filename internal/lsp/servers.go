@@ -151,7 +151,7 @@ func Probe(ctx context.Context, language string, config Config) (string, error) 
 	// It is run, since version managers leave shims that do not work.
 	out, err := proc.Run(ctx, proc.Command{Name: words[0], Args: []string{s.version}, Dir: os.TempDir(), Env: []string{"RUSTUP_AUTO_INSTALL=0"}})
 	if err == nil && out.ExitCode != 0 {
-		err = failure("%s does not run: %s", words[0], lastLine(out.Stderr))
+		err = failure("%s does not run: %s", words[0], complaint(out.Stderr))
 	}
 	if err == nil {
 		err = s.configure(ctx, &launch{trusted: true, scratch: os.TempDir(), root: os.TempDir()})

@@ -193,7 +193,7 @@ func (s *Session) obituary(err error) error {
 	_ = s.process.Close() // so that all of its last words are there
 	cause := err.Error()
 	if errors.Is(err, jsonrpc2.ErrClosed) {
-		cause = cmp.Or(lastLine(s.process.Stderr()), "it gave no reason")
+		cause = cmp.Or(complaint(s.process.Stderr()), "it gave no reason")
 	}
 	return failure("%s stopped: %s", s.name, cause).WithHint("Run `search-docs doctor` to check it.")
 }
@@ -209,7 +209,15 @@ func (s *Session) close() {
 	_ = os.RemoveAll(s.scratch) // at worst it is swept later
 }
 
-func lastLine(output string) string {
-	output = strings.TrimSpace(output)
-	return text.Clip(text.Inert(output[strings.LastIndexByte(output, '\n')+1:]), 300)
+// complaint returns the line of a program's errors that most likely says why it
+// failed: the last that is marked as an error, as a backtrace may follow it.
+func complaint(stderr string) string {
+	lines := strings.Split(strings.TrimSpace(stderr), "\n")
+	best := lines[len(lines)-1]
+	for _, line := range lines {
+		if mark, _, _ := strings.Cut(strings.ToLower(line), ":"); mark == "error" || mark == "panic" || mark == "fatal error" {
+			best = line
+		}
+	}
+	return text.Clip(text.Inert(strings.TrimRight(strings.TrimSpace(best), ".")), 300)
 }
