@@ -14,7 +14,7 @@ const module = "github.com/searchdocs/searchdocs"
 var layers = []string{
 	".",
 	"internal/text internal/limit internal/span",
-	"machine tools internal/tree internal/proc internal/testkit internal/cite internal/terminal internal/repourl",
+	"machine tools internal/jsonc internal/tree internal/proc internal/testkit internal/cite internal/terminal internal/repourl",
 	"internal/ecosystem internal/gitwire internal/syntax internal/grep internal/lsp internal/web internal/agent embed",
 	"store internal/importmap internal/gitpin",
 	"internal/catalog internal/question internal/index",
@@ -27,7 +27,7 @@ var layers = []string{
 	"research/report research/langchain",
 	"research/mcpserver research/researchtest internal/setup",
 	"internal/cli",
-	"cmd examples",
+	"cmd examples internal/endtoend",
 }
 
 // place returns a package's row, and the listed package that gives it that row.

@@ -61,6 +61,7 @@ type Finder struct {
 	catalog *catalog.Catalog
 	git     *gitwire.Client
 	parked  parking
+	asking  flights
 }
 
 // New returns a Finder. It does no I/O.

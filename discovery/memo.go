@@ -44,6 +44,10 @@ type question[T any] struct {
 // not be used, an old answer is better than none.
 func answer[T any](ctx context.Context, f *Finder, q question[T]) (memo[T], error) {
 	old, savedAt, known := recall[T](ctx, f, q.key)
+	if !known || !old.holds(savedAt, f.config.TTL) {
+		defer f.asking.join(ctx, q.key)()
+		old, savedAt, known = recall[T](ctx, f, q.key)
+	}
 	fresh := known && old.holds(savedAt, f.config.TTL)
 	if fresh && old.Failure == nil {
 		return old, nil

@@ -55,7 +55,7 @@ func (m *Machine) Fetch(ctx context.Context, request Request) (*discovery.Source
 	if err != nil {
 		return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
 	}
-	got.Cached, got.Warnings = in.Sources[0].Cached, append(in.Warnings, m.takeNotices()...)
+	got.Cached, got.Warnings = in.Sources[0].Cached, append(in.Warnings, m.TakeWarnings()...)
 	return got, nil
 }
 

@@ -103,7 +103,9 @@ func (m *Machine) notice(warning string) {
 	}
 }
 
-func (m *Machine) takeNotices() (notices []string) {
+// TakeWarnings returns, once, the warnings that belong to no run, such as that a
+// damaged store was set aside. Those not taken go into the next result.
+func (m *Machine) TakeWarnings() (notices []string) {
 	m.noticing.Lock()
 	defer m.noticing.Unlock()
 	notices, m.notices = m.notices, nil

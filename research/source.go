@@ -39,13 +39,14 @@ func (j *job) add(pin discovery.Pin, got *discovery.Source) {
 
 // shelf is a run's sources, open for the length of one step.
 type shelf struct {
+	named   []source // empty if the host fetched them
 	fetched []*discovery.Source
 	code    []*codebase.Codebase
 }
 
 // open opens sources, and keeps them from eviction until the shelf is closed.
 func (m *Machine) open(ctx context.Context, sources []source) (shelf, error) {
-	var s shelf
+	s := shelf{named: sources}
 	for _, named := range sources {
 		got, err := m.reopen(ctx, named)
 		if err != nil {
@@ -116,6 +117,14 @@ func (m *Machine) opener(s shelf) codetool.Opener {
 		if selector.Source < 0 || selector.Source >= len(s.fetched) {
 			return nil, invalid("there is no source %d", selector.Source).WithHint("Sources are numbered from 0 to %d.", len(s.fetched)-1)
 		}
-		return m.pool.Open(ctx, specOf(s.fetched[selector.Source]))
+		code, err := m.pool.Open(ctx, specOf(s.fetched[selector.Source]))
+		if err == nil || len(s.named) == 0 {
+			return code, err
+		}
+		got, err := m.reopen(ctx, s.named[selector.Source]) // it was deleted during the step
+		if err != nil {
+			return nil, err
+		}
+		return m.openCode(ctx, got)
 	}
 }

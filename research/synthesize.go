@@ -79,7 +79,7 @@ func (m *Machine) runSynthesize(ctx context.Context, in synthesizing) (none mach
 	} else if isDraft && len(checked.Faults) == 0 {
 		m.remember(ctx, &in.job, checked)
 	}
-	in.warn(m.takeNotices()...)
+	in.warn(m.TakeWarnings()...)
 	return verified.With(in.finish(checked.Markdown, evidence)), nil
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"github.com/searchdocs/searchdocs/internal/jsonc"
 )
 
 const jsonHint = `Write one object a line, such as {"name": "sprocket", "ecosystem": "npm", "url": "https://git.example/acme/sprocket"}.`
@@ -29,12 +29,8 @@ func isJSON(source string) bool {
 
 // plainJSON blanks out comments and spare commas, and keeps every line where it is.
 func plainJSON(source string) string {
-	const mostBrackets = 200_000 // hujson recurses with no bound of its own
 	standard := func(s string) (string, bool) {
-		if strings.Count(s, "[")+strings.Count(s, "{") > mostBrackets {
-			return s, false
-		}
-		plain, err := hujson.Standardize([]byte(s))
+		plain, err := jsonc.Standard([]byte(s))
 		return string(plain), err == nil
 	}
 	if strings.HasPrefix(trim(source), "[") || strings.HasPrefix(trim(source), "/") {

@@ -38,7 +38,7 @@ func (a *app) askCommand() *cobra.Command {
 		if len(args) == 0 && a.interactive() {
 			return a.converse(cmd.Context(), m, *request)
 		}
-		if request.Query, err = a.question(args); err != nil {
+		if request.Query, err = a.question(cmd.Context(), args); err != nil {
 			return err
 		}
 		result, err := a.ask(cmd.Context(), m, *request)
@@ -51,11 +51,11 @@ func (a *app) askCommand() *cobra.Command {
 }
 
 // question joins the arguments, so that quotes are optional, or for "-" reads standard input.
-func (a *app) question(args []string) (string, error) {
+func (a *app) question(ctx context.Context, args []string) (string, error) {
 	if len(args) != 1 || args[0] != "-" {
 		return strings.Join(args, " "), nil
 	}
-	raw, err := io.ReadAll(io.LimitReader(a.stdin, 4*limit.QuestionBytes)) // enough to be refused, in any encoding
+	raw, err := io.ReadAll(io.LimitReader(interruptible(ctx, a.stdin), 4*limit.QuestionBytes)) // enough to be refused, in any encoding
 	content, isText := text.Decode(raw)
 	if err == nil && !isText {
 		return "", usageError("standard input is not text").WithHint("Give the question as text.")

@@ -99,7 +99,7 @@ func (a *app) catalogAddCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command 
 func (a *app) catalogImportCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
 	cmd := &cobra.Command{Use: "import FILE", Short: "Add the entries of a CSV or JSON Lines file; - is standard input", Args: cobra.ExactArgs(1)}
 	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
-		found, err := a.readCatalogFile(args[0], *ecosystem)
+		found, err := a.readCatalogFile(ctx, args[0], *ecosystem)
 		if err != nil {
 			return err
 		}
@@ -117,9 +117,9 @@ func (a *app) catalogImportCommand(ecosystem *searchdocs.Ecosystem) *cobra.Comma
 	return cmd
 }
 
-func (a *app) readCatalogFile(name string, ecosystem searchdocs.Ecosystem) (catalog.Import, error) {
+func (a *app) readCatalogFile(ctx context.Context, name string, ecosystem searchdocs.Ecosystem) (catalog.Import, error) {
 	if name == "-" {
-		return catalog.Read("standard input", a.stdin, ecosystem)
+		return catalog.Read("standard input", interruptible(ctx, a.stdin), ecosystem)
 	}
 	file, err := os.Open(name)
 	if err != nil {

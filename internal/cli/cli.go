@@ -163,6 +163,13 @@ func (a *app) machine(adjust ...func(*research.Options)) (*research.Machine, err
 	if err != nil {
 		return nil, err
 	}
-	a.closers = append(a.closers, m)
+	a.closers = append(a.closers, closer(func() error {
+		a.warn(m.TakeWarnings()...)
+		return m.Close()
+	}))
 	return m, nil
 }
+
+type closer func() error
+
+func (c closer) Close() error { return c() }

@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-	"github.com/tailscale/hujson"
 
+	"github.com/searchdocs/searchdocs/internal/jsonc"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -86,7 +86,7 @@ func readConfig(file string, names []string) (map[string]string, error) {
 		return nil, nil
 	}
 	var object map[string]json.RawMessage
-	if content, err = hujson.Standardize(append(content, '\n')); err == nil {
+	if content, err = jsonc.Standard(content); err == nil {
 		err = json.Unmarshal(content, &object)
 	}
 	if err != nil {
@@ -140,7 +140,7 @@ func (a *app) startLogging() error {
 	case "text":
 		handler = slog.NewTextHandler(a.stderr, options)
 	case "json":
-		handler = slog.NewJSONHandler(a.stderr, options)
+		handler = slog.NewJSONHandler(inertJSON{a.stderr}, options)
 	default:
 		return usageError("%q is no log format", a.settings.logFormat).WithHint("Use text or json.")
 	}

@@ -104,7 +104,7 @@ func (a *app) watchFolder(ctx context.Context, source *discovery.Source, tool to
 			return err
 		}
 		if reported = true; a.json {
-			return json.NewEncoder(a.stdout).Encode(result)
+			return json.NewEncoder(inertJSON{a.stdout}).Encode(result)
 		}
 		a.printf("%s\n", summary)
 		return nil

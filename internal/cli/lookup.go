@@ -19,7 +19,7 @@ func (a *app) planCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if request.Query, err = a.question(args); err != nil {
+		if request.Query, err = a.question(cmd.Context(), args); err != nil {
 			return err
 		}
 		plan, err := m.Plan(cmd.Context(), *request)

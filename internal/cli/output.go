@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 
@@ -33,10 +34,20 @@ func (a *app) print(value any, human func()) error {
 		human()
 		return nil
 	}
-	encoder := json.NewEncoder(a.stdout)
+	encoder := json.NewEncoder(inertJSON{a.stdout})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+// inertJSON passes on whole JSON values, with no character that a terminal obeys.
+type inertJSON struct{ io.Writer }
+
+func (w inertJSON) Write(value []byte) (int, error) {
+	if _, err := w.Writer.Write(text.InertJSON(value)); err != nil {
+		return 0, err
+	}
+	return len(value), nil
 }
 
 // printf writes to standard output, where no argument can act on the terminal.

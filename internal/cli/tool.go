@@ -15,7 +15,6 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/codetool"
 	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
@@ -151,9 +150,6 @@ func interruptible(ctx context.Context, r io.Reader) io.Reader {
 }
 
 func (a *app) printLine(value json.RawMessage) error {
-	if terminal.Is(a.stdout) { // JSON escapes only some of what a terminal obeys
-		value = json.RawMessage(text.Inert(string(value)))
-	}
-	_, err := a.stdout.Write(append(value, '\n'))
+	_, err := inertJSON{a.stdout}.Write(append(value, '\n'))
 	return err
 }

@@ -11,9 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/jsonc"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -76,20 +75,13 @@ func next(decoder *json.Decoder, isList bool) (list []written, err error) {
 
 // standard blanks comments and trailing commas, keeping every line where it is.
 func standard(content []byte) []byte {
-	const deepest = 100 // hujson recurses, and no labels nest
-	lenient := func(value []byte) ([]byte, error) {
-		if depth(value) > deepest {
-			return nil, errors.ErrUnsupported
-		}
-		return hujson.Standardize(append(slices.Clone(value), '\n'))
-	}
-	if whole, err := lenient(content); err == nil {
+	if whole, err := jsonc.Standard(content); err == nil {
 		return whole
 	}
 	var out []byte
 	for line := range bytes.Lines(content) {
 		line = bytes.TrimSpace(line)
-		if value, err := lenient(line); err == nil {
+		if value, err := jsonc.Standard(line); err == nil {
 			line = bytes.TrimSpace(value)
 		} else if bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//")) {
 			line = nil
@@ -97,21 +89,6 @@ func standard(content []byte) []byte {
 		out = append(append(out, line...), '\n')
 	}
 	return out
-}
-
-// depth is the deepest that brackets open, counting those in strings too.
-func depth(value []byte) (deepest int) {
-	open := 0
-	for _, b := range value {
-		switch b {
-		case '[', '{':
-			open++
-		case ']', '}':
-			open = max(open-1, 0)
-		}
-		deepest = max(deepest, open)
-	}
-	return deepest
 }
 
 func (w written) checked() (Case, error) {

@@ -110,7 +110,7 @@ func TestMistakes(t *testing.T) {
 		{`{"aliases": {"a": "nowhere"}}`, `aliases["a"]: "nowhere" is not a repository`, true},
 		{`{"aliases": {"a": "x/y", "a": "x/z"}}`, `the key "a" twice`, true},
 		{`{"aliases": {"a": {"url": "x/y", "searchPath": "../z"}}}`, "outside the repository", true},
-		{strings.Repeat("[", 1<<20), "not JSON", false},
+		{strings.Repeat("[", 1<<20), "nests more than", false},
 	} {
 		dir := saved(t, test.content)
 		if _, err := Read(dir); !searchdocs.HasCode(err, searchdocs.CodeInvalidInput) || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), dir) {

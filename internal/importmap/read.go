@@ -15,17 +15,14 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/gitwire"
+	"github.com/searchdocs/searchdocs/internal/jsonc"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/repourl"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
-// maxBytes is room for tens of thousands of entries, and maxBrackets keeps a
-// file of nothing else from overflowing the parser's stack.
-const (
-	maxBytes    = 8 << 20
-	maxBrackets = 200_000
-)
+// maxBytes is room for tens of thousands of entries.
+const maxBytes = 8 << 20
 
 // Read reads the user's map in dir. A missing file is an empty map.
 func Read(dir string) (Map, error) { return read(dir, false) }
@@ -79,14 +76,14 @@ func read(dir string, inProject bool) (Map, error) {
 // parse allows comments and trailing commas.
 func parse(raw []byte, inProject bool) (Map, error) {
 	content, ok := text.Decode(raw)
-	if !ok || bytes.Count(content, []byte("["))+bytes.Count(content, []byte("{")) > maxBrackets {
+	if !ok {
 		return Map{}, errors.New("it is not JSON text")
 	} else if len(bytes.TrimSpace(content)) == 0 {
 		return Map{}, nil
 	}
-	root, err := hujson.Parse(append(content, '\n'))
+	root, err := jsonc.Parse(content)
 	if err != nil {
-		return Map{}, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+		return Map{}, err
 	}
 	sections, err := members(root, "the file")
 	if err != nil {

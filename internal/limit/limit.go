@@ -32,6 +32,8 @@ const (
 	ParseTime = 20 * time.Second
 	// SyntaxDepth bounds how deeply a file's syntax is read; what nests deeper is left out.
 	SyntaxDepth = 1000
+	// JSONDepth bounds the nesting of a manifest or a settings file.
+	JSONDepth = 1000
 	// QuestionBytes bounds a question, which may hold a pasted stack trace.
 	QuestionBytes = 32 << 10
 	// PatternBytes bounds a regular expression or a glob.

@@ -11,14 +11,11 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/searchdocs/searchdocs/internal/jsonc"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
-const (
-	byteOrderMark = "\ufeff"
-	// maxNesting keeps the parser, which recurses, off the end of its stack.
-	maxNesting = 10_000
-)
+const byteOrderMark = "\ufeff"
 
 // document is a JSON file, perhaps with comments and trailing commas. It is
 // edited by splicing text in, so that every byte a person wrote stays put.
@@ -32,7 +29,7 @@ type document struct {
 
 func parseDocument(raw []byte) (*document, error) {
 	content, ok := text.Decode(raw)
-	if !ok || bytes.Count(content, []byte("["))+bytes.Count(content, []byte("{")) > maxNesting {
+	if !ok {
 		return nil, errors.New("it does not look like a settings file")
 	}
 	d := &document{newline: "\n"}
@@ -49,7 +46,7 @@ func parseDocument(raw []byte) (*document, error) {
 			comments += d.newline
 		}
 		if d.load(comments+"{}"+d.newline) != nil {
-			return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+			return nil, fmt.Errorf("it is not valid JSON: %w", err)
 		}
 	}
 	if d.root.Value.Kind() != '{' {
@@ -60,7 +57,7 @@ func parseDocument(raw []byte) (*document, error) {
 
 func (d *document) load(source string) (err error) {
 	d.source = source
-	d.root, err = hujson.Parse([]byte(source + "\n")) // a last line comment needs its end
+	d.root, err = jsonc.Parse([]byte(source))
 	return err
 }
 

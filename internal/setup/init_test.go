@@ -86,7 +86,7 @@ func TestInitRefusesWhatItCannotMerge(t *testing.T) {
 		"{\n\"servers\": }":         "line 2",
 		`[]`:                        "not a JSON object",
 		`{"servers": []}`:           "servers is not an object",
-		strings.Repeat("[", 50_000): "does not look like",
+		strings.Repeat("[", 50_000): "nests more than",
 	} {
 		_, err := initIn(testkit.Folder(t, map[string]string{".vscode/mcp.json": content})).Plan()
 		if !searchdocs.HasCode(err, searchdocs.CodeInvalidInput) || !strings.Contains(err.Error(), want) {

@@ -9,11 +9,9 @@ import (
 	"io"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
-)
 
-// deepest bounds nesting for the parsers that recurse without a bound of their own.
-const deepest = 1000
+	"github.com/searchdocs/searchdocs/internal/jsonc"
+)
 
 // JSON parses an object, with comments and trailing commas allowed. A field of
 // an unexpected type is left empty: one odd field must not lose the rest.
@@ -22,10 +20,7 @@ func JSON[T any](data []byte) (T, error) {
 	err := json.Unmarshal(data, &value)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n")), err)
-		if tooDeep(data) {
-			return value, err
-		}
-		standard, lenientErr := hujson.Standardize(append(bytes.Clone(data), '\n'))
+		standard, lenientErr := jsonc.Standard(data)
 		if lenientErr != nil {
 			return value, err
 		}
@@ -40,9 +35,6 @@ func JSON[T any](data []byte) (T, error) {
 // TOML parses a document.
 func TOML[T any](data []byte) (T, error) {
 	var value T
-	if tooDeep(data) {
-		return value, errors.New("it nests too deeply")
-	}
 	err := toml.Unmarshal(data, &value)
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := located.Position()
@@ -71,20 +63,4 @@ func Conflicted(data []byte) error {
 		return errors.New("it has an unresolved merge conflict")
 	}
 	return nil
-}
-
-// tooDeep counts brackets roughly: real files come nowhere near the bound.
-func tooDeep(data []byte) bool {
-	depth := 0
-	for _, b := range data {
-		switch b {
-		case '[', '{':
-			if depth++; depth > deepest {
-				return true
-			}
-		case ']', '}':
-			depth = max(0, depth-1)
-		}
-	}
-	return false
 }

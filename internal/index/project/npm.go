@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/searchdocs/searchdocs/internal/jsonc"
 )
 
 // maxExtends bounds how many tsconfig files one may pull in, cycles included.
@@ -157,12 +158,7 @@ func unmarshalJSONC[T any](content []byte, into *T) error {
 	if json.Valid(content) {
 		return json.Unmarshal(content, into)
 	}
-	// hujson recurses without a bound, and rewrites its input.
-	const maxBrackets = 10_000
-	if strings.Count(string(content), "[")+strings.Count(string(content), "{") > maxBrackets {
-		return json.Unmarshal(content, into)
-	}
-	standard, err := hujson.Standardize(append(slices.Clone(content), '\n'))
+	standard, err := jsonc.Standard(content)
 	if err != nil {
 		return err
 	}
