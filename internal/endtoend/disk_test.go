@@ -1,0 +1,103 @@
+//go:build linux
+
+package endtoend
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// withOwnMounts reports whether this process may mount what it likes, unseen by
+// others. If not, it runs the test in one that may.
+func withOwnMounts(t *testing.T) bool {
+	if os.Getenv("OWN_MOUNTS") != "" {
+		return true
+	}
+	t.Parallel()
+	self, err := os.Executable()
+	check(t, err)
+	cmd := exec.CommandContext(t.Context(), self, "-test.v", "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), "OWN_MOUNTS=1")
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+	}
+	switch out, err := cmd.CombinedOutput(); {
+	case cmd.ProcessState == nil || strings.Contains(string(out), "--- SKIP"):
+		t.Skipf("this system allows no private mounts: %v\n%s", err, out)
+	case err != nil:
+		t.Errorf("%v\n%s", err, out)
+	default:
+		t.Logf("%s", out)
+	}
+	return false
+}
+
+// onSmallDisk puts the cache on a disk of its own, and returns how to change that disk.
+func (w world) onSmallDisk() (remount func(flags uintptr, kilobytes int)) {
+	if err := syscall.Mount("tmpfs", w.cache, "tmpfs", 0, "size=64m"); err != nil {
+		w.Skip(err)
+	}
+	w.Cleanup(func() { _ = syscall.Unmount(w.cache, syscall.MNT_DETACH) })
+	return func(flags uintptr, kilobytes int) {
+		check(w, syscall.Mount("", w.cache, "", syscall.MS_REMOUNT|flags, fmt.Sprintf("size=%dk", kilobytes)))
+	}
+}
+
+// The disk grows until there is room, so it fills in the store, the snapshot,
+// the index and a checkpoint in turn, and each run meets what the last one left.
+func TestAFullDiskIsNamedAndLeavesTheCacheUsable(t *testing.T) {
+	if !withOwnMounts(t) {
+		return
+	}
+	w := newWorld(t, tidewatch("1.0.0", 30))
+	want := w.ask().answer()
+	w = w.in(t)
+	remount := w.onSmallDisk()
+	var stopped []string
+	for kilobytes := 8; ; kilobytes += 8 + kilobytes/4 {
+		remount(0, kilobytes)
+		p := w.ask()
+		if p.wait() == 0 {
+			same(t, p.answer(), want)
+			break
+		}
+		failure := p.failure(searchdocs.CodeDisk)
+		t.Logf("%d KB: %s", kilobytes, failure.Message)
+		if id := failure.Details.RunID; id != "" {
+			stopped = append(stopped, id)
+		}
+		w.snapshotsAreWhole()
+	}
+	if aside := w.cached("store-damaged-*"); len(stopped) < 2 || len(aside) > 0 {
+		t.Fatalf("the disk stopped %v, and set aside %v", stopped, aside)
+	}
+	remount(0, 64<<10)
+	for _, id := range []string{stopped[0], stopped[len(stopped)-1]} {
+		same(t, w.resume(id).answer(), want)
+	}
+}
+
+func TestAReadOnlyCacheIsNamedAndStillRead(t *testing.T) {
+	if !withOwnMounts(t) {
+		return
+	}
+	w := newWorld(t, tidewatch("1.0.0", 0))
+	remount := w.onSmallDisk()
+	for _, warm := range []bool{false, true} {
+		remount(syscall.MS_RDONLY, 64<<10)
+		contains(t, w.ask().failure(searchdocs.CodeDisk).Message, w.cache, "cannot be written")
+		if warm {
+			contains(t, w.about("tool", "grep_search", `{"pattern": "timeout ="}`).output(), "10000")
+		}
+		remount(0, 64<<10)
+		answered(t, w.ask().answer(), "1.0.0")
+	}
+}
