@@ -10,11 +10,11 @@ import (
 // rank scores the candidates by all that is known without opening their files,
 // and sorts them.
 func (s *Searcher) rank(r *request, candidates []*candidate) {
-	var bestText, bestFile, bestCover float64
+	var bestText, bestCover float64
 	for _, c := range candidates {
 		prior := r.rolePrior(c.Role)
 		bestCover = max(bestCover, r.covered(c))
-		bestText, bestFile = max(bestText, prior*c.text), max(bestFile, prior*c.file)
+		bestText = max(bestText, prior*c.text)
 	}
 	w := r.weights()
 	paths := map[int64]float64{}
@@ -27,7 +27,6 @@ func (s *Searcher) rank(r *request, candidates []*candidate) {
 		c.prior = 1
 		c.add(r, signalText, w.text*c.text/bestText)
 		c.add(r, signalCoverage, w.coverage*r.covered(c)/bestCover)
-		c.add(r, signalFile, w.file*c.file/bestFile)
 		c.add(r, signalDepth, w.depth*depths[c.doc])
 		c.add(r, signalName, w.name*r.nameMatch(c))
 		c.add(r, signalPath, w.path*paths[c.doc])

@@ -11,7 +11,6 @@ type Signal string
 
 const (
 	signalText       Signal = "text"
-	signalFile       Signal = "file"
 	signalDepth      Signal = "depth"
 	signalName       Signal = "name"
 	signalPath       Signal = "path"
@@ -33,7 +32,7 @@ const (
 // Signals lists what [Query.Without] can turn off.
 func Signals() []Signal {
 	return []Signal{
-		signalText, signalFile, signalDepth, signalName, signalPath, signalDefinition, signalPhrase, signalMessage,
+		signalText, signalDepth, signalName, signalPath, signalDefinition, signalPhrase, signalMessage,
 		signalThesaurus, signalCompounds, signalRole, signalAPI, signalCoverage, signalLiteral, signalAge, signalVector, signalFold, signalSpread,
 	}
 }
@@ -69,18 +68,18 @@ func (c *candidate) scale(r *request, signal Signal, factor float64) {
 }
 
 // weights say what each signal can add to a score, at most.
-type weights struct{ text, file, name, path, definition, phrase, depth, coverage float64 }
+type weights struct{ text, name, path, definition, phrase, depth, coverage float64 }
 
 func (r *request) weights() weights {
 	switch r.intent {
 	case Symbol:
-		return weights{text: 0.5, file: 0.5, name: 0.5, path: 0.7, definition: 3, depth: 0.3}
+		return weights{text: 0.5, name: 0.5, path: 0.7, definition: 3, depth: 0.3}
 	case Topic, Architecture:
-		return weights{text: 1, file: 1.5, name: 0.4, path: 1.5, definition: 0.7, depth: 1}
+		return weights{text: 1, name: 0.4, path: 1.5, definition: 0.7, depth: 1}
 	case PastedError:
-		return weights{text: 1, file: 0.1, name: 0.1, definition: 0.3, phrase: 0.5}
+		return weights{text: 1, name: 0.1, definition: 0.3, phrase: 0.5}
 	}
-	return weights{text: 1, file: 0.2, name: 0.2, path: 0.15, definition: 0.7, phrase: 0.25, coverage: 0.3}
+	return weights{text: 1, name: 0.2, path: 0.15, definition: 0.7, phrase: 0.25, coverage: 0.3}
 }
 
 func (r *request) says(words string) bool {
