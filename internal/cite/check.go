@@ -15,8 +15,16 @@ import (
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
-// maxClaimBytes bounds the sentence that is kept as a citation's relevance.
-const maxClaimBytes = 160
+const (
+	// maxClaimBytes bounds the sentence that is kept as a citation's relevance.
+	maxClaimBytes = 160
+	// maxSpans bounds the evidence of an answer that a model wrote, and maxFaults
+	// what is said of its bad citations.
+	maxSpans  = 200
+	maxFaults = 20
+	// maxPasses is how deeply bad citations may nest before the answer ends there.
+	maxPasses = 4
+)
 
 // Source is what a [Checker] needs of one source.
 type Source struct {
@@ -31,7 +39,8 @@ type Checker struct {
 	Sources []Source
 	// Shown, unless it is nil, holds the only lines that may be cited, as from [Merge].
 	Shown []Span
-	// Verbatim says that fenced code is cut from the sources, and cites nothing.
+	// Verbatim says that no model wrote the answer: its fenced code is cut from
+	// the sources, and cites nothing.
 	Verbatim bool
 
 	files map[Span][]string // by source and file
@@ -43,26 +52,31 @@ type Checked struct {
 	Markdown string
 	// Evidence is what the good ones cite, in order of first mention.
 	Evidence []searchdocs.Evidence
-	// Faults says of each bad one what is wrong with it.
+	// Faults says of the first bad ones what is wrong with them.
 	Faults []string
 }
 
 // Check checks every citation in an answer.
 func (c *Checker) Check(markdown string) Checked {
 	checked := Checked{Markdown: markdown}
-	for { // cutting a citation out can join its neighbours into another
-		if !c.pass(&checked) {
+	for passes := 1; ; passes++ { // cutting a citation out can join its neighbours into another
+		at, removed := c.pass(&checked)
+		if !removed {
 			return checked
+		}
+		if passes >= maxPasses {
+			checked.Markdown = checked.Markdown[:strings.LastIndexByte(checked.Markdown[:at], '\n')+1]
+			checked.fault("[…]: bad citations nest in one another, so the answer was cut short")
 		}
 	}
 }
 
-// pass rewrites the answer once, and reports whether it removed anything.
-func (c *Checker) pass(checked *Checked) (removed bool) {
+// pass rewrites the answer once, and reports where it first removed something.
+func (c *Checker) pass(checked *Checked) (at int, removed bool) {
 	markdown := checked.Markdown
-	checked.Evidence = nil
 	var out []byte
 	var claim string
+	var kept exhibits
 	copied := 0
 	for _, g := range scan(markdown, c.Verbatim, func(file string) bool { return c.lines(0, file) != nil }) {
 		before := markdown[copied:g.from]
@@ -71,34 +85,40 @@ func (c *Checker) pass(checked *Checked) (removed bool) {
 		var good []string
 		for _, ref := range g.references {
 			span, err := c.resolve(ref)
-			if err != nil {
-				checked.fault(fmt.Sprintf("%s: %v", ref, err))
-				removed = true
+			if err == nil && !c.Verbatim && !kept.hasRoomFor(span) {
+				err = fmt.Errorf("an answer may cite %d spans of %d lines", maxSpans, limit.EvidenceLines)
+			}
+			if err == nil {
+				good = append(good, span.Citation(c.Sources[span.Source].Label))
+				kept.add(span, c.lines(span.Source, span.File), claim)
 				continue
 			}
-			good = append(good, span.Citation(c.Sources[span.Source].Label))
-			checked.add(c.cut(span, claim))
+			checked.fault(fmt.Sprintf("%s: %v", ref, err))
+			if !removed {
+				at, removed = len(out), true
+			}
 		}
 		if out = append(out, strings.Join(good, " ")...); good == nil && strings.HasSuffix(before, " ") {
 			out = out[:len(out)-1]
 		}
 	}
-	checked.Markdown = string(out) + markdown[copied:]
-	return removed
+	checked.Markdown, checked.Evidence = string(out)+markdown[copied:], kept.evidence
+	return min(at, len(checked.Markdown)), removed
 }
 
 // Recut returns evidence with each excerpt read from its file, and a fault for
 // each span that is not there.
 func (c *Checker) Recut(evidence []searchdocs.Evidence) ([]searchdocs.Evidence, []string) {
 	var checked Checked
+	var kept exhibits
 	for _, e := range evidence {
 		if err := c.exists(SpanOf(e)); err != nil {
 			checked.fault(fmt.Sprintf("%s: %v", reference{e.File, e.StartLine, e.EndLine}, err))
 			continue
 		}
-		checked.add(c.cut(SpanOf(e), e.Relevance))
+		kept.add(SpanOf(e), c.lines(e.Source, e.File), e.Relevance)
 	}
-	return checked.Evidence, checked.Faults
+	return kept.evidence, checked.Faults
 }
 
 // Union returns first, and then whatever of second it does not cover.
@@ -112,15 +132,10 @@ func Union(first, second []searchdocs.Evidence) []searchdocs.Evidence {
 	return checked.Evidence
 }
 
-func (c *Checked) add(evidence []searchdocs.Evidence) {
-	for _, e := range evidence {
-		if !slices.ContainsFunc(c.Evidence, func(have searchdocs.Evidence) bool { return SpanOf(have) == SpanOf(e) }) {
-			c.Evidence = append(c.Evidence, e)
-		}
-	}
-}
-
 func (c *Checked) fault(fault string) {
+	if len(c.Faults) >= maxFaults {
+		fault = "[…]: further ones are bad too"
+	}
 	if !slices.Contains(c.Faults, fault) {
 		c.Faults = append(c.Faults, fault)
 	}
@@ -169,19 +184,6 @@ func (c *Checker) exists(s Span) error {
 		return fmt.Errorf("the file has lines 1-%d", len(lines))
 	}
 	return nil
-}
-
-// cut returns the span's lines, in pieces of at most limit.EvidenceLines.
-func (c *Checker) cut(s Span, relevance string) (pieces []searchdocs.Evidence) {
-	lines := c.lines(s.Source, s.File)
-	for start := s.Start; start <= s.End; start += limit.EvidenceLines {
-		end := min(start+limit.EvidenceLines-1, s.End)
-		pieces = append(pieces, searchdocs.Evidence{
-			Source: s.Source, File: s.File, StartLine: start, EndLine: end,
-			Excerpt: strings.Join(lines[start-1:end], "\n"), Relevance: relevance,
-		})
-	}
-	return pieces
 }
 
 // lines returns nil for a file that cannot be read.

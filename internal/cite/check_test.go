@@ -59,6 +59,11 @@ func TestCheck(t *testing.T) {
 		{"Backwards [src/a.ts:3-1] [src/a.ts:0-1].", "Backwards.", 0, 2},
 		{"Other version [loom@1.0.0/src/a.ts:1-2].", "Other version.", 0, 1},
 		{"Half [src/a.ts:1-2, gone.ts:1-2]", "Half [src/a.ts:1-2]", 1, 1},
+		{"Bare `src/a.ts:1-2`, (src/a.ts:3‑4), 【src/a.ts:5-6】 and src/a.ts#L7-L8.", "Bare [src/a.ts:1-2], [src/a.ts:3-4], [src/a.ts:5-6] and [src/a.ts:7-8].", 4, 0},
+		{`Bare (src/gone.ts:1-2), \[src/a.ts:300-301\] [src/gone.ts:3-4 or so]`, "Bare, [ or so]", 0, 3},
+		{"A stray ` hides nothing ([gone.ts:1-2])", "A stray ` hides nothing ()", 0, 1},
+		{`One file [src//a.ts:1-2] [src/x/../a.ts:1-2] [src\a.ts:1-2]`, "One file [src/a.ts:1-2] [src/a.ts:1-2] [src/a.ts:1-2]", 1, 0},
+		{"Nor these: db.example:80-90, https://a.example/b.ts:1-2, /srv/app.js:1-2, src/mine.ts:10:5", same, 0, 0},
 		{"Not these: [1:2], [localhost:80], [127.0.0.1:80], [a link](x), `buf[s.pos:10]`, [http://a.example:80]", same, 0, 0},
 		{"```go\nx := buf[s.pos:1-2] // [gone.go:1-2]\n```", "```go\nx := buf[s.pos:1-2] //\n```", 0, 1},
 	} {
@@ -102,6 +107,21 @@ func TestRecutIgnoresTheGivenExcerpt(t *testing.T) {
 	}
 }
 
+func TestAHostileAnswerIsBounded(t *testing.T) {
+	const n = 5000
+	nested := "Fine [src/a.ts:1-2].\n" + strings.Repeat("[gone.ts", n) + strings.Repeat(":1-2]", n)
+	if got := checker().Check(nested); got.Markdown != "Fine [src/a.ts:1-2].\n" || len(got.Evidence) != 1 || len(got.Faults) != 2 {
+		t.Errorf("nested: %.80q with faults %q", got.Markdown, got.Faults)
+	}
+	var many strings.Builder
+	for i := range n {
+		fmt.Fprintf(&many, "[src/a.ts:%d-%d] [gone%d.ts:1-2] ", 1+i%100, 101+i/100, i)
+	}
+	if got := checker().Check(many.String()); len(got.Evidence) > 200 || len(got.Faults) != 21 || strings.Contains(got.Markdown, "gone") {
+		t.Errorf("many: %d spans and %d faults", len(got.Evidence), len(got.Faults))
+	}
+}
+
 // holds checks that every excerpt is true, and that what is left needs no repair.
 func holds(t rapid.TB, markdown string) {
 	c := checker()
@@ -117,7 +137,7 @@ func holds(t rapid.TB, markdown string) {
 }
 
 func TestNoBadCitationSurvives(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"[", "]", "`", "```\n", "\n", " ", ",", "(x)", "src/a.ts", "gone.ts", ":", "1", "-300", "[gone.ts:1-2]", "[src/a.ts:1-2]"})
+	pieces := rapid.SampledFrom([]string{"[", "]", "`", "```\n", "\n", " ", ",", "(x)", "src/a.ts", "gone.ts", ":", "1", "-300", "[gone.ts:1-2]", "[src/a.ts:1-2]", "src/gone.ts:1-2", "(", ")"})
 	rapid.Check(t, func(t *rapid.T) { holds(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")) })
 }
 

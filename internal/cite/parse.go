@@ -1,10 +1,13 @@
 package cite
 
 import (
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // reference is a citation as it was written.
@@ -17,23 +20,28 @@ func (r reference) String() string {
 	return Span{File: r.path, Start: r.start, End: r.end}.Citation("")
 }
 
-// group is one pair of brackets that holds only references.
+// dashes are what models put between two line numbers.
+const dashes = "-‐‑–—−"
+
+// group is one pair of brackets that holds only references, or one bare reference.
 type group struct {
 	from, to   int // byte offsets in the text, with any backticks and link target
 	references []reference
 }
 
 // patterns allow one level of brackets inside a path, as in app/[id]/page.tsx.
-var patterns = sync.OnceValue(func() (p struct{ brackets, item, file *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ brackets, item, file, bare *regexp.Regexp }) {
 	p.brackets = regexp.MustCompile(`\[((?:[^\[\]\n]|\[[^\[\]\n:]*\])+)\](?:\([^()\s]*\))?`)
-	p.item = regexp.MustCompile(`^(?:(.+?)(?::\s*(?:lines? )?L?|#L))?(\d{1,9})(?:\s*[-–—]\s*L?(\d{1,9}))?$`)
+	p.item = regexp.MustCompile(`^(?:(.+?)(?::\s*(?:lines? )?L?|#L))?(\d{1,9})(?:\s*[` + dashes + `]\s*L?(\d{1,9}))?$`)
 	p.file = regexp.MustCompile(`/[^/]|\.\pL[\pL\pN]*$`)
+	p.bare = regexp.MustCompile(`[\pL\pN_@./:+~-]+\.\pL\w*(?::L?|#L)\d{1,9}[` + dashes + `]L?\d{1,9}\b`)
 	return p
 })
 
 // scan finds the citations in Markdown. isFile vouches for names such as
 // LICENSE, which do not look like paths. In code, where brackets mean other
-// things, only a free-standing range counts, and none in a verbatim block.
+// things, only a range that indexes nothing counts, and none in a verbatim block.
+// In a model's prose, a range with no brackets counts too.
 func scan(markdown string, verbatim bool, isFile func(string) bool) []group {
 	var groups []group
 	var fence string
@@ -41,7 +49,11 @@ func scan(markdown string, verbatim bool, isFile func(string) bool) []group {
 	for line := range strings.Lines(markdown) {
 		fence = nextFence(fence, line)
 		if fence == "" || !verbatim {
-			for _, g := range scanLine(line, fence != "", isFile) {
+			found := scanLine(line, fence != "", isFile)
+			if fence == "" && !verbatim {
+				found = withBare(line, found, isFile)
+			}
+			for _, g := range found {
 				groups = append(groups, group{offset + g.from, offset + g.to, g.references})
 			}
 		}
@@ -75,26 +87,62 @@ func scanLine(line string, fenced bool, isFile func(string) bool) (groups []grou
 		if !fenced && inCode && g.from > taken && line[g.from-1] == '`' && strings.HasPrefix(line[g.to:], "`") {
 			g.from, g.to, inCode = g.from-1, g.to+1, false
 		}
-		standsFree := g.from == 0 || line[g.from-1] == ' ' || line[g.from-1] == '\t'
-		if len(g.references) > 0 && (!inCode || standsFree && strings.Contains(line[at[2]:at[3]], "-")) {
+		standsFree := g.from == taken || !endsOperand(line[:g.from])
+		if len(g.references) > 0 && (!inCode || standsFree && strings.ContainsAny(line[at[2]:at[3]], dashes)) {
 			groups, taken = append(groups, g), g.to
 		}
 	}
 	return groups
 }
 
+func endsOperand(code string) bool {
+	last, _ := utf8.DecodeLastRuneInString(code)
+	return unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune("_)]", last)
+}
+
+// withBare adds the references such as src/a.go:1-2 that lie between a line's
+// groups. A reader takes those for citations too.
+func withBare(line string, bracketed []group, isFile func(string) bool) (groups []group) {
+	taken := 0
+	for _, next := range append(bracketed, group{from: len(line)}) {
+		offset := taken
+		for _, at := range patterns().bare.FindAllStringIndex(line[offset:next.from], -1) {
+			g := group{offset + at[0], offset + at[1], parseGroup(line[offset+at[0]:offset+at[1]], isFile)}
+			// Neither a host with its ports nor a stack trace's absolute path is one.
+			if len(g.references) > 0 && (strings.Index(g.references[0].path, "/") > 0 || isFile(g.references[0].path)) {
+				g = g.unwrapped(line[taken:g.from], line[g.to:next.from])
+				groups, taken = append(groups, g), g.to
+			}
+		}
+		if next.references != nil {
+			groups, taken = append(groups, next), next.to
+		}
+	}
+	return groups
+}
+
+// unwrapped widens g over the marks that stand in for its brackets.
+func (g group) unwrapped(before, after string) group {
+	for _, marks := range [][2]string{{"`", "`"}, {"(", ")"}, {"【", "】"}, {`\[`, `\]`}} {
+		if strings.HasSuffix(before, marks[0]) && strings.HasPrefix(after, marks[1]) {
+			return group{g.from - len(marks[0]), g.to + len(marks[1]), g.references}
+		}
+	}
+	return g
+}
+
 // parseGroup reads "a.go:1-2, 7; b.go:3", and returns nil for anything else.
 func parseGroup(content string, isFile func(string) bool) (references []reference) {
-	path := ""
+	file := ""
 	for item := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == ',' || r == ';' }) {
 		parts := patterns().item.FindStringSubmatch(strings.Trim(item, " `"))
-		if parts == nil {
+		if parts == nil || strings.Contains(parts[1], "://") {
 			return nil
 		}
-		if parts[1] != "" {
-			path = strings.TrimPrefix(strings.Trim(parts[1], " `"), "./")
+		if written := strings.Trim(parts[1], " `"); written != "" { // one spelling, so that a file is read once
+			file = path.Clean(strings.ReplaceAll(written, `\`, "/"))
 		}
-		if path == "" || strings.Contains(path, "://") || !patterns().file.MatchString(path) && !isFile(path) {
+		if file == "" || !patterns().file.MatchString(file) && !isFile(file) {
 			return nil
 		}
 		start, _ := strconv.Atoi(parts[2])
@@ -102,7 +150,7 @@ func parseGroup(content string, isFile func(string) bool) (references []referenc
 		if err != nil {
 			end = start
 		}
-		references = append(references, reference{path, start, end})
+		references = append(references, reference{file, start, end})
 	}
 	return references
 }
