@@ -45,11 +45,12 @@ func (m *Machine) investigate(ctx context.Context, task Task, leads Findings) (F
 
 	model := m.modelFor(w.job)
 	if model == nil { // resumed on a machine that has none
+		leads.Warnings = []string{"No model wrote this answer: the run was resumed without one."}
 		return leads, nil
 	}
 	loop := agent.Loop{
 		Model: model, Tools: m.toolsFor(task), Steps: task.Budget.Steps, Budget: w.tokens(ctx),
-		Watch: w.watch,
+		Watch: watchLines,
 		Save:  func(ctx context.Context) error { return inResearch.Save(ctx, *w.researching) },
 		Pause: func() bool { return w.Asked != nil },
 	}
@@ -61,7 +62,14 @@ func (m *Machine) investigate(ctx context.Context, task Task, leads Findings) (F
 		leads.Warnings = []string{modelWarning(err)}
 		return leads, nil
 	}
-	return Findings{Evidence: w.Leads, Draft: draft, Need: w.Asked}, err
+	return Findings{Evidence: w.Leads, Draft: draft, Need: w.Asked, Warnings: cutWarning(&w.Transcript)}, err
+}
+
+func cutWarning(t *agent.Transcript) []string {
+	if !t.Cut() {
+		return nil
+	}
+	return []string{"The model reached its limit on output, so the answer is cut short."}
 }
 
 func modelWarning(err error) string {
@@ -82,8 +90,9 @@ func (w *work) brief(task Task, notes []string, memories string) {
 	}
 }
 
-// watch counts a call's lines as shown only once its result goes to the model.
-func (w *work) watch(ctx context.Context) (context.Context, func()) {
+// watchLines keeps a call's lines with its result, as they count as shown only
+// if that reaches the model.
+func watchLines(ctx context.Context) (context.Context, func() []cite.Span) {
 	var mu sync.Mutex
 	var spans []cite.Span
 	ctx = codetool.Observe(ctx, func(s codetool.Span) {
@@ -91,7 +100,7 @@ func (w *work) watch(ctx context.Context) (context.Context, func()) {
 		defer mu.Unlock()
 		spans = append(spans, spanOf(s))
 	})
-	return ctx, func() { w.show(spans...) }
+	return ctx, func() []cite.Span { return cite.Merge(spans) }
 }
 
 func (m *Machine) toolsFor(task Task) []tools.Tool {

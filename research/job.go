@@ -32,8 +32,8 @@ type job struct {
 	Needs   []Need `json:"needs,omitempty"`
 	Outcome string `json:"outcome,omitempty"`
 
-	// Transcript is the agent's, Shown the lines that it read, and Leads the
-	// search hits that it began with.
+	// Transcript is the agent's, Shown the lines read outside its tool calls, and
+	// Leads the search hits that it began with.
 	Transcript agent.Transcript      `json:"transcript,omitzero"`
 	Shown      []cite.Span           `json:"shown,omitempty"`
 	Leads      []searchdocs.Evidence `json:"leads,omitempty"`

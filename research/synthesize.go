@@ -72,7 +72,7 @@ func (m *Machine) runSynthesize(ctx context.Context, in synthesizing) (none mach
 	if len(checked.Faults) > 0 && isDraft && unsupported.Open(ctx) {
 		return unsupported.With(researching{job: in.job, Rejected: in.Findings.Draft, Faults: checked.Faults}), nil
 	}
-	in.removed(checked.Faults)
+	in.warn(removals(checked.Faults)...)
 	if evidence = cite.Union(evidence, checked.Evidence); len(evidence) == 0 && !checker.Verbatim {
 		in.warn("The answer cites nothing, so none of it was checked. The evidence is only what the search found.")
 		evidence = cite.Union(brief.Evidence, nil)
@@ -106,7 +106,7 @@ func (m *Machine) synthesize(ctx context.Context, brief Brief) (Answer, error) {
 		arranged.Warnings = []string{modelWarning(err)}
 		return arranged, nil
 	}
-	return Answer{Markdown: draft, Usage: transcript.Usage}, err
+	return Answer{Markdown: draft, Warnings: cutWarning(&transcript), Usage: transcript.Usage}, err
 }
 
 // citable returns the lines that the answer may cite, or nil for any: of a
@@ -115,7 +115,7 @@ func (j *job) citable(evidence []searchdocs.Evidence) []cite.Span {
 	if len(j.Shown) == 0 && len(j.Transcript.Messages) == 0 {
 		return nil
 	}
-	spans := slices.Clone(j.Shown)
+	spans := slices.Concat(j.Shown, j.Transcript.Shown())
 	for _, e := range evidence {
 		spans = append(spans, cite.SpanOf(e))
 	}
@@ -124,14 +124,15 @@ func (j *job) citable(evidence []searchdocs.Evidence) []cite.Span {
 
 func (j *job) recut(checker *cite.Checker, evidence []searchdocs.Evidence) []searchdocs.Evidence {
 	evidence, faults := checker.Recut(evidence)
-	j.removed(faults)
+	j.warn(removals(faults)...)
 	return evidence
 }
 
-func (j *job) removed(faults []string) {
+func removals(faults []string) (warnings []string) {
 	for _, fault := range faults {
-		j.warn(fmt.Sprintf("Removed the citation %s.", fault))
+		warnings = append(warnings, fmt.Sprintf("Removed the citation %s.", fault))
 	}
+	return warnings
 }
 
 func (j *job) finish(markdown string, evidence []searchdocs.Evidence) done {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -96,6 +97,7 @@ func merge(response *llms.ContentResponse, step int) (Message, searchdocs.Usage)
 				reply.Calls = append(reply.Calls, Call{ID: id, Tool: call.FunctionCall.Name, Arguments: call.FunctionCall.Arguments})
 			}
 		}
+		reply.Cut = reply.Cut || slices.Contains([]string{"length", "max_tokens", "model_context_window_exceeded"}, choice.StopReason)
 		usage.InputTokens = cmp.Or(usage.InputTokens, count(choice, "PromptTokens"), count(choice, "InputTokens"))
 		usage.OutputTokens = cmp.Or(usage.OutputTokens, count(choice, "CompletionTokens"), count(choice, "OutputTokens"))
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cite"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/span"
 	"github.com/searchdocs/searchdocs/machine"
@@ -37,9 +38,9 @@ type Loop struct {
 	Steps int
 	// Budget, if set, brings the last turn forward when tokens run short.
 	Budget *Budget
-	// Watch, if set, gives each call its context, and a function that is called
-	// if the result goes to the model.
-	Watch func(ctx context.Context) (_ context.Context, delivered func())
+	// Watch, if set, gives each call its context, and a function that then returns
+	// the lines in its result.
+	Watch func(ctx context.Context) (_ context.Context, shown func() []cite.Span)
 	// Save, if set, is called whenever the transcript has grown by a turn or by
 	// a turn's results.
 	Save func(ctx context.Context) error
@@ -100,7 +101,8 @@ func (l Loop) turn(ctx context.Context, t *Transcript) error {
 		return searchdocs.Errorf(searchdocs.TypeModel, searchdocs.CodeModelFailed, "the model gave no answer").
 			WithHint("Try again, or use another model.")
 	}
-	t.Say(RoleModel, reply.Text)
+	reply.Calls = nil // no tool was on offer
+	t.Messages = append(t.Messages, reply)
 	return nil
 }
 
@@ -110,11 +112,15 @@ func (l Loop) callAll(ctx context.Context, calls []Call) []Message {
 	var group errgroup.Group
 	for i, call := range calls {
 		group.Go(func() error {
-			result, err := l.call(ctx, call, i)
-			if err != nil {
-				result = tools.ErrorJSON(err)
+			ctx, shown := ctx, func() []cite.Span { return nil }
+			if l.Watch != nil {
+				ctx, shown = l.Watch(ctx)
 			}
-			results[i] = Message{Role: RoleTool, CallID: call.ID, Text: string(result)}
+			if result, err := l.call(ctx, call, i); err != nil {
+				results[i] = Message{Role: RoleTool, CallID: call.ID, Text: string(tools.ErrorJSON(err))}
+			} else {
+				results[i] = Message{Role: RoleTool, CallID: call.ID, Text: string(result), Shown: shown()}
+			}
 			return nil
 		})
 	}
@@ -140,17 +146,12 @@ func (l Loop) call(ctx context.Context, call Call, position int) (result json.Ra
 	case position >= maxCalls:
 		return nil, limit.Exceeded(searchdocs.TypeInput, "this turn", maxCalls, "calls", "Make the call in the next turn.")
 	}
-	delivered := func() {}
-	if l.Watch != nil {
-		ctx, delivered = l.Watch(ctx)
-	}
 	if result, err = l.Tools[at].Invoke(ctx, json.RawMessage(call.Arguments)); err != nil {
 		return nil, err
 	}
 	if len(result) > maxResultBytes {
 		return nil, limit.Exceeded(searchdocs.TypeSearch, "the result", maxResultBytes, "bytes", "Ask for fewer lines or a lower limit.")
 	}
-	delivered()
 	return result, nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/agent"
+	"github.com/searchdocs/searchdocs/internal/cite"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -64,12 +65,10 @@ func TestToolFailuresGoToTheModel(t *testing.T) {
 		"INVALID_INPUT":    testkit.Call("repeat", `{"word":`),
 		"fewer lines":      testkit.Call("repeat", `{"word":"x","times":100000}`),
 	} {
-		model, delivered := testkit.NewModel(call, testkit.Say("sorry")), false
-		loop := agent.Loop{Model: model, Tools: []tools.Tool{repeat}, Steps: 5, Watch: func(ctx context.Context) (context.Context, func()) {
-			return ctx, func() { delivered = true }
-		}}
-		if _, err := loop.Run(t.Context(), asked("go")); err != nil || delivered {
-			t.Fatalf("%s: %v, delivered %v", want, err, delivered)
+		model, transcript := testkit.NewModel(call, testkit.Say("sorry")), asked("go")
+		loop := agent.Loop{Model: model, Tools: []tools.Tool{repeat}, Steps: 5, Watch: showsALine}
+		if _, err := loop.Run(t.Context(), transcript); err != nil || transcript.Shown() != nil {
+			t.Fatalf("%s: %v, shown %v", want, err, transcript.Shown())
 		}
 		if got := model.Prompts()[1].Text(); !strings.Contains(got, want) {
 			t.Errorf("the model read %q, want %q", got, want)
@@ -141,6 +140,19 @@ func TestOldResultsMakeRoom(t *testing.T) {
 		if last := prompts[len(prompts)-1].Text(); strings.Contains(last, "OLDOLD") || !strings.Contains(last, "NEWNEW") {
 			t.Errorf("the last prompt has the wrong results: %.200s", last)
 		}
+	}
+}
+
+func showsALine(ctx context.Context) (context.Context, func() []cite.Span) {
+	return ctx, func() []cite.Span { return []cite.Span{{File: "a.go", Start: 1, End: 1}} }
+}
+
+func TestAResultDroppedUnreadWasNotShown(t *testing.T) {
+	fits, huge := testkit.Call("repeat", `{"word":"fits","times":1000}`), testkit.Call("repeat", `{"word":"huge","times":5000}`)
+	transcript := asked("go")
+	loop := agent.Loop{Model: smallModel{testkit.NewModel(fits, huge, testkit.Say("ok"))}, Tools: []tools.Tool{repeat}, Steps: 5, Watch: showsALine}
+	if _, err := loop.Run(t.Context(), transcript); err != nil || len(transcript.Shown()) != 1 || transcript.Messages[2].Shown == nil {
+		t.Errorf("both were dropped, but only the first was read: %+v, %v", transcript, err)
 	}
 }
 

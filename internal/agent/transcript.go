@@ -7,6 +7,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cite"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -36,6 +37,10 @@ type Message struct {
 	Text   string `json:"text,omitempty"`
 	Calls  []Call `json:"calls,omitempty"`  // of a model's turn; one result each follows, in order
 	CallID string `json:"callId,omitempty"` // of a tool's result
+	// Shown are the lines that a tool's result held when the model read it.
+	Shown []cite.Span `json:"shown,omitempty"`
+	// Cut says that a model's turn ended at its limit on output.
+	Cut bool `json:"cut,omitempty"`
 }
 
 // Call is a model's request to run a tool.
@@ -49,6 +54,17 @@ type Call struct {
 func (t *Transcript) Say(role Role, message string) {
 	t.Messages = append(t.Messages, Message{Role: role, Text: message})
 }
+
+// Shown returns the lines that tools have shown the model.
+func (t *Transcript) Shown() (spans []cite.Span) {
+	for _, m := range t.Messages {
+		spans = append(spans, m.Shown...)
+	}
+	return spans
+}
+
+// Cut reports whether the transcript ends in an answer that was cut short.
+func (t *Transcript) Cut() bool { return t.last().Cut }
 
 func (t *Transcript) last() Message {
 	if len(t.Messages) == 0 {
@@ -76,10 +92,17 @@ func (m Message) tokens() int {
 // It reports whether it dropped any.
 func (t *Transcript) trim(tokens int) (trimmed bool) {
 	excess := t.tokens() - tokens
+	unread := len(t.Messages)
+	for unread > 0 && t.Messages[unread-1].Role != RoleModel {
+		unread--
+	}
 	for i := 0; i < len(t.Messages) && excess > 0; i++ {
 		if m := &t.Messages[i]; m.Role == RoleTool && len(m.Text) > len(trimmedResult) {
 			excess -= m.tokens() - text.Tokens(trimmedResult)
 			m.Text, trimmed = trimmedResult, true
+			if i >= unread {
+				m.Shown = nil
+			}
 		}
 	}
 	return trimmed

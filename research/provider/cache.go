@@ -32,6 +32,7 @@ type cached struct {
 type savedChoice struct {
 	Content string      `json:"content"`
 	Calls   []savedCall `json:"calls,omitempty"`
+	Stop    string      `json:"stop,omitempty"`
 }
 
 type savedCall struct {
@@ -65,7 +66,7 @@ func (c cached) GenerateContent(ctx context.Context, messages []llms.MessageCont
 	}
 	var saved savedChoice
 	if reply, found, err := c.cache.Reply(ctx, key); err == nil && found && json.Unmarshal(reply, &saved) == nil {
-		choice := &llms.ContentChoice{Content: saved.Content, GenerationInfo: map[string]any{"Cached": true}}
+		choice := &llms.ContentChoice{Content: saved.Content, StopReason: saved.Stop, GenerationInfo: map[string]any{"Cached": true}}
 		for _, call := range saved.Calls {
 			choice.ToolCalls = append(choice.ToolCalls, llms.ToolCall{ID: call.ID, FunctionCall: &call.FunctionCall})
 		}
@@ -76,7 +77,7 @@ func (c cached) GenerateContent(ctx context.Context, messages []llms.MessageCont
 		return nil, err
 	}
 	choice := joined(response.Choices)
-	saved = savedChoice{Content: choice.Content}
+	saved = savedChoice{Content: choice.Content, Stop: choice.StopReason}
 	for _, call := range choice.ToolCalls {
 		if call.FunctionCall != nil {
 			saved.Calls = append(saved.Calls, savedCall{call.ID, *call.FunctionCall})

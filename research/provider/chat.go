@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tmc/langchaingo/llms"
@@ -18,7 +19,7 @@ const unknownSignature = `{"google":{"thought_signature":"skip_thought_signature
 // Ollama go through it too: langchaingo's own clients for them cannot do tool turns.
 type chatDialect struct {
 	completionTokens bool // OpenAI itself wants max_completion_tokens; the others know only max_tokens
-	echoesReasoning  bool // GLM wants reasoning_content back, and takes no tool_choice but auto
+	keepsThinking    bool // GLM must be told to keep earlier reasoning, and takes no tool_choice but auto
 	signsThoughts    bool // Gemini refuses a tool turn without its thought signature
 	echoes           *echoes
 }
@@ -50,7 +51,7 @@ func (d chatDialect) request(body object) error {
 		body["max_tokens"] = most
 		delete(body, "max_completion_tokens")
 	}
-	if d.echoesReasoning {
+	if d.keepsThinking {
 		delete(body, "tool_choice")
 		body["thinking"] = json.RawMessage(`{"type":"enabled","clear_thinking":false}`)
 	}
@@ -73,8 +74,24 @@ func (d chatDialect) request(body object) error {
 		}
 		set(message, "tool_calls", calls)
 	}
+	if !d.keepsThinking {
+		padReasoning(messages)
+	}
 	set(body, "messages", messages)
 	return nil
+}
+
+// padReasoning is for servers such as DeepSeek's and Kimi's, which once they
+// have sent reasoning_content refuse a model's message that has none.
+func padReasoning(messages []object) {
+	if !slices.ContainsFunc(messages, func(m object) bool { return m["reasoning_content"] != nil }) {
+		return
+	}
+	for _, message := range messages {
+		if field[string](message, "role") == "assistant" && message["reasoning_content"] == nil {
+			set(message, "reasoning_content", " ")
+		}
+	}
 }
 
 // response evens out what compatible servers do differently, and keeps what must be echoed.
@@ -93,7 +110,7 @@ func (d chatDialect) response(body object) error {
 		}
 		set(call, "id", cmp.Or(field[string](call, "id"), "call_"+rand.Text()))
 		d.echoes.put("extra "+callKey(call), call["extra_content"])
-		if i == 0 && d.echoesReasoning {
+		if i == 0 {
 			d.echoes.put("reasoning "+callKey(call), message["reasoning_content"])
 		}
 	}
@@ -118,7 +135,8 @@ func plainContent(message object) string {
 	for _, part := range objects(message, "content") {
 		content += field[string](part, "text")
 	}
-	if _, answer, closed := strings.Cut(content, "</think>"); closed && strings.HasPrefix(strings.TrimSpace(content), "<think>") {
+	if strings.HasPrefix(strings.TrimSpace(content), "<think>") {
+		_, answer, _ := strings.Cut(content, "</think>") // thinking that was cut short is no answer
 		return strings.TrimSpace(answer)
 	}
 	return content

@@ -19,21 +19,31 @@ import (
 var (
 	overflowPhrases = []string{
 		"context_length_exceeded", "maximum context length", "context window", "context size", "exceed_context_size",
-		"prompt is too long", "exceeds the maximum number of tokens", "exceeds max length",
+		"prompt is too long", "exceeds the maximum number of tokens", "exceeds max length", "exceed context limit",
 	}
 	quotaPhrases = []string{"insufficient_quota", "insufficient balance", "credit balance"}
 	keyPhrases   = []string{"api_key_invalid", "api key not valid", "valid api key"}
+
+	zaiQuotaCodes = []string{"1113", "1304", "1308", "1309", "1310"}
 )
 
-// complaint returns the message of a reply, and whether it is an error. Some
-// servers send one with status 200, and Gemini wraps its own in a list.
-func complaint(reply []byte) (said string, isError bool) {
-	var body object
+const zaiOverflowCode = "1261"
+
+// decoded returns a reply's object, which Gemini wraps in a list, or nil.
+func decoded(reply []byte) (body object) {
 	if list := []object{}; json.Unmarshal(reply, &list) == nil && len(list) > 0 {
-		body = list[0]
-	} else if json.Unmarshal(reply, &body) != nil {
-		return string(reply), false
+		return list[0]
 	}
+	if json.Unmarshal(reply, &body) != nil {
+		return nil
+	}
+	return body
+}
+
+// complaint returns the message of a reply, and whether it is an error. Some
+// servers send one with status 200.
+func complaint(reply []byte) (said string, isError bool) {
+	body := decoded(reply)
 	said = cmp.Or(field[string](field[object](body, "error"), "message"), field[string](body, "error"))
 	return cmp.Or(said, field[string](body, "message"), string(reply)), said != ""
 }
@@ -44,15 +54,17 @@ func (w *wire) refused(status int, said string, reply []byte) *searchdocs.Error 
 	mentions := func(phrases []string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(lower, phrase) })
 	}
+	// Z.ai's words may be Chinese, and its 429 is also for an empty account.
+	number := field[string](field[object](decoded(reply), "error"), "code")
 	fail := func(code searchdocs.Code) *searchdocs.Error { return w.fail(code, "answered %d: %s", status, said) }
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || mentions(keyPhrases):
 		return fail(searchdocs.CodeAuthRequired).WithHint("Check %s.", cmp.Or(strings.Join(w.service.keys, " or "), "the server's settings"))
-	case status == http.StatusPaymentRequired || mentions(quotaPhrases):
+	case status == http.StatusPaymentRequired || mentions(quotaPhrases) || slices.Contains(zaiQuotaCodes, number):
 		return fail(searchdocs.CodeQuotaExceeded).WithHint("Add credit to the account, or use another model.")
 	case status == http.StatusTooManyRequests:
 		return fail(searchdocs.CodeRateLimited).WithHint("Try again later.").AsRetryable()
-	case status == http.StatusRequestEntityTooLarge || mentions(overflowPhrases):
+	case status == http.StatusRequestEntityTooLarge || mentions(overflowPhrases) || number == zaiOverflowCode:
 		return fail(searchdocs.CodeContextOverflow).WithHint("Use a model with a larger context, or lower --answer-tokens.")
 	case status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
 		return fail(searchdocs.CodeModelFailed).WithHint("Try again later.").AsRetryable()

@@ -53,7 +53,7 @@ func services() []service {
 		return func(Config) dialect { return d.withEchoes() }
 	}
 	return []service{
-		{"zai", "https://api.z.ai/api/paas/v4", []string{"ZAI_API_KEY"}, "glm-4.7", 200_000, chat(chatDialect{echoesReasoning: true})},
+		{"zai", "https://api.z.ai/api/paas/v4", []string{"ZAI_API_KEY"}, "glm-4.7", 200_000, chat(chatDialect{keepsThinking: true})},
 		{"openai", "https://api.openai.com/v1", []string{"OPENAI_API_KEY"}, "", 128_000, openAIOrCompatible},
 		{"anthropic", "https://api.anthropic.com/v1", []string{"ANTHROPIC_API_KEY"}, "", 200_000, newMessagesDialect},
 		{"gemini", "https://generativelanguage.googleapis.com/v1beta/openai", []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, "gemini-3.7-flash", 1_000_000, chat(chatDialect{signsThoughts: true})},

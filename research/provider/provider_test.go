@@ -77,6 +77,23 @@ func TestTheToolLoopRunsOnEveryProvider(t *testing.T) {
 	}
 }
 
+func TestAnAnswerThatWasCutShortIsKnown(t *testing.T) {
+	for _, c := range []struct{ provider, reply, want string }{
+		{"openai", `{"choices":[{"finish_reason":"length","message":{"content":"It is"}}]}`, "It is"},
+		{"anthropic", `{"stop_reason":"max_tokens","content":[{"type":"text","text":"It is"}]}`, "It is"},
+		{"ollama", `{"choices":[{"finish_reason":"length","message":{"content":"<think>It may be"}}]}`, ""},
+	} {
+		model := connect(t, c.provider, provider.Config{BaseURL: "http://model.example", Transport: transport(func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(c.reply))}, nil
+		})})
+		var transcript agent.Transcript
+		transcript.Say(agent.RoleUser, "What is it?")
+		if answer, err := (agent.Loop{Model: model}).Run(t.Context(), &transcript); answer != c.want || !transcript.Cut() && !agent.Failed(err) {
+			t.Errorf("%s: %q, cut %v, %v", c.provider, answer, transcript.Cut(), err)
+		}
+	}
+}
+
 func TestTheReplyCacheSavesEveryCall(t *testing.T) {
 	url, bodies := servers()[0].start(t)
 	db := store.New(t.TempDir(), store.Options{})
@@ -106,6 +123,9 @@ func TestFailuresAreTypedAndHoldNoKey(t *testing.T) {
 		{"anthropic", 400, `{"error":{"message":"Your credit balance is too low."}}`, searchdocs.CodeQuotaExceeded, 1},
 		{"anthropic", 400, `{"error":{"message":"prompt is too long: 9 tokens > 8 maximum"}}`, searchdocs.CodeContextOverflow, 1},
 		{"openai", 200, `{"error":{"message":"Too long.","code":"context_length_exceeded"}}`, searchdocs.CodeContextOverflow, 1},
+		{"anthropic", 400, `{"error":{"message":"input length and max_tokens exceed context limit: 7 + 2 > 8"}}`, searchdocs.CodeContextOverflow, 1},
+		{"zai", 400, `{"error":{"code":"1261","message":"太长"}}`, searchdocs.CodeContextOverflow, 1},
+		{"zai", 429, `{"error":{"code":"1310","message":"The week's allowance is used."}}`, searchdocs.CodeQuotaExceeded, 1},
 		{"ollama", 404, `{"error":"model not found"}`, searchdocs.CodeModelFailed, 1},
 		{"openai", 200, `<html>`, searchdocs.CodeModelFailed, 1},
 		{"anthropic", 307, ``, searchdocs.CodeModelFailed, 1},

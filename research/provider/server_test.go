@@ -82,9 +82,14 @@ func servers() []server {
 		chatReply(`"tool_calls":[` + chatCall("", `{}`, "") + "]"),
 		chatReply(`"content":"<think>Hm.</think>\nFound."`),
 	}
+	thinksOnce := chatReplies("", "")
+	thinksOnce[0] = chatReplies(`"reasoning_content":"Thought.",`, "")[0]
 	return []server{
 		{"openai", "/chat/completions", chatRules(nil), chatReplies("", "")},
 		{"ollama", "/chat/completions", chatRules(nil), oddities},
+		{"openai", "/chat/completions", chatRules(func(m message) error {
+			return unless(m.Reasoning != "", "a compatible server that thinks wants reasoning_content on every turn")
+		}), thinksOnce},
 		{"zai", "/chat/completions", chatRules(func(m message) error {
 			return unless(m.Reasoning == "Thought.", "reasoning_content was not sent back")
 		}), chatReplies(`"reasoning_content":"Thought.",`, "")},
