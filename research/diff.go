@@ -3,6 +3,7 @@ package research
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -65,7 +66,11 @@ func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish st
 	if err != nil {
 		return Diff{}, searchdocs.AsError(err, searchdocs.TypeAST)
 	}
-	diff.Warnings = append(append(diff.Warnings, warnings[0]...), warnings[1]...)
+	checker := shelf{code: []*codebase.Codebase{sides[1], sides[0]}}.checker()
+	checker.Verbatim = true
+	checked := checker.Check(diff.Findings)
+	diff.Findings = checked.Markdown
+	diff.Warnings = append(diff.Warnings, slices.Concat(warnings[0], warnings[1], removals(checked.Faults))...)
 	return diff, nil
 }
 

@@ -60,16 +60,10 @@ func TestWishes(t *testing.T) {
 
 func TestTheProjectsVersionIsUsedAndFollowed(t *testing.T) {
 	w := newWorld(t)
-	project := func(version string) testkit.Files {
-		return testkit.Files{
-			"package.json":      `{"dependencies":{"tidewatch":"*"}}`,
-			"package-lock.json": `{"lockfileVersion":3,"packages":{"":{"dependencies":{"tidewatch":"*"}},"node_modules/tidewatch":{"version":"` + version + `"}}}`,
-		}
-	}
-	dir := testkit.Folder(t, project("1.4.0"))
+	dir := testkit.Folder(t, locking("1.4.0"))
 	m := w.machine(research.Options{ProjectDir: dir})
 	first, _ := w.ask(m, research.Request{Query: "in tidewatch, " + timeoutQuestion})
-	testkit.Write(t, dir, project("2.0.0"))
+	testkit.Write(t, dir, locking("2.0.0"))
 	second, _ := w.ask(m, research.Request{Query: timeoutQuestion, SessionID: first.SessionID})
 	for want, got := range map[string]searchdocs.Metadata{"1.4.0": first.Metadata, "2.0.0": second.Metadata} {
 		if got.Version != want || got.VersionFrom != searchdocs.FromProject {
@@ -130,7 +124,10 @@ func TestTheTimeBudget(t *testing.T) {
 
 func TestAFailedOrUncitingModelLeavesTheEvidence(t *testing.T) {
 	w := newWorld(t)
-	for warning, turn := range map[string]testkit.Turn{"No model wrote this answer": testkit.Fail(errors.New("down")), "cites nothing": testkit.Say("Trust me.")} {
+	cut := func(context.Context, testkit.Prompt) (*llms.ContentChoice, error) {
+		return &llms.ContentChoice{Content: "It is [src/wait.ts:1-2] unless", StopReason: "length"}, nil
+	}
+	for warning, turn := range map[string]testkit.Turn{"No model wrote this answer": testkit.Fail(errors.New("down")), "cites nothing": testkit.Say("Trust me."), "cut short": cut} {
 		result, _ := w.ask(w.machine(research.Options{Model: testkit.NewModel(turn)}), pinned("1"))
 		contains(t, "the warnings", warnings(result), warning)
 		contains(t, "the evidence", result.Evidence[0].Excerpt, "10000")

@@ -3,7 +3,6 @@ package research
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/searchdocs/searchdocs"
@@ -46,10 +45,8 @@ type Plan struct {
 	Warnings []string
 	Usage    searchdocs.Usage
 
-	// typed says that URL is the user's own answer, and locked is the project's
-	// version of the package now.
-	typed  bool
-	locked string
+	// typed says that URL is the user's own answer.
+	typed bool
 }
 
 type planning struct {
@@ -60,7 +57,7 @@ type planning struct {
 func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcome[planning], _ error) {
 	request := in.Request
 	plan, err := m.steps.plan(ctx, PlanInput{request, in.Session, in.Answer, in.Researcher})
-	if err != nil {
+	if err = cmp.Or(err, checkURL(plan.URL)); err != nil {
 		return none, err
 	}
 	in.Question, in.Topic, in.Since = cmp.Or(plan.Question, request.Query), plan.Topic, plan.Since
@@ -70,6 +67,9 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 	isUnclear := plan.isUnclear(request) || plan.FollowUp && len(in.Session.Conversations) == 0
 	if isUnclear && in.Researcher { // nobody is there to ask
 		in.Request.Dir, request.Dir = request.ProjectDir, request.ProjectDir
+		if request.Dir != "" && (len(plan.Candidates) > 0 || request.Version != "" || request.Ref != "") {
+			in.warn("The question names no one package, so the project was read, as it is now.")
+		}
 	}
 	switch {
 	case request.Dir != "":
@@ -80,10 +80,10 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 		return unclear.With(plan.ask(in.job)), nil
 	}
 	want := plan.want(request, in.Answer != "")
-	if outcome, continues := in.continueWith(plan, want); continues {
-		return outcome, nil
+	if plan.FollowUp && !request.namesSource() {
+		return in.followUp(want)
 	}
-	return planned.With(discovering{in.job, want}), nil
+	return in.takeUp(want)
 }
 
 func (p Plan) isUnclear(request Request) bool {
@@ -107,47 +107,4 @@ func (p Plan) want(r Request, isAnswer bool) discovery.Want {
 		want.Package, want.Ecosystem = p.Package, cmp.Or(p.Ecosystem, r.Ecosystem)
 	}
 	return want
-}
-
-// continueWith takes up one of the session's conversations, if the question is
-// about its package: at its pin, or at another version.
-func (in planning) continueWith(plan Plan, want discovery.Want) (_ machine.Outcome[planning], continues bool) {
-	about := slices.Clone(in.Session.Conversations)
-	if plan.FollowUp && !in.Request.namesSource() {
-		latest := about[0]
-		if latest.Location.Package == "" && latest.Location.URL == "" { // a local folder
-			if want.Version != "" {
-				in.warn("The session's source is a local folder, which has no other versions.")
-			}
-			in.Since = ""
-			return known.With(cloning{job: in.job, Pin: latest.Pins[0]}), true
-		}
-		want.Package, want.Ecosystem, want.URL = latest.Location.Package, latest.Location.Ecosystem, latest.Location.URL
-		want.SearchPaths = slices.Clone(latest.Location.SearchPaths)
-	}
-	about = slices.DeleteFunc(about, func(c Conversation) bool { return !c.isOf(want) })
-	for _, c := range about {
-		if c.serves(want, plan.locked) && in.Since == "" {
-			in.Location = c.Location
-			next := cloning{job: in.job, Pin: c.Pins[0]}
-			if len(c.Pins) > 1 {
-				next.Docs = &c.Pins[1]
-			}
-			return known.With(next), true
-		}
-	}
-	if len(about) == 0 || want.Version == "" && want.Ref == "" && !plan.FollowUp {
-		return machine.Outcome[planning]{}, false
-	}
-	in.Location = atVersion(about[0].Location, want.Version)
-	in.Location.Ref, in.Location.Source = want.Ref, want.Source
-	in.Location.Locked = cmp.Or(plan.locked, in.Location.Locked)
-	return repinned.With(resolving{in.job, in.Location}), true
-}
-
-// atVersion returns the same package's location for another wish.
-func atVersion(l discovery.Location, wish string) discovery.Location {
-	l.Version, l.Ref, l.Settled, l.SettledFrom = wish, "", "", ""
-	l.Failed, l.Thin, l.Warnings = nil, nil, nil
-	return l
 }

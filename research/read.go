@@ -46,9 +46,6 @@ func (m *Machine) plan(ctx context.Context, in PlanInput) (Plan, error) {
 		}
 	}
 	plan.take(reading, in)
-	if uses := project.Find(plan.Ecosystem, plan.Package); len(uses) == 1 {
-		plan.locked = uses[0].Version
-	}
 	return plan, nil
 }
 

@@ -2,7 +2,6 @@ package research
 
 import (
 	"cmp"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -71,9 +70,10 @@ func (r Request) complete(o Options) (Request, error) {
 	r.Package, r.Version = strings.TrimSpace(r.Package), strings.TrimSpace(r.Version)
 	r.Ecosystem = searchdocs.Ecosystem(strings.ToLower(string(r.Ecosystem)))
 	r.ProjectDir, r.Source, r.Budget = cmp.Or(r.ProjectDir, o.ProjectDir), cmp.Or(r.Source, o.Source), r.Budget.or(o.Budget)
-	if err := cmp.Or(r.check(), r.Budget.check(), checkSource(r.Source), checkURL(r.URL), checkProject(r.ProjectDir)); err != nil {
+	if err := cmp.Or(r.check(), r.Budget.check(), checkSource(r.Source), checkURL(r.URL), checkURL(r.Package), checkProject(r.ProjectDir)); err != nil {
 		return r, err
 	}
+	r.Query = withoutCredentials(r.Query)
 	if r.Dir != "" {
 		pin, err := discovery.Local(r.Dir)
 		if err != nil {
@@ -90,11 +90,16 @@ func (r Request) check() error {
 		return limit.Exceeded(searchdocs.TypeInput, "the question", limit.QuestionBytes, "bytes", "Keep only the part that matters.")
 	case r.Ecosystem != "" && !slices.Contains(searchdocs.Ecosystems(), r.Ecosystem):
 		return invalid("%q is no ecosystem", r.Ecosystem).WithHint("Use one of %v.", searchdocs.Ecosystems())
-	case r.Untrusted && r.Dir != "" && r.Dir != r.ProjectDir:
-		return invalid("an untrusted request may read no folder but the project").WithHint("Name a package, or ask about the project.")
 	case r.Dir != "" && (r.URL != "" || r.Ref != "" || r.Version != "" || len(r.SearchPaths) > 0):
 		return invalid("a local folder is read as it is, so it takes no version, URL, ref or path").
 			WithHint("Leave out either the folder or those.")
+	}
+	return r.checkReach()
+}
+
+func (r Request) checkReach() error {
+	if r.Untrusted && r.Dir != "" && r.Dir != r.ProjectDir {
+		return invalid("an untrusted request may read no folder but the project").WithHint("Name a package, or ask about the project.")
 	}
 	return nil
 }
@@ -106,17 +111,6 @@ func checkSource(mode searchdocs.SourceMode) error {
 	modes := []searchdocs.SourceMode{searchdocs.SourceAuto, searchdocs.SourceInstalled, searchdocs.SourceGit, searchdocs.SourceRegistry}
 	if mode != "" && !slices.Contains(modes, mode) {
 		return invalid("%q is no kind of source", mode).WithHint("Use one of %v.", modes)
-	}
-	return nil
-}
-
-// checkURL keeps credentials out of checkpoints, which hold the request.
-func checkURL(address string) error {
-	if u, err := url.Parse(address); err == nil && u.User != nil {
-		if _, hasPassword := u.User.Password(); hasPassword {
-			return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidURL, "the URL for %s holds a password", u.Host).
-				WithHint("Leave it out, and use a token variable or git's credential helper.")
-		}
 	}
 	return nil
 }

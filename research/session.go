@@ -7,9 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
 )
@@ -45,33 +43,6 @@ type Turn struct {
 func (c Conversation) isAbout(pin discovery.Pin) bool {
 	a, b := c.Pins[0].Metadata, pin.Metadata
 	return a.Label() == b.Label() && a.Ecosystem == b.Ecosystem && (a.Version != "" || c.Pins[0].Dir == pin.Dir && a.Repository == b.Repository)
-}
-
-// isOf reports whether the conversation is about some version of what is wanted.
-func (c Conversation) isOf(want discovery.Want) bool {
-	at := c.Location
-	same := func(wanted, have string) bool { return wanted == "" || wanted == have }
-	return (at.Package != "" || at.URL != "") && same(want.URL, at.URL) && same(string(want.Ecosystem), string(at.Ecosystem)) &&
-		(same(want.Package, at.Package) || want.Package == c.Pins[0].Metadata.Package) &&
-		(len(want.SearchPaths) == 0 || slices.Equal(want.SearchPaths, at.SearchPaths))
-}
-
-// serves reports whether the conversation's pin is still the answer to want.
-// locked is the version that the project uses now, if that is known.
-func (c Conversation) serves(want discovery.Want, locked string) bool {
-	have := c.Pins[0].Metadata
-	scheme := version.For(have.Ecosystem)
-	switch {
-	case want.Source != "" && want.Source != searchdocs.SourceAuto && string(want.Source) != string(have.Origin):
-		return false
-	case have.VersionFrom == searchdocs.FromProject && locked != "" && !scheme.Equal(locked, have.Version):
-		return false
-	case want.Ref != "":
-		return want.Ref == have.Branch || want.Ref == have.Commit
-	case want.Version == "" || want.Version == c.Location.Version:
-		return true
-	}
-	return !version.IsLatest(want.Version) && scheme.IsWish(want.Version) && scheme.Admits(want.Version, have.Version)
 }
 
 func (s Session) history(pin discovery.Pin) []Turn {

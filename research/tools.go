@@ -21,7 +21,7 @@ func WithEvents(ctx context.Context, onEvent func(Event)) context.Context {
 
 // forTool returns r as a request on behalf of a tool's caller, who is not trusted.
 func (r Request) forTool(ctx context.Context) Request {
-	r.Untrusted = r.URL == "" // a URL here is the host's own
+	r.Untrusted = r.Untrusted || r.URL == "" && r.Dir == "" // either is the host's own
 	if onEvent, ok := ctx.Value(eventsKey{}).(func(Event)); ok {
 		r.OnEvent = onEvent
 	}

@@ -81,7 +81,8 @@ func Discover(executor *agents.Executor) Wrapper[discovery.Want, research.Discov
 }
 
 // Research has the executor read the source and write the draft. Give its agent
-// [Tools]: the draft may cite only the lines that those showed.
+// [Tools]: the draft may cite only the lines that those showed. If it calls none
+// of them, it is taken to read by its own means, and may cite any line that exists.
 func Research(executor *agents.Executor) Wrapper[research.Task, research.Findings] {
 	return func(research.Step[research.Task, research.Findings]) research.Step[research.Task, research.Findings] {
 		return func(ctx context.Context, task research.Task) (research.Findings, error) {

@@ -1,0 +1,116 @@
+package research
+
+import (
+	"slices"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
+	"github.com/searchdocs/searchdocs/machine"
+)
+
+// followUp goes on with the session's latest source.
+func (in planning) followUp(want discovery.Want) (none machine.Outcome[planning], _ error) {
+	latest := in.Session.Conversations[0]
+	if at := latest.Location; at.Package != "" || at.URL != "" {
+		want.Package, want.Ecosystem, want.URL, want.Untrusted = at.Package, at.Ecosystem, at.URL, at.Untrusted
+		if len(want.SearchPaths) == 0 {
+			want.SearchPaths = at.SearchPaths
+		}
+		if in.namesNoVersion(want) {
+			want.Version, want.Ref = at.Version, at.Ref
+		}
+		return in.takeUp(want)
+	}
+	folder := in.Request
+	folder.Dir = latest.Pins[0].Dir
+	if err := folder.checkReach(); err != nil {
+		return none, err
+	}
+	if !in.namesNoVersion(want) {
+		in.warn("The session's source is a local folder, which has no other versions.")
+	}
+	in.Since = ""
+	return known.With(cloning{job: in.job, Pin: latest.Pins[0]}), nil
+}
+
+func (in planning) namesNoVersion(want discovery.Want) bool {
+	return want.Version == "" && want.Ref == "" && in.Since == ""
+}
+
+// takeUp returns to a conversation about the wanted package, at its pin or at
+// another version, or else has the package discovered.
+func (in planning) takeUp(want discovery.Want) (none machine.Outcome[planning], _ error) {
+	about := slices.DeleteFunc(slices.Clone(in.Session.Conversations), func(c Conversation) bool { return !c.isOf(want) })
+	if len(about) > 0 {
+		if in.namesNoVersion(want) { // the last wish stands, and no earlier one
+			about, want.Version, want.Ref = about[:1], about[0].Location.Version, about[0].Location.Ref
+		}
+		project, err := ecosystem.OpenProject(want.ProjectDir)
+		if err != nil {
+			return none, err
+		}
+		about = slices.DeleteFunc(about, func(c Conversation) bool { return c.isOutdatedBy(project) })
+	}
+	if len(about) == 0 {
+		return planned.With(discovering{in.job, want}), nil
+	}
+	for _, c := range about {
+		if c.serves(want) && in.Since == "" {
+			in.Location = c.Location
+			next := cloning{job: in.job, Pin: c.Pins[0]}
+			if len(c.Pins) > 1 {
+				next.Docs = &c.Pins[1]
+			}
+			return known.With(next), nil
+		}
+	}
+	in.Location = about[0].Location
+	if in.Location.Source != want.Source { // what Discover looks for depends on it
+		want.Ecosystem = in.Location.Ecosystem
+		return planned.With(discovering{in.job, want}), nil
+	}
+	in.Location = atWish(in.Location, want)
+	return repinned.With(resolving{in.job, in.Location}), nil
+}
+
+// isOf reports whether the conversation is about some version of what is wanted.
+func (c Conversation) isOf(want discovery.Want) bool {
+	at := c.Location
+	same := func(wanted, have string) bool { return wanted == "" || wanted == have }
+	return (at.Package != "" || at.URL != "") && same(want.URL, at.URL) && same(string(want.Ecosystem), string(at.Ecosystem)) &&
+		(same(want.Package, at.Package) || want.Package == c.Pins[0].Metadata.Package) &&
+		(len(want.SearchPaths) == 0 || slices.Equal(want.SearchPaths, at.SearchPaths))
+}
+
+// isOutdatedBy reports whether the project now locks another version than it
+// did. The conversation's location then names the old version's installed copy.
+func (c Conversation) isOutdatedBy(project *ecosystem.Project) bool {
+	uses := project.Find(c.Location.Ecosystem, c.Location.Package)
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(d ecosystem.Dependency) bool { return d.Version == c.Location.Locked })
+}
+
+// serves reports whether the conversation's pin is the answer to want.
+func (c Conversation) serves(want discovery.Want) bool {
+	at, have := c.Location, c.Pins[0].Metadata
+	scheme := version.For(have.Ecosystem)
+	switch {
+	case want.Source != "" && want.Source != searchdocs.SourceAuto && string(want.Source) != string(have.Origin):
+		return false
+	case want.Version == at.Version && want.Ref == at.Ref:
+		return true
+	case want.Ref != "":
+		return want.Ref == have.Branch || want.Ref == have.Commit
+	}
+	// A branch is not the release whose number its manifest still has.
+	isRelease := at.Ref == "" && scheme.IsWish(at.Version) && have.VersionFrom != searchdocs.FromDefaultBranch
+	return isRelease && !version.IsLatest(want.Version) && scheme.IsWish(want.Version) && scheme.Admits(want.Version, have.Version)
+}
+
+// atWish returns the same package's location for another version or ref.
+func atWish(l discovery.Location, want discovery.Want) discovery.Location {
+	l.Version, l.Ref, l.Settled, l.SettledFrom = want.Version, want.Ref, "", ""
+	l.Failed, l.Thin, l.Warnings = nil, nil, nil
+	return l
+}

@@ -1,0 +1,76 @@
+package research_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/research"
+)
+
+func locking(version string) testkit.Files {
+	return testkit.Files{
+		"package.json":      `{"dependencies":{"tidewatch":"*"}}`,
+		"package-lock.json": `{"lockfileVersion":3,"packages":{"":{"dependencies":{"tidewatch":"*"}},"node_modules/tidewatch":{"version":"` + version + `"}}}`,
+	}
+}
+
+func TestAFollowUpReadsTheVersionThatIsMeant(t *testing.T) {
+	w := newWorld(t)
+	repo := w.git.Repo("acme/fork")
+	for _, version := range []string{"0.9.0", "1.4.0", "1.5.0", "2.0.0"} {
+		repo.Commit(tidewatch(version, `"at `+version+`"`, ""), "v"+version)
+	}
+	repo.Commit(tidewatch("2.0.0", `"at main"`, ""))
+	named := func(version, ref string) research.Request {
+		return research.Request{Package: "tidewatch", URL: repo.URL, Version: version, Ref: ref}
+	}
+	type turn struct {
+		locked  string
+		request research.Request
+		want    string
+	}
+	for name, turns := range map[string][]turn{
+		"an upgrade does not revive an earlier wish": {{"1.4.0", named("0.9", ""), "0.9.0"}, {"1.4.0", named("1", ""), "1.4.0"}, {"1.5.0", research.Request{}, "1.5.0"}},
+		"an upgrade within a wish said outright":     {{"1.4.0", named("1", ""), "1.4.0"}, {"1.5.0", named("1", ""), "1.5.0"}},
+		"an upgrade past the wish":                   {{"1.5.0", named("1", ""), "1.5.0"}, {"2.0.0", research.Request{}, "1.5.0"}},
+		"another folder keeps the wish":              {{"2.0.0", named("0.9", ""), "0.9.0"}, {"2.0.0", research.Request{SearchPaths: []string{"src"}}, "0.9.0"}},
+		"a branch is no release":                     {{"1.4.0", named("2", "main"), "main"}, {"1.4.0", research.Request{}, "main"}, {"1.4.0", research.Request{Version: "2"}, "2.0.0"}},
+	} {
+		project, session := t.TempDir(), ""
+		m := w.machine(research.Options{ProjectDir: project})
+		for i, turn := range turns {
+			testkit.Write(t, project, locking(turn.locked))
+			turn.request.Query, turn.request.SessionID = timeoutQuestion, session
+			result, _ := w.ask(m, turn.request)
+			contains(t, name+": turn "+string(rune('1'+i)), result.Findings, "at "+turn.want)
+			session = result.SessionID
+		}
+	}
+}
+
+func TestAnOldInstalledCopyIsNotServedAsTheNewLock(t *testing.T) {
+	w := newWorld(t)
+	project := testkit.Folder(t, locking("1.4.0"))
+	testkit.Write(t, project+"/node_modules/tidewatch", tidewatch("1.4.0", "10000", ""))
+	w.confDir = t.TempDir()
+	m := w.machine(research.Options{ProjectDir: project, Source: searchdocs.SourceAuto, Offline: true})
+	first, _ := w.ask(m, pinned(""))
+	testkit.Write(t, project, locking("2.0.0"))
+	if result, err := m.Run(t.Context(), research.Request{Query: timeoutQuestion, SessionID: first.SessionID}); err == nil {
+		t.Errorf("2.0.0 is nowhere, yet %s says:\n%s", result.Metadata.Label(), result.Findings)
+	}
+}
+
+func TestAToolReadsOnlyAFolderThatItsHostNames(t *testing.T) {
+	m := toolMachine(t)
+	private := research.Request{Query: timeoutQuestion, Dir: testkit.Folder(t, tidewatch("1.0.0", "500", ""))}
+	users, err := m.Run(t.Context(), private)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = m.SearchTool(research.Request{}).Invoke(t.Context(), json.RawMessage(`{"query":"`+timeoutQuestion+`","sessionId":"`+users.SessionID+`"}`))
+	failure(t, err, searchdocs.CodeInvalidInput)
+	contains(t, "the findings", invokeSearch(t, m.SearchTool(private), `{"query":"`+timeoutQuestion+`"}`).Findings, "500")
+}
