@@ -32,7 +32,7 @@ func (a *app) reportCommand() *cobra.Command {
 	flags.IntVar(&request.Bounds.Breadth, "breadth", 0, "most queries in a round; by default the setting report-breadth")
 	asHTML := htmlFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if request.Topic, err = a.question(args); err != nil {
+		if request.Topic, err = a.question(cmd.Context(), args); err != nil {
 			return err
 		}
 		request.Ecosystem, request.ProjectDir = one.Ecosystem, one.ProjectDir
