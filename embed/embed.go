@@ -39,7 +39,8 @@ type Config struct {
 	// A folder's path is absolute or starts with a dot. The default is [DefaultModel].
 	Model string
 	// Runtime is the ONNX Runtime library, or the folder that it is installed in.
-	// By default the system looks for it. A process can load only one.
+	// The default is the system's, Homebrew's on macOS, and the one beside the
+	// program on Windows. A process can load only one.
 	Runtime string
 	// CacheDir keeps downloaded models, in its folder "models". The default is
 	// search-docs in the user's cache folder.

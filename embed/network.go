@@ -3,6 +3,7 @@
 package embed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -41,14 +42,20 @@ func CheckRuntime(library string) (version string, err error) {
 	return ort.GetVersion(), nil
 }
 
-// libraryPath never leaves a user's relative path for the system to look up.
+// libraryPath leaves the search to the system only where that skips the working
+// folder, which may be anyone's checkout.
 func libraryPath(given string) string {
 	name := "libonnxruntime.so.1"
 	switch runtime.GOOS {
 	case "darwin":
 		name = "libonnxruntime.dylib"
+		if given == "" && runtime.GOARCH == "arm64" {
+			given = "/opt/homebrew"
+		}
+		given = cmp.Or(given, "/usr/local")
 	case "windows":
-		name = "onnxruntime.dll"
+		program, _ := os.Executable() // it cannot fail there
+		name, given = "onnxruntime.dll", cmp.Or(given, filepath.Dir(program))
 	}
 	if given == "" {
 		return name
@@ -61,6 +68,9 @@ func libraryPath(given string) string {
 		if _, err := os.Stat(path); err == nil {
 			return path
 		}
+	}
+	if isFolder(given) {
+		return filepath.Join(given, name) // for the error to name
 	}
 	return given
 }

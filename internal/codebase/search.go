@@ -28,7 +28,7 @@ func (s *source) Search(ctx context.Context, use func(*search.Searcher) error) e
 	})
 }
 
-// PrepareSearch does now the embedding that any search would, and returns warnings.
+// PrepareSearch does the embedding that can be done ahead of a search, and returns warnings.
 func (s *source) PrepareSearch(ctx context.Context) (warnings []string, err error) {
 	if s.config.Embedder == nil {
 		return nil, nil
