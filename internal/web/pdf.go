@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ledongthuc/pdf"
@@ -29,7 +30,7 @@ func parsePDF(ctx context.Context, raw []byte) (Page, error) {
 		if unpackedSize(page.V.Key("Contents")) > limit.PDFPageBytes || out.Len() > limit.PageBytes {
 			return Page{}, tooLarge()
 		}
-		if content := layOut(page.Content().Text); strings.TrimSpace(content) != "" {
+		if content := layOut(glyphsOf(page)); strings.TrimSpace(content) != "" {
 			fmt.Fprintf(&out, "## Page %d\n\n%s\n\n", number, content)
 		}
 	}
@@ -49,15 +50,23 @@ func unpackedSize(contents pdf.Value) (size int64) {
 	return size
 }
 
+// glyphsOf drops the line feed that the reader adds to each run of text. It comes
+// in the font's encoding, which in TeX's fonts makes it an omega.
+func glyphsOf(page pdf.Page) []pdf.Text {
+	feeds := map[string]string{}
+	for _, name := range page.Fonts() {
+		font := page.Font(name)
+		feeds[font.BaseFont()[strings.IndexByte(font.BaseFont(), '+')+1:]] = font.Encoder().Decode("\n")
+	}
+	return slices.DeleteFunc(page.Content().Text, func(g pdf.Text) bool { return g.S == feeds[g.Font] || g.S == "\n" || g.S == "\ufffd" })
+}
+
 // layOut finds words, lines and paragraphs by the gaps between glyphs, since
 // many PDFs hold no spaces.
 func layOut(glyphs []pdf.Text) string {
 	var out strings.Builder
 	var last pdf.Text
 	for _, glyph := range glyphs {
-		if glyph.S == "\n" || glyph.S == "\ufffd" {
-			continue
-		}
 		switch drop, size := math.Abs(glyph.Y-last.Y), math.Abs(glyph.FontSize); {
 		case out.Len() == 0:
 		case drop > 1.8*size:

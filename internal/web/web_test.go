@@ -124,7 +124,7 @@ func pdfOf(content string) string {
 		"<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[3 0 R]/Count 1>>",
 		"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
 		fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(content), content),
-		"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+		"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[10/Omega]>>>>",
 	}
 	file, table := "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
 	for i, object := range objects {

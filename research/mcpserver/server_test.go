@@ -215,6 +215,7 @@ func TestCalls(t *testing.T) {
 }
 
 func TestDeepResearch(t *testing.T) {
+	stdio := link{"stdio", "2026-07-28"}
 	session := stdio.connect(t, newServer(t, mcpserver.Options{Tools: []string{"deep_research"}}), nil)
 	for args, want := range map[string]string{
 		`{"topic":"how does sprocket retry a task?"}`:  "Retries a task three times.",

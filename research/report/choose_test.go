@@ -26,6 +26,13 @@ func TestChooseTakesTheGivenThenTheStrongWithLanesInTurn(t *testing.T) {
 	}
 }
 
+func TestAPassageThatStartsInsideCodeIsShownAsCode(t *testing.T) {
+	best, _ := bestPassages("```\n"+strings.Repeat("step()\n", 200)+"evict()\n```\n\nThen it ends.", "evict")
+	if got := blockQuote(best[0].fenced(best[0].Text)); !strings.HasSuffix(got, "step()\nevict()\n```") {
+		t.Errorf("it is shown as:\n%s", got)
+	}
+}
+
 func TestAspect(t *testing.T) {
 	for rest, want := range map[string]string{
 		"compare retry handling in, and": "retry", "vs: connection pooling": "connection pooling", "compare and": "overview, features and usage",

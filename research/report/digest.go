@@ -186,7 +186,7 @@ func (d *digester) body(g group) string {
 				f.Quote = p.Text
 			}
 			heading := strings.TrimSuffix(strings.TrimSuffix(source.Title+", "+p.Heading, ", "+source.Title), ", ")
-			blocks = append(blocks, "**"+plain(heading)+"**"+d.cite(f), blockQuote(f.Quote))
+			blocks = append(blocks, "**"+plain(heading)+"**"+d.cite(f), blockQuote(p.fenced(f.Quote)))
 			continue
 		}
 		f.Quote = d.window(text.Lines(p.Text), "\n", quoteLines, func(s string) int { return 1 + len(s)/100 })

@@ -56,6 +56,8 @@ type passage struct {
 	Text string `json:"text"`
 	// Heading is the one above it in a page, or says what it is in a library.
 	Heading string `json:"heading,omitempty"`
+	// InCode says that it starts inside a page's code block.
+	InCode bool `json:"inCode,omitempty"`
 	// Line is its first, and Rank its place among its library's, in a library's file.
 	Line int `json:"line,omitempty"`
 	Rank int `json:"rank,omitempty"`

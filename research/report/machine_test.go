@@ -257,7 +257,7 @@ func TestLibrariesAreReadAtTheirVersions(t *testing.T) {
 	}
 	url := researchtest.Repository(t, release("1.0.0", 3), release("2.0.0", 5))
 	r := newRig(t, setup{web: testkit.WebOptions{Hits: finds()}})
-	got := r.run(t, report.Request{Topic: "compare retry handling", Libraries: []research.Request{{URL: url, Version: "1"}, {URL: url, Version: "2"}, {URL: url, Version: "3"}}})
+	got := r.run(t, report.Request{Topic: "compare the retry of a failed call", Libraries: []research.Request{{URL: url, Version: "1"}, {URL: url, Version: "2"}, {URL: url, Version: "3"}}})
 	says(t, got.Sections[3].Title+got.Sections[3].Body, "@1.0.0", "tries = 3", "`retry.js`, lines 1-3", "!tries = 5")
 	says(t, got.Markdown, "Verdict: passed", "tries = 5", "the version asked for", "Left out: "+url+"@3", "“Gives each failed call a retry after a short pause.”")
 	says(t, got.HTML(), "&lt;script&gt;[F1] [9]", "!<script")

@@ -66,14 +66,18 @@ func relevance(s string, terms []string) (score float64) {
 // first ones if none does, and the relevance of the best.
 func bestPassages(content, topic string) (best []passage, _ float64) {
 	type scored struct {
-		web.Passage
+		passage
 		score float64
 	}
 	terms := topicTerms(topic)
 	var all []scored
+	inCode := false
 	for _, p := range web.Split(content, passageBytes) {
 		if len(p.Text) >= minQuoteBytes {
-			all = append(all, scored{p, relevance(p.Heading+"\n"+p.Text, terms)})
+			all = append(all, scored{passage{Text: p.Text, Heading: text.Clip(p.Heading, maxTitleBytes), InCode: inCode}, relevance(p.Heading+"\n"+p.Text, terms)})
+		}
+		if len(fence().FindAllString("\n"+p.Text, -1))%2 == 1 {
+			inCode = !inCode
 		}
 	}
 	if len(all) == 0 {
@@ -82,7 +86,7 @@ func bestPassages(content, topic string) (best []passage, _ float64) {
 	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 	for _, p := range all[:min(len(all), maxPassages)] {
 		if p.score > 0 || all[0].score == 0 {
-			best = append(best, passage{Text: p.Text, Heading: text.Clip(p.Heading, maxTitleBytes)})
+			best = append(best, p.passage)
 		}
 	}
 	return best, all[0].score
@@ -99,6 +103,14 @@ func (p passage) holds(quote string) bool {
 	quote = collapse(quote)
 	return len(quote) >= minQuoteBytes &&
 		(strings.Contains(collapse(p.Text), quote) || strings.Contains(collapse(commentMark().ReplaceAllString(p.Text, "")), quote))
+}
+
+// fenced returns text from the start of the passage as Markdown that stands by itself.
+func (p passage) fenced(text string) string {
+	if p.InCode {
+		return "```\n" + text
+	}
+	return text
 }
 
 // place says where a quote stands: under which heading, or on which lines.

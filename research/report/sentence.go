@@ -27,7 +27,7 @@ func (d *digester) sentences(places []finding) []finding {
 	var rivals []rival
 	for _, f := range places {
 		source, p := d.Pool[f.Document], d.passageOf(f)
-		candidates, weight := sentencesOf(p.Text, source.Kind == KindLibrary && !isProse(source.Title)), 1.0
+		candidates, weight := sentencesOf(p.fenced(p.Text), source.Kind == KindLibrary && !isProse(source.Title)), 1.0
 		if len(candidates) == 0 {
 			candidates, weight, f.Claim = text.Lines(p.Text), telling/2, isCode
 		}
