@@ -157,11 +157,12 @@ func (a *app) printResult(result research.Result) error {
 func (a *app) showResult(result research.Result) {
 	var head strings.Builder
 	for i, source := range result.Sources {
-		about := describeSource(source)
 		if i > 0 {
-			fmt.Fprintf(&head, "\nAlso read: %s (%s)\n", oneLine(source.Label()), oneLine(about))
+			source.VersionFrom = "" // the run asked for it, not the user
+			fmt.Fprintf(&head, "\nAlso read: %s (%s)\n", oneLine(source.Label()), oneLine(describeSource(source)))
 			continue
 		}
+		about := describeSource(source)
 		if result.Cached && source.Origin != searchdocs.OriginDir {
 			about += ", cached"
 		}

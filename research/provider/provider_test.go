@@ -18,6 +18,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/agent"
+	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research/provider"
 	"github.com/searchdocs/searchdocs/store"
 	"github.com/searchdocs/searchdocs/tools"
@@ -184,6 +185,29 @@ func TestASilentServer(t *testing.T) {
 			t.Errorf("cancelled: %v", err)
 		}
 	})
+}
+
+func TestACancelledCallIsNoRetry(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	model := connect(t, "openai", provider.Config{BaseURL: "http://model.example", Transport: transport(func(*http.Request) (*http.Response, error) {
+		cancel()
+		return nil, context.Canceled
+	})})
+	const asking machine.State[string] = "Asking"
+	const done machine.State[string] = "Done"
+	answered := machine.NewEdge(asking, "Answered", done)
+	definition, err := machine.Define(machine.Work(asking, func(ctx context.Context, prompt string) (machine.Outcome[string], error) {
+		answer, err := llms.GenerateFromSinglePrompt(ctx, model, prompt)
+		return answered.With(answer), err
+	}, answered), machine.Final(done))
+	if err != nil {
+		t.Fatal(err)
+	}
+	at, _ := asking.Checkpoint("hi")
+	hooks := machine.Hooks{Emit: func(event machine.Event) { t.Errorf("an event: %+v", event) }}
+	if _, err := definition.Execute(ctx, at, "", hooks); !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
 }
 
 func TestNames(t *testing.T) {

@@ -54,6 +54,9 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 		if failure == nil {
 			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(reply)), Request: request}, nil
 		}
+		if err := ctx.Err(); err != nil { // no fault of the server's
+			return nil, err
+		}
 		if !failure.Retryable || left == 0 || wait > maxRetryAfter {
 			return nil, failure
 		}
