@@ -13,7 +13,7 @@ func FuzzRewrite(f *testing.F) {
 	f.Add([]byte(`{"temperature": 0, "system": "s", "tools": [{}], "messages": [{"role": "assistant", "content": [{"type": "tool_use", "id": "1"}], "tool_calls": [{"id": "1"}]}, {"content": "x"}]}`))
 	f.Add([]byte(`[{"error": {"message": "no", "code": 429}}]`))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		chat := chatDialect{echoesReasoning: true, signsThoughts: true}.withEchoes()
+		chat := chatDialect{keepsThinking: true, signsThoughts: true}.withEchoes()
 		for _, c := range []corrector{chat, openAIOrCompatible(Config{}), newMessagesDialect(Config{})} {
 			for _, correct := range []func(object) error{c.response, c.request} {
 				if out, err := rewrite(body, correct); err == nil && !json.Valid(out) {
