@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/ledongthuc/pdf"
@@ -30,7 +29,7 @@ func parsePDF(ctx context.Context, raw []byte) (Page, error) {
 		if unpackedSize(page.V.Key("Contents")) > limit.PDFPageBytes || out.Len() > limit.PageBytes {
 			return Page{}, tooLarge()
 		}
-		if content := layOut(glyphsOf(page)); strings.TrimSpace(content) != "" {
+		if content := textOfPage(page); strings.TrimSpace(content) != "" {
 			fmt.Fprintf(&out, "## Page %d\n\n%s\n\n", number, content)
 		}
 	}
@@ -50,36 +49,88 @@ func unpackedSize(contents pdf.Value) (size int64) {
 	return size
 }
 
-// glyphsOf drops the line feed that the reader adds to each run of text. It comes
-// in the font's encoding, which in TeX's fonts makes it an omega.
-func glyphsOf(page pdf.Page) []pdf.Text {
-	feeds := map[string]string{}
-	for _, name := range page.Fonts() {
-		font := page.Font(name)
-		feeds[font.BaseFont()[strings.IndexByte(font.BaseFont(), '+')+1:]] = font.Encoder().Decode("\n")
-	}
-	return slices.DeleteFunc(page.Content().Text, func(g pdf.Text) bool { return g.S == feeds[g.Font] || g.S == "\n" || g.S == "\ufffd" })
+// pen follows a page's text operators, and finds words, lines and paragraphs by
+// its moves, since many PDFs hold no spaces. The reader's own layout looks the
+// font up again for every glyph, which takes seconds for a short manual.
+type pen struct {
+	page      pdf.Page
+	encodings map[string]pdf.TextEncoding
+	encoding  pdf.TextEncoding
+	out       strings.Builder
+
+	size, scale, leading float64
+	y, shownY            float64
+	// moved says that the pen was placed anew, and inRun that it last showed several characters.
+	moved, inRun bool
 }
 
-// layOut finds words, lines and paragraphs by the gaps between glyphs, since
-// many PDFs hold no spaces.
-func layOut(glyphs []pdf.Text) string {
-	var out strings.Builder
-	var last pdf.Text
-	for _, glyph := range glyphs {
-		switch drop, size := math.Abs(glyph.Y-last.Y), math.Abs(glyph.FontSize); {
-		case out.Len() == 0:
-		case drop > 1.8*size:
-			out.WriteString("\n\n")
-		case drop > 0.5*size:
-			out.WriteByte('\n')
-		case glyph.X-last.X-last.W > 0.15*size && last.S != " ":
-			out.WriteByte(' ')
-		}
-		out.WriteString(glyph.S)
-		last = glyph
+func textOfPage(page pdf.Page) string {
+	p := pen{page: page, encodings: map[string]pdf.TextEncoding{}, scale: 1}
+	if contents := page.V.Key("Contents"); !contents.IsNull() {
+		pdf.Interpret(contents, func(stack *pdf.Stack, operator string) {
+			var last [6]pdf.Value // the operands, last first
+			for i := 0; stack.Len() > 0; i++ {
+				if operand := stack.Pop(); i < len(last) {
+					last[i] = operand
+				}
+			}
+			p.do(operator, last)
+		})
 	}
-	return strings.NewReplacer("ﬁ", "fi", "ﬂ", "fl", "ﬀ", "ff", "ﬃ", "ffi", "ﬄ", "ffl").Replace(out.String())
+	return strings.NewReplacer("ﬁ", "fi", "ﬂ", "fl", "ﬀ", "ff", "ﬃ", "ffi", "ﬄ", "ffl", "\ufffd", "", "  ", " ").Replace(p.out.String())
+}
+
+func (p *pen) do(operator string, last [6]pdf.Value) {
+	const wordGap = -150 // thousandths of the font's size
+	switch operator {
+	case "BT":
+		p.y, p.scale, p.moved = 0, 1, true
+	case "Tf":
+		name := last[1].Name()
+		if p.encodings[name] == nil {
+			font := p.page.Font(name)
+			p.encodings[name] = font.Encoder()
+		}
+		p.encoding, p.size = p.encodings[name], last[0].Float64()
+	case "TL":
+		p.leading = last[0].Float64()
+	case "Tm":
+		p.y, p.scale, p.moved = last[0].Float64(), last[2].Float64(), true
+	case "TD", "Td":
+		if p.y, p.moved = p.y+last[0].Float64()*p.scale, true; operator == "TD" {
+			p.leading = -last[0].Float64()
+		}
+	case "T*", "'", `"`:
+		p.y, p.moved = p.y-p.leading*p.scale, true
+		fallthrough
+	case "Tj":
+		p.show(last[0])
+	case "TJ":
+		for i := range last[0].Len() {
+			if p.show(last[0].Index(i)); last[0].Index(i).Float64() < wordGap {
+				p.out.WriteByte(' ')
+			}
+		}
+		p.inRun = p.inRun || last[0].Len() > 1
+	}
+}
+
+func (p *pen) show(operand pdf.Value) {
+	if operand.Kind() != pdf.String || p.encoding == nil {
+		return
+	}
+	shown := []rune(p.encoding.Decode(operand.RawString()))
+	switch drop, size := math.Abs(p.y-p.shownY), math.Abs(p.size*p.scale); {
+	case p.out.Len() == 0:
+	case drop > 1.8*size:
+		p.out.WriteString("\n\n")
+	case drop > 0.5*size:
+		p.out.WriteByte('\n')
+	case p.moved && p.inRun: // some writers place each glyph, and then spell their spaces
+		p.out.WriteByte(' ')
+	}
+	p.out.WriteString(string(shown))
+	p.shownY, p.moved, p.inRun = p.y, false, len(shown) > 1
 }
 
 // untilDone fails once ctx has ended, which is the only way to stop the PDF

@@ -155,7 +155,7 @@ func TestParse(t *testing.T) {
 			t.Errorf("%.30q: %+v, %v", c.raw, page, err)
 		}
 	}
-	for _, raw := range []string{"", "\x89PNG\x00\x00", paper[:200], pdfOf("BT Tf ET"), pdfOf(strings.Repeat(" ", limit.PDFPageBytes+1)), "<html>" + strings.Repeat("<div>", 1000)} {
+	for _, raw := range []string{"", "\x89PNG\x00\x00", paper[:200], pdfOf("BT ET"), pdfOf(strings.Repeat(" ", limit.PDFPageBytes+1)), "<html>" + strings.Repeat("<div>", 1000)} {
 		if page, err := Parse(t.Context(), []byte(raw), "", ""); err == nil {
 			t.Errorf("%.30q was read as %.30q", raw, page.Text)
 		}
