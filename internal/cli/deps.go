@@ -15,6 +15,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	versions "github.com/searchdocs/searchdocs/internal/ecosystem/version"
 	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/research"
@@ -85,7 +86,7 @@ func newDepRow(root string, d ecosystem.Dependency) depRow {
 		return filepath.ToSlash(path)
 	}
 	row := depRow{
-		Name: d.Name, Ecosystem: d.Ecosystem, Version: orNull(d.Version), File: relative(d.File), Range: d.Range, Dev: d.Dev,
+		Name: d.Name, Ecosystem: d.Ecosystem, Version: orNull(d.Version), File: relative(d.File), Range: dep.WithoutPasswords(d.Range), Dev: d.Dev,
 		Dir: relative(d.Dir), URL: relative(cmp.Or(d.Git.URL, d.Archive)), Ref: cmp.Or(d.Git.Commit, d.Git.Ref),
 	}
 	if d.Package != d.Name {

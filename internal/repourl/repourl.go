@@ -33,7 +33,7 @@ type Repo struct {
 	Path string
 	// User is an SSH login.
 	User string
-	// Secret is the credentials written in an HTTP address. String omits them.
+	// Secret is the credentials written in the address. String omits them.
 	Secret *url.Userinfo
 	// Page is what follows tree/ or blob/ in a browser's address: a ref, then a
 	// path. Only the remote's refs can say where one ends, so see [SplitPage].
@@ -59,6 +59,9 @@ func Parse(address string) (Repo, error) {
 		return Repo{}, invalid(address, "it names no host")
 	}
 	r := Repo{Scheme: u.Scheme, Host: strings.TrimRight(strings.ToLower(u.Host), ":"), Ref: fragmentRef(u)}
+	if _, hasPassword := u.User.Password(); hasPassword {
+		r.Secret = u.User
+	}
 	switch u.Scheme {
 	case "https", "http":
 		r.Secret = u.User
@@ -96,6 +99,8 @@ func expand(s string) (u *url.URL, scp bool, err error) {
 		s = head + "://" + mendColon(rest[2:])
 	case hasColon && shorthands[head] != "":
 		s = "https://" + shorthands[head] + "/" + rest
+	case hasLogin(s):
+		s = "https://" + s
 	case hasColon && !strings.Contains(head, "/") && len(head) > 1 && (strings.Contains(head, "@") || !startsWithPort(rest)):
 		s, scp = "ssh://"+head+"/"+rest, true
 	case strings.ContainsAny(first, ".:") && strings.Contains(s, "/"):
@@ -105,6 +110,14 @@ func expand(s string) (u *url.URL, scp bool, err error) {
 	}
 	u, err = url.Parse(s)
 	return u, scp, err
+}
+
+// hasLogin reports whether s is "user:password@host/path", with no scheme. Read
+// as "host:path", its password would be printed and sent as a part of the path.
+func hasLogin(s string) bool {
+	authority, _, hasPath := strings.Cut(s, "/")
+	login, _, hasAt := strings.Cut(authority, "@")
+	return hasPath && hasAt && strings.Contains(login, ":")
 }
 
 // mendColon reads "git@host:owner/name" after a scheme, a slip that many
@@ -257,6 +270,8 @@ func SplitPage(page string, exists func(ref string) bool) (ref, path string) {
 func invalid(address, why string) error {
 	if at := strings.LastIndexByte(address, '@'); at > 0 && strings.Contains(address[:at], "//") {
 		address = address[:strings.Index(address, "//")+2] + address[at+1:] // it may hold a password
+	} else if hasLogin(address) {
+		address = address[at+1:]
 	}
 	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidURL, "%q is not a repository's address: %s", text.Clip(address, 200), why).
 		WithHint("Write it as https://host/owner/name, git@host:owner/name or owner/name.")

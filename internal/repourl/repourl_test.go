@@ -22,6 +22,7 @@ var spellings = []struct{ address, url, page, ref string }{
 	{address: "scm:git:git://github.com/acme/sprocket.git", url: sprocket},
 	{address: "scm:git:https://github.com/acme/sprocket.git/sprocket-core", url: sprocket},
 	{address: "https://me:sesame@github.com/acme/sprocket", url: sprocket},
+	{address: "me:sesame@github.com/acme/sprocket", url: sprocket},
 	{address: sprocket + "#readme", url: sprocket},
 	{address: sprocket + "/tags", url: sprocket},
 	{address: sprocket + "/issues/12?q=x", url: sprocket},
@@ -64,10 +65,19 @@ func TestParseRefuses(t *testing.T) {
 	for _, address := range []string{
 		"", "sprocket", "@acme/sprocket", "~/sprocket", "git+~/sprocket", "https://github.com", "https://github.com/acme", "ftp://forge.example/a/b", "file:///srv/tool",
 		"ext::sh -c id", "ssh://-oProxyCommand=x/a/b", "git@forge.example:--upload-pack=x", "git@forge.example:a';id;'", "https://forge.example/a/../b",
-		"https://forge.example/a%0Ahost=other", "https://me:sesame@/a/b", "https://gіthub.com/acme/sprocket", `D:\src\sprocket`, sprocket + strings.Repeat("x", 3000),
+		"https://forge.example/a%0Ahost=other", "https://me:sesame@/a/b", "me:sesame@github.com/acme", "https://gіthub.com/acme/sprocket", `D:\src\sprocket`, sprocket + strings.Repeat("x", 3000),
 	} {
 		if got, err := repourl.Parse(address); !searchdocs.HasCode(err, searchdocs.CodeInvalidURL) || strings.Contains(err.Error(), "sesame") {
 			t.Errorf("Parse(%q) = %s, %v", address, got, err)
+		}
+	}
+}
+
+func TestAPasswordIsASecretUnderAnyScheme(t *testing.T) {
+	for _, scheme := range []string{"", "https://", "git://", "git+ssh://"} {
+		repo, err := repourl.Parse(scheme + "me:sesame@forge.example/a/b")
+		if err != nil || repo.Secret == nil || strings.Contains(repo.Spelled(), "sesame") {
+			t.Errorf("%q: got %+v, %v", scheme, repo, err)
 		}
 	}
 }
