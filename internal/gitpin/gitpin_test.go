@@ -241,3 +241,19 @@ func FuzzSplit(f *testing.F) {
 		}
 	})
 }
+
+func TestGradleGroups(t *testing.T) {
+	repo := history(t)
+	repo.Commit(testkit.Files{"build.gradle.kts": "allprojects {\n  group = \"org.acme\"\n}\n"}, "v1.0.0")
+	repo.Commit(testkit.Files{"build.gradle": "", "gradle.properties": "GROUP=org.acme\r\n"}, "v2.0.0")
+	repo.Commit(testkit.Files{"build.gradle": "group = project.computed\ntask a {\n  group = 'verification'\n}\n"}, "v3.0.0")
+	for ask, want := range map[string]string{
+		"org.acme:loom 1": "v1.0.0 1.0.0", "org.acme.extra:loom 1": "v1.0.0 1.0.0", "org.acmeish:loom 1": "v1.0.0 1.0.0 !",
+		"org.acme:loom 2": "v2.0.0 2.0.0", "org.other:loom 2": "v2.0.0 2.0.0 !", "org.other:loom 3": "v3.0.0 3.0.0",
+	} {
+		name, wish, _ := strings.Cut(ask, " ")
+		if got := summary(ByWish(t.Context(), remoteOf(t, repo), Package{Name: name, Repository: "loom"}, wish)); got != want {
+			t.Errorf("%s: got %q, want %q", ask, got, want)
+		}
+	}
+}

@@ -41,7 +41,7 @@ func ByRef(ctx context.Context, remote *gitwire.Remote, pkg Package, ref string)
 		match.Version = s.versionAt(at, name)
 	}
 	match.Moving = name != "" && !isTag
-	return match, nil
+	return s.checkGroup(ctx, match)
 }
 
 // surveyCommit takes a hash that may be abbreviated.

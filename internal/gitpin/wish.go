@@ -30,8 +30,10 @@ func ByWish(ctx context.Context, remote *gitwire.Remote, pkg Package, wish strin
 		match, ok, err = s.nicknamed(ctx, wish)
 	}
 	switch {
-	case ok || err != nil:
-		return match, err
+	case err != nil:
+		return Match{}, err
+	case ok:
+		return s.checkGroup(ctx, match)
 	case version.IsLatest(wish):
 		return s.unreleased(ctx)
 	case gitwire.LooksLikeCommit(wish), s.refs.Tags[wish] != "" && !s.isVersionTag(wish):
