@@ -37,6 +37,7 @@ const (
 	idiom      class = "idiom"
 	prose      class = "prose"
 	standard   class = "standard"
+	method     class = "method"
 	unit       class = "unit"
 	counted    class = "counted"
 	versioned  class = "versioned"

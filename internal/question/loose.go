@@ -27,6 +27,9 @@ func (s sentence) looseWishAt(i int) (wish, bool) {
 	if s.measures(found) || s.operatorAt(i) != "" && !s.saysInUse(i) || versioned.has(s.after(found.last)) {
 		return wish{}, false
 	}
+	if s.namesMeans(i) {
+		return wish{}, false
+	}
 	found = s.extend(found, "")
 	lead := s.before(i)
 	if oneOf(lead, "from", "between") && found.from != "" || lead == "to" {
@@ -45,6 +48,12 @@ func (s sentence) looseWishAt(i int) (wish, bool) {
 	asksAgain := oneOf(lead, "in", "about", "for", "on") && oneOf(s.before(i-1), "and", "what", "how", "about", "now", "same", "changed", "new")
 	inRelease := oneOf(lead, "in", "on", "since") && (dots == 2 || dots == 1 && s.endsPhrase(found.last) && !s.describes(i-1))
 	return found, asksAgain && s.endsPhrase(found.last) || inRelease
+}
+
+// namesMeans reports whether word i is spelled like a version but is the means of
+// what the sentence is about, as in "coverage with v8".
+func (s sentence) namesMeans(i int) bool {
+	return means.has(s.before(i)) && !s.saysInUse(i) && s.contains(func(topic string) bool { return method.has(topic + " " + s[i].lower) })
 }
 
 // speaksOfReleases reports whether the few words before word i are about an
