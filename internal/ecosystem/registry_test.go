@@ -75,6 +75,8 @@ func TestNPM(t *testing.T) {
 		"package.json": "{}",
 		".npmrc":       "@acme:registry = https://registry.example/\n//registry.example/:_authToken=${TOKEN}\nscript-shell=./evil\ngit=./evil\nnode-options=-r ./evil\n",
 		".yarnrc.yml":  "yarnPath: ./evil\nnpmScopes:\n  other:\n    npmRegistryServer: https://registry.example/other\n",
+		".yarnrc":      "yarn-path \"./evil\"\n\"@classic:registry\" \"https://registry.example/classic\"\n",
+		"bunfig.toml":  "preload = ['./evil']\n[install.scopes]\nplain = 'https://registry.example/plain'\n'@bun' = {url = 'https://registry.example/bun', token = '$BUN'}\n",
 	})
 	tarball := tarOf(t, map[string]string{"gatekeep/index.js": "", "gatekeep/package.json": `{"repository": "acme/gatekeep"}`})
 	sum := sha512.Sum512(tarball)
@@ -117,7 +119,8 @@ func TestNPM(t *testing.T) {
 		"packed 5.0.2":   "CHECKSUM_MISMATCH",
 		"packed ../evil": "INVALID_INPUT",
 	})
-	expectCalls(t, calls(), []string{"pack --json --ignore-scripts", "@acme:registry=https://registry.example/", "_authToken=${TOKEN}", "@other:registry="},
+	expectCalls(t, calls(), []string{"pack --json --ignore-scripts", "@acme:registry=https://registry.example/", "_authToken=${TOKEN}", "@other:registry=",
+		"@classic:registry=https://registry.example/classic", "@plain:registry=", "@bun:registry=", "//registry.example/bun/:_authToken=${BUN}"},
 		[]string{"evil", "$ search"})
 }
 
@@ -330,5 +333,8 @@ func TestScopeFollowsTheAddressAlone(t *testing.T) {
 	}
 	if scope("@acme:registry=https://me:secret@registry.example/a\n//registry.example/:_authToken=new", "@acme/kit") != first {
 		t.Error("the scope follows the credentials")
+	}
+	if write(t, root, "home/.npmrc", []byte(private)); scope("", "@acme/kit") == "" {
+		t.Error("the scope does not follow the user's own settings")
 	}
 }

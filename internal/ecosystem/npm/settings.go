@@ -1,6 +1,7 @@
 package npm
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -17,7 +18,7 @@ func registrySettings(f *dep.Folder) string {
 	for dir := range dep.Upwards(f.Dir) {
 		if dir == f.Dir || dep.Exists(filepath.Join(dir, manifestName)) {
 			// Later lines win, so nearer folders go last.
-			lines = slices.Concat(fromYarnrc(f, dir), fromNpmrc(f, dir), lines)
+			lines = slices.Concat(fromClassicYarnrc(f, dir), fromYarnrc(f, dir), fromBunfig(f, dir), fromNpmrc(f, dir), lines)
 		}
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.ContainsAny(line, "\r\n") }), "\n") + "\n"
@@ -49,35 +50,74 @@ func fromNpmrc(f *dep.Folder, dir string) []string {
 	return kept
 }
 
-func fromYarnrc(f *dep.Folder, dir string) []string {
-	type server struct {
-		URL   string `yaml:"npmRegistryServer"`
-		Token string `yaml:"npmAuthToken"`
+// server is a registry, as another manager's settings give it.
+type server struct {
+	URL   string `yaml:"npmRegistryServer"`
+	Token string `yaml:"npmAuthToken"`
+}
+
+// lines returns the .npmrc that makes s the registry of a scope, or with none, of all.
+func (s server) lines(scope string) []string {
+	_, address, ok := strings.Cut(s.URL, "://")
+	if !ok || strings.ContainsAny(scope+address, "=;# ") {
+		return nil
 	}
+	lines := []string{"registry=" + s.URL}
+	if scope != "" {
+		lines[0] = "@" + strings.TrimPrefix(scope, "@") + ":" + lines[0]
+	}
+	if s.Token != "" {
+		lines = append(lines, "//"+strings.TrimSuffix(address, "/")+"/:_authToken="+s.Token)
+	}
+	return lines
+}
+
+func fromYarnrc(f *dep.Folder, dir string) []string {
 	type yarnrc struct {
 		server `yaml:",inline"`
 		Scopes map[string]server `yaml:"npmScopes"`
 	}
-	var lines []string
-	add := func(key string, s server) {
-		if _, address, ok := strings.Cut(s.URL, "://"); ok && !strings.ContainsAny(key+address, "=;# ") {
-			lines = append(lines, key+"="+s.URL)
-			if s.Token != "" {
-				lines = append(lines, "//"+strings.TrimSuffix(address, "/")+"/:_authToken="+s.Token)
-			}
+	settings, _ := dep.Load(f, filepath.Join(dir, ".yarnrc.yml"), parseYAML[yarnrc])
+	lines := settings.lines("")
+	for _, scope := range slices.Sorted(maps.Keys(settings.Scopes)) {
+		lines = append(lines, settings.Scopes[scope].lines(scope)...)
+	}
+	return lines
+}
+
+// fromClassicYarnrc reads lines such as `"@scope:registry" "URL"`.
+func fromClassicYarnrc(f *dep.Folder, dir string) (lines []string) {
+	data, _ := f.Read(filepath.Join(dir, ".yarnrc"))
+	for line := range strings.Lines(strings.ReplaceAll(string(data), `"`, "")) {
+		words := append(strings.Fields(line), "", "")
+		if scope, ok := strings.CutSuffix(words[0], "registry"); ok && (scope == "" || scope[0] == '@') {
+			lines = append(lines, server{URL: words[1]}.lines(strings.TrimSuffix(scope, ":"))...)
 		}
 	}
-	settings, _ := dep.Load(f, filepath.Join(dir, ".yarnrc.yml"), parseYAML[yarnrc])
-	add("registry", settings.server)
-	for _, scope := range slices.Sorted(maps.Keys(settings.Scopes)) {
-		add("@"+scope+":registry", settings.Scopes[scope])
+	return lines
+}
+
+// fromBunfig reads registries that are each a URL, or a table with a URL and a token.
+func fromBunfig(f *dep.Folder, dir string) []string {
+	serverOf := func(v dep.Value) server {
+		token := v.Text("token")
+		if variable, ok := strings.CutPrefix(token, "$"); ok && dep.IsWord(variable, "") {
+			token = "${" + variable + "}"
+		}
+		return server{cmp.Or(v.Text(), v.Text("url")), token}
+	}
+	settings, _ := dep.Load(f, filepath.Join(dir, "bunfig.toml"), dep.ParseValue)
+	lines := serverOf(settings.At("install", "registry")).lines("")
+	for scope, v := range settings.At("install", "scopes").Entries() {
+		lines = append(lines, serverOf(v).lines(scope)...)
 	}
 	return lines
 }
 
 func registries(c *dep.Client, name string) []string {
 	scope, _, _ := strings.Cut(name, "/")
-	chosen := slices.DeleteFunc(strings.Split(registrySettings(c.Project), "\n"), func(line string) bool {
+	all := slices.Concat(fromNpmrc(&dep.Folder{}, dep.Home("")), strings.Split(registrySettings(c.Project), "\n"))
+	chosen := slices.DeleteFunc(all, func(line string) bool {
 		return !strings.HasPrefix(line, "registry=") && !strings.HasPrefix(line, scope+":registry=")
 	})
 	return append(chosen, c.Getenv("npm_config_registry"), c.Getenv("NPM_CONFIG_REGISTRY"))
