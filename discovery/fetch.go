@@ -2,8 +2,12 @@ package discovery
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
@@ -47,7 +51,18 @@ func (f *Finder) Fetch(ctx context.Context, pin Pin, progress func(bytes int64))
 		return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
 	}
 	source.trusted = !pin.Untrusted
+	if m := pin.Metadata; pin.Inner != "" && !source.holds(pin.Inner) {
+		source.Warnings = distinct(source.Warnings, []string{fmt.Sprintf("%s is read, but holds no package %s/%s, which may be a module of its own", m.Label(), m.Package, pin.Inner)})
+	}
 	return source, nil
+}
+
+// holds reports whether a folder of the package is among the files.
+func (s *Source) holds(folder string) bool {
+	return slices.ContainsFunc(append([]string{""}, s.Metadata.SearchPaths...), func(root string) bool {
+		_, err := fs.Stat(os.DirFS(s.Dir), path.Join(root, folder))
+		return err == nil
+	})
 }
 
 func (f *Finder) fetch(ctx context.Context, pin Pin, progress func(int64)) (*Source, error) {

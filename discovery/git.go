@@ -71,8 +71,15 @@ func (f *Finder) pinGit(ctx context.Context, loc Location, repository Repository
 	if repository.Guessed {
 		loc = loc.warn("the repository %s is a guess, which only its own manifest confirms", q.repository.URL)
 	}
-	if q.ref != "" && loc.Ref == "" && loc.Locked != "" && !loc.scheme().Equal(loc.Locked, pin.Metadata.Version) {
-		loc = loc.warn("%s is read at %s, though the project uses %s", loc.Package, cmp.Or(pin.Metadata.Branch, q.ref), loc.Locked)
+	switch m, at := pin.Metadata, cmp.Or(pin.Metadata.Branch, pin.Metadata.Commit); {
+	case q.wish != "":
+	case loc.Ref == "" && loc.Locked != "" && !loc.scheme().Equal(loc.Locked, m.Version):
+		loc = loc.warn("%s is read at %s, though the project uses %s", m.Package, at, loc.Locked)
+	case loc.Version != "" && loc.Version != loc.Ref && !loc.scheme().Admits(loc.Version, m.Version):
+		loc = loc.warn("%s is read at %s, which need not be the version %s", m.Package, at, loc.Version)
+	}
+	if repository.Unclaimed {
+		loc = loc.warn("%s is read from %s, which the catalog gives for that name; the published package does not name it", loc.Package, q.repository.URL)
 	}
 	pin.Warnings = distinct(loc.Warnings, pin.Warnings)
 	return pin, nil
@@ -139,7 +146,7 @@ func (f *Finder) askGit(ctx context.Context, q gitQuery) (memo[Pin], error) {
 		asked.wish = (Want{Ecosystem: q.pkg.Ecosystem}).scheme().Pin(match.Version)
 		remember(ctx, f, asked.key(), memo[Pin]{Value: pin})
 	}
-	if match.Found && !q.repository.Named && !q.repository.Guessed {
+	if match.Found && !q.repository.Named && !q.repository.Guessed && !q.repository.Unclaimed {
 		f.learn(ctx, match.Name, match.Ecosystem, Repository{URL: q.repository.URL, Folder: match.Folder, TagPrefix: match.TagPrefix()})
 	}
 	return memo[Pin]{Value: pin, Moving: match.Moving}, nil

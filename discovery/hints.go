@@ -27,6 +27,10 @@ func (f *Finder) hints(loc Location, release ecosystem.Release) []Repository {
 	if loc.Ecosystem == searchdocs.Go || loc.Ecosystem == "" {
 		all = append(all, goRepository(loc.Package))
 	}
+	if mayBeNamesake(loc, release, all[1:]) {
+		all[0].Unclaimed = true
+		all = append(all[1:], all[0])
+	}
 	var hints []Repository
 	for _, hint := range all {
 		if _, err := f.checkedURL(hint.URL, hint.Trusted); err != nil {
@@ -38,6 +42,18 @@ func (f *Finder) hints(loc Location, release ecosystem.Release) []Repository {
 		}
 	}
 	return hints[:min(len(hints), maxHints)]
+}
+
+// mayBeNamesake reports whether the catalog, which knows a package by its name
+// alone, may mean another one: the release names a different repository, or
+// names none and comes from a registry of the user's choosing.
+func mayBeNamesake(loc Location, release ecosystem.Release, claimed []Repository) bool {
+	listed := loc.Repository
+	isListed := func(r Repository) bool { return sameRepository(r.URL, listed.URL) }
+	if listed.URL == "" || listed.Trusted || listed.Guessed || release.Version == "" || slices.ContainsFunc(claimed, isListed) {
+		return false
+	}
+	return firstRepository(release.Repositories...) != "" || loc.registry().Scope(loc.Ecosystem, loc.Package) != ""
 }
 
 func sameRepository(a, b string) bool {

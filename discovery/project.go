@@ -41,6 +41,7 @@ func (s *locator) askProject() error {
 
 // adopt takes over what the project says of a dependency.
 func (s *locator) adopt(d ecosystem.Dependency) {
+	s.Inner = innerFolder(s.Package, d.Name)
 	s.Package, s.Locked, s.Dir, s.Unpublished = d.Package, d.Version, d.Dir, !d.Published()
 	if d.Published() {
 		s.Declared = d.Range

@@ -28,16 +28,26 @@ func (s *locator) askRegistries(ctx context.Context) error {
 	}
 	if err != nil {
 		return err
-	} else if len(found) > 1 {
-		return s.whichEcosystem(found)
+	} else if len(found.Candidates) > 1 {
+		return s.whichEcosystem(found.Candidates)
 	}
-	s.Ecosystem = searchdocs.Ecosystem(found[0].Value)
+	s.Ecosystem = searchdocs.Ecosystem(found.Candidates[0].Value)
+	if found.Doubt != "" {
+		s.Location = s.warn("%s is taken to be the %s package, though another registry may have one too: %s", s.Package, s.Ecosystem, found.Doubt)
+	}
 	return s.askCatalog(ctx) // for what it has learned
+}
+
+// published says which registries have a name.
+type published struct {
+	Candidates []searchdocs.Candidate `json:"candidates"`
+	// Doubt is the failure of a registry that was asked and gave no answer.
+	Doubt string `json:"doubt,omitempty"`
 }
 
 // publishers asks several registries at once. Those that have the wished version
 // count, or failing that, those that have the name.
-func (s *locator) publishers(ctx context.Context, kinds []searchdocs.Ecosystem) ([]searchdocs.Candidate, error) {
+func (s *locator) publishers(ctx context.Context, kinds []searchdocs.Ecosystem) (published, error) {
 	wish, _ := s.wish()
 	parts := []string{s.Package, wish}
 	for _, kind := range kinds {
@@ -48,11 +58,11 @@ func (s *locator) publishers(ctx context.Context, kinds []searchdocs.Ecosystem) 
 		found, _, err := s.probeRegistries(ctx, kinds, wish)
 		return found, err
 	}
-	found, err := answer(ctx, s.Finder, question[[]searchdocs.Candidate]{
+	found, err := answer(ctx, s.Finder, question[published]{
 		key: keyOf("publishers", parts...), about: s.Package,
-		ask: func() (memo[[]searchdocs.Candidate], error) {
+		ask: func() (memo[published], error) {
 			found, certain, err := s.probeRegistries(ctx, kinds, wish)
-			return memo[[]searchdocs.Candidate]{Value: found, Moving: !certain}, err
+			return memo[published]{Value: found, Moving: !certain}, err
 		},
 	})
 	if hasCode(err, searchdocs.CodeOffline) { // the release may be known from another wish
@@ -61,7 +71,7 @@ func (s *locator) publishers(ctx context.Context, kinds []searchdocs.Ecosystem) 
 	return found.Value, err
 }
 
-func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosystem, wish string) (found []searchdocs.Candidate, certain bool, err error) {
+func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosystem, wish string) (_ published, certain bool, _ error) {
 	releases, failures := make([]ecosystem.Release, len(kinds)), make([]error, len(kinds))
 	var group sync.WaitGroup
 	for i, kind := range kinds {
@@ -70,7 +80,7 @@ func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosys
 		group.Go(func() { releases[i], failures[i] = s.release(ctx, want, wish) })
 	}
 	group.Wait()
-	var withName []searchdocs.Candidate
+	var found, withName []searchdocs.Candidate
 	var absent, trouble error
 	for i, failure := range failures {
 		switch {
@@ -88,10 +98,12 @@ func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosys
 		}
 	}
 	switch {
+	case len(found) > 0 && trouble != nil && !s.config.Offline:
+		return published{found, trouble.Error()}, false, nil
 	case len(found) > 0:
-		return found, len(found) == 1 && trouble == nil, nil
+		return published{Candidates: found}, len(found) == 1 && trouble == nil, nil
 	case len(withName) > 0 && trouble == nil:
-		return withName, false, nil
+		return published{Candidates: withName}, false, nil
 	}
-	return nil, false, cmp.Or(trouble, absent)
+	return published{}, false, cmp.Or(trouble, absent)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
@@ -13,7 +14,24 @@ import (
 // Resolve picks one exact version, and the best source of it that loc has not
 // ruled out. A version that does not exist is VERSION_NOT_FOUND, with the
 // nearest ones; a ref that does not is BRANCH_NOT_FOUND, with the branches.
-func (f *Finder) Resolve(ctx context.Context, loc Location) (pin Pin, err error) {
+func (f *Finder) Resolve(ctx context.Context, loc Location) (Pin, error) {
+	pin, err := f.resolve(ctx, loc)
+	if loc.Ecosystem == searchdocs.Go && len(loc.SearchPaths) == 0 && err == nil {
+		pin.Inner = cmp.Or(loc.Inner, innerFolder(loc.Package, pin.Metadata.Package))
+	}
+	return pin, err
+}
+
+// innerFolder returns the folder of a Go package in a module, or "" if the path
+// is the module's own or lies outside it.
+func innerFolder(packagePath, modulePath string) string {
+	if folder, ok := strings.CutPrefix(packagePath, modulePath+"/"); ok {
+		return folder
+	}
+	return ""
+}
+
+func (f *Finder) resolve(ctx context.Context, loc Location) (pin Pin, err error) {
 	if loc.Want, err = f.checked(loc.Want); err != nil {
 		return Pin{}, err
 	}
@@ -28,7 +46,7 @@ func (f *Finder) Resolve(ctx context.Context, loc Location) (pin Pin, err error)
 		return f.pinGit(ctx, loc, loc.Repository, ecosystem.Release{}, false)
 	case loc.Unpublished && loc.followsProject() && loc.Source != searchdocs.SourceRegistry:
 		return f.pinUnpublished(ctx, loc)
-	case loc.Unpublished && loc.followsProject():
+	case loc.Unpublished:
 		loc = loc.warn("the project does not take %s from a registry, so the published package may differ", loc.Package)
 	}
 	switch {
@@ -61,7 +79,7 @@ func (f *Finder) pinUnpublished(ctx context.Context, loc Location) (Pin, error) 
 	case installed && (!loc.Installed.Thin || loc.Fork.URL == "" || !loc.isAuto()):
 		return pinInstalled(loc, loc.Installed, wish, from), nil
 	case loc.Fork.URL != "" && loc.mayUse(searchdocs.SourceGit):
-		loc.Ref = loc.Fork.Ref
+		loc.Ref, loc.Version = loc.Fork.Ref, "" // the fork's version is one that the wish admits
 		pin, err := f.pinGit(ctx, loc, loc.Fork, ecosystem.Release{}, false)
 		if err != nil && installed && ctx.Err() == nil {
 			return pinInstalled(loc.warn("only build output of %s can be read: %v", loc.Package, err), loc.Installed, wish, from), nil
@@ -129,8 +147,12 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 		}
 		return pin, nil
 	}
-	if cause != nil && loc.scheme().IsWish(wish) && !hasCode(cause, searchdocs.CodeOffline) {
+	switch {
+	case cause == nil || hasCode(cause, searchdocs.CodeOffline):
+	case loc.scheme().IsWish(wish):
 		loc = loc.warn("the repository's tags stand in for the %s registry: %v", loc.Ecosystem, cause)
+	case loc.Ecosystem == searchdocs.NPM && !hasCode(cause, searchdocs.CodeVersionNotFound):
+		loc = loc.warn("%s is taken for a git ref, though it may be a dist-tag: %v", wish, cause)
 	}
 	pin, err := f.pinHinted(ctx, loc, false)
 	switch {

@@ -242,7 +242,7 @@ func TestWhatAProjectPointsAt(t *testing.T) {
 	if r := w.expect(discovery.Want{Package: "forked"}, "git project"); r.Metadata.Commit != commit {
 		t.Errorf("the fork gave %+v", r.Metadata)
 	}
-	w.expect(discovery.Want{Package: "forked", Version: "2"}, "registry 2.0.0 request")
+	w.expect(discovery.Want{Package: "forked", Version: "2"}, "registry 2.0.0 request", "does not take forked from a registry")
 	w.config.AllowHosts = nil
 	w.refuse(discovery.Want{Package: "forked"}, searchdocs.CodeInvalidURL)
 }

@@ -46,6 +46,8 @@ type Location struct {
 	// it asks for.
 	Locked   string `json:"locked,omitempty"`
 	Declared string `json:"declared,omitempty"`
+	// Inner is the folder of the Go package that was asked for, in the module Package.
+	Inner string `json:"inner,omitempty"`
 	// Dir, Fork and Unpublished say that the project takes the package from a
 	// folder, a repository or an archive, and not from a registry.
 	Dir         string     `json:"dir,omitempty"`
@@ -72,6 +74,7 @@ type Location struct {
 // Resolving the result gives the next source of the same version.
 func (l Location) Without(pin Pin, err error) Location {
 	l.Package, l.Settled, l.SettledFrom = pin.Metadata.Package, pin.Metadata.Version, pin.Metadata.VersionFrom
+	l.Inner = pin.Inner
 	if errors.Is(err, errThin) {
 		l.Thin = append(slices.Clip(l.Thin), pin.Metadata.Origin)
 		l.Warnings = pin.Warnings
@@ -104,6 +107,8 @@ type Repository struct {
 	Trusted bool `json:"trusted,omitempty"`
 	// Guessed says that only its address and its manifest speak for it.
 	Guessed bool `json:"guessed,omitempty"`
+	// Unclaimed says that it may hold a namesake of the published package.
+	Unclaimed bool `json:"unclaimed,omitempty"`
 }
 
 // Installed is a package's copy on this machine.
@@ -128,6 +133,8 @@ type Pin struct {
 	Warnings []string            `json:"warnings,omitempty"`
 	// Dir is the folder of a local source.
 	Dir string `json:"dir,omitempty"`
+	// Inner is the folder of the Go package that was asked for, which the module should hold.
+	Inner string `json:"inner,omitempty"`
 	// Installed is where an installed copy was found. If it has gone and
 	// Published is set, the same version is downloaded.
 	Installed Installed `json:"installed,omitzero"`

@@ -1,0 +1,76 @@
+//go:build unix
+
+package discovery_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/store"
+)
+
+func TestARefInPlaceOfAVersionIsSaid(t *testing.T) {
+	w := newWorld(t)
+	repo := w.monorepo("2.7.1", "5.0.0")
+	w.expect(discovery.Want{Package: "sprocket", URL: repo.URL, Version: "2", Ref: "main"}, "git request", "need not be the version 2")
+	w.expect(discovery.Want{Package: "sprocket", URL: repo.URL, Version: "2", Ref: "sprocket@2.7.1"}, "git 2.7.1 request")
+
+	w.lock("sprocket", "2.7.1")
+	w.write(w.config.ConfigDir, testkit.Files{"import-map.json": fmt.Sprintf(`{"aliases": {"sprocket": "%s/tree/main/packages/core"}}`, repo.URL)})
+	w.expect(sprocket(""), "git request", "read at main, though the project uses 2.7.1")
+}
+
+func TestABranchInPlaceOfADistTagIsSaid(t *testing.T) {
+	w := newWorld(t)
+	repo := w.monorepo("2.7.1")
+	repo.Branch("next")
+	repo.Commit(whole("sprocket", "3.0.0"))
+	w.check(w.config.DB.PutCatalog(t.Context(), userEntry("sprocket", searchdocs.NPM, repo.URL)))
+	w.publish(whole("sprocket", "2.7.1"))
+	w.expect(sprocket("next"), "git request")
+	w.write(w.bin, testkit.Files{"down": ""})
+	w.expect(sprocket("next"), "git request", "may be a dist-tag")
+}
+
+func TestTheCatalogMayKnowANamesake(t *testing.T) {
+	w := newWorld(t)
+	public, own := w.monorepo("2.7.1", "2.8.0"), w.git.Repo("corp/sprocket")
+	own.Commit(whole("sprocket", "2.7.1"), "v2.7.1")
+	w.publish(thin("sprocket", "2.7.1", at(own)))
+	w.publish(thin("sprocket", "2.8.0"))
+	w.write(w.project, testkit.Files{"package.json": "{}", ".npmrc": "registry=https://registry.example/\n"})
+	for version, want := range map[string]struct {
+		url    string
+		warned []string
+	}{"2.7.1": {url: own.URL}, "2.8.0": {public.URL, []string{"the published package does not name it"}}} {
+		w.emptyCache()
+		w.check(w.config.DB.PutCatalog(t.Context(), store.CatalogEntry{Name: "sprocket", Ecosystem: searchdocs.NPM, URL: public.URL, Origin: store.CatalogLearned}))
+		if got := w.expect(sprocket(version), "git "+version+" request", want.warned...).Metadata.Repository; got != want.url {
+			t.Errorf("%s came from %s, want %s", version, got, want.url)
+		}
+	}
+}
+
+func TestARegistryThatGaveNoAnswerIsSaid(t *testing.T) {
+	w := newWorld(t)
+	w.publish(whole("sprocket", "2.7.1"))
+	w.check(os.WriteFile(filepath.Join(w.bin, "pip"), []byte("#!/bin/sh\necho 'ERROR: connection refused' >&2; exit 1\n"), 0o700))
+	for range 2 { // the second answer is a remembered one
+		w.expect(sprocket(""), "registry 2.7.1 latest", "another registry may have one too: pip")
+	}
+}
+
+func TestAModuleThatLacksThePackageIsSaid(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.project, testkit.Files{
+		"go.mod":       "module example.com/app\nrequire example.com/cloud v1.0.0\nreplace example.com/cloud => ./cloud\n",
+		"cloud/go.mod": "module example.com/cloud\n", "cloud/civil/date.go": "package civil\n",
+	})
+	w.expect(discovery.Want{Package: "example.com/cloud/civil"}, "dir project")
+	w.expect(discovery.Want{Package: "example.com/cloud/storage"}, "dir project", "holds no package example.com/cloud/storage")
+}
