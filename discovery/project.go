@@ -16,6 +16,9 @@ func (s *locator) askProject() error {
 	s.tried("the project in %s", s.project.Dir)
 	found := s.project.Find(s.Ecosystem, s.Package)
 	if len(found) == 0 {
+		if _, isExact := s.scheme().Exact(s.Version); s.project.Incomplete && !isExact { // the damaged file may lock it
+			s.Warnings = distinct(s.Warnings, s.project.Warnings)
+		}
 		return nil
 	}
 	var candidates []searchdocs.Candidate

@@ -74,3 +74,11 @@ func TestAModuleThatLacksThePackageIsSaid(t *testing.T) {
 	w.expect(discovery.Want{Package: "example.com/cloud/civil"}, "dir project")
 	w.expect(discovery.Want{Package: "example.com/cloud/storage"}, "dir project", "holds no package example.com/cloud/storage")
 }
+
+func TestAProjectThatCannotBeReadIsSaid(t *testing.T) {
+	w := newWorld(t)
+	w.publish(whole("sprocket", "3.0.0"))
+	w.write(w.project, testkit.Files{"package.json": `{"dependencies": {"sprocket": "2.7.1"\n<<<<<<< HEAD`})
+	w.expect(sprocket(""), "registry 3.0.0 latest", "package.json cannot be read")
+	w.expect(sprocket("3.0.0"), "registry 3.0.0 request")
+}

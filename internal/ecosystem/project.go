@@ -23,6 +23,8 @@ type Project struct {
 	Dependencies []Dependency
 	// Warnings name the files that were damaged, out of date or ambiguous.
 	Warnings []string
+	// Incomplete says that a file could not be read, so that there may be more dependencies.
+	Incomplete bool
 
 	indirect []Dependency
 }
@@ -78,7 +80,7 @@ func readProject(dir string, present []dep.Rules) *Project {
 			}
 		}
 	}
-	p.Warnings = folder.Warnings
+	p.Warnings, p.Incomplete = folder.Warnings, folder.Incomplete
 	return p
 }
 

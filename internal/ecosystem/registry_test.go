@@ -181,6 +181,7 @@ func TestCargo(t *testing.T) {
 		"home/.cargo/registry/cache/r/deep_end-1.0.0.crate":  string(crate),
 		"home/.cargo/registry/cache/r/deep_end-1.1.0.crate":  "other bytes",
 		"app/Cargo.toml": "[package]\n[dependencies]\ndeep_end = { version = '1', registry = 'acme' }",
+		"app/Cargo.lock": "[[package]]\nname = 'indirect'\nversion = '1.0.0'\nsource = 'sparse+https://registry.example/'\n",
 		"app/.cargo/config.toml": "[build]\nrustc = './evil'\n[registries.acme]\nindex = 'sparse+https://registry.example/'\ncredential-provider = './evil'\n" +
 			"[source.crates-io]\nreplace-with = 'vendored'\n[source.vendored]\ndirectory = 'vendor'\n",
 	})
@@ -194,6 +195,7 @@ func TestCargo(t *testing.T) {
 	registry := ecosystem.Registry{ProjectDir: filepath.Join(root, "app")}
 	expectResolved(t, registry, searchdocs.Crates, map[string]string{
 		"deep-end":       "deep_end 1.1.0",
+		"indirect":       "REPO_NOT_FOUND",
 		"deep_end 1.2":   "VERSION_NOT_FOUND 1.0.0 1.1.0",
 		"deep_end 1.2.0": "deep_end 1.2.0 deep_end 1.2.0 is yanked",
 		"absent":         "REPO_NOT_FOUND",
@@ -203,7 +205,7 @@ func TestCargo(t *testing.T) {
 		"deep_end 1.1.0": "CHECKSUM_MISMATCH",
 		"deep_end 1.2.0": "FILE_NOT_FOUND",
 	})
-	expectCalls(t, calls(), []string{"--registry=acme deep-end", "sparse+https://registry.example/"}, []string{"evil", "vendor"})
+	expectCalls(t, calls(), []string{"--registry=acme deep-end", "--registry=acme indirect", "--registry=crates-io absent", "sparse+https://registry.example/"}, []string{"evil", "vendor"})
 }
 
 func TestMvn(t *testing.T) {

@@ -1,7 +1,11 @@
 package crates
 
 import (
+	"cmp"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -30,6 +34,11 @@ type source struct {
 // registrySettings returns a config.toml with the project's registries and
 // mirrors. A vendor folder is no mirror: it holds only the versions in use.
 func registrySettings(f *dep.Folder) string {
+	data, _ := toml.Marshal(readConfig(f)) // tables of strings always encode
+	return string(data)
+}
+
+func readConfig(f *dep.Folder) config {
 	merged := config{map[string]registry{}, map[string]source{}}
 	for dir := range dep.Upwards(f.Dir) {
 		for _, name := range []string{"config", "config.toml"} {
@@ -43,8 +52,7 @@ func registrySettings(f *dep.Folder) string {
 			delete(merged.Sources, name)
 		}
 	}
-	data, _ := toml.Marshal(merged) // tables of strings always encode
-	return string(data)
+	return merged
 }
 
 func addMissing[T any](to, from map[string]T) {
@@ -57,15 +65,39 @@ func addMissing[T any](to, from map[string]T) {
 
 // registryOf returns the registry that the project takes a crate from.
 func registryOf(f *dep.Folder, name string) string {
-	if f.Dir != "" {
-		own, root := readProject(f)
-		for _, d := range own.declarations(root) {
-			if normalize(d.Package) == normalize(name) && validName(d.registry) {
+	if f.Dir == "" {
+		return defaultRegistry
+	}
+	own, root := readProject(f)
+	for _, d := range own.declarations(root) {
+		if normalize(d.Package) == normalize(name) {
+			if validName(d.registry) {
 				return d.registry
 			}
+			return defaultRegistry
 		}
 	}
-	return defaultRegistry
+	return cmp.Or(lockedRegistry(f, name), defaultRegistry)
+}
+
+// lockedRegistry names the registry of an indirect dependency, of which only
+// the lockfile knows, and only by its address.
+func lockedRegistry(f *dep.Folder, name string) string {
+	known := readConfig(f).Registries
+	file, ok := f.Above("Cargo.lock")
+	if !ok || len(known) == 0 {
+		return ""
+	}
+	lock, _ := dep.Load(f, file, dep.TOML[cargoLock])
+	for _, registry := range slices.Sorted(maps.Keys(known)) {
+		index := strings.TrimSuffix(known[registry].Index, "/")
+		if index != "" && validName(registry) && slices.ContainsFunc(lock.Packages, func(p locked) bool {
+			return normalize(p.Name) == normalize(name) && strings.TrimSuffix(strings.TrimPrefix(p.Source, "registry+"), "/") == index
+		}) {
+			return registry
+		}
+	}
+	return ""
 }
 
 func registries(c *dep.Client, name string) []string {

@@ -23,6 +23,8 @@ import (
 type Folder struct {
 	Dir      string // absolute
 	Warnings []string
+	// Incomplete says that a file could not be read.
+	Incomplete bool
 }
 
 // Warnf adds a warning, once.
@@ -34,6 +36,7 @@ func (f *Folder) Warnf(format string, args ...any) {
 
 // Damaged warns that file could not be understood.
 func (f *Folder) Damaged(file string, err error) {
+	f.Incomplete = true
 	const longest = 200
 	reason, _, _ := strings.Cut(err.Error(), "\n")
 	f.Warnf("%s cannot be read, so the versions in it are unknown: %s", file, text.Clip(reason, longest))
