@@ -57,10 +57,15 @@ func Sibling(pin Pin, folder string) Pin {
 }
 
 // Dependency asks for a dependency of from, at the version that from asks for.
-// Its Version is empty if from does not declare it.
+// Its Version is empty if from does not declare it. Its @types package is asked
+// for at the release that describes it.
 func (f *Finder) Dependency(from *Source, name string) Want {
 	m := from.Metadata
 	want := Want{Package: name, Ecosystem: m.Ecosystem}
+	if m.Ecosystem == searchdocs.NPM && name == typesPackage(m.Package) {
+		want.TypesOf = m.Version
+		return want
+	}
 	for _, manifest := range manifestsOf(from) {
 		project := ecosystem.Project{Dependencies: manifest.Dependencies}
 		found := project.Find(manifest.Ecosystem, name)

@@ -15,6 +15,9 @@ import (
 // ruled out. A version that does not exist is VERSION_NOT_FOUND, with the
 // nearest ones; a ref that does not is BRANCH_NOT_FOUND, with the branches.
 func (f *Finder) Resolve(ctx context.Context, loc Location) (Pin, error) {
+	if loc.TypesOf != "" && loc.Version == "" && loc.Settled == "" && !loc.Unpublished {
+		return f.resolveTypes(ctx, loc)
+	}
 	pin, err := f.resolve(ctx, loc)
 	if loc.Ecosystem == searchdocs.Go && len(loc.SearchPaths) == 0 && err == nil {
 		pin.Inner = cmp.Or(loc.Inner, innerFolder(loc.Package, pin.Metadata.Package))

@@ -82,3 +82,22 @@ func TestAProjectThatCannotBeReadIsSaid(t *testing.T) {
 	w.expect(sprocket(""), "registry 3.0.0 latest", "package.json cannot be read")
 	w.expect(sprocket("3.0.0"), "registry 3.0.0 request")
 }
+
+func TestTypesFollowTheirPackage(t *testing.T) {
+	w := newWorld(t)
+	const types = "@types/acme__sprocket"
+	for _, v := range []string{"4.2.7", "4.17.3", "5.0.1"} {
+		w.publish(whole(types, v))
+	}
+	typesOf := func(version string) discovery.Want {
+		read := &discovery.Source{Metadata: searchdocs.Metadata{Package: "@acme/sprocket", Ecosystem: searchdocs.NPM, Version: version}}
+		return discovery.New(w.config).Dependency(read, types)
+	}
+	w.expect(typesOf("4.2.0"), "registry 4.2.7 request")
+	w.expect(typesOf("4.21.2"), "registry 4.17.3 request")
+	w.expect(typesOf("4.0.0"), "registry 4.17.3 request", "these types may differ")
+	w.expect(typesOf("3.1.0"), "registry 5.0.1 latest", "these types may differ")
+	w.lock(types, "4.2.7")
+	w.expect(typesOf("4.21.2"), "registry 4.2.7 project")
+	w.expect(typesOf("5.0.0"), "registry 5.0.1 request")
+}

@@ -22,6 +22,8 @@ type Want struct {
 	// Version is a wish: an exact version, a part of one, a range, a dist-tag,
 	// or a branch, tag or commit.
 	Version string `json:"version,omitempty"`
+	// TypesOf is the version that an @types package is to describe. Version wins over it.
+	TypesOf string `json:"typesOf,omitempty"`
 	// URL names a repository in any common spelling, a page of one, or a clone
 	// on this machine.
 	URL string `json:"url,omitempty"`
