@@ -160,5 +160,8 @@ func with[T any](r Registry, ecosystem searchdocs.Ecosystem, name string, f func
 		return none, dep.DiskError(err)
 	}
 	defer os.RemoveAll(scratch)
+	if err := checkAbove(scratch); err != nil {
+		return none, err
+	}
 	return f(rules, &dep.Client{Project: project, Scratch: scratch, NoGit: r.NoGit, Env: r.Env})
 }

@@ -46,7 +46,9 @@ func (r *reader) withListed(mentions []*mention) []*mention {
 		isVague := technology.has(m.name) && !m.marked || m.unknown && !m.spelled && !m.marked && m.wish.version == ""
 		sure[m] = m.credible() && !isVague && len(m.typos) == 0
 	}
-	mayBe := func(m *mention) bool { return sure[m] || !technology.has(m.name) && (!m.unknown || !isOrdinary(m.name)) }
+	mayBe := func(m *mention) bool {
+		return sure[m] || !technology.has(m.name) && (!m.unknown || !isOrdinary(m.name))
+	}
 	listed := func(a, b *mention) bool {
 		next := r.words.at(a.end() + 1)
 		return mayBe(a) && mayBe(b) && (b.start() == a.end()+1 && strings.Contains(next.gap, ",") ||
