@@ -13,6 +13,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/astquery/golang"
 	"github.com/searchdocs/searchdocs/internal/astquery/indexed"
 	"github.com/searchdocs/searchdocs/internal/astquery/typescript"
+	"github.com/searchdocs/searchdocs/internal/index/project"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/tree"
@@ -98,7 +99,9 @@ func (e *Engine) refresh(ctx context.Context) error {
 	}
 	e.current = e.newCheckers(source)
 	e.current.listing = listing
-	e.current.settled = !slices.ContainsFunc(listing, func(file tree.File) bool { return file.ModTime > recent && familyOf(file.Path) != "" })
+	e.current.settled = !slices.ContainsFunc(listing, func(file tree.File) bool {
+		return file.ModTime > recent && (familyOf(file.Path) != "" || project.Affects(file.Path))
+	})
 	return nil
 }
 

@@ -25,11 +25,10 @@ func goSource(b *testing.B) string {
 	return filepath.Join(strings.TrimSpace(string(root)), "src")
 }
 
-// copyAged copies a folder, and dates its files back so that none is in doubt.
+// copyAged copies a folder, and waits until none of its files is in doubt.
 func copyAged(b *testing.B, from, to string) {
 	check(b, os.CopyFS(to, os.DirFS(from)))
-	past := time.Now().Add(-time.Hour)
-	check(b, filepath.WalkDir(to, func(name string, _ os.DirEntry, _ error) error { return os.Chtimes(name, past, past) }))
+	time.Sleep(tick)
 }
 
 func timed(work func()) float64 {

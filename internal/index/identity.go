@@ -1,19 +1,15 @@
 package index
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/sha1" //nolint:gosec // git's name for a blob, not a safeguard
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	gitindex "github.com/go-git/go-git/v5/plumbing/format/index"
-
 	"github.com/searchdocs/searchdocs/internal/index/resolve"
 	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/tree"
 )
 
 const (
@@ -82,7 +78,7 @@ func (t *trace) container(isNew bool) string {
 func (u *update) keepIdentities() {
 	gone, born := u.lineage.differences()
 	if len(gone) > 0 && len(born) > 0 {
-		moves := u.lineage.moves(u.ix.tree.Dir())
+		moves := u.lineage.moves(u.ix.tree)
 		for _, t := range gone {
 			t.path = cmp.Or(moves[t.path], t.path)
 		}
@@ -143,7 +139,7 @@ func (l *lineage) differences() (gone, born []*trace) {
 
 // moves maps the old paths of moved files to the new. As in git, a file has
 // moved if its blob is now under another path: on disk, or staged by "git mv".
-func (l *lineage) moves(dir string) map[string]string {
+func (l *lineage) moves(source *tree.Tree) map[string]string {
 	left := map[string]string{} // by path, the blob of each file that is no more
 	for _, e := range l.before {
 		left[e.path] = e.gitHash
@@ -158,7 +154,10 @@ func (l *lineage) moves(dir string) map[string]string {
 	if len(left) == 0 || len(added) == 0 {
 		return nil
 	}
-	staged := stagedBlobs(dir)
+	staged := map[string]string{}
+	for _, file := range source.Staged() {
+		staged[file.Path] = file.Blob
+	}
 	arrived := map[string]string{}
 	for _, e := range added {
 		arrived[staged[e.path]], arrived[e.gitHash] = e.path, e.path
@@ -175,38 +174,6 @@ func gitBlobHash(raw []byte) []byte {
 	_, _ = fmt.Fprintf(sum, "blob %d\x00", len(raw))
 	sum.Write(raw)
 	return sum.Sum(nil)
-}
-
-// stagedBlobs reads git's index rather than run git, which a repository's
-// configuration can make run anything. Without one it returns nothing.
-func stagedBlobs(dir string) map[string]string {
-	prefix := ""
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
-			break
-		}
-		prefix = filepath.Base(dir) + "/" + prefix
-	}
-	gitDir := filepath.Join(dir, ".git")
-	if link, err := os.ReadFile(gitDir); err == nil { // a linked work tree or a submodule
-		if gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); !filepath.IsAbs(gitDir) {
-			gitDir = filepath.Join(dir, gitDir)
-		}
-	}
-	file, err := os.Open(filepath.Join(gitDir, "index"))
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }()
-	var staged gitindex.Index
-	_ = gitindex.NewDecoder(bufio.NewReader(file)).Decode(&staged) // entries precede the extensions that it may not know
-	blobs := map[string]string{}
-	for _, entry := range staged.Entries {
-		if path, ok := strings.CutPrefix(entry.Name, prefix); ok {
-			blobs[path] = string(entry.Hash[:])
-		}
-	}
-	return blobs
 }
 
 func unpaired(traces []*trace, key func(*trace) string) map[string][]*trace {

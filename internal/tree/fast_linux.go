@@ -99,6 +99,6 @@ func statAt(fd int, name string, file *File) bool {
 	for err == unix.EINTR {
 		err = unix.Fstatat(fd, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
 	}
-	file.Size, file.ModTime = stat.Size, stat.Mtim.Nano()
+	file.Size, file.ModTime = stat.Size, max(stat.Mtim.Nano(), stat.Ctim.Nano())
 	return err == nil
 }

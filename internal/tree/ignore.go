@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -121,15 +120,9 @@ func (t *Tree) rulesAbove(rel string) *ruleSet {
 // repositoryRules returns the rules that an enclosing repository lays on dir.
 // If they ignore dir itself, the user has overruled them by naming it.
 func repositoryRules(dir string) *ruleSet {
-	var names []string // from the repository's root down to dir
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			break
-		}
-		if filepath.Dir(dir) == dir {
-			return nil
-		}
-		dir, names = filepath.Dir(dir), slices.Insert(names, 0, filepath.Base(dir))
+	dir, names := repositoryOf(dir)
+	if dir == "" {
+		return nil
 	}
 	rules := &ruleSet{rules: readRules(filepath.Join(dir, ".git", "info", "exclude"))}
 	for _, name := range names {
@@ -146,10 +139,6 @@ func repositoryRules(dir string) *ruleSet {
 }
 
 func readRules(file string) []rule {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > limit.FileBytes {
-		return nil
-	}
-	raw, _ := os.ReadFile(file) // git too passes over an ignore file that it cannot read
-	content, _ := text.Decode(raw)
+	content, _ := text.Decode(readOutside(file))
 	return parseRules(content)
 }

@@ -23,6 +23,7 @@ type Tree struct {
 	working bool
 	root    *os.Root
 	top     *os.File // the root again, as a descriptor
+	stage   stage
 }
 
 // Open opens the source in dir: a working folder if working is set, else a package.

@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -99,6 +101,7 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 		return string(out)
 	}
 	git("init", "-q")
+	git("add", "a/b/a.c", "x")
 	source := treetest.Open(t, dir, true)
 	segment := rapid.SampledFrom([]string{"a", "b", "x", "*", "**", "*.c", "?", "[ab]", "[!a]*", "{a}", "{a,b}*", `\x`})
 	line := rapid.Custom(func(t *rapid.T) string {
@@ -111,7 +114,8 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 			".gitignore":   strings.Join(rapid.SliceOfN(line, 0, 4).Draw(rt, "root"), "\n"),
 			"a/.gitignore": strings.Join(rapid.SliceOfN(line, 0, 2).Draw(rt, "a"), "\n"),
 		})
-		want := strings.Fields(git("ls-files", "--others", "--exclude-standard"))
+		want := strings.Fields(git("ls-files", "--cached", "--others", "--exclude-standard"))
+		slices.Sort(want)
 		if got := paths(t, source, ""); !slices.Equal(got, want) {
 			rt.Fatalf("got %v\ngit %v", got, want)
 		}
@@ -121,6 +125,46 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTrackedFilesAreNeverIgnored(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("needs git")
+	}
+	long := "pkg/out/" + strings.Repeat("n", 200)
+	dir := testkit.Folder(t, map[string]string{".gitignore": "*.json\nout/", "pkg/a.json": "", "pkg/b.json": "", long: "", "pkg/out/x": "", "pkg/out/y": ""})
+	source := treetest.Open(t, filepath.Join(dir, "pkg"), true)
+	for _, step := range []struct{ git, want string }{
+		{"init -q", ""},
+		{"add -f pkg/a.json " + long, "a.json " + long[4:]},
+		{"add -f -N pkg/out/y", "a.json " + long[4:] + " out/y"}, // which needs version 3
+		{"update-index --index-version 4", "a.json " + long[4:] + " out/y"},
+		{"rm -q --cached pkg/a.json " + long, "out/y"},
+	} {
+		if out, err := exec.Command("git", append([]string{"-C", dir}, strings.Fields(step.git)...)...).CombinedOutput(); err != nil {
+			t.Fatal(string(out), err)
+		}
+		if got := paths(t, source, ""); !slices.Equal(got, strings.Fields(step.want)) {
+			t.Errorf("after git %.30s: got %v", step.git, got)
+		}
+	}
+}
+
+func TestNewContentDatedBackHasANewTime(t *testing.T) {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		t.Skip("no change time")
+	}
+	source := treetest.Open(t, testkit.Folder(t, map[string]string{"f": "new"}), true)
+	packed := time.Date(1985, 10, 26, 0, 0, 0, 0, time.UTC)
+	if err := os.Chtimes(filepath.Join(source.Dir(), "f"), packed, packed); err != nil {
+		t.Fatal(err)
+	}
+	for _, under := range []string{"", "f"} {
+		files, err := source.Walk(t.Context(), tree.WalkOptions{Under: under, Stat: true})
+		if err != nil || len(files) != 1 || time.Since(time.Unix(0, files[0].ModTime)) > time.Hour {
+			t.Errorf("under %q: got %v, %v", under, files, err)
+		}
+	}
 }
 
 func TestReadFile(t *testing.T) {

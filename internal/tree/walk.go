@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -20,6 +21,8 @@ import (
 type File struct {
 	Path string
 	// Size and ModTime (Unix nanoseconds) are set only under [WalkOptions.Stat].
+	// On Linux and macOS ModTime is never before the inode's change time, so it
+	// moves even when an unpacked archive or "cp -p" dates new content back.
 	Size, ModTime int64
 }
 
@@ -34,7 +37,7 @@ type WalkOptions struct {
 
 // Walk lists the source's regular files, sorted by path. It follows no symlink
 // and skips .git, folders that it may not read, and in a working folder
-// node_modules and whatever git would ignore.
+// node_modules and whatever git would ignore, which is never a file that it tracks.
 func (t *Tree) Walk(ctx context.Context, opts WalkOptions) ([]File, error) {
 	under, err := t.Clean(opts.Under)
 	if err != nil {
@@ -48,11 +51,11 @@ func (t *Tree) Walk(ctx context.Context, opts WalkOptions) ([]File, error) {
 		return []File{}, nil
 	}
 	if !info.IsDir() {
-		return []File{{Path: under, Size: info.Size(), ModTime: info.ModTime().UnixNano()}}, nil
+		return []File{{Path: under, Size: info.Size(), ModTime: lastChange(info)}}, nil
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	w := &walker{tree: t, stat: opts.Stat, group: group}
+	w := &walker{tree: t, stat: opts.Stat, group: group, staged: sync.OnceValue(t.Staged)}
 	top := &folder{}
 	if under != "." {
 		top.prefix = under + "/"
@@ -69,6 +72,7 @@ func (t *Tree) Walk(ctx context.Context, opts WalkOptions) ([]File, error) {
 type folder struct {
 	prefix   string // "" or "a/b/"
 	children []child
+	ignored  bool // and listed only for the files that git tracks in it
 }
 
 // child is a file, or a folder whose Path ends in a slash.
@@ -95,6 +99,8 @@ type walker struct {
 	stat  bool
 	group *errgroup.Group
 	files atomic.Int64
+	// staged is asked only once a rule has matched.
+	staged func() []StagedFile
 }
 
 func (w *walker) visit(ctx context.Context, f *folder, rules *ruleSet) error {
@@ -133,7 +139,7 @@ func (w *walker) list(f *folder, rules *ruleSet) *ruleSet {
 	}
 	files := 0
 	f.children = slices.DeleteFunc(children, func(c child) bool {
-		skip := w.tree.skips(strings.TrimSuffix(c.Path, "/"), c.folder != nil, rules)
+		skip := w.skips(f, c, rules)
 		if !skip && c.folder == nil {
 			files++
 		}
@@ -157,23 +163,41 @@ func (t *Tree) listPortably(prefix string, stat bool) (children []child) {
 			children = append(children, child{File: file})
 		default:
 			if info, err := entry.Info(); err == nil {
-				children = append(children, child{File: File{file.Path, info.Size(), info.ModTime().UnixNano()}})
+				children = append(children, child{File: File{file.Path, info.Size(), lastChange(info)}})
 			}
 		}
 	}
 	return children
 }
 
-func (t *Tree) skips(rel string, isDir bool, rules *ruleSet) bool {
-	name := rel[strings.LastIndexByte(rel, '/')+1:]
-	return name == ".git" || t.working && (name == "node_modules" || rules.ignores(rel, name, isDir))
+// skips reports whether to leave out c, a child of f.
+func (w *walker) skips(f *folder, c child, rules *ruleSet) bool {
+	rel := strings.TrimSuffix(c.Path, "/")
+	name := rel[len(f.prefix):]
+	if w.tree.neverLists(name) {
+		return true
+	}
+	if !f.ignored && !rules.ignores(rel, name, c.folder != nil) {
+		return false
+	}
+	if c.folder != nil {
+		c.folder.ignored = true
+	}
+	return !tracks(w.staged(), rel)
+}
+
+func (t *Tree) neverLists(name string) bool {
+	return name == ".git" || t.working && name == "node_modules"
 }
 
 // Ignored reports whether a walk of the whole source would leave rel out.
 func (t *Tree) Ignored(rel string, isDir bool) bool {
-	for ; rel != "." && rel != "/"; rel, isDir = path.Dir(rel), true {
-		if t.skips(rel, isDir, t.rulesAbove(rel)) {
-			return true
+	if slices.ContainsFunc(strings.Split(rel, "/"), t.neverLists) {
+		return true
+	}
+	for at := rel; at != "." && at != "/"; at, isDir = path.Dir(at), true {
+		if t.rulesAbove(at).ignores(at, path.Base(at), isDir) {
+			return !tracks(t.Staged(), rel)
 		}
 	}
 	return false
