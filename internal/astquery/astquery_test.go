@@ -106,6 +106,21 @@ func TestEveryCandidatePicksItsDeclaration(t *testing.T) {
 	}
 }
 
+func TestACapitalizedGetterIsNoClass(t *testing.T) {
+	engine := engineOf(t, testkit.Files{"index.js": "module.exports = { get URL() { this.kept = 1; return this.kept } }"})
+	if got := query(t, engine, check.FindClasses, "").Results; len(got) != 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestADefaultFunctionNeedsNoNameOrBody(t *testing.T) {
+	engine := engineOf(t, testkit.Files{"index.d.ts": "export default function (a: string): number;\nexport declare const b: 1;\n"})
+	got := query(t, engine, check.Signature, "default").Results
+	if len(got) != 1 || got[0].ReturnType != "number" || got[0].Location.EndLine != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestLimit(t *testing.T) {
 	response, err := engineOf(t, testkit.Files{"index.ts": shelf}).Query(t.Context(), astquery.Request{QueryType: check.FindClasses, Limit: 1})
 	if err != nil || len(response.Results) != 1 || !response.Truncated {

@@ -53,7 +53,7 @@ func (w *jsWalker) function(id int, n cst.Node, this Expr) {
 	defer w.leave(w.enter(id))
 	defer func(class int) { w.class = class }(w.class)
 	s := w.symbol(id)
-	if s.Kind == Function && isCapitalized(s.Name) && n.Kind() != "arrow_function" {
+	if s.Kind == Function && isCapitalized(s.Name) && n.Kind() != "arrow_function" && n.Kind() != "method_definition" {
 		this, w.class = Expr(s.Name).instance(), id // a constructor from before classes
 	}
 	if name := n.Field("name").Text(); n.Kind() == "function_expression" && name != s.Name && name != "" {

@@ -20,7 +20,7 @@ import (
 
 // Version changes whenever the same content would give other facts, which
 // makes cached facts stale.
-const Version = 5
+const Version = 6
 
 // Language is the language of a file.
 type Language string

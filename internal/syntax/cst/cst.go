@@ -102,6 +102,9 @@ func Parse(ctx context.Context, language Grammar, source string) (Node, error) {
 			}
 		}
 	}
+	if parsed != source {
+		restoreDefaultNames(nodes, source)
+	}
 	if err := ctx.Err(); err != nil {
 		return Node{}, err
 	}

@@ -49,6 +49,8 @@ func compare(t *testing.T, got cst.Node, want *sitter.Node) {
 
 func TestNewerSyntaxParses(t *testing.T) {
 	for source, grammar := range map[string]cst.Grammar{
+		"export default function (a: { b: C; }): D;\nlet e;":                                               cst.TypeScript,
+		"class A : B;\r\ninterface I;\npublic class C(int d) : B(d);\n#region R\nclass E {}\n#endregion\n": cst.CSharp,
 		`export type * from "a";`:                                    cst.TypeScript,
 		`interface A<in out T, out U> {}`:                            cst.TypeScript,
 		`export { a } from "a" with { type: "json" };`:               cst.JavaScript,

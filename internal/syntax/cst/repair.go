@@ -6,7 +6,7 @@ import (
 )
 
 // A repair rewrites valid syntax that a grammar fails on into a form that it
-// accepts, moving no byte and no line end. It may guess: it is tried only on a
+// accepts, moving no byte. It may guess: it is tried only on a
 // file with errors, and kept only if it leaves less damage.
 type repair func(source string) string
 
@@ -27,12 +27,14 @@ func typeScriptRepairs() []repair {
 		// "using" is a keyword only before a name.
 		overwrite('_', `\b(using)\s*[:?,)]`),
 		separateCallSignatures,
+		nameDefaultFunctions(),
 	)
 }
 
 func cSharpRepairs() []repair {
 	return []repair{
 		keepFirstBranch,
+		embodyTypes(),
 		// An empty collection expression becomes a name, and a spread its operand.
 		overwrite('_', `(?:[=(,:?]\s|[=(]|=>\s*|\breturn\s+)\s*(\[\])\s*[;,):}]`),
 		overwrite(' ', `(?:[=(,>n]\s*\[|,)\s*(\.\.)\s*\w`),
@@ -85,6 +87,41 @@ func separateCallSignatures(source string) string {
 		open = !strings.ContainsAny(code[len(code)-1:], "{([;,=:|&?<") && !strings.HasSuffix(code, "=>")
 	}
 	return string(fixed)
+}
+
+// The grammar wants a name or a body in "export default function (): T;". There
+// is room for a name only in place of a keyword.
+const (
+	defaultFunction = "export default function"
+	namedFunction   = "export function default"
+)
+
+func nameDefaultFunctions() repair {
+	nameless := regexp.MustCompile(`\b` + defaultFunction + `( *[(<])`)
+	return func(source string) string { return nameless.ReplaceAllString(source, namedFunction+"$1") }
+}
+
+// restoreDefaultNames points those names at the word "default" of the original.
+func restoreDefaultNames(nodes []node, source string) {
+	const length, back = uint32(len("default")), uint32(len("function "))
+	for i := range nodes {
+		if n := &nodes[i]; n.end-n.start == length && int(n.end) <= len(source) && strings.HasSuffix(source[:n.end], defaultFunction) {
+			n.start, n.end = n.start-back, n.end-back
+		}
+	}
+}
+
+// embodyTypes gives C#'s "class A : B;" an empty body, in place of the semicolon
+// and the line end. Lines are counted in the original.
+func embodyTypes() repair {
+	bodiless := regexp.MustCompile(`(?m)^[ \t]*(?:\[.*\][ \t]*)?(?:[a-z]+[ \t]+)*(?:class|struct|interface)[ \t]+\w[^{};/]*;\s`)
+	return func(source string) string {
+		fixed := []byte(source)
+		for _, match := range bodiless.FindAllStringIndex(source, -1) {
+			copy(fixed[match[1]-2:], "{}")
+		}
+		return string(fixed)
+	}
 }
 
 // keepFirstBranch settles C#'s conditional compilation, which the grammar
