@@ -28,6 +28,9 @@ func (v *View) DeadCode(read func(path string) ([]byte, error)) []Symbol {
 		if hidesUses(row) {
 			content, _ := read(row.Path) // what cannot be read cannot run either
 			r.doubtWords(content)
+		} else if row.Language == syntax.Rust && row.Skipped == "" {
+			content, _ := read(row.Path)
+			r.doubtAttributes(content)
 		}
 	}
 	for _, f := range code {
@@ -90,6 +93,16 @@ func (r *reach) doubtWords(content []byte) {
 	}
 }
 
+// doubtAttributes covers the functions that Rust's macros are given by name, as
+// in #[serde(default = "zero")].
+func (r *reach) doubtAttributes(content []byte) {
+	for line := range bytes.Lines(content) {
+		if _, value, ok := bytes.Cut(line, []byte("=")); ok && bytes.HasPrefix(bytes.TrimSpace(line), []byte("#[")) {
+			r.doubtWords(value)
+		}
+	}
+}
+
 // addSymbols ties each symbol to its container: a spared one lives as long as
 // that does, and no container is dead while a member is in use.
 func (r *reach) addSymbols(f *resolve.File) {
@@ -103,7 +116,7 @@ func (r *reach) addSymbols(f *resolve.File) {
 		if r.spared(f, i) {
 			r.next[container] = append(r.next[container], key)
 		}
-		if f.Symbols[i].Flags.Has(syntax.Entry) && strings.EqualFold(f.Symbols[i].Name, "main") {
+		if s := &f.Symbols[i]; s.Flags.Has(syntax.Entry) && strings.EqualFold(s.Name, "main") || s.Flags.Has(syntax.Extension) && r.inDoubt[s.Name] {
 			r.roots = append(r.roots, key) // even in a class that nothing names
 		}
 		r.next[key] = append(r.next[key], container)

@@ -1,6 +1,7 @@
 package indexed
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (g graph) answer(query check.Query, group []index.Symbol) check.Answer {
 	case query == check.ResolveType:
 		return g.resolveType(s)
 	case query == check.References:
-		return check.Answer{Results: g.references(group)}
+		return check.Answer{Results: g.references(group), Warnings: g.doubts(s)}
 	}
 	return check.Answer{Results: g.descendants(s, query == check.Implementations)}
 }
@@ -147,6 +148,19 @@ func (g graph) references(group []index.Symbol) []check.Result {
 		}
 	}
 	return results
+}
+
+// doubts warns of the uses of a member's name that could not be tied to any type.
+func (g graph) doubts(s index.Symbol) []string {
+	if s.Kind != syntax.Method && s.Kind != syntax.Field {
+		return nil
+	}
+	possible := g.Possible(s.Name)
+	if len(possible) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("The name %s has %d more uses on values of unknown type, as at %s:%d; grep_search finds them.",
+		s.Name, len(possible), possible[0].From.File, possible[0].Line)}
 }
 
 // descendants returns the types that directly extend s or, with all set, those

@@ -29,6 +29,9 @@ func (q *query) member(v value, name string, w want) value {
 		if extensions := (csharp{}).extensions(q, v, name); len(extensions) > 0 {
 			return valueOf(extensions...)
 		}
+		if len(q.inTable(csharpExtensions, "", name)) > 0 {
+			return value{} // a foreign type may have a parent that one of them extends
+		}
 	}
 	return found
 }

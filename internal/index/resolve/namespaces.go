@@ -92,7 +92,20 @@ func (c csharp) global(q *query, at Decl, name string, w want) value {
 	if v := c.fromGlobalUsings(q, at.File, name, w); len(v.decls) > 0 {
 		return v
 	}
+	if w == aType && c.isExtended(q, name) {
+		return foreign(UnknownPackage, name)
+	}
 	return value{spaces: own.spaces}
+}
+
+// isExtended reports whether the source has extension methods for a type that it
+// does not declare, which is how much of .NET's API is written. A type parameter,
+// T or TItem, is no such type.
+func (csharp) isExtended(q *query, name string) bool {
+	if rest, ok := strings.CutPrefix(name, "T"); ok && (rest == "" || rest[0] < 'a') {
+		return false
+	}
+	return len(q.inTable(csharpExtended, "", name)) > 0 || len(q.inTable(csharpExtended, "", "I"+name)) > 0
 }
 
 func (csharp) fromGlobalUsings(q *query, f *File, name string, w want) value {
@@ -139,12 +152,19 @@ func (csharp) extensions(q *query, receiver value, name string) []Decl {
 		}
 		return value{}
 	}).decls
+	extending := func(typ string) []Decl {
+		return keep(candidates, func(s *syntax.Symbol) bool { return lastName(s.Container) == typ })
+	}
 	for i := 0; i < len(types) && i < maxDecls; i++ {
 		wanted := types[i].Name
 		if s := types[i].symbol(); s != nil {
 			wanted = s.Name
 		}
-		if found := keep(candidates, func(s *syntax.Symbol) bool { return lastName(s.Container) == lastName(wanted) }); len(found) > 0 {
+		if found := extending(lastName(wanted)); len(found) > 0 {
+			return found
+		}
+		// A foreign type's parents cannot be read, but by convention X implements IX.
+		if found := extending("I" + lastName(wanted)); len(found) > 0 && types[i].File == nil {
 			return found
 		}
 		types = slices.Concat(types, q.inherited(types[i:i+1]))

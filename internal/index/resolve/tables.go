@@ -13,6 +13,7 @@ const (
 	rustMacros       = "rust:macros"
 	rustImpls        = "rust:impls"
 	csharpExtensions = "csharp:extensions"
+	csharpExtended   = "csharp:extended"
 	csharpUsings     = "csharp:usings"
 	// goPackageClause owns the names of the packages in a folder.
 	goPackageClause = "package "
@@ -43,6 +44,7 @@ func (f *File) eachEntry(fn func(key tableKey, i int)) {
 			fn(tableKey{rustMacros, "", s.Name}, i)
 		case s.Flags.Has(syntax.Extension):
 			fn(tableKey{csharpExtensions, "", s.Name}, i)
+			fn(tableKey{csharpExtended, "", lastName(s.Container)}, i)
 		case f.Language == syntax.CSharp && f.atTop(i):
 			fn(tableKey{scopeName(syntax.CSharp, f.namespace(s.Parent)), "", s.Name}, i)
 		}
