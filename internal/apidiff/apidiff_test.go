@@ -65,6 +65,28 @@ func diff(t *testing.T, before, after apidiff.Source) *apidiff.Report {
 	return report
 }
 
+func TestAFunctionsMembersAreListedHoweverItsTypeIsDeclared(t *testing.T) {
+	version := func(number, declaration string) apidiff.Source {
+		return source(t, number, testkit.Files{
+			"package.json": `{"name": "loom", "types": "index.d.ts"}`,
+			"index.d.ts":   declaration + "\ndeclare const spin: Spin;\nexport { spin };",
+		})
+	}
+	before := version("1.0.0", "interface Spin { (): void; fast: () => void; slow: () => void }")
+	after := version("2.0.0", "type Spin = { (): void; fast: () => void };")
+	if got := strings.TrimSpace(outline(diff(t, before, after))); got != "-! spin.slow" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestACallableInterfaceMayBecomeAnAlias(t *testing.T) {
+	before := source(t, "1.0.0", testkit.Files{"index.d.ts": "export interface Spin { (): void; fast: number }"})
+	after := source(t, "2.0.0", testkit.Files{"index.d.ts": "export type Spin = { (): void; fast: number };"})
+	if got := outline(diff(t, before, after)); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
 // outline writes a line for each change: -, ~ or +, then ! if it breaks, and its name.
 func outline(report *apidiff.Report) string {
 	var out strings.Builder

@@ -14,6 +14,7 @@ import (
 var (
 	// decoration is what can change in a type's spelling while it stays the same type.
 	decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\w+(::|\.\b)|\bfinal\b|@\w+|\s|"`) })
+	selfType   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Self\b`) })
 	// deprecationNote finds the text in #[deprecated(note = "…")] and [Obsolete("…")].
 	deprecationNote = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:note\s*=|deprecated\s*[=(]|Obsolete\s*\()\s*"((?:[^"\\]|\\(?s:.))*)"`)
@@ -24,6 +25,10 @@ func plainType(written string) string { return decoration().ReplaceAllString(wri
 
 func (g graph) formOf(s index.Symbol) check.Form {
 	language := syntax.LanguageOf(s.File)
+	plainType := plainType
+	if language == syntax.Rust {
+		plainType = g.withoutSelf(s)
+	}
 	form := check.Form{Head: plainType(s.Type), Advisory: language == syntax.Python}
 	if language == syntax.CSharp {
 		form.Head = strings.ReplaceAll(form.Head, "?", "") // nearly always a hint about null
@@ -58,6 +63,13 @@ func (g graph) formOf(s index.Symbol) check.Form {
 		form.Slots = append(form.Slots, slot)
 	}
 	return form
+}
+
+// withoutSelf returns plainType for a Rust member, to which Self is its type's name.
+func (g graph) withoutSelf(member index.Symbol) func(string) string {
+	return func(written string) string {
+		return selfType().ReplaceAllLiteralString(plainType(written), g.Container(member).Name)
+	}
 }
 
 // keywordOnly reports whether a Python parameter is the first after a bare *.

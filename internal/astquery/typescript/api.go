@@ -190,15 +190,16 @@ func (s *lister) memberEntries(t target, owner check.Entry) []check.Entry {
 	if len(sides) > 1 && (instance.kind() == kindObject || s.isRecord(instance)) {
 		add(instance, t.symbol.means(asType) && !class.Exists())
 	}
-	// The members of a constant with a named type are that type's.
-	if value.kind() == kindObject && value.symbol == nil {
+	// The members of a constant with a named type are that type's, unless it is a
+	// function, whose entry shows its signatures and never names the type.
+	if value.kind() == kindObject && (value.symbol == nil || t.symbol.means(asValue) && len(s.shapeOf(value).calls) > 0) {
 		add(value, false)
 	}
 	add(s.optionsOf(t.symbol, true), true)
 	switch {
 	case class.Exists():
 		return append(entries, s.callEntry(t, owner, "constructor", s.shapeOf(value).constructs)...)
-	case is(t.symbol.home(), "interface_declaration"):
+	case is(t.symbol.home(), "interface_declaration"), is(t.symbol.home(), "type_alias_declaration") && s.isRecord(instance):
 		return append(entries, s.callEntry(t, owner, "call", s.shapeOf(instance).calls)...)
 	}
 	return entries
