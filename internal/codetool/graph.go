@@ -169,8 +169,12 @@ func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(*index.V
 		}
 		found = slices.DeleteFunc(found, func(s index.Symbol) bool { return !wanted(s.File) })
 		if len(found) == 0 {
+			near, hint := nearTo(v, name), "Try search_symbols."
+			if len(near) > 0 {
+				hint = "Did you mean " + strings.Join(near, ", ") + "?"
+			}
 			return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "%s is not declared in %s", name, cmp.Or(in.File, "this source")).
-				WithHint("Try a near name, or search_symbols.").WithDetails(searchdocs.Details{Available: nearTo(v, name)})
+				WithHint("%s", hint).WithDetails(searchdocs.Details{Available: near})
 		}
 		meant, err := oneOf(found, name)
 		if err == nil {

@@ -141,6 +141,9 @@ func (r *reach) spared(f *resolve.File, i int) bool {
 // unusedByConvention knows the names that are meant to have no use in the code.
 func unusedByConvention(f *resolve.File, i int) bool {
 	name := f.Symbols[i].Name
+	if strings.HasSuffix(f.Path, ".d.ts") && len(f.Imports)+len(f.Exports) == 0 {
+		return true // a global, which may merge with one declared elsewhere
+	}
 	switch f.Language {
 	case syntax.Rust:
 		return strings.HasPrefix(name, "_") || strings.HasPrefix(f.Qualified[i], "tests.")

@@ -328,6 +328,7 @@ func main() {}`,
 		"a.py":         "class A:\n  def _duck(self): ...\n  def _idle(self): ...\n@task\ndef _job(x): x._duck()",
 		"a.ts":         "function named() {}\nfunction left() {}\nexport { named as other }",
 		"M.java":       "class M { private static final long serialVersionUID = 1; public static void main(String[] a) { run(); } static void run() {} private void idle() {} }",
+		"env.d.ts":     "interface ImportMeta { env: string }",
 		"E.cs":         "static class E { public static void Shine(this Lamp l) {} }\npublic class U { public void F() { Make().Shine(); } }",
 		"lib.rs":       "fn zero() {}\n#[serde(default = \"zero\")]\npub struct S;\nfn idle() {}\nfn _meant() {}\nmod tests { fn helper() {} }\n#[cfg(a)] mod os { pub(crate) fn f() {} }\n#[cfg(b)] mod os { pub(crate) fn f() {} }\npub fn g() { os::f() }",
 	})
