@@ -104,7 +104,7 @@ func (t *transfer) file(ctx context.Context, name string) ([]byte, error) {
 	defer cancel(nil)
 	stall := time.AfterFunc(stallTime, func() { cancel(fmt.Errorf("nothing came for %s", stallTime)) })
 	defer stall.Stop()
-	response, err := t.request(watched, name)
+	response, err := t.request(watched, name) //nolint:bodyclose // it is closed below
 	if err != nil {
 		return nil, t.networkError(err)
 	}

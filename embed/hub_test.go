@@ -39,7 +39,7 @@ func serveHub(t *testing.T, storage http.HandlerFunc) *atomic.Int32 {
 			w.Header().Set("X-Linked-Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(files[name]))))
 			http.Redirect(w, r, store.URL, http.StatusFound)
 		default:
-			io.WriteString(w, files[name])
+			_, _ = io.WriteString(w, files[name])
 		}
 	})
 	hub := httptest.NewServer(mux)
@@ -56,7 +56,7 @@ func TestDownloadsOnce(t *testing.T) {
 			t.Error("the token left the hub")
 		}
 		w.Header().Set("ETag", strings.Repeat("0", 64))
-		io.WriteString(w, tinyModel()[tableFile])
+		_, _ = io.WriteString(w, tinyModel()[tableFile])
 	})
 	var arrived atomic.Int64
 	config := Config{Model: "acme/clay", CacheDir: t.TempDir(), Progress: func(_ context.Context, done, _ int64) { arrived.Store(done) }}

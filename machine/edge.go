@@ -43,7 +43,7 @@ func (e Edge[From, To]) With(payload To) Outcome[From] {
 	return Outcome[From]{Move{Trigger: e.trigger, Payload: encoded}, err}
 }
 
-func (e Edge[From, To]) leaving(State[From]) edge { return e.edge }
+func (e Edge[From, To]) leaving(State[From]) edge { return e.edge } //nolint:unused // called through Exit, which the linter misses for generic types
 
 // Exit is any [Edge] that leaves a state with payload From.
 type Exit[From any] interface{ leaving(State[From]) edge }

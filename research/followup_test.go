@@ -71,6 +71,6 @@ func TestAToolReadsOnlyAFolderThatItsHostNames(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = m.SearchTool(research.Request{}).Invoke(t.Context(), json.RawMessage(`{"query":"`+timeoutQuestion+`","sessionId":"`+users.SessionID+`"}`))
-	failure(t, err, searchdocs.CodeInvalidInput)
+	_ = failure(t, err, searchdocs.CodeInvalidInput)
 	contains(t, "the findings", invokeSearch(t, m.SearchTool(private), `{"query":"`+timeoutQuestion+`"}`).Findings, "500")
 }

@@ -117,7 +117,7 @@ func TestTheTimeBudget(t *testing.T) {
 	request := pinned("1")
 	request.Budget.Time = 200 * time.Millisecond
 	_, err := w.machine(research.Options{Model: silent}).Run(t.Context(), request)
-	if failure(t, err, searchdocs.CodeTimeout); !errors.Is(err, context.DeadlineExceeded) {
+	if !errors.Is(failure(t, err, searchdocs.CodeTimeout), context.DeadlineExceeded) {
 		t.Error("the error hides the deadline")
 	}
 }
@@ -206,7 +206,7 @@ func TestWhatChanged(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 	_, err := m.Run(t.Context(), research.Request{Query: "What changed in tidewatch from 0.5 to 2?"})
-	failure(t, err, searchdocs.CodeVersionNotFound)
+	_ = failure(t, err, searchdocs.CodeVersionNotFound)
 
 	out, err := m.DiffTool().Invoke(t.Context(), json.RawMessage(`{"package":"tidewatch","old":"1","new":"2"}`))
 	var diff research.Diff
@@ -230,7 +230,7 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			_, err := m.Run(t.Context(), c.request)
-			failure(t, err, c.code)
+			_ = failure(t, err, c.code)
 		})
 	}
 	if w.git.Requests() > 0 {

@@ -50,7 +50,7 @@ func TestRunAll(t *testing.T) {
 	if fetched != 1 || most.Load() > 5 {
 		t.Errorf("fetched %d times, with %d at once", fetched, most.Load())
 	}
-	failure(t, outcomes[7].Error, searchdocs.CodeVersionNotFound)
+	_ = failure(t, outcomes[7].Error, searchdocs.CodeVersionNotFound)
 	if last := outcomes[8]; last.Result == nil || last.Result.Metadata.Origin != searchdocs.OriginDir || last.Prompt != timeoutQuestion {
 		t.Errorf("a prompt that names no package gave %+v", last)
 	}

@@ -21,7 +21,7 @@ func TestSessionsEnd(t *testing.T) {
 		t.Errorf("cleared: %+v", cleared)
 	}
 	_, err := m.Run(t.Context(), research.Request{Query: timeoutQuestion, SessionID: first.SessionID})
-	failure(t, err, searchdocs.CodeNeedsInput)
+	_ = failure(t, err, searchdocs.CodeNeedsInput)
 
 	brief := w.machine(research.Options{SessionIdle: time.Nanosecond})
 	expiring, _ := w.ask(brief, pinned("1"))

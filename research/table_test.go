@@ -80,7 +80,7 @@ func anUnclearQuestion(w world, newMachine func(research.Options) *research.Mach
 
 	later := newMachine(research.Options{})
 	_, err = later.Resume(w.Context(), id, "")
-	failure(w.T, err, searchdocs.CodeNeedsInput)
+	_ = failure(w.T, err, searchdocs.CodeNeedsInput)
 	result, err := later.Resume(w.Context(), id, "tidewatch@1")
 	if err != nil || result.RunID != id || result.Metadata.Version != "1.4.0" {
 		w.Fatalf("%+v, %v", result, err)

@@ -114,7 +114,7 @@ func (a *app) converse(ctx context.Context, m *research.Machine, request researc
 	for {
 		line, err := a.prompt(ctx, "\n> ")
 		switch {
-		case errors.Is(err, io.EOF) || ctx.Err() != nil || line == "/exit":
+		case errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) || line == "/exit":
 			return nil
 		case err != nil:
 			return err

@@ -13,8 +13,9 @@ const (
 	RepositoryBytes = 2 << 30
 	// GitObjects bounds the objects in one git transfer.
 	GitObjects = 4_000_000
-	// Refs bounds the tags and branches that a repository lists, and RefBytes their size.
-	Refs     = 2_000_000
+	// Refs bounds the tags and branches that a repository lists.
+	Refs = 2_000_000
+	// RefBytes bounds the size of that list.
 	RefBytes = 256 << 20
 	// ArchiveBytes bounds a published package, packed or unpacked.
 	ArchiveBytes = 1 << 30
