@@ -57,9 +57,11 @@ const (
 	PageBytes = 32 << 20
 	// PageElements bounds the elements of an HTML page.
 	PageElements = 200_000
-	// PDFPages bounds the pages of a PDF, and PDFPageBytes the unpacked content of one.
+	// PDFPages bounds the pages of a PDF, and PDFPageBytes the unpacked content of one, of a font's map or of an object stream.
 	PDFPages     = 2000
 	PDFPageBytes = 4 << 20
+	// PDFObjects bounds the objects that a PDF may declare.
+	PDFObjects = 2_000_000
 	// Redirects bounds the redirects that lead to a page.
 	Redirects = 10
 	// ReportInputs bounds the URLs, files and libraries given to a report, and the sources that it takes.

@@ -38,13 +38,14 @@ func (c *Client) Close() { c.transport.CloseIdleConnections() }
 // Read fetches and parses one page. ctx bounds the time. admit is asked about
 // the address and about each redirect, and may be nil.
 func (c *Client) Read(ctx context.Context, address string, admit func(*url.URL) error) (Page, error) {
+	if admit == nil {
+		admit = func(*url.URL) error { return nil }
+	}
 	response, err := c.get(ctx, address, func(u *url.URL) error {
-		if admit != nil {
-			if err := admit(u); err != nil {
-				return err
-			}
+		if err := admit(u); err != nil {
+			return err
 		}
-		return c.checkRobots(ctx, u)
+		return c.checkRobots(ctx, u, admit)
 	})
 	if err != nil {
 		return Page{}, err

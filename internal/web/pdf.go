@@ -3,9 +3,11 @@ package web
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"strings"
 
 	"github.com/ledongthuc/pdf"
@@ -16,9 +18,15 @@ import (
 
 // parsePDF gives each page a heading, so that a passage can say where it is.
 func parsePDF(ctx context.Context, raw []byte) (Page, error) {
+	if isOversized(raw) {
+		return Page{}, tooLarge()
+	}
 	reader, err := pdf.NewReader(untilDone{ctx, bytes.NewReader(raw)}, int64(len(raw)))
 	if err != nil {
 		return Page{}, unreadable("the PDF cannot be read: %v", err)
+	}
+	if nestsObjectStreams(reader) {
+		return Page{}, unreadable("the PDF is damaged: an object stream lies within one")
 	}
 	if reader.NumPage() > limit.PDFPages {
 		return Page{}, limit.Exceeded(searchdocs.TypeSearch, "the PDF", limit.PDFPages, "pages", "Give the part that matters.")
@@ -29,7 +37,11 @@ func parsePDF(ctx context.Context, raw []byte) (Page, error) {
 		if unpackedSize(page.V.Key("Contents")) > limit.PDFPageBytes || out.Len() > limit.PageBytes {
 			return Page{}, tooLarge()
 		}
-		if content := textOfPage(page); strings.TrimSpace(content) != "" {
+		content, err := textOfPage(page)
+		if err != nil {
+			return Page{}, err
+		}
+		if strings.TrimSpace(content) != "" {
 			fmt.Fprintf(&out, "## Page %d\n\n%s\n\n", number, content)
 		}
 	}
@@ -57,6 +69,7 @@ type pen struct {
 	encodings map[string]pdf.TextEncoding
 	encoding  pdf.TextEncoding
 	out       strings.Builder
+	err       error
 
 	size, scale, leading float64
 	y, shownY            float64
@@ -64,7 +77,7 @@ type pen struct {
 	moved, inRun bool
 }
 
-func textOfPage(page pdf.Page) string {
+func textOfPage(page pdf.Page) (string, error) {
 	p := pen{page: page, encodings: map[string]pdf.TextEncoding{}, scale: 1}
 	if contents := page.V.Key("Contents"); !contents.IsNull() {
 		pdf.Interpret(contents, func(stack *pdf.Stack, operator string) {
@@ -74,10 +87,12 @@ func textOfPage(page pdf.Page) string {
 					last[i] = operand
 				}
 			}
-			p.do(operator, last)
+			if p.err == nil {
+				p.do(operator, last)
+			}
 		})
 	}
-	return strings.NewReplacer("ﬁ", "fi", "ﬂ", "fl", "ﬀ", "ff", "ﬃ", "ffi", "ﬄ", "ffl", "\ufffd", "", "  ", " ").Replace(p.out.String())
+	return strings.NewReplacer("ﬁ", "fi", "ﬂ", "fl", "ﬀ", "ff", "ﬃ", "ffi", "ﬄ", "ffl", "\ufffd", "", "  ", " ").Replace(p.out.String()), p.err
 }
 
 func (p *pen) do(operator string, last [6]pdf.Value) {
@@ -89,6 +104,10 @@ func (p *pen) do(operator string, last [6]pdf.Value) {
 		name := last[1].Name()
 		if p.encodings[name] == nil {
 			font := p.page.Font(name)
+			if unpackedSize(font.V.Key("ToUnicode")) > limit.PDFPageBytes {
+				p.err = tooLarge()
+				return
+			}
 			p.encodings[name] = font.Encoder()
 		}
 		p.encoding, p.size = p.encodings[name], last[0].Float64()
@@ -133,8 +152,8 @@ func (p *pen) show(operand pdf.Value) {
 	p.shownY, p.moved, p.inRun = p.y, false, len(shown) > 1
 }
 
-// untilDone fails once ctx has ended, which is the only way to stop the PDF
-// reader in a file whose objects form a loop.
+// untilDone fails once ctx has ended or the stack is deep, which is the only way
+// to stop the PDF reader in a file whose objects form a loop.
 type untilDone struct {
 	ctx context.Context
 	io.ReaderAt
@@ -143,6 +162,10 @@ type untilDone struct {
 func (r untilDone) ReadAt(p []byte, offset int64) (int, error) {
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
+	}
+	const maxFrames = 5000
+	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		return 0, errors.New("its objects nest too deeply")
 	}
 	return r.ReaderAt.ReadAt(p, offset)
 }

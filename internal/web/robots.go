@@ -23,14 +23,14 @@ type siteRules struct {
 
 // checkRobots refuses a page that its site's robots.txt bars. As RFC 9309 says,
 // a missing file allows all, and one that cannot be had allows nothing.
-func (c *Client) checkRobots(ctx context.Context, u *url.URL) (err error) {
+func (c *Client) checkRobots(ctx context.Context, u *url.URL, admit func(*url.URL) error) (err error) {
 	origin := u.Scheme + "://" + u.Host
 	entry, _ := c.robots.LoadOrStore(origin, &siteRules{})
 	site, _ := entry.(*siteRules)
 	site.Lock()
 	defer site.Unlock()
 	if site.rules == nil {
-		if site.rules, err = c.fetchRobots(ctx, origin); err != nil {
+		if site.rules, err = c.fetchRobots(ctx, origin, admit); err != nil {
 			return err
 		}
 	}
@@ -40,8 +40,8 @@ func (c *Client) checkRobots(ctx context.Context, u *url.URL) (err error) {
 	return nil
 }
 
-func (c *Client) fetchRobots(ctx context.Context, origin string) (*robotstxt.RobotsData, error) {
-	response, err := c.get(ctx, origin+"/robots.txt", func(*url.URL) error { return nil })
+func (c *Client) fetchRobots(ctx context.Context, origin string, admit func(*url.URL) error) (*robotstxt.RobotsData, error) {
+	response, err := c.get(ctx, origin+"/robots.txt", admit)
 	if err != nil {
 		return nil, err
 	}
