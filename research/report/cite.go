@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -31,7 +33,7 @@ var (
 	})
 	digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
 	// forged is what would let a model's prose make a heading, a link, an image, HTML or a citation.
-	forged = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^ {0,3}(?:#|=+ *$|-+ *$|~~~)|[\\[<`]") })
+	forged = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^ {0,3}(?:#|=+ *$|-+ *$|~~~)|[\\[<`\\\\]") })
 )
 
 // quotationWords is the length from which words in quotation marks are a quote, not a term.
@@ -79,13 +81,29 @@ func (c *citer) fillIn(body string) string {
 
 // rewrite resolves a model's citations, and checks whatever else it says it quotes.
 func (c *citer) rewrite(body string) string {
-	var out strings.Builder
-	last := 0
+	out, last := "", 0
 	for _, at := range markup().FindAllStringIndex(body, -1) {
-		out.WriteString(c.prose(body[last:at[0]]) + c.mark(body[at[0]:at[1]]))
+		out = join(join(out, c.prose(body[last:at[0]])), c.mark(body[at[0]:at[1]]))
 		last = at[1]
 	}
-	return out.String() + c.prose(body[last:])
+	return join(out, c.prose(body[last:]))
+}
+
+// join keeps two harmless pieces from becoming markup where they meet: a
+// citation as the text or the name of a link, or two code spans as neither.
+func join(before, after string) string {
+	switch {
+	case strings.HasSuffix(before, "]") && (strings.HasPrefix(after, "(") || strings.HasPrefix(after, ":") && !endsInProse(before)):
+		return before + `\` + after
+	case strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`"):
+		return before + " " + after
+	}
+	return before + after
+}
+
+// endsInProse reports whether the last line has a word, after which no link can be defined.
+func endsInProse(s string) bool {
+	return strings.ContainsFunc(s[strings.LastIndexByte(s, '\n')+1:], unicode.IsLetter)
 }
 
 func (c *citer) prose(s string) string {
@@ -99,9 +117,13 @@ func (c *citer) mark(m string) string {
 	case strings.HasPrefix(bare, "[") && len(bare) > 1:
 		return c.refuse("cites "+bare+", which is no finding", "")
 	case strings.HasPrefix(m, "```") && strings.Contains(m, "\n"):
-		if code := m[strings.IndexByte(m, '\n'):strings.LastIndexByte(m, '\n')]; strings.TrimSpace(code) != "" && !c.wasRead(code) {
+		language, code, _ := strings.Cut(m[:strings.LastIndexByte(m, '\n')], "\n")
+		if !c.wasRead(code) {
 			return c.refuse("has a code block that is in no source", "")
 		}
+		return codeBlock(strings.Trim(language, "` "), code)
+	case strings.HasPrefix(m, "`"): // its own marks may not pair up
+		return codeSpan(cmp.Or(strings.Trim(m, "` \t"), "`"))
 	case strings.HasPrefix(m, "http") && !c.wasRead(m):
 		return c.refuse("gives a URL that is in no source", "(URL removed)")
 	case strings.HasPrefix(m, `"`) || strings.HasPrefix(m, "“"):

@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark"
+
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // page has {{title}} and {{body}}. Its policy lets it load and run nothing.
@@ -44,7 +46,7 @@ func (r Report) HTML() string {
 				html.EscapeString(`<base target="_blank">`+answer.Suggestions))
 		}
 	}
-	return strings.NewReplacer("{{title}}", html.EscapeString(r.Title), "{{body}}", body.String()).Replace(page)
+	return text.Inert(strings.NewReplacer("{{title}}", html.EscapeString(r.Title), "{{body}}", body.String()).Replace(page))
 }
 
 // linkCitations leads each citation to its reference, and shows its quotes on hovering.

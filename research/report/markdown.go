@@ -38,11 +38,12 @@ var (
 func rendered(s string) string { return plain(decoration().ReplaceAllString(s, "$1$2$3$4")) }
 
 func codeSpan(s string) string {
+	s = collapse(text.Inert(collapse(s)))
 	marks := "`"
 	for strings.Contains(s, marks) {
 		marks += "`"
 	}
-	if s = collapse(text.Inert(collapse(s))); len(marks) > 1 {
+	if len(marks) > 1 {
 		s = " " + s + " "
 	}
 	return marks + s + marks
@@ -60,14 +61,14 @@ func codeBlock(language, code string) string {
 	for i, line := range lines {
 		lines[i] = text.Clip(text.Inert(line[min(margin, len(line)):]), maxLineBytes)
 	}
-	fence := "```"
+	code, fence := strings.Join(lines, "\n"), "```"
 	for strings.Contains(code, fence) {
 		fence += "`"
 	}
 	if strings.ContainsFunc(language, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		language = ""
 	}
-	return fence + language + "\n" + strings.Join(lines, "\n") + "\n" + fence
+	return fence + language + "\n" + code + "\n" + fence
 }
 
 // blockQuote quotes a page's paragraphs, and keeps its code as code.

@@ -1,0 +1,34 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+)
+
+func TestNoTextBecomesALinkAnImageOrHTML(t *testing.T) {
+	const escape = "Some code.\n ```\n<img src=x>"
+	w := writing{job: job{
+		Pool:   []document{{Passages: []passage{{Text: escape}}}},
+		Chosen: []int{0}, Findings: []finding{{Quote: escape}},
+	}}
+	all := []string{codeBlock("", "`\r``\n<img src=x>")}
+	for _, draft := range []string{
+		"So[F1](//made.example)", "So [F1].\n\n[F1]: //made.example", "So [F1][7](//made.example)",
+		"a ```![i](//made.example)`` b", "`a```<img src=x>``", "``` `<img src=x>\n```", "```\n" + escape + "\n```",
+		`"these five words are invented\"<img src=x>`,
+	} {
+		c := citer{writing: w, verdict: &Verdict{}}
+		all = append(all, c.rewrite(draft))
+	}
+	for _, markdown := range all {
+		var out strings.Builder
+		if err := goldmark.Convert([]byte(markdown), &out); err != nil {
+			t.Fatal(err)
+		}
+		if html := out.String(); strings.Contains(html, "<a ") || strings.Contains(html, "<img") || strings.Contains(html, "raw HTML") {
+			t.Errorf("%q gives %s", markdown, html)
+		}
+	}
+}
