@@ -35,6 +35,9 @@ func (d *digester) sentences(places []finding) []finding {
 			f.Quote = collapse(candidate)
 			if len(f.Quote) <= quoteBytes && p.holds(f.Quote) && !slices.ContainsFunc(all, func(have finding) bool { return have.Quote == f.Quote }) {
 				score := weight * (relevance(f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank) + 0.25*float64(i))
+				if isAside(p.Text, candidate) {
+					score /= 3
+				}
 				all, rivals = append(all, f), append(rivals, rival{lane: source.URL, score: score})
 			}
 		}
@@ -61,6 +64,13 @@ func independence(sentence string) float64 {
 		return 1.5
 	}
 	return 1
+}
+
+// isAside reports whether a sentence starts an indented line comment, which
+// mostly speaks of the next statement and not of the library.
+func isAside(code, sentence string) bool {
+	start, _, _ := strings.Cut(strings.TrimSpace(sentence), "\n")
+	return slices.ContainsFunc([]string{"\t// ", "  // ", "\t# ", "  # "}, func(mark string) bool { return strings.Contains(code, mark+start) })
 }
 
 func isProse(file string) bool {
