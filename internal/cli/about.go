@@ -6,17 +6,28 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/searchdocs/searchdocs/research/report"
 )
 
 func (a *app) graphCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "graph", Short: "Draw the state machine", Args: cobra.NoArgs}
 	format := cmd.Flags().String("format", "mermaid", "mermaid or dot")
+	ofReport := cmd.Flags().Bool("report", false, "draw the machine that writes reports")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		m, err := a.machine()
 		if err != nil {
 			return err
 		}
-		draw, known := map[string]func() string{"mermaid": m.Definition().Mermaid, "dot": m.Definition().DOT}[strings.ToLower(*format)]
+		definition := m.Definition()
+		if *ofReport {
+			reports, err := report.NewMachine(m, report.Options{})
+			if err != nil {
+				return err
+			}
+			definition = reports.Definition()
+		}
+		draw, known := map[string]func() string{"mermaid": definition.Mermaid, "dot": definition.DOT}[strings.ToLower(*format)]
 		if !known {
 			return usageError("%q is no graph format", *format).WithHint("Use mermaid or dot.")
 		}

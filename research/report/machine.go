@@ -47,6 +47,9 @@ func NewMachine(library *research.Machine, options Options) (_ *Machine, err err
 	return m, nil
 }
 
+// Definition returns the states and transitions, which can draw themselves.
+func (m *Machine) Definition() *machine.Definition { return m.definition }
+
 // Run writes one report. With no sources the error is NO_RESULTS.
 func (m *Machine) Run(ctx context.Context, request Request) (Report, error) {
 	request, err := request.complete(m.options.Bounds)

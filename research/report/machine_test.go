@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -291,5 +292,43 @@ func TestTheToolReadsNoPrivateHost(t *testing.T) {
 	_, err = m.Tool().Invoke(t.Context(), fmt.Appendf(nil, `{"topic": %q, "urls": ["%s/docs/a"], "libraries": ["%[2]s/a/b.git"]}`, topic, web.URL))
 	if !searchdocs.HasCode(err, searchdocs.CodeNoResults) || web.Count("/") > 0 {
 		t.Errorf("%v, after %d requests", err, web.Count("/"))
+	}
+}
+
+func TestExaReadsAPageThatScriptsDraw(t *testing.T) {
+	r := newRig(t, setup{
+		search: func(url string) websearch.Searcher { return websearch.Exa{APIKey: testkit.WebKey, BaseURL: url} },
+		web: testkit.WebOptions{Wrap: func(w http.ResponseWriter, r *http.Request) bool {
+			first, second := testkit.Article("/drawn")
+			switch body, _ := io.ReadAll(r.Body); {
+			case r.URL.Path == "/search":
+				fmt.Fprintf(w, `{"results": [{"url": "http://%s/drawn"}, {"url": "http://%[1]s/barred"}]}`, r.Host)
+			case r.URL.Path == "/robots.txt":
+				fmt.Fprint(w, "User-agent: *\nDisallow: /barred")
+			case r.URL.Path == "/contents" && strings.Contains(string(body), `/drawn"],"text":{`):
+				fmt.Fprintf(w, `{"results": [{"title": "Drawn", "text": %q}]}`, first+"\n\n## Size\n\n"+second)
+			default:
+				fmt.Fprint(w, "<html><script>draw()</script>")
+			}
+			return true
+		}},
+	})
+	got := r.run(t, report.Request{URLs: []string{r.web.URL + "/own"}})
+	if len(got.Sources) != 1 || got.Sources[0].Title != "Drawn" || r.web.Count("/contents") != 1 {
+		t.Errorf("%+v, after %d requests for contents", got.Sources, r.web.Count("/contents"))
+	}
+}
+
+func TestNoRedirectOrRequestLeadsToAGroundingLink(t *testing.T) {
+	const link = "/grounding-api-redirect/a"
+	r := newRig(t, setup{web: testkit.WebOptions{Wrap: func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/robots.txt" {
+			http.Redirect(w, r, link, http.StatusFound)
+		}
+		return r.URL.Path == "/robots.txt"
+	}}})
+	_, err := r.Run(t.Context(), report.Request{Topic: topic, URLs: []string{r.web.URL + link}})
+	if !searchdocs.HasCode(err, searchdocs.CodeNoResults) || r.web.Count(link) > 0 {
+		t.Errorf("%v, after %d requests", err, r.web.Count(link))
 	}
 }

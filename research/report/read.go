@@ -15,6 +15,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
 const maxTitleBytes = 200
@@ -110,6 +111,9 @@ func (m *Machine) readPage(ctx context.Context, client *web.Client, bounds Bound
 	page := web.Page{URL: l.URL, Text: l.Text}
 	if strings.TrimSpace(l.Text) == "" {
 		page, err = web.Try(ctx, bounds.attempts(), func(ctx context.Context) (web.Page, error) { return client.Read(ctx, l.URL, m.admit) })
+		if isOwn := l.Given && web.IsAllowed(l.URL, m.shared.AllowHosts); searchdocs.HasCode(err, searchdocs.CodeNoResults) && !isOwn {
+			page, err = m.readThroughService(ctx, bounds, l.URL, err)
+		}
 		if err != nil {
 			return haul{}, err
 		}
@@ -122,6 +126,20 @@ func (m *Machine) readPage(ctx context.Context, client *web.Client, bounds Bound
 		source.Authority = max(source.Authority, givenAuthority)
 	}
 	return excerpt(document{Source: source, Lane: l.Lane, Given: l.Given, Alias: page.Canonical}, page.Text, about)
+}
+
+// readThroughService asks the search services for a page that we were allowed to
+// fetch but found no text in, such as one that scripts draw. If none has it, cause stands.
+func (m *Machine) readThroughService(ctx context.Context, bounds Bounds, address string, cause error) (web.Page, error) {
+	for _, service := range m.options.Search {
+		if reader, ok := service.(websearch.Reader); ok {
+			hit, err := web.Try(ctx, bounds.attempts(), func(ctx context.Context) (websearch.Hit, error) { return reader.Read(ctx, address) })
+			if err == nil && strings.TrimSpace(hit.Text) != "" {
+				return web.Page{URL: address, Title: collapse(hit.Title), Text: hit.Text}, nil
+			}
+		}
+	}
+	return web.Page{}, cause
 }
 
 // excerpt gives a document the passages of content that bear on a topic. One

@@ -115,6 +115,8 @@ func (m *Machine) admit(u *url.URL) error {
 	switch {
 	case m.shared.Offline:
 		return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeOffline, "no page is read offline")
+	case strings.HasPrefix(u.Path, "/grounding-api-redirect/"): // handed back from an earlier report
+		return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeInvalidURL, "Gemini's terms bar fetching its links")
 	case m.denies(u.Host):
 		return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeInvalidURL, "%s is on the deny list", u.Hostname())
 	}

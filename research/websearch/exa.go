@@ -22,13 +22,17 @@ type Exa struct {
 }
 
 type exaRequest struct {
-	Query      string `json:"query"`
-	NumResults int    `json:"numResults"`
-	Contents   struct {
-		Text struct {
-			MaxCharacters int `json:"maxCharacters"`
-		} `json:"text"`
-	} `json:"contents"`
+	Query      string      `json:"query"`
+	NumResults int         `json:"numResults"`
+	Contents   exaContents `json:"contents"`
+}
+
+// exaContents is the body of /contents, and without URLs a part of that of /search.
+type exaContents struct {
+	URLs []string `json:"urls,omitempty"`
+	Text struct {
+		MaxCharacters int `json:"maxCharacters"`
+	} `json:"text"`
 }
 
 // Name returns "Exa".
@@ -37,10 +41,26 @@ func (Exa) Name() string { return "Exa" }
 // Search asks for results and their contents at once. A page that Exa could not
 // fetch comes with no text.
 func (e Exa) Search(ctx context.Context, query Query) (Results, error) {
-	ctx, cancel := context.WithTimeout(ctx, exaTimeout)
-	defer cancel()
 	asked := exaRequest{Query: query.Text, NumResults: exaResults}
 	asked.Contents.Text.MaxCharacters = exaCharacters
-	reply, err := post[struct{ Results []Hit }](ctx, strings.TrimRight(cmp.Or(e.BaseURL, exaURL), "/")+"/search", "X-Api-Key", e.APIKey, asked)
-	return Results{Hits: reply.Results[:min(len(reply.Results), exaResults)]}, err
+	hits, err := askExa(ctx, e, "/search", asked)
+	return Results{Hits: hits[:min(len(hits), exaResults)]}, err
+}
+
+// Read asks for the contents of one page.
+func (e Exa) Read(ctx context.Context, url string) (Hit, error) {
+	asked := exaContents{URLs: []string{url}}
+	asked.Text.MaxCharacters = exaCharacters
+	hits, err := askExa(ctx, e, "/contents", asked)
+	if err != nil || len(hits) == 0 {
+		return Hit{URL: url}, err
+	}
+	return hits[0], nil
+}
+
+func askExa[Body any](ctx context.Context, e Exa, path string, body Body) ([]Hit, error) {
+	ctx, cancel := context.WithTimeout(ctx, exaTimeout)
+	defer cancel()
+	reply, err := post[struct{ Results []Hit }](ctx, strings.TrimRight(cmp.Or(e.BaseURL, exaURL), "/")+path, "X-Api-Key", e.APIKey, body)
+	return reply.Results, err
 }

@@ -21,6 +21,12 @@ type Searcher interface {
 	Search(ctx context.Context, query Query) (Results, error)
 }
 
+// Reader is a [Searcher] that can also fetch a page, as [Exa] can.
+type Reader interface {
+	// Read makes one attempt. A page that the service could not fetch has no text.
+	Read(ctx context.Context, url string) (Hit, error)
+}
+
 // Query is one search.
 type Query struct {
 	Text string
@@ -69,12 +75,12 @@ type Link struct {
 }
 
 // call sends a request to a service that the user chose, and decodes its reply.
-// It follows no redirect to another host, which would be handed the key.
+// It follows no redirect to another host or to plain HTTP, which would give the key away.
 func call[Reply any](request *http.Request) (reply Reply, _ error) {
 	request.Header.Set("User-Agent", web.UserAgent)
 	request.Header.Set("Accept", "application/json")
 	client := http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if next.URL.Host != request.URL.Host || len(via) > 1 {
+		if next.URL.Host != request.URL.Host || request.URL.Scheme == "https" && next.URL.Scheme != "https" || len(via) > 1 {
 			return http.ErrUseLastResponse
 		}
 		return nil
