@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -65,7 +66,7 @@ func setOnce(flags *pflag.FlagSet, name, value, origin string) error {
 		value = word
 	}
 	if flags.Set(name, value) != nil {
-		return usageError("%s is %q, which is not a %s", origin, value, f.Value.Type()).WithHint("It sets: %s.", strings.ReplaceAll(f.Usage, "`", ""))
+		return usageError("%s is %q, which is not a valid %s", origin, value, f.Value.Type()).WithHint("It sets: %s.", strings.ReplaceAll(f.Usage, "`", ""))
 	}
 	return nil
 }
@@ -110,11 +111,14 @@ func readConfig(file string, names []string) (map[string]string, error) {
 func flagValue(value json.RawMessage) string {
 	var one string
 	var many []string
+	var number float64
 	switch {
 	case json.Unmarshal(value, &one) == nil:
 		return strings.TrimSpace(one)
 	case json.Unmarshal(value, &many) == nil:
 		return strings.Join(many, ",")
+	case json.Unmarshal(value, &number) == nil: // 4.0 and 1e5 are whole numbers too
+		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	return string(value)
 }

@@ -49,8 +49,8 @@ func FuzzManagerOutput(f *testing.F) {
 			f.Fatal(err)
 		}
 	}
-	f.Setenv("PATH", root)
 	f.Fuzz(func(t *testing.T, which uint, fails bool, said []byte) {
+		t.Setenv("PATH", root)
 		write(t, root, "said", said)
 		write(t, root, "fails", map[bool][]byte{true: {1}}[fails])
 		kind := kinds[which%uint(len(kinds))]
