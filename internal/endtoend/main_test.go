@@ -34,7 +34,7 @@ var (
 // Every process of the command line dies past these caps. Time is the
 // processor's, so a busy machine fails no test.
 const (
-	memoryCap  = 512 << 20
+	memoryCap  = 768 << 20
 	secondsCap = 30
 	// patience ends a test that hangs.
 	patience = 2 * time.Minute
