@@ -9,15 +9,16 @@ import (
 
 func TestNoTextBecomesALinkAnImageOrHTML(t *testing.T) {
 	const escape = "Some code.\n ```\n<img src=x>"
+	const address = `https://docs.example/a\`
 	w := writing{job: job{
-		Pool:   []document{{Passages: []passage{{Text: escape}}}},
+		Pool:   []document{{Passages: []passage{{Text: escape}, {Text: address}}}},
 		Chosen: []int{0}, Findings: []finding{{Quote: escape}},
 	}}
 	all := []string{codeBlock("", "`\r``\n<img src=x>")}
 	for _, draft := range []string{
 		"So[F1](//made.example)", "So [F1].\n\n[F1]: //made.example", "So [F1][7](//made.example)",
 		"a ```![i](//made.example)`` b", "`a```<img src=x>``", "``` `<img src=x>\n```", "```\n" + escape + "\n```",
-		`"these five words are invented\"<img src=x>`,
+		`"these five words are invented\"<img src=x>`, address + "<img src=x>",
 	} {
 		c := citer{writing: w, verdict: &Verdict{}}
 		all = append(all, c.rewrite(draft))
