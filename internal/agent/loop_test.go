@@ -182,3 +182,14 @@ func TestStructuredAsksAgainOnce(t *testing.T) {
 		}
 	}
 }
+
+func FuzzStructured(f *testing.F) {
+	f.Add("Here {not it}\n```json\n{\"word\": \"a\", \"times\": 2}\n```")
+	f.Add(`{"word": "a", "times": 1e400}`)
+	f.Fuzz(func(t *testing.T, reply string) {
+		_, usage, err := agent.Structured[words](t.Context(), agent.Loop{Model: testkit.Always(testkit.Say(reply))}, "system", "task", nil)
+		if usage.Steps > 2 || err != nil && !agent.Failed(err) || err == nil && !strings.Contains(reply, "{") {
+			t.Errorf("after %d turns: %v", usage.Steps, err)
+		}
+	})
+}

@@ -86,6 +86,13 @@ func FuzzCheckers(f *testing.F) {
 	})
 }
 
+func FuzzTargets(f *testing.F) {
+	f.Add("a.ts#Bell.ring")
+	f.Add("(*Bell).Ring<T>()#..//")
+	engine := engineOf(f, testkit.Files{"a.ts": "export class Bell { ring() {} }\n", "b.go": "package b\n\ntype Bell struct{}\n"})
+	f.Fuzz(func(t *testing.T, target string) { askEverything(t, engine, target) })
+}
+
 // BenchmarkFirstQuery shows that a first query costs what it touches, and that
 // this grows in step with the source.
 func BenchmarkFirstQuery(b *testing.B) {

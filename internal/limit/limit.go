@@ -47,9 +47,9 @@ const (
 	Prompts = 50
 	// RequestBytes bounds one message from an MCP client, and one line of a stream of tool calls.
 	RequestBytes = 4 << 20
-	// ServerTime bounds one query of a language server, its start included, and
-	// ServerBytes its memory. Both are defaults.
-	ServerTime  = 2 * time.Minute
+	// ServerTime bounds one query of a language server, its start included. It is a default.
+	ServerTime = 2 * time.Minute
+	// ServerBytes bounds a language server's memory. It is a default too.
 	ServerBytes = 4 << 30
 	// Sources bounds the sources of one run.
 	Sources = 4
