@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
@@ -20,7 +21,18 @@ func Local(dir string) (Pin, error) {
 	if err != nil {
 		return Pin{}, err
 	}
-	return Pin{Dir: abs, Metadata: searchdocs.Metadata{Package: filepath.Base(abs), Origin: searchdocs.OriginDir}}, nil
+	return Pin{Dir: abs, Metadata: searchdocs.Metadata{Package: folderName(abs), Origin: searchdocs.OriginDir}}, nil
+}
+
+// folderName keeps the parent of a folder that only a major version names, as
+// in Go's module cache: "kit/v5@v5.0.3".
+func folderName(dir string) string {
+	name := filepath.Base(dir)
+	stem, _, _ := strings.Cut(name, "@")
+	if len(stem) > 1 && strings.TrimRight(stem, "0123456789") == "v" {
+		return filepath.Base(filepath.Dir(dir)) + "/" + name
+	}
+	return name
 }
 
 // absolute returns the full path of a folder that exists.

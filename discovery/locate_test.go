@@ -172,3 +172,37 @@ func TestTools(t *testing.T) {
 		call("git_clone", `{"url": "URL"}`, "is not allowed")
 	})
 }
+
+func TestAShortNameMeansTheProjectsModule(t *testing.T) {
+	w := newWorld(t)
+	w.publish(whole("sprocket", "2.7.1"))
+	w.write(w.project, testkit.Files{"go.mod": `module app.example/app
+require (
+	git.example/acme/go-sprocket/v2 v2.1.0
+	git.example/acme/gears v1.0.0
+	git.example/other/gears v1.2.0
+)`})
+	locate := func(name string, kind searchdocs.Ecosystem) (discovery.Location, error) {
+		return discovery.New(w.config).Locate(t.Context(), discovery.Want{Package: name, Ecosystem: kind, ProjectDir: w.project})
+	}
+	for _, name := range []string{"sprocket", "go-sprocket"} {
+		if at, err := locate(name, ""); err != nil || at.Package != "git.example/acme/go-sprocket/v2" || at.Locked != "v2.1.0" {
+			t.Errorf("%s is %s@%s (error %v)", name, at.Package, at.Locked, err)
+		}
+	}
+	if at, err := locate("sprocket", searchdocs.NPM); err != nil || at.Package != "sprocket" {
+		t.Errorf("npm's sprocket is %s (error %v)", at.Package, err)
+	}
+	if _, err := locate("gears", ""); !searchdocs.HasCode(err, searchdocs.CodeInvalidInput) {
+		t.Errorf("a name of two modules gave %v", err)
+	}
+}
+
+func TestAFolderIsNotNamedByItsMajorAlone(t *testing.T) {
+	for _, name := range []string{"kit/v5@v5.0.3", "kit/v2", "vue3", "kit@v1.0.0"} {
+		pin, err := discovery.Local(testkit.Folder(t, testkit.Files{name + "/a.go": ""}) + "/" + name)
+		if err != nil || pin.Metadata.Label() != name {
+			t.Errorf("%s is labelled %s (error %v)", name, pin.Metadata.Label(), err)
+		}
+	}
+}

@@ -2,8 +2,11 @@ package discovery
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
@@ -15,6 +18,12 @@ func (s *locator) askProject() error {
 	}
 	s.tried("the project in %s", s.project.Dir)
 	found := s.project.Find(s.Ecosystem, s.Package)
+	if len(found) == 0 {
+		found = s.modulesCalled()
+		if len(found) > 1 {
+			return invalid("%s may be the project's %s or %s", s.Package, found[0].Name, found[1].Name).WithHint("Give the module's whole path.")
+		}
+	}
 	if len(found) == 0 {
 		if _, isExact := s.scheme().Exact(s.Version); s.project.Incomplete && !isExact { // the damaged file may lock it
 			s.Warnings = distinct(s.Warnings, s.project.Warnings)
@@ -40,6 +49,19 @@ func (s *locator) askProject() error {
 	}
 	s.adopt(d)
 	return nil
+}
+
+// modulesCalled returns the project's Go modules for which the name is short.
+// Another registry may well have an unrelated package of that name.
+func (s *locator) modulesCalled() []ecosystem.Dependency {
+	if s.URL != "" || s.Repository.URL != "" || s.Ecosystem != "" && s.Ecosystem != searchdocs.Go {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.project.Dependencies), func(d ecosystem.Dependency) bool {
+		base, _, _ := module.SplitPathVersion(d.Name)
+		last := path.Base(base)
+		return d.Ecosystem != searchdocs.Go || !strings.EqualFold(last, s.Package) && !strings.EqualFold(last, "go-"+s.Package)
+	})
 }
 
 // adopt takes over what the project says of a dependency.
