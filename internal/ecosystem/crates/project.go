@@ -61,6 +61,13 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 		}
 		all = append(all, d)
 	}
+	if len(all) == 0 && !own.At("package").Exists() { // a bare workspace stands for its members
+		for _, p := range direct {
+			if p.Source != "" {
+				all = append(all, p.apply(dep.Dependency{Name: p.Name}, file))
+			}
+		}
+	}
 	for _, p := range lock.Packages {
 		if listed && p.Source != "" {
 			all = append(all, p.apply(dep.Dependency{Name: p.Name, Indirect: true}, file))
