@@ -74,3 +74,17 @@ func TestAToolReadsOnlyAFolderThatItsHostNames(t *testing.T) {
 	_ = failure(t, err, searchdocs.CodeInvalidInput)
 	contains(t, "the findings", invokeSearch(t, m.SearchTool(private), `{"query":"`+timeoutQuestion+`"}`).Findings, "500")
 }
+
+func TestAVersionAloneAsksTheLastQuestionAgain(t *testing.T) {
+	w := newWorld(t)
+	repo := w.git.Repo("acme/fork")
+	for _, version := range []string{"1.0.0", "2.0.0", "3.0.0"} {
+		repo.Commit(tidewatch(version, `"at `+version+`"`, ""), "v"+version)
+	}
+	m := w.machine(research.Options{})
+	first, _ := w.ask(m, research.Request{Query: timeoutQuestion, Package: "tidewatch", URL: repo.URL, Version: "1"})
+	for _, major := range []string{"2", "3"} {
+		result, _ := w.ask(m, research.Request{Query: "what about in v" + major + "?", SessionID: first.SessionID})
+		contains(t, "the findings", result.Findings, "at "+major+".0.0")
+	}
+}

@@ -45,8 +45,32 @@ func (m *Machine) plan(ctx context.Context, in PlanInput) (Plan, error) {
 			return plan, err
 		}
 	}
+	if reading.FollowUp && namesOnlyAVersion(reading) {
+		reading.Topic = cmp.Or(earlierTopic(ctx, in.Session, known), reading.Topic)
+	}
 	plan.take(reading, in)
 	return plan, nil
+}
+
+// namesOnlyAVersion reports whether a question is such as "what about in v5?",
+// whose topic is all of it because nothing else would be left.
+func namesOnlyAVersion(r question.Reading) bool {
+	return r.Version != "" && r.From == "" && r.Topic == r.Question
+}
+
+// earlierTopic returns what was last asked of the session's current package.
+func earlierTopic(ctx context.Context, session Session, known question.Context) string {
+	for _, c := range session.Conversations {
+		if c.Location.Package != session.Conversations[0].Location.Package {
+			break
+		}
+		for _, turn := range slices.Backward(c.Turns) {
+			if earlier, err := question.ReadAbout(ctx, turn.Question, *known.Current, known); err == nil && !namesOnlyAVersion(earlier) {
+				return earlier.Topic
+			}
+		}
+	}
+	return ""
 }
 
 // knownTo gathers what breaks ties between readings.
@@ -54,6 +78,12 @@ func (m *Machine) knownTo(in PlanInput, project *ecosystem.Project) (known quest
 	known.Catalog, known.Ecosystem = m.catalog, in.Request.Ecosystem
 	for _, d := range project.Dependencies {
 		known.Dependencies = append(known.Dependencies, question.Known{Name: d.Name, Ecosystem: d.Ecosystem})
+	}
+	known.Locked = func(name string) (found []question.Known) {
+		for _, d := range project.Find(in.Request.Ecosystem, name) {
+			found = append(found, question.Known{Name: d.Name, Ecosystem: d.Ecosystem})
+		}
+		return found
 	}
 	for _, c := range in.Session.Conversations {
 		source := c.Pins[0].Metadata

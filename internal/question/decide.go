@@ -14,6 +14,9 @@ func (r *reader) decide(mentions []*mention) Reading {
 	if r.Current != nil && (len(ranked) == 0 || r.staysOnCurrent(ranked[0])) {
 		return r.settle(&mention{first: -1, last: -1, packages: []Known{*r.Current}}, mentions)
 	}
+	if len(ranked) == 0 {
+		ranked = r.projectsOwn(mentions)
+	}
 	if len(ranked) == 0 || ranked[0].former && ranked[0].wish.version == "" {
 		return r.askWhich(mentions)
 	}
@@ -29,6 +32,37 @@ func (r *reader) decide(mentions []*mention) Reading {
 		return r.askBetween(rivals)
 	}
 	return r.settle(rivals[0], mentions)
+}
+
+// projectsOwn returns the one mention that is believed, for want of a better,
+// because the project has the package: "a click option", "how does sprocket mesh".
+func (r *reader) projectsOwn(mentions []*mention) []*mention {
+	s := r.words
+	var found []*mention
+	for _, m := range mentions {
+		before, after := s.before(m.first), s.after(m.last)
+		switch {
+		case s[m.first].pasted:
+		case !m.unknown:
+			describes := determiner.has(before) && after != "" && !grammar.has(after) && evocative.has(m.name) && !fragile.has(m.name)
+			ofCode := s.contains(func(word string) bool { return strings.Contains(word, "_") }) && (r.opens(m) || place.has(before))
+			if (describes || ofCode) && m.credit >= fair && slices.ContainsFunc(m.packages, r.owns) {
+				found = append(found, m)
+			}
+		case r.Locked != nil && (!isOrdinary(m.name) || strings.ContainsAny(m.name, "-_")):
+			if before != "does" && !s[m.last].possessive && (!place.has(before) || !s.endsPhrase(m.last)) {
+				continue
+			}
+			if locked := r.Locked(m.name); len(locked) > 0 {
+				m.packages, m.unknown, m.typos = locked[:1], false, nil
+				found = append(found, m)
+			}
+		}
+	}
+	if len(found) > 1 {
+		return nil
+	}
+	return found
 }
 
 // rankSubjects returns the credible mentions, one for each package, the likeliest subject first.

@@ -155,6 +155,8 @@ func (r *reader) mark(m *mention) {
 	case s[m.first].pasted:
 	case oneOf(before, "install", "add", "i", "get") && s.joined(m.first-1) && s.ecosystemAt(m.first-2) != "":
 		m.marked, m.ecosystem = true, s.ecosystemAt(m.first-2)
+	case before == "to" && s.before(m.first-1) == "back" && oneOf(s.before(m.first-2), "", "going", "now", "ok", "and"):
+		m.marked = s.endsPhrase(m.last) && slices.ContainsFunc(m.packages, r.owns)
 	case oneOf(before, "npm", "pypi", "nuget", "crate"):
 		m.marked, m.ecosystem = true, ecosystemOf(before)
 	case kind.has(after) && (!m.unknown || !oneOf(after, "sdk", "orm", "module", "framework", "dependency") || before == "the"):

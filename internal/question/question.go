@@ -36,6 +36,8 @@ type Catalog interface {
 type Context struct {
 	// Dependencies are the project's.
 	Dependencies []Known
+	// Locked, if set, returns the project's packages of a name, indirect ones too.
+	Locked func(name string) []Known
 	// Aliases are the names that the import map defines.
 	Aliases []string
 	// Current is the session's source, and Recent are its earlier ones.

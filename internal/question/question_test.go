@@ -40,6 +40,10 @@ func contextOf(heading string) (c question.Context, about *question.Known) {
 		switch k := known(value); key {
 		case "dep":
 			c.Dependencies = append(c.Dependencies, k)
+		case "locked":
+			c.Locked = func(name string) []question.Known {
+				return slices.DeleteFunc([]question.Known{k}, func(k question.Known) bool { return k.Name != name })
+			}
 		case "recent":
 			c.Recent = append(c.Recent, k)
 		case "alias":
@@ -104,6 +108,9 @@ func TestWhatElseAReadingSays(t *testing.T) {
 		want           string
 	}{
 		{"", "what changed in koa from 1 to 2?", change, "1..2"},
+		{"", "what changed in koa since 2.1?", change, "2.1..latest"},
+		{"current=npm:koa", "what's new since v2?", change, "2..latest"},
+		{"", "how do cookies work in koa since 2.1?", change, ".."},
 		{"", "koa 2.1 vs 2.14 context", change, "2.1..2.14"},
 		{"", "upgrading to koa 3 from 2", change, "2..3"},
 		{"", "I upgraded from koa 1 to 2, how do I set a header?", change, ".."},

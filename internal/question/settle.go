@@ -34,6 +34,9 @@ func (r *reader) wishOf(m *mention, mentions []*mention) wish {
 func (r *reader) settle(m *mention, mentions []*mention) Reading {
 	wished := r.wishOf(m, mentions)
 	reading := Reading{Question: r.question, Topic: r.topic(m, wished), Version: wished.version, URL: m.url, Sure: true}
+	if r.asksWhatChangedSince(wished) {
+		wished.from, wished.version, reading.Version = wished.version, "latest", "latest"
+	}
 	if wished.from != "" && r.words.contains(change.has) {
 		reading.From, reading.To = wished.from, wished.version
 	}
@@ -54,6 +57,13 @@ func (r *reader) settle(m *mention, mentions []*mention) Reading {
 	}
 	reading.Others = r.others(m, mentions)
 	return reading
+}
+
+// asksWhatChangedSince reports whether the wish is where a comparison starts: "what changed since 8.1?"
+func (r *reader) asksWhatChangedSince(w wish) bool {
+	s := r.words
+	return w.version != "" && w.from == "" && s.before(w.first) == "since" && oneOf(s[0].lower, "what", "what's") &&
+		s.contains(func(word string) bool { return oneOf(word, "changed", "changes", "new") })
 }
 
 // identify returns what m may still be once all evidence is in: usually one package.
