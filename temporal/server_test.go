@@ -117,11 +117,11 @@ func TestIntegrationARunOutlivesItsWorker(t *testing.T) {
 // awaitHeartbeat returns once the server holds progress that contains text.
 func awaitHeartbeat(ctx context.Context, t *testing.T, run Run, text string) {
 	for {
-		described, err := run.Client.DescribeWorkflowExecution(ctx, run.ID, "")
+		described, err := run.Client.DescribeWorkflow(ctx, run.ID, "")
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, pending := range described.GetPendingActivities() {
+		for _, pending := range described.RawResponse.GetPendingActivities() {
 			for _, payload := range pending.GetHeartbeatDetails().GetPayloads() {
 				if strings.Contains(string(payload.GetData()), text) {
 					return
