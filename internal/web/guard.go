@@ -33,6 +33,19 @@ func guardedDial(allowHosts []string) func(ctx context.Context, network, address
 	}
 }
 
+// Lookup resolves a host, as [net.Resolver.LookupNetIP] does.
+type Lookup func(ctx context.Context, network, host string) ([]netip.Addr, error)
+
+// IsPublic reports whether a page's host is known to have public addresses only.
+func IsPublic(ctx context.Context, page string, lookup Lookup) bool {
+	u, err := ParseURL(page)
+	if err != nil {
+		return false
+	}
+	addrs, err := lookup(ctx, "ip", u.Hostname())
+	return err == nil && len(addrs) > 0 && !slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return !isPublic(addr) })
+}
+
 // IsAllowed reports whether host is one of the user's own, whatever the port.
 func IsAllowed(host string, allowHosts []string) bool {
 	return slices.ContainsFunc(allowHosts, func(allowed string) bool { return hostOf(allowed) == hostOf(host) })

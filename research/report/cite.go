@@ -47,7 +47,7 @@ func (w writing) resolve(verdict *Verdict) parts {
 		if w.Digest {
 			c.Body = c.fillIn(body)
 		} else {
-			c.Body = c.rewrite(strings.TrimSpace(text.Inert(strings.ReplaceAll(body, "\r\n", "\n"))))
+			c.Body = c.rewrite(strings.TrimSpace(text.Inert(strings.ReplaceAll(body, "\r\n", "\n"))), "")
 		}
 		return c.Section
 	}
@@ -80,10 +80,18 @@ func (c *citer) fillIn(body string) string {
 }
 
 // rewrite resolves a model's citations, and checks whatever else it says it quotes.
-func (c *citer) rewrite(body string) string {
+// If body is itself inside a quotation, outer is that one's citation.
+func (c *citer) rewrite(body, outer string) string {
 	out, last := "", 0
-	for _, at := range markup().FindAllStringIndex(body, -1) {
-		out = join(join(out, c.prose(body[last:at[0]])), c.mark(body[at[0]:at[1]]))
+	marks := markup().FindAllStringIndex(body, -1)
+	for i, at := range marks {
+		m := body[at[0]:at[1]]
+		if strings.HasPrefix(m, `"`) || strings.HasPrefix(m, "“") {
+			m = c.quotation(m, cmp.Or(citationBeside(body, marks, i), outer))
+		} else {
+			m = c.mark(m)
+		}
+		out = join(join(out, c.prose(body[last:at[0]])), m)
 		last = at[1]
 	}
 	return join(out, c.prose(body[last:]))
@@ -126,21 +134,24 @@ func (c *citer) mark(m string) string {
 		return codeSpan(cmp.Or(strings.Trim(m, "` \t"), "`"))
 	case strings.HasPrefix(m, "http") && !c.wasRead(m):
 		return c.refuse("gives a URL that is in no source", "(URL removed)")
-	case strings.HasPrefix(m, `"`) || strings.HasPrefix(m, "“"):
-		return c.quotation(m)
 	}
 	return m
 }
 
-// quotation takes the marks off words that no source has. The words may hold more markup.
-func (c *citer) quotation(m string) string {
+// quotation takes the marks off words that the cited sources lack, or with no
+// citation, that all do. The words may hold more markup.
+func (c *citer) quotation(m, citation string) string {
 	runes := []rune(m)
 	inner := string(runes[1 : len(runes)-1])
 	words := strings.TrimRight(markupless(inner), " .,;")
-	if len(strings.Fields(words)) >= quotationWords && !c.wasRead(words) {
-		return c.refuse("quotes words that are in no source", c.rewrite(inner))
+	switch inner = c.rewrite(inner, citation); {
+	case len(strings.Fields(words)) < quotationWords:
+	case !c.wasRead(words):
+		return c.refuse("quotes words that are in no source", inner)
+	case citation != "" && !c.writing.anyHolds(c.writing.citedBy(citation), words):
+		return c.refuse("quotes words that are not in the source cited beside them, "+strings.TrimSpace(citation), inner)
 	}
-	return string(runes[0]) + c.rewrite(inner) + string(runes[len(runes)-1])
+	return string(runes[0]) + inner + string(runes[len(runes)-1])
 }
 
 // markupless drops the citations inside a quotation.
@@ -176,11 +187,7 @@ func (c *citer) cite(citation string) string {
 	return strings.Join(marks, "")
 }
 
-func (c *citer) wasRead(quote string) bool {
-	return slices.ContainsFunc(c.writing.Chosen, func(i int) bool {
-		return slices.ContainsFunc(c.writing.Pool[i].Passages, func(p passage) bool { return p.holds(quote) })
-	})
-}
+func (c *citer) wasRead(quote string) bool { return c.writing.anyHolds(c.writing.Chosen, quote) }
 
 func (c *citer) refuse(fault, instead string) string {
 	c.verdict.fail(fmt.Sprintf("“%s” %s.", c.Title, fault), "Cite, quote and link only what the findings hold.")

@@ -21,7 +21,7 @@ func TestNoTextBecomesALinkAnImageOrHTML(t *testing.T) {
 		`"these five words are invented\"<img src=x>`, address + "<img src=x>",
 	} {
 		c := citer{writing: w, verdict: &Verdict{}}
-		all = append(all, c.rewrite(draft))
+		all = append(all, c.rewrite(draft, ""))
 	}
 	for _, markdown := range all {
 		var out strings.Builder

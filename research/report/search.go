@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
 	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,6 +18,9 @@ import (
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
+
+// lookupTime bounds resolving the hosts of all the user's pages.
+const lookupTime = 3 * time.Second
 
 type searching struct {
 	job
@@ -41,8 +46,9 @@ func (m *Machine) search(ctx context.Context, in searching) (none machine.Outcom
 		}
 		leads = append(leads, m.recall(ctx, &j)...)
 	}
+	pages := m.publicPages(ctx, j.Request.URLs, net.DefaultResolver.LookupNetIP)
 	results, failures := inParallel(ctx, j.Request.Bounds.Parallel, "searches", len(in.Queries)*len(services), func(i int) (websearch.Results, error) {
-		query := m.query(in.Queries[i/len(services)], j.Request.URLs)
+		query := m.query(in.Queries[i/len(services)], pages)
 		return web.Try(ctx, j.Request.Bounds.attempts(), func(ctx context.Context) (websearch.Results, error) {
 			return services[i%len(services)].Search(ctx, query)
 		})
@@ -68,18 +74,25 @@ func (m *Machine) search(ctx context.Context, in searching) (none machine.Outcom
 	return found.With(reading{j, leads, in.Queries}), nil
 }
 
-// query tells a service of the user's pages, but not of those on the user's own hosts.
 func (m *Machine) query(text string, pages []string) websearch.Query {
-	query := websearch.Query{Text: text}
+	query := websearch.Query{Text: text, URLs: pages}
 	if !strings.EqualFold(m.options.Language, AnyLanguage) {
 		query.Language = m.options.Language
 	}
-	for _, page := range pages {
-		if !web.IsAllowed(page, m.shared.AllowHosts) && !m.denies(page) {
-			query.URLs = append(query.URLs, page)
-		}
-	}
 	return query
+}
+
+// publicPages returns the user's pages that a service may be told of: none on
+// the user's own hosts, on a private address, or on a host that does not resolve in time.
+func (m *Machine) publicPages(ctx context.Context, pages []string, lookup web.Lookup) []string {
+	if len(m.options.Search) == 0 || m.shared.Offline {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupTime)
+	defer cancel()
+	return slices.DeleteFunc(slices.Clone(pages), func(page string) bool {
+		return web.IsAllowed(page, m.shared.AllowHosts) || m.denies(page) || !web.IsPublic(ctx, page, lookup)
+	})
 }
 
 // shortlist drops the leads that are repeats or may not be read, and picks among the rest.
