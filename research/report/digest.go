@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// A digest quotes so many passages of a library, and of any other source.
-	libraryQuotes, pageQuotes = 4, 2
+	// A digest quotes so many passages of a library beside its settings, and of any other source.
+	libraryQuotes, pageQuotes = 3, 2
 	quoteLines, quoteBytes    = 32, 700
 	maxLearnings              = 6
 	// citationMark stands on both sides of a finding's number. No quoted text can hold it.
@@ -58,6 +58,9 @@ func digest(j job) (draft, []finding) {
 		out.Introduction += "\n- " + d.line(f)
 	}
 	slices.SortStableFunc(rest, func(a, b finding) int { return cmp.Compare(a.Document, b.Document) })
+	if out.Learnings = d.defaults(groups); len(out.Learnings) > 0 { // which speak for the libraries
+		rest = slices.DeleteFunc(rest, func(f finding) bool { return d.Pool[f.Document].Kind == KindLibrary })
+	}
 	for _, f := range rest {
 		out.Learnings = append(out.Learnings, d.line(f))
 	}
@@ -111,7 +114,7 @@ func (d *digester) onTopic(places []finding) []finding {
 			seen[key] = true
 		}
 		isPassing := relevance(p.Heading+" "+p.Text, d.terms)*float64(len(d.terms)) < 0.85 // one word, once
-		return source.Kind == KindLibrary && (isPassing || 2*repeated > len(p.Text))
+		return source.Kind == KindLibrary && p.Setting+p.Explains == "" && (isPassing || 2*repeated > len(p.Text))
 	})
 	if len(kept) < minCitations {
 		return places
@@ -154,20 +157,30 @@ func (d *digester) cite(f finding) string {
 // line quotes a sentence after the name of its source, or else points to the place.
 func (d *digester) line(f finding) string {
 	source := d.Pool[f.Document]
-	name, quote := source.Title, "“"+rendered(f.Quote)+"”"
+	name := source.Title
 	if source.Library != nil {
 		name = source.Library.Label()
-		if f.Claim == isCode {
-			quote = d.caption(f)
-		}
 	}
-	return "**" + plain(name) + "**: " + quote + d.cite(f)
+	if subject := d.passageOf(f).subject(f.Quote); subject != "" && source.Library != nil && f.Claim != isCode {
+		return "**" + plain(name) + "**, on " + codeSpan(subject) + ": " + d.said(f)
+	}
+	return "**" + plain(name) + "**: " + d.said(f)
+}
+
+func (d *digester) said(f finding) string {
+	if f.Claim == isCode && d.Pool[f.Document].Library != nil {
+		return d.caption(f) + d.cite(f)
+	}
+	return "“" + rendered(f.Quote) + "”" + d.cite(f)
 }
 
 // caption says what a library's passage is, and where.
 func (d *digester) caption(f finding) string {
 	source, p := d.Pool[f.Document], d.passageOf(f)
 	where := codeSpan(strings.TrimPrefix(source.Title, source.Lane+"/")) + ", " + p.place(f.Quote)
+	if p.Setting != "" {
+		return "Setting" + p.owner() + " (" + where + ")"
+	}
 	if p.Heading == "" {
 		return where
 	}
@@ -177,7 +190,10 @@ func (d *digester) caption(f finding) string {
 func (d *digester) body(g group) string {
 	var blocks []string
 	shown, onlyDocs := map[string]int{}, true
-	for _, f := range g.places {
+	isSetting := func(f finding) bool { return d.passageOf(f).Setting+d.passageOf(f).Explains != "" }
+	others := slices.DeleteFunc(slices.Clone(g.places), isSetting)
+	settings := slices.DeleteFunc(slices.Clone(g.places), func(f finding) bool { return !isSetting(f) })
+	for _, f := range append(settings, others...) {
 		source, p := d.Pool[f.Document], d.passageOf(f)
 		onlyDocs = onlyDocs && source.Kind == KindLibrary && isProse(source.Title)
 		if source.Kind != KindLibrary {
@@ -189,9 +205,11 @@ func (d *digester) body(g group) string {
 			blocks = append(blocks, "**"+plain(heading)+"**"+d.cite(f), blockQuote(p.fenced(f.Quote)))
 			continue
 		}
-		f.Quote = d.window(text.Lines(p.Text), "\n", quoteLines, func(s string) int { return 1 + len(s)/100 })
+		f.Quote = d.window(p.ownLines(), "\n", quoteLines, func(s string) int { return 1 + len(s)/100 })
 		if shown[source.Lane] < libraryQuotes && p.holds(f.Quote) {
-			shown[source.Lane]++
+			if !isSetting(f) {
+				shown[source.Lane]++
+			}
 			caption := d.caption(f)
 			if source.Lane != g.title { // it shares the section
 				caption = "**" + plain(source.Lane) + "**: " + caption

@@ -56,6 +56,10 @@ type passage struct {
 	Text string `json:"text"`
 	// Heading is the one above it in a page, or says what it is in a library.
 	Heading string `json:"heading,omitempty"`
+	// Setting is the part of it that gives an option its value. Heading then names the block around it.
+	Setting string `json:"setting,omitempty"`
+	// Explains names the setting that it documents.
+	Explains string `json:"explains,omitempty"`
 	// InCode says that it starts inside a page's code block.
 	InCode bool `json:"inCode,omitempty"`
 	// Line is its first, and Rank its place among its library's, in a library's file.

@@ -3,10 +3,12 @@ package report
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/tree"
 	"github.com/searchdocs/searchdocs/research"
 )
 
@@ -33,6 +35,10 @@ func (m *Machine) readLibrary(ctx context.Context, r Request, library research.R
 		return h, leftOut("nothing in " + label + " bears on “" + question + "”")
 	}
 	h.limits = append(h.limits, caveats(result)...)
+	settings, err := m.readSettings(ctx, library, result)
+	if h.documents = settings; err != nil {
+		h.limits = append(h.limits, label+": its defaults were not looked for: "+sentence(err.Error()))
+	}
 	for rank, e := range result.Evidence {
 		what, _, _ := strings.Cut(e.Relevance, ": matches ") // less why the search ranked it
 		h.documents = append(h.documents, document{
@@ -41,6 +47,50 @@ func (m *Machine) readLibrary(ctx context.Context, r Request, library research.R
 		})
 	}
 	return h, nil
+}
+
+// readSettings makes sources of the settings in the copy that gave result.
+func (m *Machine) readSettings(ctx context.Context, library research.Request, result research.Result) (documents []document, _ error) {
+	terms := topicTerms(library.Query)
+	if library.Query == overview || len(terms) == 0 {
+		return nil, nil
+	}
+	source, err := m.library.Fetch(ctx, library)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	if got, want := source.Metadata, result.Metadata; got.Label() != want.Label() || got.Commit != want.Commit {
+		return nil, leftOut("it changed while it was read")
+	}
+	files, err := tree.Open(source.Dir, source.Working)
+	if err != nil {
+		return nil, err
+	}
+	defer files.Close()
+	settings, err := findSettings(ctx, files, terms)
+	for rank, s := range settings {
+		s.Rank, s.doc.Rank = rank, rank
+		passages := []passage{s.passage}
+		if s.doc.holds(s.doc.Text) {
+			passages = append(passages, s.doc)
+		}
+		e := searchdocs.Evidence{File: s.file, URL: permalinkBeside(result.Evidence, s.file)}
+		documents = append(documents, document{Source: sourceOf(e, result.Metadata), Lane: result.Metadata.Label(), Relevance: 1, Passages: passages})
+	}
+	return documents, err
+}
+
+// permalinkBeside returns the address of a file of the first source, if its evidence has one.
+func permalinkBeside(evidence []searchdocs.Evidence, file string) string {
+	escaped := func(file string) string { return (&url.URL{Path: file}).EscapedPath() }
+	for _, e := range evidence {
+		address, _, _ := strings.Cut(e.URL, "#")
+		if root, found := strings.CutSuffix(address, "/"+escaped(e.File)); found && e.Source == 0 {
+			return root + "/" + escaped(file)
+		}
+	}
+	return ""
 }
 
 func sourceOf(e searchdocs.Evidence, library searchdocs.Metadata) Source {

@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -330,5 +331,41 @@ func TestNoRedirectOrRequestLeadsToAGroundingLink(t *testing.T) {
 	_, err := r.Run(t.Context(), report.Request{Topic: topic, URLs: []string{r.web.URL + link}})
 	if !searchdocs.HasCode(err, searchdocs.CodeNoResults) || r.web.Count(link) > 0 {
 		t.Errorf("%v, after %d requests", err, r.web.Count(link))
+	}
+}
+
+func TestGeminiIsNotToldOfAPrivatePage(t *testing.T) {
+	var prompt string
+	r := newRig(t, setup{search: func(string) websearch.Searcher {
+		return websearch.Gemini{Generate: func(_ context.Context, _, asked string) (json.RawMessage, error) {
+			prompt = asked
+			return json.RawMessage("{}"), nil
+		}}
+	}})
+	r.run(t, report.Request{URLs: []string{r.web.URL + "/docs/allowed", strings.Replace(r.web.URL, "127.0.0.1", "localhost", 1) + "/docs/private"}})
+	says(t, prompt, topic, "!/docs/")
+}
+
+func TestADigestComparesLibrariesByTheirDefaults(t *testing.T) {
+	var libraries []research.Request
+	for _, files := range []researchtest.Files{
+		{
+			"retry.js":      "const retryKeys = {\n  retry: true,\n};\nconst defaultRetryOptions = {\n  jitter: false,\n  limit: 2,\n};\nfunction retry() {\n  let retries = 0;\n}\n",
+			"retry.test.js": "const DEFAULT_RETRIES = 99;\n",
+		},
+		{"client.py": "class Client:\n    def __init__(\n        self,\n        max_retries: int = 5,\n        verify: bool = True,\n    ):\n" +
+			"        \"\"\"\n        :param max_retries: How many retries a failed call gets.\n        \"\"\"\n        send(\n            retries=7,\n        )\n\ndef send(tries=1, retry_limit=4, retry_pause=2 + 1):\n    pass\n"},
+		{"README.md": "# Cog\n\n## Retry\n\nWrite your own loop to retry a failed call.\n"},
+	} {
+		libraries = append(libraries, research.Request{Dir: testkit.Folder(t, files)})
+	}
+	r := newRig(t, setup{web: testkit.WebOptions{Hits: finds()}})
+	got := r.run(t, report.Request{Topic: "compare retry handling", Libraries: libraries})
+	learned := got.Sections[len(got.Sections)-2]
+	says(t, learned.Body, "sets `limit: 2`, `jitter: false` in `defaultRetryOptions` [", "sets `max_retries: int = 5` in `Client` [",
+		"found no default in its code. The closest passage: “Write your own loop", "!retry: true", "!= 0", "!99", "!retries=7", "!verify", "`retry_limit=4` in `send` [")
+	says(t, got.Sections[2].Body, "on `max_retries`: “How many retries a failed call gets.”")
+	if strings.Count(learned.Body, "\n") != 2 || len(learned.Quotes) != 5 {
+		t.Errorf("%+v", learned)
 	}
 }

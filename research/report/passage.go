@@ -105,6 +105,14 @@ func (p passage) holds(quote string) bool {
 		(strings.Contains(collapse(p.Text), quote) || strings.Contains(collapse(commentMark().ReplaceAllString(p.Text, "")), quote))
 }
 
+// owner says in which block a setting stands, if in any.
+func (p passage) owner() string {
+	if p.Heading == "" {
+		return ""
+	}
+	return " in " + codeSpan(p.Heading)
+}
+
 // fenced returns text from the start of the passage as Markdown that stands by itself.
 func (p passage) fenced(text string) string {
 	if p.InCode {

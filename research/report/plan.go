@@ -12,7 +12,11 @@ import (
 	"github.com/searchdocs/searchdocs/research"
 )
 
-const maxQueryBytes = 400
+const (
+	maxQueryBytes = 400
+	// overview is what a library is asked when the topic is only its name.
+	overview = "overview, features and usage"
+)
 
 type gatherTask struct {
 	Topic   string `json:"topic"`
@@ -83,7 +87,7 @@ func aspectOf(rest string, r Request) string {
 	if aspect := dangling().ReplaceAllString(strings.Join(kept, " "), ""); len(termsOf(aspect)) > 0 {
 		return aspect
 	}
-	return "overview, features and usage"
+	return overview
 }
 
 // names reports whether word is one of the libraries that the request lists, or nothing at all.

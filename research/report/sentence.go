@@ -18,6 +18,8 @@ const (
 	isCode = "code"
 	// telling is the score from which a sentence is more than filler.
 	telling = 0.1
+	// explaining is the weight of what a library says of one of its settings.
+	explaining = 3
 )
 
 // sentences returns those of the places that best sum the topic up, one from
@@ -28,13 +30,15 @@ func (d *digester) sentences(places []finding) []finding {
 	for _, f := range places {
 		source, p := d.Pool[f.Document], d.passageOf(f)
 		candidates, weight := sentencesOf(p.fenced(p.Text), source.Kind == KindLibrary && !isProse(source.Title)), 1.0
-		if len(candidates) == 0 {
+		if _, entry, found := strings.Cut(p.Text, p.Explains); p.Explains != "" && found {
+			candidates, weight = []string{strings.TrimLeft(entry, "*:- \n")}, explaining
+		} else if len(candidates) == 0 {
 			candidates, weight, f.Claim = text.Lines(p.Text), telling/2, isCode
 		}
 		for i, candidate := range candidates {
 			f.Quote = collapse(candidate)
 			if len(f.Quote) <= quoteBytes && p.holds(f.Quote) && !slices.ContainsFunc(all, func(have finding) bool { return have.Quote == f.Quote }) {
-				score := weight * (relevance(f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank) + 0.25*float64(i))
+				score := weight * (relevance(p.Explains+" "+f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank) + 0.25*float64(i))
 				if isAside(p.Text, candidate) {
 					score /= 3
 				}
@@ -51,6 +55,36 @@ func (d *digester) sentences(places []finding) []finding {
 		}
 	}
 	return append(best, filler[:min(len(filler), max(0, minCitations-len(best)))]...)
+}
+
+// subject names what a sentence in a library's code speaks of, where that is plain.
+func (p passage) subject(sentence string) string {
+	if name := p.Explains + identifier().FindString(p.Setting); name != "" {
+		return name
+	}
+	lines := text.Lines(p.Text)
+	for at, line := range lines { // a docstring is its block's
+		if strings.Contains(line, `"""`) && strings.Contains(collapse(strings.Join(lines[at:min(at+2, len(lines))], " ")), sentence[:minQuoteBytes]) {
+			return blockOf(lines, at).name
+		}
+	}
+	if parts := strings.Split(p.Heading, "`"); len(parts) == 3 && strings.HasPrefix(strings.TrimSpace(p.Text), "/**") && strings.Count(p.Text, "/**") == 1 && !strings.Contains(parts[1], " ") {
+		return parts[1]
+	}
+	return ""
+}
+
+// ownLines drops the functions that come before the one that the heading names.
+func (p passage) ownLines() []string {
+	lines := text.Lines(p.Text)
+	_, name, _ := strings.Cut(p.Heading, "`")
+	name, _, _ = strings.Cut(name, "`")
+	name = name[strings.LastIndexByte(name, '.')+1:]
+	at := slices.IndexFunc(lines, func(line string) bool { return function().MatchString(line) && strings.Contains(line, " "+name+"(") })
+	if name == "" || at < 0 || !slices.ContainsFunc(lines[:at], func(line string) bool { return function().MatchString(line) && strings.Contains(line, "(") }) {
+		return lines
+	}
+	return lines[at:]
 }
 
 // independence is low for a sentence that leans on the one before it, and high for one that states a default.

@@ -9,3 +9,10 @@ func TestADocCommentOutranksAnAside(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestAPassageOfTwoFunctionsNamesEachRightly(t *testing.T) {
+	p := passage{Heading: "Method `Cog.stop`", Text: "def turn():\n    \"\"\"Turn the cog by one tooth.\"\"\"\n\ndef stop():\n    pass"}
+	if subject, lines := p.subject("Turn the cog by one tooth."), p.ownLines(); subject != "turn" || lines[0] != "def stop():" {
+		t.Errorf("%q, %q", subject, lines)
+	}
+}
