@@ -57,8 +57,9 @@ const (
 	PageBytes = 32 << 20
 	// PageElements bounds the elements of an HTML page.
 	PageElements = 200_000
-	// PDFPages bounds the pages of a PDF, and PDFPageBytes the unpacked content of one, of a font's map or of an object stream.
-	PDFPages     = 2000
+	// PDFPages bounds the pages of a PDF.
+	PDFPages = 2000
+	// PDFPageBytes bounds the unpacked content of one page, font map or object stream.
 	PDFPageBytes = 4 << 20
 	// PDFObjects bounds the objects that a PDF may declare.
 	PDFObjects = 2_000_000
