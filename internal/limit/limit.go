@@ -67,8 +67,9 @@ const (
 	Redirects = 10
 	// ReportInputs bounds the URLs, files and libraries given to a report, and the sources that it takes.
 	ReportInputs = 50
-	// ReportDepth bounds a report's rounds of searching, and ReportBreadth the queries of one.
-	ReportDepth   = 5
+	// ReportDepth bounds a report's rounds of searching.
+	ReportDepth = 5
+	// ReportBreadth bounds the queries of one round.
 	ReportBreadth = 10
 )
 
