@@ -107,7 +107,7 @@ func (w *Workspace) use(parent context.Context, s *slot, files Files, use func(c
 			s.stop()
 			return searchdocs.AsError(parent.Err(), searchdocs.TypeAST)
 		}
-		if s.session == nil || s.session.alive() && ctx.Err() == nil {
+		if s.session == nil || s.session.survived(err) && ctx.Err() == nil {
 			return err
 		}
 		s.failures, s.failed, s.cause = s.failures+1, time.Now(), s.session.obituary(err)

@@ -176,6 +176,12 @@ func (s *Session) watchMemory(bound int64) {
 	}
 }
 
+// survived reports whether the server outlived a call that failed with err. A
+// closing connection fails its calls before it announces the disconnect.
+func (s *Session) survived(err error) bool {
+	return !errors.Is(err, jsonrpc2.ErrClosed) && s.alive()
+}
+
 func (s *Session) alive() bool {
 	select {
 	case <-s.conn.DisconnectNotify():
