@@ -12,6 +12,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/repourl"
 )
 
@@ -87,7 +88,7 @@ func (f *Finder) fetch(ctx context.Context, pin Pin, progress func(int64)) (*Sou
 		return f.fetchInstalled(ctx, pin)
 	}
 	if pin.Dir == "" {
-		return nil, invalid("the pin names no source").WithHint("Make one with Resolve or Local.")
+		return nil, invalid.Input("the pin names no source").WithHint("Make one with Resolve or Local.")
 	}
 	dir, err := absolute(pin.Dir)
 	if err != nil {
@@ -107,7 +108,7 @@ func unavailable(failure *searchdocs.Error) error {
 // of a build are kept, so that a second ask repeats them.
 func (f *Finder) snapshot(ctx context.Context, pin Pin, key string, build func(context.Context, string) ([]string, error)) (*Source, error) {
 	if f.config.Cache == nil {
-		return nil, invalid("there is no cache to fetch %s into", pin.Metadata.Label()).WithHint("Set Config.Cache.")
+		return nil, invalid.Input("there is no cache to fetch %s into", pin.Metadata.Label()).WithHint("Set Config.Cache.")
 	}
 	var warnings []string
 	snapshot, err := f.config.Cache.Snapshot(ctx, key, pin.Metadata, func(ctx context.Context, dir string) (err error) {

@@ -118,7 +118,3 @@ func offline(about string) *searchdocs.Error {
 	return searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeOffline, "%s is not on this machine, which is offline", about).
 		WithHint("Run it once without --offline. `search-docs deps --fetch` caches all of a project's dependencies.")
 }
-
-func invalid(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
-}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
 func (s *locator) askProject() error {
@@ -21,7 +22,7 @@ func (s *locator) askProject() error {
 	if len(found) == 0 {
 		found = s.modulesCalled()
 		if len(found) > 1 {
-			return invalid("%s may be the project's %s or %s", s.Package, found[0].Name, found[1].Name).WithHint("Give the module's whole path.")
+			return invalid.Input("%s may be the project's %s or %s", s.Package, found[0].Name, found[1].Name).WithHint("Give the module's whole path.")
 		}
 	}
 	if len(found) == 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/repourl"
 )
@@ -21,20 +22,20 @@ func (f *Finder) checked(want Want) (Want, error) {
 		if *field = strings.TrimSpace(*field); len(*field) > maxNameBytes {
 			return want, limit.Exceeded(searchdocs.TypeInput, "a name or version", maxNameBytes, "bytes", "Give just the package's name and version.")
 		} else if strings.ContainsFunc(*field, unicode.IsControl) {
-			return want, invalid("%q holds a control character", *field).WithHint("Give just the package's name and version.")
+			return want, invalid.Input("%q holds a control character", *field).WithHint("Give just the package's name and version.")
 		}
 	}
 	want.URL = strings.TrimSpace(want.URL)
 	modes := []searchdocs.SourceMode{"", searchdocs.SourceAuto, searchdocs.SourceInstalled, searchdocs.SourceGit, searchdocs.SourceRegistry}
 	switch {
 	case want.Package == "" && want.URL == "":
-		return want, invalid("no package is named").WithHint("Name a package, or a repository with --url.")
+		return want, invalid.Input("no package is named").WithHint("Name a package, or a repository with --url.")
 	case want.Ecosystem != "" && !slices.Contains(searchdocs.Ecosystems(), want.Ecosystem):
-		return want, invalid("%q is not an ecosystem", want.Ecosystem).WithHint("Use one of %v.", searchdocs.Ecosystems())
+		return want, invalid.Input("%q is not an ecosystem", want.Ecosystem).WithHint("Use one of %v.", searchdocs.Ecosystems())
 	case !slices.Contains(modes, want.Source):
-		return want, invalid("%q is not a source", want.Source).WithHint("Use one of %v.", modes[1:])
+		return want, invalid.Input("%q is not a source", want.Source).WithHint("Use one of %v.", modes[1:])
 	case !want.mayUse(searchdocs.SourceGit) && want.namesGit():
-		return want, invalid("a URL, a ref or a path means git, but the source is %s", want.Source).WithHint("Leave out --source, or --url, --ref and --path.")
+		return want, invalid.Input("a URL, a ref or a path means git, but the source is %s", want.Source).WithHint("Leave out --source, or --url, --ref and --path.")
 	}
 	var err error
 	if want.SearchPaths, err = tidyFolders(want.SearchPaths); err != nil || want.URL == "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/apidiff"
 	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -36,7 +37,7 @@ type Diff struct {
 // names outright. Its Query, if any, narrows the findings to the names in it.
 func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish string) (Diff, error) {
 	if strings.TrimSpace(oldWish) == "" || strings.TrimSpace(newWish) == "" {
-		return Diff{}, invalid("a diff needs two versions").WithHint("Give the old and the new, such as 4 and latest.")
+		return Diff{}, invalid.Input("a diff needs two versions").WithHint("Give the old and the new, such as 4 and latest.")
 	}
 	var sides [2]*codebase.Codebase
 	var warnings [2][]string

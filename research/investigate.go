@@ -13,6 +13,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/agent"
 	"github.com/searchdocs/searchdocs/internal/cite"
 	"github.com/searchdocs/searchdocs/internal/codetool"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -139,17 +140,17 @@ func (m *Machine) addSourceTool(w *work) tools.Tool {
 		types := "@types/" + strings.Replace(strings.TrimPrefix(own, "@"), "/", "__", 1)
 		switch {
 		case w.Asked != nil:
-			return status{}, invalid("%s is being fetched", w.Asked).WithHint("Ask for one source a turn.")
+			return status{}, invalid.Input("%s is being fetched", w.Asked).WithHint("Ask for one source a turn.")
 		case need.Folder != "":
 			need = Need{Folder: need.Folder}
 		case need.Package == own && need.Version != "":
 		case need.Package == types || m.finder.Dependency(w.shelf.fetched[0], need.Package).Version != "":
 			need.Version = ""
 		default:
-			return status{}, invalid("%s does not depend on %q", own, need.Package).WithHint("Name one of the dependencies in its manifest.")
+			return status{}, invalid.Input("%s does not depend on %q", own, need.Package).WithHint("Name one of the dependencies in its manifest.")
 		}
 		if err := w.refusal(ctx, need); err != nil {
-			return status{}, invalid("%w", err).WithHint("Answer from the sources that you have.")
+			return status{}, invalid.Input("%w", err).WithHint("Answer from the sources that you have.")
 		}
 		w.Asked = &need
 		return status{"It is being fetched. The next message gives its source number."}, nil

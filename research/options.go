@@ -12,6 +12,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
 	"github.com/searchdocs/searchdocs/tools"
@@ -98,7 +99,7 @@ func (b Budget) or(fallback Budget) Budget {
 
 func (b Budget) check() error {
 	if b.Time < 0 || b.Steps < 0 || b.Tokens < 0 || b.AnswerTokens < 0 {
-		return invalid("a budget is negative").WithHint("Give a positive budget, or zero for the default.")
+		return invalid.Input("a budget is negative").WithHint("Give a positive budget, or zero for the default.")
 	}
 	return nil
 }
@@ -144,7 +145,7 @@ func (o Options) withDefaults() (Options, error) {
 	if o.CacheDir = cmp.Or(o.CacheDir, os.Getenv("SEARCH_DOCS_CACHE_DIR")); o.CacheDir == "" {
 		caches, err := os.UserCacheDir()
 		if err != nil {
-			return o, invalid("there is no cache folder: %w", err).WithHint("Set SEARCH_DOCS_CACHE_DIR.")
+			return o, invalid.Input("there is no cache folder: %w", err).WithHint("Set SEARCH_DOCS_CACHE_DIR.")
 		}
 		o.CacheDir = filepath.Join(caches, appName)
 	}
@@ -159,13 +160,9 @@ func absolute(dirs ...*string) error {
 		}
 		abs, err := filepath.Abs(*dir)
 		if err != nil {
-			return invalid("the folder %s cannot be found: %w", *dir, err).WithHint("Give its absolute path.")
+			return invalid.Input("the folder %s cannot be found: %w", *dir, err).WithHint("Give its absolute path.")
 		}
 		*dir = abs
 	}
 	return nil
-}
-
-func invalid(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
 )
@@ -52,7 +53,7 @@ func (m *Machine) Load(ctx context.Context, runID string, onEvent func(Event)) (
 		return nil, searchdocs.AsError(err, searchdocs.TypeSession)
 	}
 	if stored.Machine != machineName {
-		return nil, invalid("run %s is a %s, not a question", runID, stored.Machine).WithHint("Resume it with the machine that started it.")
+		return nil, invalid.Input("run %s is a %s, not a question", runID, stored.Machine).WithHint("Resume it with the machine that started it.")
 	}
 	var at machine.Checkpoint
 	var j job
@@ -104,7 +105,7 @@ func (r *Run) Result() (Result, error) {
 func (m *Machine) newJob(request Request) (job, error) {
 	request, err := request.complete(m.options)
 	if err == nil && request.Query == "" {
-		err = invalid("the question is empty").WithHint(`Ask something, such as "how do I retry a request in axios?".`)
+		err = invalid.Input("the question is empty").WithHint(`Ask something, such as "how do I retry a request in axios?".`)
 	}
 	return job{Request: request}, err
 }

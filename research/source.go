@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/cite"
 	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/codetool"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
 // Source is a fetched source, as the Research and Synthesize steps see it.
@@ -115,7 +116,7 @@ func (s shelf) checker() *cite.Checker {
 func (m *Machine) opener(s shelf) codetool.Opener {
 	return func(ctx context.Context, selector codetool.Selector) (*codebase.Codebase, error) {
 		if selector.Source < 0 || selector.Source >= len(s.fetched) {
-			return nil, invalid("there is no source %d", selector.Source).WithHint("Sources are numbered from 0 to %d.", len(s.fetched)-1)
+			return nil, invalid.Input("there is no source %d", selector.Source).WithHint("Sources are numbered from 0 to %d.", len(s.fetched)-1)
 		}
 		code, err := m.pool.Open(ctx, specOf(s.fetched[selector.Source]))
 		if err == nil || len(s.named) == 0 {

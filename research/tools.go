@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/codetool"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -71,7 +72,7 @@ func (m *Machine) openSelected(ctx context.Context, selector codetool.Selector) 
 	request := Request{}.forTool(ctx).naming(selector.Package, selector.Version, selector.Ecosystem)
 	if !request.namesSource() {
 		if request.Dir = m.options.ProjectDir; request.Dir == "" || request.Version != "" {
-			return nil, invalid("no package is named").WithHint("Give the argument package.")
+			return nil, invalid.Input("no package is named").WithHint("Give the argument package.")
 		}
 	}
 	got, err := m.Fetch(ctx, request)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -62,7 +62,7 @@ func (t Tool) check(args json.RawMessage) error {
 	schema := t.input()
 	var given map[string]json.RawMessage
 	if err := json.Unmarshal(args, &given); err != nil {
-		return invalid("the arguments of %s are not a JSON object: %s", t.name, text.Clip(string(args), 80)).WithHint("%s", usage(schema))
+		return invalid.Input("the arguments of %s are not a JSON object: %s", t.name, text.Clip(string(args), 80)).WithHint("%s", usage(schema))
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if err := t.checkArgument(schema, name, given[name]); err != nil {
@@ -71,7 +71,7 @@ func (t Tool) check(args json.RawMessage) error {
 	}
 	for _, name := range schema.Required {
 		if given[name] == nil || string(given[name]) == "null" {
-			return invalid("%s needs the argument %q", t.name, name).WithHint("%s", usage(schema))
+			return invalid.Input("%s needs the argument %q", t.name, name).WithHint("%s", usage(schema))
 		}
 	}
 	return nil
@@ -83,14 +83,14 @@ func (t Tool) checkArgument(schema *jsonschema.Schema, name string, raw json.Raw
 		if schema.AdditionalProperties == nil || schema.AdditionalProperties.Not == nil {
 			return nil
 		}
-		return invalid("%s has no argument %q", t.name, text.Clip(name, 80)).WithHint("%s", usage(schema))
+		return invalid.Input("%s has no argument %q", t.name, text.Clip(name, 80)).WithHint("%s", usage(schema))
 	}
 	var value string
 	if property.Enum == nil || json.Unmarshal(raw, &value) == nil && (value == "" || slices.Contains(property.Enum, any(value))) {
 		return nil
 	}
 	allowed, _ := encode(property.Enum) // strings always encode
-	return invalid("%s cannot take %s as %q", t.name, text.Clip(string(raw), 80), name).WithHint("Use one of %s.", allowed)
+	return invalid.Input("%s cannot take %s as %q", t.name, text.Clip(string(raw), 80), name).WithHint("Use one of %s.", allowed)
 }
 
 func usage(schema *jsonschema.Schema) string {
@@ -109,14 +109,10 @@ func usage(schema *jsonschema.Schema) string {
 func wrongType(tool string, err error) error {
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
-		return invalid("bad arguments for %s: %w", tool, err).WithHint("Follow the tool's input schema.")
+		return invalid.Input("bad arguments for %s: %w", tool, err).WithHint("Follow the tool's input schema.")
 	}
 	name := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
 	want := inputSchema(mismatch.Type).Type
-	return invalid("the argument %q of %s must be of type %s, not %s", name, tool, want, mismatch.Value).
+	return invalid.Input("the argument %q of %s must be of type %s, not %s", name, tool, want, mismatch.Value).
 		WithHint("Call again with a JSON %s there.", want)
-}
-
-func invalid(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
 }

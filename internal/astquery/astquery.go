@@ -15,6 +15,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/astquery/indexed"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
@@ -96,7 +97,7 @@ func (e *Engine) answer(ctx context.Context, c *checkers, request Request) (chec
 		}
 		return ask(ctx, match, request)
 	}
-	return check.Answer{}, invalid("%q is not a query type", request.QueryType).WithHint("Use find_functions, find_classes, find_interfaces, " +
+	return check.Answer{}, invalid.Input("%q is not a query type", request.QueryType).WithHint("Use find_functions, find_classes, find_interfaces, " +
 		"find_types, find_exports, get_signature, resolve_type, get_references, get_implementations or get_extensions.")
 }
 
@@ -174,8 +175,4 @@ func (e *Engine) API(ctx context.Context, dir string) (entries []check.Entry, er
 		return err
 	})
 	return entries, err
-}
-
-func invalid(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
 }

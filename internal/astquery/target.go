@@ -9,6 +9,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -22,7 +23,7 @@ func (e *Engine) target(ctx context.Context, c *checkers, request Request) (chec
 		}
 	}
 	if name = plainName(name); name == "" {
-		return check.Match{}, invalid("%s needs a target", request.QueryType).WithHint("Give a name, or Type.member.")
+		return check.Match{}, invalid.Input("%s needs a target", request.QueryType).WithHint("Give a name, or Type.member.")
 	}
 	place, err := e.place(request.File)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/research/report"
 )
 
@@ -29,7 +30,7 @@ func (a *app) graphCommand() *cobra.Command {
 		}
 		draw, known := map[string]func() string{"mermaid": definition.Mermaid, "dot": definition.DOT}[strings.ToLower(*format)]
 		if !known {
-			return usageError("%q is no graph format", *format).WithHint("Use mermaid or dot.")
+			return invalid.Input("%q is no graph format", *format).WithHint("Use mermaid or dot.")
 		}
 		return a.print(struct {
 			Graph string `json:"graph"`

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/internal/text"
@@ -58,7 +59,7 @@ func (a *app) question(ctx context.Context, args []string) (string, error) {
 	raw, err := io.ReadAll(io.LimitReader(interruptible(ctx, a.stdin), 4*limit.QuestionBytes)) // enough to be refused, in any encoding
 	content, isText := text.Decode(raw)
 	if err == nil && !isText {
-		return "", usageError("standard input is not text").WithHint("Give the question as text.")
+		return "", invalid.Input("standard input is not text").WithHint("Give the question as text.")
 	}
 	return string(content), err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/store"
 )
@@ -37,7 +38,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 		for _, sub := range commands {
 			names = append(names, sub.Name())
 		}
-		return usageError("%s needs one of the commands %s", name, strings.Join(names, ", ")).WithHint("See `%s --help`.", cmd.CommandPath())
+		return invalid.Input("%s needs one of the commands %s", name, strings.Join(names, ", ")).WithHint("See `%s --help`.", cmd.CommandPath())
 	}}
 	cmd.AddCommand(commands...)
 	return cmd

@@ -10,6 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/store"
 )
 
@@ -42,7 +43,7 @@ func (a *app) catalogListCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command
 	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
 		from := store.CatalogOrigin(strings.ToLower(*origin))
 		if !slices.Contains([]store.CatalogOrigin{"", store.CatalogUser, store.CatalogLearned, store.CatalogBuiltIn}, from) {
-			return usageError("%q is no origin", *origin).WithHint("Use user, learned or builtin.")
+			return invalid.Input("%q is no origin", *origin).WithHint("Use user, learned or builtin.")
 		}
 		entries, err := c.List(ctx)
 		if err != nil {
@@ -83,7 +84,7 @@ func (a *app) catalogAddCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command 
 		entry.Name, entry.Ecosystem = args[0], *ecosystem
 		if len(args) == 2 {
 			if entry.URL != "" {
-				return usageError("the URL is given twice").WithHint("Drop --url or the second argument.")
+				return invalid.Input("the URL is given twice").WithHint("Drop --url or the second argument.")
 			}
 			entry.URL = args[1]
 		}
@@ -138,7 +139,7 @@ func (a *app) catalogRemoveCommand(ecosystem *searchdocs.Ecosystem) *cobra.Comma
 			return err
 		}
 		if removed == 0 {
-			return usageError("no added or learned entry is called %q", args[0]).
+			return invalid.Input("no added or learned entry is called %q", args[0]).
 				WithHint("A built-in entry cannot be removed, but `%s catalog add` overrides it.", program)
 		}
 		result := struct {

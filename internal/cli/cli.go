@@ -19,6 +19,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/embed"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/websearch"
@@ -57,7 +58,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !a.parsed {
 		a.json = slices.Contains(args, "--json") || cmd.Annotations[alwaysJSON] != ""
-		err = usageError("%v", err).WithHint("See `%s --help`.", cmd.CommandPath())
+		err = invalid.Input("%v", err).WithHint("See `%s --help`.", cmd.CommandPath())
 	}
 	var closing error
 	for _, c := range slices.Backward(a.closers) {

@@ -12,6 +12,7 @@ import (
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/codetool"
 	"github.com/searchdocs/searchdocs/internal/index/watch"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/tree"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
@@ -58,9 +59,9 @@ func chooseFolder(r *research.Request, args []string, watching bool) error {
 	fetched := r.Package != "" || r.URL != ""
 	switch {
 	case len(args) > 0 && (fetched || r.Dir != ""):
-		return usageError("two sources are named").WithHint("Give a FOLDER or flags, not both.")
+		return invalid.Input("two sources are named").WithHint("Give a FOLDER or flags, not both.")
 	case watching && fetched:
-		return usageError("a fetched source never changes").WithHint("Use --watch with a local folder.")
+		return invalid.Input("a fetched source never changes").WithHint("Use --watch with a local folder.")
 	case len(args) > 0:
 		r.Dir = args[0]
 	case !fetched && r.Dir == "":

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/setup"
 )
 
@@ -36,7 +37,7 @@ func (a *app) initCommand() *cobra.Command {
 			return err
 		}
 		if a.settings.configDir == "" {
-			return usageError("there is no config folder").WithHint("Set %s.", variable("config-dir"))
+			return invalid.Input("there is no config folder").WithHint("Set %s.", variable("config-dir"))
 		}
 		if in.Command == "" {
 			in.Command = a.ownCommand()

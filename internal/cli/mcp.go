@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/mcpserver"
 )
@@ -60,7 +61,7 @@ func (a *app) mcpCommand() *cobra.Command {
 
 func checkFolder(dir string) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return usageError("the project folder %s does not exist", dir).WithHint("Give --project a folder that does.")
+		return invalid.Input("the project folder %s does not exist", dir).WithHint("Give --project a folder that does.")
 	}
 	return nil
 }

@@ -24,10 +24,6 @@ const (
 // errReported fails a command that has already printed all there is to say.
 var errReported = errors.New("failed")
 
-func usageError(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
-}
-
 // print writes a command's result: value under --json, and otherwise whatever human writes.
 func (a *app) print(value any, human func()) error {
 	if !a.json {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/codetool"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
@@ -73,7 +74,7 @@ func (a *app) openTool(ctx context.Context, m *research.Machine, name string, r 
 			return others[i], nil
 		}
 		near := text.Nearest(name, toolNames(slices.Concat(m.SourceTools(), others)), 5)
-		return tools.Tool{}, usageError("there is no tool %q", name).WithHint("See `%s tool` for the list.", program).
+		return tools.Tool{}, invalid.Input("there is no tool %q", name).WithHint("See `%s tool` for the list.", program).
 			WithDetails(searchdocs.Details{Available: near})
 	}
 	if r.Package == "" && r.URL == "" && r.Dir == "" {

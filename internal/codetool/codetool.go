@@ -9,6 +9,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -64,7 +65,7 @@ func (c common) limitOr(fallback int) int {
 func (c common) check() error {
 	switch {
 	case c.Limit < 0:
-		return invalid("the limit is %d", c.Limit).WithHint("Give a limit from 1 to %d, or none.", limit.Results)
+		return invalid.Input("the limit is %d", c.Limit).WithHint("Give a limit from 1 to %d, or none.", limit.Results)
 	case c.Limit > limit.Results:
 		return limit.Exceeded(searchdocs.TypeInput, "the argument limit", limit.Results, "results", "Lower it, and narrow the query to see the rest.")
 	}
@@ -121,8 +122,4 @@ func (b *budget) spend(texts ...string) bool {
 		*b -= budget(len(s) + 1)
 	}
 	return *b >= 0
-}
-
-func invalid(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
 }

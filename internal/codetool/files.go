@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/grep"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -50,7 +51,7 @@ func grepSearch(ctx context.Context, c *call, in grepArgs) (grep.Result, error) 
 		around = *in.ContextLines
 	}
 	if around < 0 || around > maxContext {
-		return grep.Result{}, invalid("contextLines is %d", around).WithHint("Give 0 to %d, and use file_read to see more.", maxContext)
+		return grep.Result{}, invalid.Input("contextLines is %d", around).WithHint("Give 0 to %d, and use file_read to see more.", maxContext)
 	}
 	result, err := grep.Search(ctx, c.Tree(), grep.Query{
 		Pattern: in.Pattern, IgnoreCase: in.IgnoreCase, Context: around, Limit: in.limitOr(defaultMatches),
@@ -184,10 +185,10 @@ func (want lineRange) within(total int) (first, last int, err error) {
 	first, last = max(want.StartLine, 1), total
 	switch {
 	case want.StartLine < 0 || want.EndLine < 0 || want.EndLine > 0 && want.EndLine < first:
-		return 0, 0, invalid("lines %d to %d are not a range", want.StartLine, want.EndLine).
+		return 0, 0, invalid.Input("lines %d to %d are not a range", want.StartLine, want.EndLine).
 			WithHint("Lines count from 1, and endLine may not come before startLine.")
 	case first > max(total, 1):
-		return 0, 0, invalid("%s has %d lines, so there is no line %d", want.File, total, first).
+		return 0, 0, invalid.Input("%s has %d lines, so there is no line %d", want.File, total, first).
 			WithHint("Start at line %d or before.", max(total, 1))
 	case want.EndLine > 0:
 		last = min(want.EndLine, total)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/tree"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -83,7 +84,7 @@ type treeResult struct {
 
 func directoryTree(ctx context.Context, c *call, in treeArgs) (treeResult, error) {
 	if in.Depth < 0 {
-		return treeResult{}, invalid("depth is %d", in.Depth).WithHint("Give a depth of 1 or more, or none.")
+		return treeResult{}, invalid.Input("depth is %d", in.Depth).WithHint("Give a depth of 1 or more, or none.")
 	}
 	under, files, err := filesUnder(ctx, c, in.Path, false)
 	if err != nil {
@@ -117,7 +118,7 @@ func filesUnder(ctx context.Context, c *call, folder string, sizes bool) (string
 	}
 	files, err := c.Tree().Walk(ctx, tree.WalkOptions{Under: under, Stat: sizes})
 	if len(files) == 1 && files[0].Path == under {
-		return "", nil, invalid("%s is a file, not a folder", under).WithHint("Use file_read to read it.")
+		return "", nil, invalid.Input("%s is a file, not a folder", under).WithHint("Use file_read to read it.")
 	}
 	return under, files, err
 }

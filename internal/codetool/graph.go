@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/index"
 	"github.com/searchdocs/searchdocs/internal/index/project"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/tools"
@@ -96,7 +97,7 @@ func lookupSymbol(ctx context.Context, c *call, in lookupArgs) (out lookupResult
 		return out, err
 	}
 	if in.Name = strings.TrimSpace(in.Name); in.Name == "" {
-		return out, invalid("the name is empty").WithHint("Give a Name or a Type.member.")
+		return out, invalid.Input("the name is empty").WithHint("Give a Name or a Type.member.")
 	}
 	err = c.Graph(ctx, index.Symbols, func(v *index.View) error {
 		found := slices.DeleteFunc(declarationsOf(v, in.Name), func(s index.Symbol) bool {
@@ -157,7 +158,7 @@ func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(*index.V
 	}
 	name := strings.TrimSpace(cmp.Or(in.ID, in.Name))
 	if name == "" {
-		return invalid("no symbol is named").WithHint("Give name or id.")
+		return invalid.Input("no symbol is named").WithHint("Give name or id.")
 	}
 	return c.Graph(ctx, index.Edges, func(v *index.View) error {
 		found := v.Declarations(name)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/text"
@@ -106,7 +107,7 @@ func (c *call) pack(ctx context.Context, s *search.Searcher, hits []search.Hit, 
 	const least, share = 40, 3
 	out := rankedHits{Results: []rankedHit{}}
 	if tokens < 0 {
-		return out, invalid("the token budget is %d", tokens).WithHint("Give a positive tokenBudget, or none.")
+		return out, invalid.Input("the token budget is %d", tokens).WithHint("Give a positive tokenBudget, or none.")
 	}
 	left := cmp.Or(tokens, max(defaultTokenBudget, limit*defaultTokenBudget/defaultHits))
 	for i, h := range hits {
@@ -240,5 +241,5 @@ func (in findSimilarArgs) sample(s *search.Searcher) (search.Sample, error) {
 	case in.File != "":
 		return s.SampleAt(in.File, in.StartLine, in.EndLine)
 	}
-	return search.Sample{}, invalid("there is nothing to compare with").WithHint("Give a symbol, a file and a line, or code.")
+	return search.Sample{}, invalid.Input("there is nothing to compare with").WithHint("Give a symbol, a file and a line, or code.")
 }

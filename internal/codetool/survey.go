@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/index"
 	"github.com/searchdocs/searchdocs/internal/index/project"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/tools"
@@ -64,7 +65,7 @@ func fileOutline(ctx context.Context, c *call, in outlineArgs) (out outlineResul
 	err = c.Graph(ctx, index.Symbols, func(v *index.View) error {
 		file, ok := v.File(path)
 		if !ok {
-			return invalid("%s is a folder, a link or an ignored file, so it has no outline", path).WithHint("Use list_directory or file_read.")
+			return invalid.Input("%s is a folder, a link or an ignored file, so it has no outline", path).WithHint("Use list_directory or file_read.")
 		}
 		out = outlineOf(v, file)
 		var cutSymbols, cutSections bool

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -34,7 +35,7 @@ func compile(pattern string, ignoreCase bool) (*matcher, error) {
 		return nil, limit.Exceeded(searchdocs.TypeInput, "the pattern", limit.PatternBytes, "bytes", "Search for a shorter part of it.")
 	}
 	if pattern == "" {
-		return nil, badPattern("the pattern is empty").WithHint("Give the text or regular expression to search for.")
+		return nil, invalid.Input("the pattern is empty").WithHint("Give the text or regular expression to search for.")
 	}
 	flags, prefix := syntax.Perl, ""
 	if ignoreCase {
@@ -46,12 +47,12 @@ func compile(pattern string, ignoreCase bool) (*matcher, error) {
 		m.re, err = regexp.Compile(prefix + pattern)
 	}
 	if err != nil {
-		return nil, badPattern("%w", err).WithHint("The syntax is RE2, which has no look-around or back-references. "+
+		return nil, invalid.Input("%w", err).WithHint("The syntax is RE2, which has no look-around or back-references. "+
 			"To search for this text as it is, use %s", text.Clip(regexp.QuoteMeta(pattern), 200))
 	}
 	required := requiredLiterals(parsed)
 	if len(required) > 0 && !slices.ContainsFunc(required, func(l literal) bool { return !strings.Contains(l.text, "\n") }) {
-		return nil, badPattern("the pattern needs a line break, but lines are matched one at a time").
+		return nil, invalid.Input("the pattern needs a line break, but lines are matched one at a time").
 			WithHint("Search for one of the lines, and raise contextLines to see the others.")
 	}
 	m.needles, m.raw = needlesFor(required)
@@ -59,10 +60,6 @@ func compile(pattern string, ignoreCase bool) (*matcher, error) {
 		m.steps = len(program.Inst)
 	}
 	return m, nil
-}
-
-func badPattern(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
 }
 
 func (m *matcher) holdsRaw(chunk []byte) bool {

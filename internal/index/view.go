@@ -156,9 +156,6 @@ func (v *View) File(path string) (File, bool) {
 	return f, f.ID != 0
 }
 
-// FileByID returns the file with that id.
-func (v *View) FileByID(id int64) (File, bool) { return first(v.selectFiles(`WHERE id = ?`, id)) }
-
 // Facts returns the facts of a file without their Refs. They are empty for a
 // file that is plain text, skipped or unknown.
 func (v *View) Facts(path string) *syntax.File { return v.file(path).File }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -54,7 +55,7 @@ func (s *Server) addTools() error {
 			continue
 		}
 		if tool.InputSchema().Type != "object" || tool.OutputSchema().Type != "object" {
-			return invalid("the tool %s does not take and return objects, as MCP requires", tool.Name()).WithHint("Make its types structs.")
+			return invalid.Input("the tool %s does not take and return objects, as MCP requires", tool.Name()).WithHint("Make its types structs.")
 		}
 		if s.mcp.AddTool(describe(tool), s.handler(tool)); isOffered {
 			s.offered = append(s.offered, tool.Name())
@@ -81,7 +82,7 @@ func expand(names []string, catalog []tools.Tool) (wanted []string, _ error) {
 		case slices.Contains(all, name):
 			wanted = append(wanted, name)
 		default:
-			return nil, invalid("there is no tool %q", name).WithHint("Use all, default, or any of %s.", strings.Join(all, ", "))
+			return nil, invalid.Input("there is no tool %q", name).WithHint("Use all, default, or any of %s.", strings.Join(all, ", "))
 		}
 	}
 	return wanted, nil

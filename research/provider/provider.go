@@ -21,6 +21,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
 // Config adjusts a model. The zero value takes the key from the provider's usual variable.
@@ -84,11 +85,11 @@ func New(name string, config Config) (llms.Model, error) {
 		for i, s := range all {
 			names[i] = s.name
 		}
-		return nil, invalid("%q is no model provider", provider).WithHint("Write PROVIDER:NAME with one of %s, or none.", strings.Join(names, ", "))
+		return nil, invalid.Input("%q is no model provider", provider).WithHint("Write PROVIDER:NAME with one of %s, or none.", strings.Join(names, ", "))
 	}
 	s := all[at]
 	if modelName = cmp.Or(modelName, s.model); modelName == "" {
-		return nil, invalid("%s has no default model", s.name).WithHint("Write %s:NAME.", s.name)
+		return nil, invalid.Input("%s has no default model", s.name).WithHint("Write %s:NAME.", s.name)
 	}
 	d := s.dialect(config)
 	config, err := s.complete(config)
@@ -97,7 +98,7 @@ func New(name string, config Config) (llms.Model, error) {
 	}
 	client, err := d.client(modelName, config, newWire(s, config, d))
 	if err != nil {
-		return nil, invalid("%s cannot be set up: %w", name, err)
+		return nil, invalid.Input("%s cannot be set up: %w", name, err)
 	}
 	return &model{client: client, dialect: d, contextTokens: config.ContextTokens}, nil
 }
@@ -137,8 +138,4 @@ func ollamaURL() string {
 		host += ":11434"
 	}
 	return "http://" + host + "/v1"
-}
-
-func invalid(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
 }

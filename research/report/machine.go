@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/store"
@@ -75,7 +76,7 @@ func (m *Machine) Resume(ctx context.Context, runID string, onEvent func(researc
 		return Report{}, searchdocs.AsError(err, searchdocs.TypeSession)
 	}
 	if run.Machine != MachineName {
-		return Report{}, invalid("run %s is not a report", runID).WithHint("Resume it with the machine that started it.")
+		return Report{}, invalid.Input("run %s is not a report", runID).WithHint("Resume it with the machine that started it.")
 	}
 	run.Updated = time.Time{}
 	return m.drive(ctx, run, onEvent)

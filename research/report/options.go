@@ -11,6 +11,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/research"
@@ -70,7 +71,7 @@ func DefaultBounds() Bounds {
 func (b Bounds) check() error {
 	switch {
 	case min(b.Depth, b.Breadth, b.Sources, b.Parallel) < 0 || b.Fetch < 0 || b.Time < 0:
-		return invalid("a bound of the report is negative").WithHint("Give a positive one, or zero for the default.")
+		return invalid.Input("a bound of the report is negative").WithHint("Give a positive one, or zero for the default.")
 	case b.Depth > limit.ReportDepth:
 		return limit.Exceeded(searchdocs.TypeInput, "the depth", limit.ReportDepth, "rounds", "Lower it.")
 	case b.Breadth > limit.ReportBreadth:
@@ -119,7 +120,7 @@ func (r Request) complete(bounds Bounds) (Request, error) {
 	}
 	for i, library := range r.Libraries {
 		if login, _, found := strings.Cut(library.URL, "@"); found && strings.Count(login, ":") > 1 {
-			return r, invalid("a repository's URL holds a password").WithHint("Leave it out, and use a token variable or git's credential helper.")
+			return r, invalid.Input("a repository's URL holds a password").WithHint("Leave it out, and use a token variable or git's credential helper.")
 		}
 		paths = append(paths, &r.Libraries[i].Dir, &r.Libraries[i].ProjectDir)
 	}
@@ -134,13 +135,13 @@ func (r Request) complete(bounds Bounds) (Request, error) {
 func (r Request) check() error {
 	switch {
 	case r.Topic == "":
-		return invalid("the topic is empty").WithHint(`Give one, such as "compare retry handling in axios, got and ky".`)
+		return invalid.Input("the topic is empty").WithHint(`Give one, such as "compare retry handling in axios, got and ky".`)
 	case len(r.Topic) > limit.QuestionBytes:
 		return limit.Exceeded(searchdocs.TypeInput, "the topic", limit.QuestionBytes, "bytes", "Give long text as a file.")
 	case len(r.URLs)+len(r.Files)+len(r.Libraries) > limit.ReportInputs:
 		return limit.Exceeded(searchdocs.TypeInput, "the list of URLs, files and libraries", limit.ReportInputs, "entries", "Split the topic.")
 	case r.Untrusted && len(r.Files) > 0:
-		return invalid("an untrusted request may read no file").WithHint("Give public URLs or libraries.")
+		return invalid.Input("an untrusted request may read no file").WithHint("Give public URLs or libraries.")
 	}
 	for _, address := range r.URLs {
 		if _, err := web.ParseURL(address); err != nil {
@@ -148,8 +149,4 @@ func (r Request) check() error {
 		}
 	}
 	return nil
-}
-
-func invalid(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, format, args...)
 }
