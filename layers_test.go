@@ -13,7 +13,7 @@ const module = "github.com/searchdocs/searchdocs"
 // package shares the row of its nearest listed parent.
 var layers = []string{
 	".",
-	"internal/text internal/invalid internal/limit internal/span",
+	"internal/text internal/disk internal/distinct internal/invalid internal/limit internal/span",
 	"machine tools internal/jsonc internal/tree internal/proc internal/testkit internal/cite internal/terminal internal/repourl",
 	"internal/ecosystem internal/gitwire internal/syntax internal/grep internal/lsp internal/web internal/agent embed",
 	"store internal/importmap internal/gitpin",

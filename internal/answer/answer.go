@@ -12,6 +12,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -82,8 +83,8 @@ func Merge(all []Findings, opts Options) Findings {
 		if i == 0 {
 			merged.Notes = slices.Clone(f.Notes)
 		}
-		merged.Foreign = appendNew(merged.Foreign, f.Foreign...)
-		merged.Warnings = appendNew(merged.Warnings, f.Warnings...)
+		merged.Foreign = distinct.Append(merged.Foreign, f.Foreign...)
+		merged.Warnings = distinct.Append(merged.Warnings, f.Warnings...)
 		longest = max(longest, len(f.Evidence))
 	}
 	if len(all) > 1 && slices.ContainsFunc(all[1:], func(f Findings) bool { return len(f.Evidence) > 0 }) {
@@ -106,13 +107,4 @@ func Merge(all []Findings, opts Options) Findings {
 		}
 	}
 	return merged
-}
-
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -21,7 +22,7 @@ func (g *gathering) followReexports(places []place) ([]place, error) {
 			return nil, err
 		}
 		if from := packageOf(found.Package, g.source.Ecosystem); ok && from != "" {
-			g.findings.Foreign = appendNew(g.findings.Foreign, Foreign{from, name.Text})
+			g.findings.Foreign = distinct.Append(g.findings.Foreign, Foreign{from, name.Text})
 			g.note("%s is declared in the package %s; %s passes it on.", code(name.Text), code(from), g.label())
 			places = insert(places, 0, place{found.Hit, "re-exports " + code(name.Text)})
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
@@ -160,7 +161,7 @@ func typeNames(s syntax.Symbol) []string {
 	}) {
 		// A qualified name belongs to another package, and a short one is a type parameter.
 		if token = strings.TrimPrefix(token, "..."); len(token) > 2 && unicode.IsUpper(rune(token[0])) && !strings.Contains(token, ".") && token != s.Name {
-			names = appendNew(names, token)
+			names = distinct.Append(names, token)
 		}
 	}
 	return names[:min(most, len(names))]

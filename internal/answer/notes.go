@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -95,7 +96,7 @@ func (g *gathering) missing(name search.Name, places []place) ([]place, error) {
 	}
 	for _, path := range starred {
 		if from := packageOf(path, g.source.Ecosystem); from != "" {
-			g.findings.Foreign = appendNew(g.findings.Foreign, Foreign{from, name.Text})
+			g.findings.Foreign = distinct.Append(g.findings.Foreign, Foreign{from, name.Text})
 			note += fmt.Sprintf(" It may come from %s, all of whose names are passed on.", code(from))
 		}
 	}

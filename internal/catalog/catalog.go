@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/store"
 )
 
@@ -148,11 +149,6 @@ func override(hidden, own Entry) Entry {
 		own = hidden
 		own.Origin = store.CatalogUser
 	}
-	own.Aliases = []string{}
-	for _, alias := range aliases {
-		if !slices.Contains(own.Aliases, alias) {
-			own.Aliases = append(own.Aliases, alias)
-		}
-	}
+	own.Aliases = distinct.Append([]string{}, aliases...)
 	return own
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/limit"
@@ -64,7 +65,7 @@ func hasDocs(files []string) bool {
 		name := strings.ToLower(path.Base(file))
 		switch path.Ext(name) {
 		case ".md", ".mdx", ".rst", ".adoc":
-			boilerplate := dep.Fits(name, "readme*", "change*", "history*", "news*", "release*", "licen[cs]e*", "copying*", "*notice*",
+			boilerplate := disk.Fits(name, "readme*", "change*", "history*", "news*", "release*", "licen[cs]e*", "copying*", "*notice*",
 				"contribut*", "code?of?conduct*", "security*", "authors*", "maintainers*", "governance*", "agents.md", "claude.md")
 			if !boilerplate && !strings.HasPrefix(file, ".") && !strings.Contains(file, "testdata/") {
 				pages++

@@ -21,6 +21,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/ecosystem/npm"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/nuget"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/pypi"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -60,7 +61,7 @@ func rulesOf(ecosystem searchdocs.Ecosystem) (dep.Rules, error) {
 		}
 		known = append(known, string(rules.Ecosystem))
 	}
-	return dep.Rules{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "unknown ecosystem %q", ecosystem).
+	return dep.Rules{}, invalid.Input("unknown ecosystem %q", ecosystem).
 		WithHint("Use one of %s.", strings.Join(known, ", "))
 }
 
@@ -70,7 +71,7 @@ func CheckName(ecosystem searchdocs.Ecosystem, name string) error {
 	const longest = 300
 	rules, err := rulesOf(ecosystem)
 	if err == nil && (len(name) > longest || !rules.ValidName(name)) {
-		return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%q is not a package name in %s", text.Clip(name, longest), ecosystem).
+		return invalid.Input("%q is not a package name in %s", text.Clip(name, longest), ecosystem).
 			WithHint("Names there look like %s.", rules.Example)
 	}
 	return err
@@ -116,7 +117,7 @@ func ManifestOf(file string) (searchdocs.Ecosystem, bool) {
 func ParseManifest(file string, read func(path string) ([]byte, error)) (Manifest, error) {
 	ecosystem, ok := ManifestOf(file)
 	if !ok {
-		return Manifest{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s is not a manifest", file).
+		return Manifest{}, invalid.Input("%s is not a manifest", file).
 			WithHint("Name a file such as package.json or go.mod.")
 	}
 	rules, _ := rulesOf(ecosystem)
@@ -128,7 +129,7 @@ func ParseManifest(file string, read func(path string) ([]byte, error)) (Manifes
 		return dep.Decode(raw)
 	})
 	if err != nil {
-		return Manifest{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s cannot be read: %w", file, err).
+		return Manifest{}, invalid.Input("%s cannot be read: %w", file, err).
 			WithHint("Repair the file.")
 	}
 	manifest.Ecosystem = ecosystem

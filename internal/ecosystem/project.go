@@ -10,6 +10,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
 )
@@ -39,7 +40,7 @@ func OpenProject(dir string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	for at := range dep.Upwards(start) {
+	for at := range disk.Upwards(start) {
 		if present := rulesIn(at); len(present) > 0 {
 			return readProject(at, present), nil
 		}
@@ -65,7 +66,7 @@ func rulesIn(dir string) []dep.Rules {
 	entries, _ := os.ReadDir(dir)
 	return slices.DeleteFunc(table(), func(rules dep.Rules) bool {
 		patterns := slices.Concat(rules.Manifests, rules.Markers)
-		return !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && dep.Fits(e.Name(), patterns...) })
+		return !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && disk.Fits(e.Name(), patterns...) })
 	})
 }
 

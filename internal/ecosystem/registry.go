@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
 // Registry reaches registries through the user's package managers. The zero
@@ -102,7 +104,7 @@ func (r Registry) Describe(ctx context.Context, release Release) (Release, error
 		if rules.Describe != nil {
 			return rules.Describe(ctx, c, release)
 		}
-		return rules.Download(ctx, c, release, dep.Join(c.Scratch, "unpacked"))
+		return rules.Download(ctx, c, release, disk.Join(c.Scratch, "unpacked"))
 	})
 }
 
@@ -126,7 +128,7 @@ func (r Registry) complete(known Release, step func(dep.Rules, *dep.Client, Rele
 	return with(r, known.Ecosystem, known.Name, func(rules dep.Rules, c *dep.Client) (Release, error) {
 		scheme := version.For(known.Ecosystem)
 		if !scheme.Valid(known.Version) {
-			return Release{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%q is not a version of %s", known.Version, known.Name).
+			return Release{}, invalid.Input("%q is not a version of %s", known.Version, known.Name).
 				WithHint("Give an exact version, such as 1.2.3.")
 		}
 		known.Version = scheme.Spell(known.Version)

@@ -14,7 +14,9 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/gitwire"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/jsonc"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/repourl"
@@ -31,15 +33,14 @@ func Read(dir string) (Map, error) { return read(dir, false) }
 // Browsers and Deno have a file of the same name for modules, so what is not
 // about repositories is passed over.
 func ReadProject(dir string) (Map, error) {
-	at, err := filepath.Abs(dir)
-	for dir != "" && err == nil {
-		if m, err := read(at, true); err != nil || m.File != "" {
+	start, err := filepath.Abs(dir)
+	if dir == "" || err != nil {
+		return Map{}, err
+	}
+	for at := range disk.Upwards(start) {
+		if m, err := read(at, true); err != nil || m.File != "" || disk.Exists(filepath.Join(at, ".git")) {
 			return m, err
 		}
-		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil || filepath.Dir(at) == at {
-			break
-		}
-		at = filepath.Dir(at)
 	}
 	return Map{}, nil
 }
@@ -54,11 +55,11 @@ func read(dir string, inProject bool) (Map, error) {
 	}
 	raw, err := os.ReadFile(file)
 	if err != nil {
-		return Map{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%w", err).WithHint("Make the import map readable, or remove it.")
+		return Map{}, invalid.Input("%w", err).WithHint("Make the import map readable, or remove it.")
 	}
 	m, err := parse(raw, inProject)
 	if err != nil {
-		return Map{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s: %w", file, err).
+		return Map{}, invalid.Input("%s: %w", file, err).
 			WithHint(`Correct the import map. The simplest is {"aliases": {"NAME": "https://host/owner/repository"}}.`)
 	}
 	m.File = file

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/proc"
 )
 
@@ -52,7 +53,7 @@ func (l *launch) rustLibrary(ctx context.Context) (string, error) {
 		}
 		library = filepath.Join(strings.TrimSpace(string(out.Stdout)), "lib", "rustlib", "src", "rust", "library")
 	}
-	if !exists(filepath.Join(library, "core")) {
+	if !disk.Exists(filepath.Join(library, "core")) {
 		return "", missing("the source of Rust's standard library is not installed").WithHint("Run `rustup component add rust-src`, or set RUST_SRC_PATH.")
 	}
 	return library, nil

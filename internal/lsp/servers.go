@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/proc"
 )
 
@@ -94,7 +95,7 @@ func configureGo(_ context.Context, l *launch) error {
 		"GOTOOLCHAIN=local", "GOPROXY=off", "GONOPROXY=none", "GOSUMDB=off", "GOVCS=*:off",
 		"CGO_ENABLED=0", "GOPACKAGESDRIVER=off", "GOFLAGS=-buildvcs=false", "GOWORK=off",
 	}
-	if work := filepath.Join(l.root, "go.work"); exists(work) {
+	if work := filepath.Join(l.root, "go.work"); disk.Exists(work) {
 		l.env = append(l.env, "GOWORK="+work)
 	}
 	return nil
@@ -196,11 +197,6 @@ func (s server) wanted(all Files) Files {
 		return !isManifest && s.languageID(file) == "" || strings.Contains("/"+strings.ToLower(file), "/node_modules/")
 	})
 	return files
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
 }
 
 func quote(name string) string { return strconv.Quote(filepath.ToSlash(name)) }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // All reads a topic that may be about several libraries, or none. It returns
@@ -35,7 +37,7 @@ func All(ctx context.Context, topic string, known Context) (found []Mention, res
 			kept.WriteString(w.gap + r.question[w.start:w.end])
 		}
 	}
-	return found, strings.Join(strings.Fields(kept.String()), " "), ctx.Err()
+	return found, text.Collapse(kept.String()), ctx.Err()
 }
 
 // withListed keeps the credible mentions, and the names that stand in a list

@@ -1,12 +1,11 @@
 package question
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // mention is a run of words that could name a package.
@@ -44,10 +43,8 @@ func (m *mention) end() int { return max(m.last, m.wish.last) }
 const longestName = 4
 
 var (
-	gluedPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(.*[a-z])(?:[-/:]v?|v)?(\d{1,2}(?:\.[\dx]+)*)$`)
-	})
-	namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9._-]*[a-z0-9]$`) })
+	gluedPattern = text.Pattern(`^(.*[a-z])(?:[-/:]v?|v)?(\d{1,2}(?:\.[\dx]+)*)$`)
+	namePattern  = text.Pattern(`^[a-z][a-z0-9._-]*[a-z0-9]$`)
 )
 
 // mentions finds and weighs everything that could name a package.

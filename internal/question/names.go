@@ -1,18 +1,17 @@
 package question
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/store"
 )
 
 // majorSuffix matches what a Go module's path says of its major version.
-var majorSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[/.]v(\d+)$`) })
+var majorSuffix = text.Pattern(`[/.]v(\d+)$`)
 
 // packages lists what the user already works with, the nearest first.
 func (c Context) packages() []Known {

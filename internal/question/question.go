@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/store"
 )
@@ -157,7 +158,7 @@ func newReader(ctx context.Context, query string, known Context) (*reader, error
 			"Shorten it; of a stack trace, keep the first lines.")
 	}
 	if query = strings.TrimSpace(query); query == "" {
-		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "the question is empty").
+		return nil, invalid.Input("the question is empty").
 			WithHint(`Ask something like "How do refinements work in zod 3?"`)
 	}
 	r := &reader{Context: known, question: query, words: scan(query), own: known.byName()}

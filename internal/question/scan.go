@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // word is a run of the characters that names and versions are made of. The rest,
@@ -32,10 +33,8 @@ var (
 	})
 	// pastePattern matches from the sign of pasted output to the end of its line,
 	// or to where the user's own question begins.
-	pastePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(?:\w*(?:Error|Exception|Warning)(?: \[\w+\])?:|\b(?:error|ERROR|panic|fatal|warning)(?:\[\w+\]| \w*\d+)?:` +
-			`|\bnpm (?:ERR!|error|WARN|warn)|^Traceback|^\s+(?:at |File "|/)|^go: ).*?(?:$|[.?"'] +(?:[Hh]ow|[Ww]hy|[Ww]hat|I|I'm)\b)`)
-	})
+	pastePattern = text.Pattern(`(?m)(?:\w*(?:Error|Exception|Warning)(?: \[\w+\])?:|\b(?:error|ERROR|panic|fatal|warning)(?:\[\w+\]| \w*\d+)?:` +
+		`|\bnpm (?:ERR!|error|WARN|warn)|^Traceback|^\s+(?:at |File "|/)|^go: ).*?(?:$|[.?"'] +(?:[Hh]ow|[Ww]hy|[Ww]hat|I|I'm)\b)`)
 )
 
 func scan(question string) sentence {

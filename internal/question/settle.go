@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/store"
 )
 
@@ -140,5 +141,5 @@ func (r *reader) topic(m *mention, wished wish) string {
 	if words == 0 {
 		return r.question
 	}
-	return strings.TrimLeft(strings.Join(strings.Fields(kept.String()), " "), ":,;- ")
+	return strings.TrimLeft(text.Collapse(kept.String()), ":,;- ")
 }

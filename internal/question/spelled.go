@@ -1,26 +1,19 @@
 package question
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 var (
-	scopedPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@[\w.-]+/[\w.-]+`) })
-	mavenPattern  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([a-z][\w.-]*:[A-Za-z][\w.-]*)(?::(?:jar:)?(\d[\w.+-]*))?$`)
-	})
-	modulePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[a-z0-9-]+\.)+(?:com|org|net|io|in|dev|co|sh|ht|land|tech|tools|cc|me|xyz|cloud)/[\w.~/-]+$`)
-	})
+	scopedPattern = text.Pattern(`^@[\w.-]+/[\w.-]+`)
+	mavenPattern  = text.Pattern(`^([a-z][\w.-]*:[A-Za-z][\w.-]*)(?::(?:jar:)?(\d[\w.+-]*))?$`)
+	modulePattern = text.Pattern(`^(?:[a-z0-9-]+\.)+(?:com|org|net|io|in|dev|co|sh|ht|land|tech|tools|cc|me|xyz|cloud)/[\w.~/-]+$`)
 	// installedPattern finds the package in a path of a stack trace.
-	installedPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`.*(node_modules|site-packages)/((?:@[\w.-]+/)?\w[\w.-]*)/`)
-	})
+	installedPattern = text.Pattern(`.*(node_modules|site-packages)/((?:@[\w.-]+/)?\w[\w.-]*)/`)
 )
 
 func isForge(host string) bool {

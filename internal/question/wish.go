@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // wish is a version that a question asks for, and the words that say so.
@@ -22,8 +24,8 @@ var (
 		const stage = `(?:alpha|beta|rc|pre|preview|dev|post|next|canary|snapshot|final|release|ga|jre|android|incompatible)`
 		return regexp.MustCompile(`^(?:v\.?)?(?:\d+\.\d+\.\d+[-+][\w.+-]+|\d+(?:\.(?:\d+|x|\*)){0,3}(?:[-.]?` + stage + `[\w.-]*)?|\d+(?:\.\d+)+[-.]?[abm]\d+)$`)
 	})
-	operatorPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[<>=!~]=|[<>^~])\s*$`) })
-	commitPattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{7,40}$`) })
+	operatorPattern = text.Pattern(`(?:[<>=!~]=|[<>^~])\s*$`)
+	commitPattern   = text.Pattern(`^[0-9a-f]{7,40}$`)
 )
 
 func numberWord(word string) (string, bool) {

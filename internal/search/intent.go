@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // Intent is the kind of answer that a query wants.
@@ -82,7 +84,7 @@ func withoutFrames(query string) string {
 	inPython := false // whose frames go on with the indented line of source
 	for line := range strings.Lines(query) {
 		frame := strings.TrimSpace(line)
-		inPython = strings.HasPrefix(frame, `File "`) || inPython && indentOf(line) > 0
+		inPython = strings.HasPrefix(frame, `File "`) || inPython && text.Indent(line) > 0
 		isFrame := inPython || strings.HasPrefix(frame, "at ") && strings.ContainsAny(frame, ":(") ||
 			strings.HasPrefix(frame, "Traceback (") || strings.HasPrefix(frame, "goroutine ") && strings.HasSuffix(frame, "]:") ||
 			strings.Contains(frame, ".go:") && strings.Contains(frame, " +0x")

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // A span is the lines from start up to but not including end, counted from 0.
@@ -20,8 +21,6 @@ func isFence(line string) bool {
 	line = strings.TrimLeft(line, " \t*/!")
 	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") && !strings.HasPrefix(line, "~~~~")
 }
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 func (s span) trimmed(lines []string) span {
 	for s.start < s.end && isBlank(lines[s.start]) {
@@ -59,7 +58,7 @@ func bestBreak(lines []string, prose []bool, rest span, fenced bool) (at int, in
 		if i < rest.start+shortest {
 			continue
 		}
-		worth := -max(i-rest.start-pieceLines, pieceLines+rest.start-i) - indentOf(lines[i])
+		worth := -max(i-rest.start-pieceLines, pieceLines+rest.start-i) - text.Indent(lines[i])
 		switch {
 		case fenced, isFence(lines[i]):
 			worth -= 40
@@ -81,9 +80,9 @@ func entries(lines []string, start, end int) []span {
 	from, depth := start, -1
 	for i := start; i < end; i++ {
 		item := strings.TrimLeft(lines[i], " \t")
-		if len(item) > 1 && strings.IndexByte("-*+", item[0]) >= 0 && item[1] == ' ' && (depth < 0 || indentOf(lines[i]) <= depth) {
+		if len(item) > 1 && strings.IndexByte("-*+", item[0]) >= 0 && item[1] == ' ' && (depth < 0 || text.Indent(lines[i]) <= depth) {
 			spans = append(spans, pieces(lines, nil, from, i)...)
-			from, depth = i, indentOf(lines[i])
+			from, depth = i, text.Indent(lines[i])
 		}
 	}
 	return append(spans, pieces(lines, nil, from, end)...)

@@ -6,9 +6,9 @@ package text
 
 import (
 	"bytes"
-	"fmt"
+	"regexp"
 	"strings"
-	"unicode"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -90,40 +90,14 @@ func Clip(s string, n int) string {
 	return s[:n] + "…"
 }
 
-// Inert replaces the characters that a terminal would obey, or that reorder
-// text on screen, with U+FFFD. Tabs and line feeds stay.
-func Inert(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return r
-		case r == '\r':
-			return -1
-		case acts(r):
-			return utf8.RuneError
-		}
-		return r
-	}, s)
-}
+// Collapse trims s, and turns each run of white space in it into one space.
+func Collapse(s string) string { return strings.Join(strings.Fields(s), " ") }
 
-func acts(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+// Indent counts the spaces and tabs that start a line.
+func Indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
-// InertJSON escapes those of the same characters that JSON lets stand, which
-// changes no value. The result may share memory with encoded.
-func InertJSON(encoded []byte) []byte {
-	const del = 0x7F // JSON itself escapes the controls below it
-	var out []byte
-	copied := 0
-	for i, b := range encoded {
-		if b < del || !utf8.RuneStart(b) {
-			continue
-		}
-		if r, size := utf8.DecodeRune(encoded[i:]); acts(r) {
-			out, copied = fmt.Appendf(append(out, encoded[copied:i]...), `\u%04x`, r), i+size
-		}
-	}
-	if out == nil {
-		return encoded
-	}
-	return append(out, encoded[copied:]...)
+// Pattern returns a regular expression that is compiled on first use, so that
+// declaring one costs nothing at start-up.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

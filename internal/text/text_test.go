@@ -56,3 +56,9 @@ func TestNearest(t *testing.T) {
 		t.Errorf("got %q, want one", got)
 	}
 }
+
+func TestOneLine(t *testing.T) {
+	if got := text.OneLine(" a\rb\n\tc\x1b[2J "); got != "a b c\ufffd[2J" {
+		t.Errorf("got %q", got)
+	}
+}

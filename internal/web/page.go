@@ -73,7 +73,7 @@ func parse(ctx context.Context, raw []byte, contentType, name string) (page Page
 	if page.Text = strings.TrimSpace(page.Text); err == nil && page.Text == "" {
 		err = unreadable("it holds no text")
 	}
-	page.Title = strings.Join(strings.Fields(page.Title), " ")
+	page.Title = text.Collapse(page.Title)
 	return page, err
 }
 

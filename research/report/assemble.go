@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -23,7 +24,7 @@ const (
 // assemble adds to the written parts those that state facts about the run, which no model writes.
 func (w writing) assemble(p parts, verdict Verdict) Report {
 	r := Report{
-		RunID: w.RunID, Title: text.Clip(cmp.Or(collapse(w.Draft.Title), collapse(w.Request.Topic)), maxTitleBytes), Digest: w.Digest,
+		RunID: w.RunID, Title: text.Clip(cmp.Or(text.Collapse(w.Draft.Title), text.Collapse(w.Request.Topic)), maxTitleBytes), Digest: w.Digest,
 		Omitted: append([]Omission{}, w.Omitted...), Verdict: verdict, Answers: w.Answers, Usage: w.Usage,
 	}
 	for _, i := range slices.Sorted(slices.Values(w.Chosen)) {
@@ -69,7 +70,7 @@ func (w writing) methodology(r Report) string {
 	}
 	for _, source := range r.Sources {
 		if source.Library != nil {
-			libraries = appendNew(libraries, plain(fmt.Sprintf("%s (%s)", source.Library.Label(), describeLibrary(*source.Library))))
+			libraries = distinct.Append(libraries, plain(fmt.Sprintf("%s (%s)", source.Library.Label(), describeLibrary(*source.Library))))
 		}
 	}
 	if len(libraries) > 0 {
@@ -127,7 +128,7 @@ func (r Report) references(sections []Section) string {
 		for _, section := range sections {
 			for _, q := range section.Quotes {
 				if q.Source == source.ID && !r.Digest {
-					quotes = appendNew(quotes, strings.TrimSuffix(fmt.Sprintf("\n    - “%s” (%s)", plain(q.Text), plain(q.Place)), " ()"))
+					quotes = distinct.Append(quotes, strings.TrimSuffix(fmt.Sprintf("\n    - “%s” (%s)", plain(q.Text), plain(q.Place)), " ()"))
 				}
 			}
 		}

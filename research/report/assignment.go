@@ -1,34 +1,30 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // A setting's comment may have so many lines, and its docstring or its block's start be so many away.
 const commentLines, nearbyLines = 12, 120
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// assignment matches `name = 3`, `name: Type = 3`, `name: 3` and `name: given ?? 3`,
 	// after any keywords. It captures the name, the operator, the value and a comma.
-	assignment = lazily(`^\s*(?:[\w()]+ )*?(\w+)(: [\w.?]+ \?\?|: [^=]+=| *=|:) *` +
+	assignment = text.Pattern(`^\s*(?:[\w()]+ )*?(\w+)(: [\w.?]+ \?\?|: [^=]+=| *=|:) *` +
 		`(-?\d[\w.]*(?: ?\* ?[\w.]+)*|true|false|True|False|[A-Z][A-Z_]{3,}|"[^"]{1,30}"|'[^']{1,30}'|[A-Z][\w:]*\([\w=., ]*\d[\w=., ]*\))(,?);?\s*(?:(?://|#).*)?$`)
 	// inlineParameter is the same for a parameter of a function whose signature is one line.
-	inlineParameter = lazily(`[(,{] *(\w+)((?:: [\w |]+)? *=) *(-?\d[\w.]*|true|false|True|False)()`)
+	inlineParameter = text.Pattern(`[(,{] *(\w+)((?:: [\w |]+)? *=) *(-?\d[\w.]*|true|false|True|False)()`)
 	// opener matches the line that starts a function, a type or a literal, and names it.
-	opener       = lazily(`^(?:func \([^)]*\) |(?:[\w*]+ )*?)(?:this\.#?)?(\w+)\s*(?:[(:={<]|$)`)
-	function     = lazily(`\b(def|function) |^constructor\(`)
-	commentStart = lazily(`^\s*(//|#[ :]|/?\*)`)
-	saysDefault  = lazily(`(?i)default`)
-	saysBound    = lazily(`(?i)max|limit|attempts|total`)
+	opener       = text.Pattern(`^(?:func \([^)]*\) |(?:[\w*]+ )*?)(?:this\.#?)?(\w+)\s*(?:[(:={<]|$)`)
+	function     = text.Pattern(`\b(def|function) |^constructor\(`)
+	commentStart = text.Pattern(`^\s*(//|#[ :]|/?\*)`)
+	saysDefault  = text.Pattern(`(?i)default`)
+	saysBound    = text.Pattern(`(?i)max|limit|attempts|total`)
 	// docEntry matches `:param name: Words`, `name - Words` and the like.
-	docEntry = lazily(`^\s*(?::param (?:\w+ )?|\* \*\*)?(\w+)\**(?::| --?)(?:$| +(?:\W*[A-Za-z]+ [a-z]+ |\W+optional))`)
+	docEntry = text.Pattern(`^\s*(?::param (?:\w+ )?|\* \*\*)?(\w+)\**(?::| --?)(?:$| +(?:\W*[A-Za-z]+ [a-z]+ |\W+optional))`)
 )
 
 // settingAt reads a line as a setting, and scores it for a topic.
@@ -57,10 +53,10 @@ func settingAt(lines []string, i int, terms []string) (s setting, ok bool) {
 	for first > 0 && i-first < commentLines && commentStart().MatchString(lines[first-1]) {
 		first--
 	}
-	if len(collapse(strings.Join(lines[first:i+1], " "))) < minQuoteBytes {
+	if len(text.Collapse(strings.Join(lines[first:i+1], " "))) < minQuoteBytes {
 		first = max(0, first-1)
 	}
-	s = setting{name: name, passage: passage{Text: strings.Join(lines[first:i+1], "\n"), Line: first + 1, Heading: b.name, Setting: collapse(lines[i][m[2]:m[7]])}}
+	s = setting{name: name, passage: passage{Text: strings.Join(lines[first:i+1], "\n"), Line: first + 1, Heading: b.name, Setting: text.Collapse(lines[i][m[2]:m[7]])}}
 	if isParameter {
 		s.doc = docOf(lines, i, name)
 	}
@@ -130,7 +126,7 @@ func docOf(lines []string, i int, name string) passage {
 		}
 		if m := docEntry().FindStringSubmatch(lines[at]); m != nil && m[1] == name {
 			end := at + 1
-			for end < min(len(lines), at+commentLines) && strings.TrimSpace(lines[end]) != "" && indentOf(lines[end]) > indentOf(lines[at]) {
+			for end < min(len(lines), at+commentLines) && strings.TrimSpace(lines[end]) != "" && text.Indent(lines[end]) > text.Indent(lines[at]) {
 				end++
 			}
 			return passage{Text: strings.Join(lines[at:end], "\n"), Line: at + 1, Heading: "Parameter `" + name + "`", Explains: name}
@@ -148,9 +144,9 @@ type block struct {
 // blockOf goes by indentation, which serves every language alike.
 func blockOf(lines []string, i int) (b block) {
 	var names []string
-	for at, within := i-1, indentOf(lines[i]); at >= 0 && within > 0 && len(names) < 2; at-- {
+	for at, within := i-1, text.Indent(lines[i]); at >= 0 && within > 0 && len(names) < 2; at-- {
 		line := strings.TrimSpace(lines[at])
-		if line == "" || indentOf(lines[at]) >= within || commentStart().MatchString(line) {
+		if line == "" || text.Indent(lines[at]) >= within || commentStart().MatchString(line) {
 			continue
 		}
 		m := opener().FindStringSubmatch(line)
@@ -158,15 +154,13 @@ func blockOf(lines []string, i int) (b block) {
 			break
 		}
 		isConstructor := m[1] == "__init__" || m[1] == "constructor"
-		if within == indentOf(lines[i]) && i-at < nearbyLines && strings.HasSuffix(line, "(") {
+		if within == text.Indent(lines[i]) && i-at < nearbyLines && strings.HasSuffix(line, "(") {
 			b.isFunction, b.isConstructor = function().MatchString(line), isConstructor
 		}
-		if within = indentOf(lines[at]); !isConstructor && !slices.Contains(strings.Fields("const var return if else for try"), m[1]) {
+		if within = text.Indent(lines[at]); !isConstructor && !slices.Contains(strings.Fields("const var return if else for try"), m[1]) {
 			names = slices.Insert(names, 0, m[1])
 		}
 	}
 	b.name = strings.Join(names, ".")
 	return b
 }
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 var (
-	citationRun  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[F\d+(?:[,;] *F?\d+)*\]`) })
-	sentenceEnd  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?]["”]?\s+[^\s\p{Ll}]|\n\s*(\n|[-*+] |\d+\. )`) })
-	paragraphEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s*(\n|[-*+] |\d+\. )`) })
+	citationRun  = text.Pattern(`\[F\d+(?:[,;] *F?\d+)*\]`)
+	sentenceEnd  = text.Pattern(`[.!?]["”]?\s+[^\s\p{Ll}]|\n\s*(\n|[-*+] |\d+\. )`)
+	paragraphEnd = text.Pattern(`\n\s*(\n|[-*+] |\d+\. )`)
 )
 
 // citationBeside returns the citation that a reader would take for that of the

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/web"
 )
 
@@ -74,7 +75,7 @@ func choose(rivals []rival, most int) (chosen []int) {
 	take := func(upTo int, fits func(rival) bool) {
 		for _, i := range order {
 			if len(chosen) < upTo && fits(rivals[i]) {
-				chosen = appendNew(chosen, i)
+				chosen = distinct.Append(chosen, i)
 			}
 		}
 	}

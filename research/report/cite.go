@@ -3,13 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -21,19 +20,17 @@ type parts struct {
 
 var (
 	// markup matches what a model's draft may hold that is not plain prose.
-	markup = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.Join([]string{
-			"(?ms:^```.*?^```+$)", "``.+?``", "`[^`\n]+`", // code
-			`(?: ?\[F\d+(?:[,;] *F?\d+)*\])+`,         // a run of citations
-			` ?\\?\[[F^]?\d+†?(?:[,;-] *F?\d+)*\\?\]`, // what looks like one
-			`"[^"\n]*"`, `“[^”\n]*”`, // a quotation
-			`https?://[^\s<>()\[\]\\\x60]*[^\s<>()\[\]\\\x60.,;:]`,
-			`\\.`, // an escape
-		}, "|"))
-	})
-	digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+	markup = text.Pattern(strings.Join([]string{
+		"(?ms:^```.*?^```+$)", "``.+?``", "`[^`\n]+`", // code
+		`(?: ?\[F\d+(?:[,;] *F?\d+)*\])+`,         // a run of citations
+		` ?\\?\[[F^]?\d+†?(?:[,;-] *F?\d+)*\\?\]`, // what looks like one
+		`"[^"\n]*"`, `“[^”\n]*”`, // a quotation
+		`https?://[^\s<>()\[\]\\\x60]*[^\s<>()\[\]\\\x60.,;:]`,
+		`\\.`, // an escape
+	}, "|"))
+	digits = text.Pattern(`\d+`)
 	// forged is what would let a model's prose make a heading, a link, an image, HTML or a citation.
-	forged = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^ {0,3}(?:#|=+ *$|-+ *$|~~~)|[\\[<`\\\\]") })
+	forged = text.Pattern("(?m)^ {0,3}(?:#|=+ *$|-+ *$|~~~)|[\\[<`\\\\]")
 )
 
 // quotationWords is the length from which words in quotation marks are a quote, not a term.
@@ -43,7 +40,7 @@ const quotationWords = 5
 // Whatever rests on nothing that was read is removed, and counts against the draft.
 func (w writing) resolve(verdict *Verdict) parts {
 	section := func(title, body string) Section {
-		c := citer{writing: w, verdict: verdict, Section: Section{Title: collapse(text.Inert(title)), Citations: []int{}, Quotes: []Quote{}}}
+		c := citer{writing: w, verdict: verdict, Section: Section{Title: text.OneLine(title), Citations: []int{}, Quotes: []Quote{}}}
 		if w.Digest {
 			c.Body = c.fillIn(body)
 		} else {
@@ -53,7 +50,7 @@ func (w writing) resolve(verdict *Verdict) parts {
 	}
 	var list []string
 	for _, learning := range w.Draft.Learnings {
-		list = append(list, "- "+collapse(learning))
+		list = append(list, "- "+text.Collapse(learning))
 	}
 	p := parts{abstract: section(abstract, w.Draft.Abstract), introduction: section(introduction, w.Draft.Introduction)}
 	for _, s := range w.Draft.Sections {
@@ -182,7 +179,7 @@ func (c *citer) cite(citation string) string {
 		if quote := (Quote{id, f.Quote, p.place(f.Quote)}); !slices.Contains(c.Quotes, quote) {
 			c.Quotes, c.Citations = append(c.Quotes, quote), append(c.Citations, id)
 		}
-		marks = appendNew(marks, " "+markOf(id, c.writing.Pool[f.Document].Kind))
+		marks = distinct.Append(marks, " "+markOf(id, c.writing.Pool[f.Document].Kind))
 	}
 	return strings.Join(marks, "")
 }

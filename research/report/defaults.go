@@ -3,6 +3,8 @@ package report
 import (
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/distinct"
 )
 
 // defaults returns a line for each library, with its settings or else its best
@@ -15,7 +17,7 @@ func (d *digester) defaults(groups []group) (lines []string) {
 	}
 	for _, f := range places {
 		if source := d.Pool[f.Document]; source.Kind == KindLibrary {
-			lanes = appendNew(lanes, source.Lane)
+			lanes = distinct.Append(lanes, source.Lane)
 		}
 	}
 	if places = slices.DeleteFunc(places, func(f finding) bool { return d.passageOf(f).Setting == "" }); len(places) < minCitations {

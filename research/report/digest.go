@@ -39,7 +39,7 @@ func digest(j job) (draft, []finding) {
 		d.terms = topicTerms(j.Aspect)
 	}
 	groups := d.groups()
-	out := draft{Title: capitalised(text.Clip(collapse(j.Request.Topic), maxTitleBytes))}
+	out := draft{Title: capitalised(text.Clip(text.Collapse(j.Request.Topic), maxTitleBytes))}
 	var titles []string
 	for _, g := range groups {
 		titles = append(titles, g.title)
@@ -107,7 +107,7 @@ func (d *digester) onTopic(places []finding) []finding {
 	kept := slices.DeleteFunc(slices.Clone(places), func(f finding) bool {
 		source, p, repeated := d.Pool[f.Document], d.passageOf(f), 0
 		for line := range strings.Lines(p.Text) {
-			key := source.Lane + collapse(line)
+			key := source.Lane + text.Collapse(line)
 			if seen[key] {
 				repeated += len(line)
 			}

@@ -4,10 +4,8 @@ import (
 	_ "embed"
 	"fmt"
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark"
 
@@ -20,9 +18,7 @@ import (
 var page string
 
 // citationOrCode matches a citation, and the elements in which brackets are not one.
-var citationOrCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)<code.*?</code>|<blockquote>.*?</blockquote>|<a .*?</a>| \[(\d+)†?\]`)
-})
+var citationOrCode = text.Pattern(`(?s)<code.*?</code>|<blockquote>.*?</blockquote>|<a .*?</a>| \[(\d+)†?\]`)
 
 // HTML returns the report as one page that needs no other file and no script.
 func (r Report) HTML() string {
@@ -56,7 +52,7 @@ func (r Report) linkCitations(content string, section Section) string {
 		var quotes []string
 		for _, q := range section.Quotes {
 			if q.Source == id && !r.Digest {
-				quotes = append(quotes, "“"+collapse(q.Text)+"”")
+				quotes = append(quotes, "“"+text.Collapse(q.Text)+"”")
 			} else if q.Source == id {
 				quotes = []string{r.Sources[id-1].Title}
 			}

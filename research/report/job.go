@@ -1,9 +1,8 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
@@ -75,7 +74,7 @@ type finding struct {
 	Claim    string `json:"claim,omitempty"`
 }
 
-func (j *job) omit(what, why string) { j.Omitted = appendNew(j.Omitted, Omission{what, why}) }
+func (j *job) omit(what, why string) { j.Omitted = distinct.Append(j.Omitted, Omission{what, why}) }
 
 // fail notes that what could not be had.
 func (j *job) fail(what string, err error) {
@@ -90,7 +89,7 @@ func (j *job) fail(what string, err error) {
 	j.Transient = j.Transient || failure.Retryable
 }
 
-func (j *job) limit(limitation string) { j.Limits = appendNew(j.Limits, limitation) }
+func (j *job) limit(limitation string) { j.Limits = distinct.Append(j.Limits, limitation) }
 
 // noResults is the end of a run that has nothing to write from.
 func (j *job) noResults() error {
@@ -107,13 +106,4 @@ func (j *job) noResults() error {
 		return failure.AsRetryable()
 	}
 	return failure
-}
-
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

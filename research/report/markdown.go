@@ -2,9 +2,7 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,7 +12,7 @@ import (
 // plain puts text on one line, where nothing in it but a simple code span acts as Markdown.
 func plain(s string) string {
 	escape := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "*", `\*`, "~", `\~`, "`", "\\`", "__", `\_\_`)
-	s = strings.ReplaceAll(collapse(text.Inert(collapse(s))), "``", "`")
+	s = strings.ReplaceAll(text.OneLine(s), "``", "`")
 	pieces := strings.Split(s, "`")
 	if len(pieces)%2 == 0 || strings.Contains(s, "``") {
 		return escape.Replace(s)
@@ -27,18 +25,16 @@ func plain(s string) string {
 
 var (
 	// decoration is a link, an image, emphasis or a Sphinx role, around the text that a reader sees.
-	decoration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?::\\w+:)?(`[^`]*`)|!?\\[([^][]*)\\]\\([^()\\s]*\\)|\\*\\*([^*]+)\\*\\*|__(\\w+:)__|^\\s*#+ ")
-	})
-	listItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\s*([-+] |\d+\. )`) })
-	fence    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\n[ \t]*```+") })
+	decoration = text.Pattern("(?::\\w+:)?(`[^`]*`)|!?\\[([^][]*)\\]\\([^()\\s]*\\)|\\*\\*([^*]+)\\*\\*|__(\\w+:)__|^\\s*#+ ")
+	listItem   = text.Pattern(`\n\s*([-+] |\d+\. )`)
+	fence      = text.Pattern("\n[ \t]*```+")
 )
 
 // rendered is [plain] for Markdown that a source wrote, which it shows as its readers see it.
 func rendered(s string) string { return plain(decoration().ReplaceAllString(s, "$1$2$3$4")) }
 
 func codeSpan(s string) string {
-	s = collapse(text.Inert(collapse(s)))
+	s = text.OneLine(s)
 	marks := "`"
 	for strings.Contains(s, marks) {
 		marks += "`"
@@ -101,7 +97,7 @@ func link(title, address string) string {
 		return plain(title)
 	}
 	escape := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")
-	return "[" + plain(title) + "](" + escape.Replace(collapse(text.Inert(address))) + ")"
+	return "[" + plain(title) + "](" + escape.Replace(text.OneLine(address)) + ")"
 }
 
 // anchor is the fragment that GitHub gives a heading.

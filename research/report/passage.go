@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/kljensen/snowball/english"
 
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/internal/web"
 )
@@ -45,7 +44,7 @@ func termsOf(s string) (terms []string) {
 
 // topicTerms are the distinct terms of a topic, less the words that only frame it.
 func topicTerms(topic string) []string {
-	return appendNew(nil, termsOf(framing().ReplaceAllString(topic, " "))...)
+	return distinct.Append(nil, termsOf(framing().ReplaceAllString(topic, " "))...)
 }
 
 // relevance runs from 0 to 1: mostly the share of the terms that s has, and a little how often.
@@ -93,16 +92,14 @@ func bestPassages(content, topic string) (best []passage, _ float64) {
 }
 
 // commentMark is what starts a line of a comment, a list or a quotation.
-var commentMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(/\*+|\*+/?|//[/!]?|#+|>)([ \t]|$)`) })
-
-func collapse(s string) string { return strings.Join(strings.Fields(s), " ") }
+var commentMark = text.Pattern(`(?m)^[ \t]*(/\*+|\*+/?|//[/!]?|#+|>)([ \t]|$)`)
 
 // holds reports whether quote stands in the passage. Spacing may differ, and a
 // comment may be quoted without the marks that start its lines.
 func (p passage) holds(quote string) bool {
-	quote = collapse(quote)
+	quote = text.Collapse(quote)
 	return len(quote) >= minQuoteBytes &&
-		(strings.Contains(collapse(p.Text), quote) || strings.Contains(collapse(commentMark().ReplaceAllString(p.Text, "")), quote))
+		(strings.Contains(text.Collapse(p.Text), quote) || strings.Contains(text.Collapse(commentMark().ReplaceAllString(p.Text, "")), quote))
 }
 
 // owner says in which block a setting stands, if in any.

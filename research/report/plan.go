@@ -3,10 +3,9 @@ package report
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
@@ -60,20 +59,16 @@ func (j *job) fresh(queries []string) []string {
 	all := append([]string{""}, j.Asked...)
 	asked := len(all)
 	for _, query := range queries {
-		all = appendNew(all, text.Clip(collapse(query), maxQueryBytes))
+		all = distinct.Append(all, text.Clip(text.Collapse(query), maxQueryBytes))
 	}
 	return all[asked:min(len(all), asked+j.Request.Bounds.Breadth)]
 }
 
 var (
 	// framing is the words that ask for a report, rather than say what it is about.
-	framing = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(compar(es?|ed|ing|ison)|contrast|differ(s|ences?)?|handl(es?|ed|ing)|work(s)?|approach(es)?|versus|vs|between|across|(these|those)( \w+)? (libraries|packages)|(a )?report on)\b`)
-	})
+	framing = text.Pattern(`(?i)\b(compar(es?|ed|ing|ison)|contrast|differ(s|ences?)?|handl(es?|ed|ing)|work(s)?|approach(es)?|versus|vs|between|across|(these|those)( \w+)? (libraries|packages)|(a )?report on)\b`)
 	// dangling is what a list of names leaves behind at either end.
-	dangling = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(\W|(and|or|of|in|on|how|do|does)\b)+|([\s,.:;?]|\b(and|or|of|in|on|for|with|by|to))+$`)
-	})
+	dangling = text.Pattern(`(?i)^(\W|(and|or|of|in|on|how|do|does)\b)+|([\s,.:;?]|\b(and|or|of|in|on|for|with|by|to))+$`)
 )
 
 // aspectOf returns what to ask each library: "retry handling", of "compare retry handling in , and".

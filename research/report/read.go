@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/internal/web"
@@ -51,7 +52,7 @@ func (m *Machine) read(ctx context.Context, in reading) (none machine.Outcome[re
 		if failures[i] != nil {
 			j.fail(errands[i].what, failures[i])
 		}
-		j.Usage, j.Limits = j.Usage.Add(h.usage), appendNew(j.Limits, h.limits...)
+		j.Usage, j.Limits = j.Usage.Add(h.usage), distinct.Append(j.Limits, h.limits...)
 		for _, d := range h.documents {
 			j.add(d)
 		}
@@ -121,7 +122,7 @@ func (m *Machine) readPage(ctx context.Context, client *web.Client, bounds Bound
 	if language := m.options.Language; !l.Given && !strings.EqualFold(language, AnyLanguage) && !page.IsIn(language) {
 		return haul{}, leftOut("it is not in the language " + language)
 	}
-	source := Source{URL: page.URL, Title: cmp.Or(page.Title, collapse(l.Title), page.URL), Authority: authority(page.URL), Kind: KindPage}
+	source := Source{URL: page.URL, Title: cmp.Or(page.Title, text.Collapse(l.Title), page.URL), Authority: authority(page.URL), Kind: KindPage}
 	if l.Given {
 		source.Authority = max(source.Authority, givenAuthority)
 	}
@@ -135,7 +136,7 @@ func (m *Machine) readThroughService(ctx context.Context, bounds Bounds, address
 		if reader, ok := service.(websearch.Reader); ok {
 			hit, err := web.Try(ctx, bounds.attempts(), func(ctx context.Context) (websearch.Hit, error) { return reader.Read(ctx, address) })
 			if err == nil && strings.TrimSpace(hit.Text) != "" {
-				return web.Page{URL: address, Title: collapse(hit.Title), Text: hit.Text}, nil
+				return web.Page{URL: address, Title: text.Collapse(hit.Title), Text: hit.Text}, nil
 			}
 		}
 	}

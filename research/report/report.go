@@ -2,6 +2,7 @@ package report
 
 import (
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
@@ -86,5 +87,5 @@ type Verdict struct {
 }
 
 func (v *Verdict) fail(reason, fix string) {
-	v.Passed, v.Reasons, v.Fixes = false, appendNew(v.Reasons, reason), appendNew(v.Fixes, fix)
+	v.Passed, v.Reasons, v.Fixes = false, distinct.Append(v.Reasons, reason), distinct.Append(v.Fixes, fix)
 }

@@ -2,10 +2,8 @@ package report
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/searchdocs/searchdocs/internal/text"
@@ -36,7 +34,7 @@ func (d *digester) sentences(places []finding) []finding {
 			candidates, weight, f.Claim = text.Lines(p.Text), telling/2, isCode
 		}
 		for i, candidate := range candidates {
-			f.Quote = collapse(candidate)
+			f.Quote = text.Collapse(candidate)
 			if len(f.Quote) <= quoteBytes && p.holds(f.Quote) && !slices.ContainsFunc(all, func(have finding) bool { return have.Quote == f.Quote }) {
 				score := weight * (relevance(p.Explains+" "+f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank) + 0.25*float64(i))
 				if isAside(p.Text, candidate) {
@@ -64,7 +62,7 @@ func (p passage) subject(sentence string) string {
 	}
 	lines := text.Lines(p.Text)
 	for at, line := range lines { // a docstring is its block's
-		if strings.Contains(line, `"""`) && strings.Contains(collapse(strings.Join(lines[at:min(at+2, len(lines))], " ")), sentence[:minQuoteBytes]) {
+		if strings.Contains(line, `"""`) && strings.Contains(text.Collapse(strings.Join(lines[at:min(at+2, len(lines))], " ")), sentence[:minQuoteBytes]) {
 			return blockOf(lines, at).name
 		}
 	}
@@ -112,11 +110,9 @@ func isProse(file string) bool {
 }
 
 var (
-	fenced = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?ms)^\\s*```.*?(^\\s*```|\\z)") })
+	fenced = text.Pattern("(?ms)^\\s*```.*?(^\\s*```|\\z)")
 	// sentenceBreak ends a sentence, a paragraph, or what leads up to one in a list or a docstring.
-	sentenceBreak = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)([^\s.]{2}[.!?])\s+|\n\s*\n|^\s*([-+]|\d+\.|:\w[\w ]*:|@\w+)\s|"""|\*/|__Note:__`)
-	})
+	sentenceBreak = text.Pattern(`(?m)([^\s.]{2}[.!?])\s+|\n\s*\n|^\s*([-+]|\d+\.|:\w[\w ]*:|@\w+)\s|"""|\*/|__Note:__`)
 )
 
 // sentencesOf returns the whole sentences of a text, or of the comments in code.

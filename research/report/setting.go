@@ -74,7 +74,7 @@ func findSettings(ctx context.Context, files *tree.Tree, terms []string) ([]sett
 	return bestSettings(all), nil
 }
 
-var identifier = lazily(`\w+`)
+var identifier = text.Pattern(`\w+`)
 
 // bestSettings takes the best under each name, and none far worse than the first.
 func bestSettings(all []setting) (best []setting) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
 )
@@ -41,7 +42,7 @@ func normalize(name string) string { return strings.ReplaceAll(strings.ToLower(n
 // registryDirs returns cargo's folders of one kind ("index", "cache" or "src"),
 // of which it keeps one for each registry.
 func registryDirs(home, kind string) []string {
-	return dep.Match(filepath.Join(home, "registry", kind), "*")
+	return disk.Match(filepath.Join(home, "registry", kind), "*")
 }
 
 // installed looks in vendor, and then among the sources that cargo unpacked.
@@ -50,16 +51,16 @@ func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 	name := strings.ReplaceAll(normalize(d.Package), "-", `[_\-]`)
 	markers := map[string]string{}
 	var parents []string
-	for dir := range dep.Upwards(f.Dir) {
+	for dir := range disk.Upwards(f.Dir) {
 		vendor := filepath.Join(dir, "vendor")
 		parents, markers[vendor] = append(parents, vendor), ".cargo-checksum.json"
 	}
-	for _, src := range registryDirs(dep.Home("CARGO_HOME", ".cargo"), "src") {
+	for _, src := range registryDirs(disk.Home("CARGO_HOME", ".cargo"), "src") {
 		parents, markers[src] = append(parents, src), ".cargo-ok"
 	}
 	for _, parent := range parents {
-		for _, dir := range dep.Match(parent, name, name+"-"+d.Version, name+"-"+d.Version+"+*") {
-			if r := releaseIn(dir); scheme().Equal(r.Version, d.Version) && dep.Exists(filepath.Join(dir, markers[parent])) {
+		for _, dir := range disk.Match(parent, name, name+"-"+d.Version, name+"-"+d.Version+"+*") {
+			if r := releaseIn(dir); scheme().Equal(r.Version, d.Version) && disk.Exists(filepath.Join(dir, markers[parent])) {
 				return dep.Copy{Dir: dir, Release: r}, true
 			}
 		}

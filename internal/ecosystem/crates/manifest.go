@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -108,7 +109,7 @@ func declare(name string, spec dep.Value, dir string) declaration {
 	d := dep.Dependency{Name: name, Package: cmp.Or(spec.Text("package"), name), Range: asRange(cmp.Or(spec.Text(), spec.Text("version")))}
 	d.Version, _ = scheme().Exact(d.Range)
 	if folder := spec.Text("path"); folder != "" {
-		d.Dir = dep.Join(dir, folder)
+		d.Dir = disk.Join(dir, folder)
 	} else if url := spec.Text("git"); url != "" {
 		d.Git = dep.GitAt(url, cmp.Or(spec.Text("rev"), spec.Text("tag"), spec.Text("branch")))
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -44,7 +45,7 @@ func readProject(f *dep.Folder) (own, root cargoFile) {
 func dependencies(f *dep.Folder) []dep.Dependency {
 	own, root := readProject(f)
 	file := filepath.Join(f.Dir, "Cargo.lock")
-	if root.Exists() && (!dep.Exists(file) || !root.excludes(own)) {
+	if root.Exists() && (!disk.Exists(file) || !root.excludes(own)) {
 		file = filepath.Join(root.dir, "Cargo.lock")
 	}
 	lock, _ := dep.Load(f, file, dep.TOML[cargoLock])
@@ -79,7 +80,7 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 // excludes reports whether a workspace leaves a folder below it to itself.
 func (c cargoFile) excludes(inner cargoFile) bool {
 	return slices.ContainsFunc(c.At("workspace", "exclude").Texts(), func(folder string) bool {
-		return !strings.HasPrefix(dep.Rel(dep.Join(c.dir, folder), inner.dir), "..")
+		return !strings.HasPrefix(disk.Rel(disk.Join(c.dir, folder), inner.dir), "..")
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
@@ -63,7 +64,7 @@ func info(ctx context.Context, c *dep.Client, name, exact string) (fetched, erro
 			f.version = words[1]
 		}
 	}
-	if f.locate(cmp.Or(c.Getenv("CARGO_HOME"), dep.Home("", ".cargo"))); f.crate == "" {
+	if f.locate(cmp.Or(c.Getenv("CARGO_HOME"), disk.Home("", ".cargo"))); f.crate == "" {
 		return fetched{}, dep.Failure("cargo", name, "its cache does not hold the crate where it used to", nil)
 	}
 	return f, nil
@@ -75,7 +76,7 @@ func (f *fetched) locate(home string) {
 	for _, cache := range registryDirs(home, "cache") {
 		crate := filepath.Join(cache, f.name+"-"+f.version+".crate")
 		index := filepath.Join(home, "registry", "index", filepath.Base(cache), ".cache", indexPath(f.name))
-		if stat, err := os.Stat(index); err == nil && dep.Exists(crate) && stat.ModTime().After(newest) {
+		if stat, err := os.Stat(index); err == nil && disk.Exists(crate) && stat.ModTime().After(newest) {
 			data, _ := os.ReadFile(index)
 			newest, f.crate, f.index = stat.ModTime(), crate, parseIndex(data)
 		}

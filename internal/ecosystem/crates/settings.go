@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -40,7 +41,7 @@ func registrySettings(f *dep.Folder) string {
 
 func readConfig(f *dep.Folder) config {
 	merged := config{map[string]registry{}, map[string]source{}}
-	for dir := range dep.Upwards(f.Dir) {
+	for dir := range disk.Upwards(f.Dir) {
 		for _, name := range []string{"config", "config.toml"} {
 			c, _ := dep.Load(f, filepath.Join(dir, ".cargo", name), dep.TOML[config])
 			addMissing(merged.Registries, c.Registries)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -175,7 +174,7 @@ func quote(said, phrase string) string {
 	return text.Inert(text.Clip(WithoutPasswords(strings.TrimSpace(line)), longest))
 }
 
+var login = text.Pattern(`://[^/\s]*@`)
+
 // WithoutPasswords drops the user and password from every URL in s.
-func WithoutPasswords(s string) string {
-	return regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(s, "://")
-}
+func WithoutPasswords(s string) string { return login().ReplaceAllString(s, "://") }

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -60,7 +59,7 @@ func Load[T any](f *Folder, file string, parse func([]byte) (T, error)) (T, bool
 	}
 	value, err := parse(data)
 	// An empty yarn.lock is how berry marks a project; any other was cut short.
-	if name := filepath.Base(file); len(data) == 0 && name != "yarn.lock" && Fits(name, "*.lock", "*.lockfile") {
+	if name := filepath.Base(file); len(data) == 0 && name != "yarn.lock" && disk.Fits(name, "*.lock", "*.lockfile") {
 		err = errors.New("it is empty")
 	}
 	if err != nil {
@@ -72,21 +71,12 @@ func Load[T any](f *Folder, file string, parse func([]byte) (T, error)) (T, bool
 
 // Above returns the nearest file of that name in f.Dir or a folder above it.
 func (f *Folder) Above(name string) (string, bool) {
-	for dir := range Upwards(f.Dir) {
-		if file := filepath.Join(dir, name); Exists(file) {
+	for dir := range disk.Upwards(f.Dir) {
+		if file := filepath.Join(dir, name); disk.Exists(file) {
 			return file, true
 		}
 	}
 	return "", false
-}
-
-// Upwards yields dir and each folder above it; for no dir, nothing.
-func Upwards(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for at := dir; at != "" && yield(at) && at != filepath.Dir(at); {
-			at = filepath.Dir(at)
-		}
-	}
 }
 
 // ReadFile returns a regular file's decoded text, within [limit.FileBytes].
@@ -118,60 +108,6 @@ func Decode(raw []byte) ([]byte, error) {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	return data, nil
-}
-
-// Exists reports whether there is a file or folder at name.
-func Exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
-}
-
-// Match returns the entries of dir whose names fit one of the patterns, in any
-// letter case. Unlike a glob, it takes dir literally.
-func Match(dir string, patterns ...string) []string {
-	entries, _ := os.ReadDir(dir)
-	var found []string
-	for _, entry := range entries {
-		if Fits(entry.Name(), patterns...) {
-			found = append(found, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return found
-}
-
-// Fits reports whether name fits one of the patterns, in any letter case.
-func Fits(name string, patterns ...string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		ok, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name))
-		return ok
-	})
-}
-
-// Join resolves a path that a file in dir spells, with either kind of slash.
-func Join(dir, spelled string) string {
-	native := filepath.FromSlash(strings.ReplaceAll(spelled, `\`, "/"))
-	if filepath.IsAbs(native) {
-		return filepath.Clean(native)
-	}
-	return filepath.Join(dir, native)
-}
-
-// Rel returns dir relative to root, with slashes; "." if they are the same.
-func Rel(root, dir string) string {
-	rel, err := filepath.Rel(root, dir)
-	if err != nil {
-		return filepath.ToSlash(dir)
-	}
-	return filepath.ToSlash(rel)
-}
-
-// Home returns the folder that variable names, or else one in the user's home.
-func Home(variable string, fallback ...string) string {
-	if dir := os.Getenv(variable); dir != "" {
-		return dir
-	}
-	home, _ := os.UserHomeDir()
-	return filepath.Join(append([]string{home}, fallback...)...)
 }
 
 // NonEmpty returns the values that say something, trimmed and without repeats.

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -21,7 +22,7 @@ func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 			return c, true
 		}
 	}
-	for dir := range dep.Upwards(f.Dir) {
+	for dir := range disk.Upwards(f.Dir) {
 		if c, ok := vendored(f, filepath.Join(dir, "vendor"), d); ok {
 			return c, true
 		}
@@ -36,7 +37,7 @@ func cached(m module.Version) (dep.Copy, bool) {
 	dir := filepath.Join(cache, escapedPath+"@"+escapedVersion)
 	downloads := filepath.Join(cache, "cache", "download", escapedPath, "@v", escapedVersion)
 	// go marks a folder as partial for as long as it is unpacking it.
-	if pathErr != nil || versionErr != nil || !dep.Exists(dir) || dep.Exists(downloads+".partial") {
+	if pathErr != nil || versionErr != nil || !disk.Exists(dir) || disk.Exists(downloads+".partial") {
 		return dep.Copy{}, false
 	}
 	var quiet dep.Folder
@@ -53,7 +54,7 @@ func moduleCache() string {
 		return dir
 	}
 	first, _, _ := strings.Cut(setting("GOPATH"), string(os.PathListSeparator))
-	return filepath.Join(cmp.Or(first, dep.Home("", "go")), "pkg", "mod")
+	return filepath.Join(cmp.Or(first, disk.Home("", "go")), "pkg", "mod")
 }
 
 // setting reads the environment, and then the file that `go env -w` writes.
@@ -96,7 +97,7 @@ func vendored(f *dep.Folder, vendor string, d dep.Dependency) (dep.Copy, bool) {
 	if slices.ContainsFunc(modules, func(m string) bool { return strings.HasPrefix(m, modulePath+"/") }) {
 		found.Paths = filesIn(found.Dir, modulePath, packages)
 	}
-	return found, len(packages) > 0 && dep.Exists(found.Dir)
+	return found, len(packages) > 0 && disk.Exists(found.Dir)
 }
 
 func filesIn(dir, modulePath string, packages []string) []string {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -39,7 +40,7 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 	own := filepath.Join(f.Dir, "go.mod")
 	var direct, indirect []dep.Dependency
 	for _, m := range b.members {
-		if m.file != own && dep.Exists(own) {
+		if m.file != own && disk.Exists(own) {
 			continue
 		}
 		for _, required := range m.Require {
@@ -59,9 +60,9 @@ func readBuild(f *dep.Folder) *build {
 	if file, work, ok := readWork(f); ok {
 		var used []string
 		for _, use := range work.Use {
-			used = append(used, dep.Join(filepath.Dir(file), use.Path))
+			used = append(used, disk.Join(filepath.Dir(file), use.Path))
 		}
-		if slices.Contains(used, f.Dir) || !dep.Exists(filepath.Join(f.Dir, "go.mod")) {
+		if slices.Contains(used, f.Dir) || !disk.Exists(filepath.Join(f.Dir, "go.mod")) {
 			dirs = used
 			b.addReplacements(work.Replace, file)
 		}
@@ -129,7 +130,7 @@ func (b *build) resolve(required *modfile.Require) dep.Dependency {
 		}
 		d.Version, d.File = r.New.Version, r.file
 		if r.New.Version == "" {
-			d.Dir = dep.Join(filepath.Dir(r.file), r.New.Path)
+			d.Dir = disk.Join(filepath.Dir(r.file), r.New.Path)
 		} else {
 			d.Package = r.New.Path
 		}

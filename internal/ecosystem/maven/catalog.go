@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -18,7 +19,7 @@ type catalogs struct {
 
 func readCatalogs(f *dep.Folder, root string) catalogs {
 	c := catalogs{libraries: map[string][]dep.Dependency{}, versions: map[string]string{}}
-	for _, file := range dep.Match(filepath.Join(root, "gradle"), "*.versions.toml") {
+	for _, file := range disk.Match(filepath.Join(root, "gradle"), "*.versions.toml") {
 		doc, _ := dep.Load(f, file, dep.ParseValue)
 		prefix, _, _ := strings.Cut(filepath.Base(file), ".")
 		accessor := func(alias string) string {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -15,8 +16,8 @@ import (
 // lockfile, if there is one, for what was resolved.
 func gradleDependencies(f *dep.Folder) []dep.Dependency {
 	root := f.Dir
-	for dir := range dep.Upwards(f.Dir) {
-		if len(dep.Match(dir, "settings.gradle", "settings.gradle.kts")) > 0 {
+	for dir := range disk.Upwards(f.Dir) {
+		if len(disk.Match(dir, "settings.gradle", "settings.gradle.kts")) > 0 {
 			root = dir
 			break
 		}
@@ -89,7 +90,7 @@ func settle(f *dep.Folder, declared []dep.Dependency, locked map[string][]dep.De
 func readGradleLocks(f *dep.Folder) map[string][]dep.Dependency {
 	order := []string{"runtimeClasspath", "compileClasspath", "testRuntimeClasspath", "testCompileClasspath"}
 	locked, ranks := map[string][]dep.Dependency{}, map[string]int{}
-	files := append(dep.Match(f.Dir, "gradle.lockfile"), dep.Match(filepath.Join(f.Dir, "gradle", "dependency-locks"), "*.lockfile")...)
+	files := append(disk.Match(f.Dir, "gradle.lockfile"), disk.Match(filepath.Join(f.Dir, "gradle", "dependency-locks"), "*.lockfile")...)
 	for _, file := range files {
 		lines, _ := dep.Load(f, file, lockLines)
 		for _, line := range lines {

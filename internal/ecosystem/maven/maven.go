@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
@@ -45,7 +46,7 @@ func validName(name string) bool {
 }
 
 func dependencies(f *dep.Folder) []dep.Dependency {
-	if dep.Exists(filepath.Join(f.Dir, manifestName)) {
+	if disk.Exists(filepath.Join(f.Dir, manifestName)) {
 		return pomDependencies(f)
 	}
 	return gradleDependencies(f)
@@ -73,7 +74,7 @@ func findLocalRepository(getenv func(string) string) localRepository {
 			return localRepository(dir)
 		}
 	}
-	home := dep.Home("")
+	home := disk.Home("")
 	settings, _ := dep.Load(&dep.Folder{}, filepath.Join(home, ".m2", "settings.xml"), dep.XML[dep.Node])
 	dir, _ := dep.Expand(settings.Text("localRepository"), "${", "}", func(name string) (string, bool) {
 		variable, ok := strings.CutPrefix(name, "env.")
@@ -121,8 +122,8 @@ func installed(_ *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 	repository := findLocalRepository(os.Getenv)
 	jars := []string{repository.file(d.Package, d.Version, "-sources.jar")}
 	group, artifact, _ := strings.Cut(d.Package, ":")
-	gradle := filepath.Join(dep.Home("GRADLE_USER_HOME", ".gradle"), "caches", "modules-2", "files-2.1", group, artifact, d.Version)
-	for _, byHash := range dep.Match(gradle, "*") {
+	gradle := filepath.Join(disk.Home("GRADLE_USER_HOME", ".gradle"), "caches", "modules-2", "files-2.1", group, artifact, d.Version)
+	for _, byHash := range disk.Match(gradle, "*") {
 		jars = append(jars, filepath.Join(byHash, filepath.Base(jars[0])))
 	}
 	for _, jar := range jars {

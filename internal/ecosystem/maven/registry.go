@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
@@ -75,7 +76,7 @@ func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, 
 		return dep.Listing{}, err
 	}
 	listing := dep.Listing{Name: name}
-	for _, file := range dep.Match(findLocalRepository(c.Getenv).dir(name), "maven-metadata-*.xml") {
+	for _, file := range disk.Match(findLocalRepository(c.Getenv).dir(name), "maven-metadata-*.xml") {
 		metadata, _ := dep.Load(&dep.Folder{}, file, dep.XML[dep.Node])
 		for _, v := range metadata.All("versioning", "versions", "version") {
 			listing.Versions = append(listing.Versions, v.Text())
@@ -105,12 +106,12 @@ func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release,
 		return dep.Release{}, false, nil
 	}
 	repository := findLocalRepository(c.Getenv)
-	if !dep.Exists(repository.file(name, exact, ".pom")) {
+	if !disk.Exists(repository.file(name, exact, ".pom")) {
 		if err := get(ctx, c, name, exact+":jar:sources", nil); err != nil {
 			return dep.Release{}, false, err
 		}
 	}
-	return repository.release(name, exact), dep.Exists(repository.file(name, exact, ".pom")), nil
+	return repository.release(name, exact), disk.Exists(repository.file(name, exact, ".pom")), nil
 }
 
 func describe(ctx context.Context, c *dep.Client, r dep.Release) (dep.Release, error) {
@@ -124,14 +125,14 @@ func describe(ctx context.Context, c *dep.Client, r dep.Release) (dep.Release, e
 func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (dep.Release, error) {
 	repository := findLocalRepository(c.Getenv)
 	jar := repository.file(r.Name, r.Version, "-sources.jar")
-	if !dep.Exists(jar) {
+	if !disk.Exists(jar) {
 		if err := get(ctx, c, r.Name, r.Version+":jar:sources", nil); err != nil {
 			return dep.Release{}, err
 		}
 	}
-	if !dep.Exists(jar) && dep.Exists(repository.file(r.Name, r.Version, ".pom")) {
+	if !disk.Exists(jar) && disk.Exists(repository.file(r.Name, r.Version, ".pom")) {
 		return dep.Release{}, dep.NoSource(r, "was published without a source jar")
-	} else if !dep.Exists(jar) {
+	} else if !disk.Exists(jar) {
 		return dep.Release{}, dep.NoVersion(r.Name, r.Version, nil)
 	}
 	// A jar that `mvn install` put here has no checksum.

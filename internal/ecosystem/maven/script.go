@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -114,7 +115,7 @@ func (s script) dependencies(content, file string) []dep.Dependency {
 	for line := range strings.Lines(strings.ReplaceAll(blocks(content), ",\n", ",")) {
 		line = strings.TrimSpace(line)
 		configuration := strings.ToLower(line[:strings.IndexAny(line+" ", " (")])
-		if dep.Fits(configuration, "exclude*", "because", "force", "substitute*", "def", "val") {
+		if disk.Fits(configuration, "exclude*", "because", "force", "substitute*", "def", "val") {
 			continue
 		}
 		if dep.IsWord(configuration, "") {

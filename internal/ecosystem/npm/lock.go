@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -57,19 +58,19 @@ func formats() []format {
 }
 
 func hasLockfile(dir string) bool {
-	return slices.ContainsFunc(formats(), func(f format) bool { return dep.Exists(filepath.Join(dir, f.name)) })
+	return slices.ContainsFunc(formats(), func(f format) bool { return disk.Exists(filepath.Join(dir, f.name)) })
 }
 
 // openLocks reads the lockfile of the manager that the manifest names, or else
 // one of each manager that left one.
 func (p *project) openLocks() []lock {
-	present := slices.DeleteFunc(formats(), func(f format) bool { return !dep.Exists(filepath.Join(p.root.dir, f.name)) })
+	present := slices.DeleteFunc(formats(), func(f format) bool { return !disk.Exists(filepath.Join(p.root.dir, f.name)) })
 	present = slices.CompactFunc(present, func(a, b format) bool { return a.manager == b.manager })
 	manager, _ := splitName(p.root.manifest.PackageManager)
 	if i := slices.IndexFunc(present, func(f format) bool { return f.manager == manager }); i >= 0 {
 		present = present[i : i+1]
 	}
-	if binary := filepath.Join(p.root.dir, "bun.lockb"); len(present) == 0 && dep.Exists(binary) {
+	if binary := filepath.Join(p.root.dir, "bun.lockb"); len(present) == 0 && disk.Exists(binary) {
 		p.Warnf("%s is binary and is not read; `bun install --save-text-lockfile` writes one that is", binary)
 	}
 	var locks []lock
@@ -85,7 +86,7 @@ func (p *project) openLocks() []lock {
 // locked returns d as the lockfiles settle it. Entries that the manifest has
 // outgrown do not count, nor do lockfiles that contradict each other.
 func (p *project) locked(d dep.Dependency, specifier string) (dep.Dependency, bool) {
-	q := query{root: &p.root, member: dep.Rel(p.root.dir, p.Dir), owner: p.manifest.Name, name: d.Name, specifier: specifier}
+	q := query{root: &p.root, member: disk.Rel(p.root.dir, p.Dir), owner: p.manifest.Name, name: d.Name, specifier: specifier}
 	var answers []dep.Dependency
 	for _, l := range p.locks {
 		e, ok := l.find(q)
@@ -144,7 +145,7 @@ func resolved(name, address, dir string) entry {
 	d := parseSpecifier(name, address, dir)
 	d.Version, d.Range = d.Range, ""
 	if folder, ok := strings.CutPrefix(address, "workspace:"); ok {
-		d.Dir = dep.Join(dir, folder)
+		d.Dir = disk.Join(dir, folder)
 	}
 	return entry{Dependency: d, address: address}
 }

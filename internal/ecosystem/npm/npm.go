@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
 )
@@ -46,17 +47,17 @@ func validName(name string) bool {
 }
 
 // isTarball is true of what npm takes for a file, wherever it appears.
-func isTarball(name string) bool { return dep.Fits(path.Base(name), "*.tgz", "*.tar", "*.tar.gz") }
+func isTarball(name string) bool { return disk.Fits(path.Base(name), "*.tgz", "*.tar", "*.tar.gz") }
 
 // installed looks where Node would, and then in pnpm's and bun's stores, which
 // hold the indirect dependencies.
 func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 	stored := strings.ReplaceAll(d.Package, "/", "+") + "@" + d.Version
-	for dir := range dep.Upwards(f.Dir) {
+	for dir := range disk.Upwards(f.Dir) {
 		modules := filepath.Join(dir, "node_modules")
 		places := []string{filepath.Join(modules, d.Name)}
 		for _, store := range []string{".pnpm", ".bun"} {
-			for _, entry := range dep.Match(filepath.Join(modules, store), stored, stored+"[_(+]*") {
+			for _, entry := range disk.Match(filepath.Join(modules, store), stored, stored+"[_(+]*") {
 				places = append(places, filepath.Join(entry, "node_modules", d.Package))
 			}
 		}
@@ -101,7 +102,7 @@ func hasSource(files []string) bool {
 		switch {
 		case isAside(file):
 		case strings.HasSuffix(stem, ".d"):
-		case dep.Fits(ext, ".ts", ".tsx", ".mts", ".cts", ".jsx", ".vue", ".svelte"):
+		case disk.Fits(ext, ".ts", ".tsx", ".mts", ".cts", ".jsx", ".vue", ".svelte"):
 			typed++
 		case ext != ".js" && ext != ".mjs" && ext != ".cjs":
 		case isBuilt(file) || present[file+".map"]:
@@ -128,17 +129,17 @@ const fewest = 8
 
 func isBuilt(file string) bool {
 	for part := range strings.SplitSeq(path.Dir(file), "/") {
-		if dep.Fits(part, "dist", "dist-*", "build", "out", "cjs", "esm", "esm[0-9]*", "es", "es[0-9]*", "fesm*", "umd", "bundle*", "compiled") {
+		if disk.Fits(part, "dist", "dist-*", "build", "out", "cjs", "esm", "esm[0-9]*", "es", "es[0-9]*", "fesm*", "umd", "bundle*", "compiled") {
 			return true
 		}
 	}
-	return dep.Fits(path.Base(file), "*.min.*", "*.bundle.*", "*.umd.*", "*.cjs.*", "*.esm.*", "*.development.*", "*.production.*")
+	return disk.Fits(path.Base(file), "*.min.*", "*.bundle.*", "*.umd.*", "*.cjs.*", "*.esm.*", "*.development.*", "*.production.*")
 }
 
 // isAside is true of files that are not the library itself.
 func isAside(file string) bool {
 	top, _, _ := strings.Cut(file, "/")
-	return dep.Fits(top, "test", "tests", "__tests__", "example", "examples", "bin", "scripts", "docs", "template*", ".*", "*.config.*")
+	return disk.Fits(top, "test", "tests", "__tests__", "example", "examples", "bin", "scripts", "docs", "template*", ".*", "*.config.*")
 }
 
 // inSrc reports whether there is code in src, with no sign of a compiler there.
@@ -149,7 +150,7 @@ func inSrc(files []string) bool {
 			if strings.HasSuffix(file, ".js.map") {
 				return false
 			}
-			code = code || dep.Fits(path.Ext(file), ".js", ".mjs", ".jsx", ".ts", ".tsx") && !strings.HasSuffix(file, ".d.ts")
+			code = code || disk.Fits(path.Ext(file), ".js", ".mjs", ".jsx", ".ts", ".tsx") && !strings.HasSuffix(file, ".d.ts")
 		}
 	}
 	return code

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -70,7 +71,7 @@ func (l packageLock) at(folder, root string) (entry, bool) {
 	e.Package, e.Version = cmp.Or(p.Name, folder[i+len(modules):]), p.Version
 	switch {
 	case p.Link:
-		e.Dir = dep.Join(root, p.Resolved)
+		e.Dir = disk.Join(root, p.Resolved)
 	case strings.HasPrefix(p.Resolved, "file:"):
 		e.Dir, e.Archive = local(root, strings.TrimPrefix(p.Resolved, "file:"))
 	case isGit(p.Resolved):

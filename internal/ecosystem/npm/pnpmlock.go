@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -104,7 +105,7 @@ func (l pnpmLock) find(q query) (entry, bool) {
 	pin := cmp.Or(importer.Optional[q.name], importer.Dependencies[q.name], importer.Dev[q.name])
 	dir := q.root.dir
 	if strings.HasPrefix(pin.Version, "link:") {
-		dir = dep.Join(dir, q.member)
+		dir = disk.Join(dir, q.member)
 	}
 	e := l.entry(q.name, pin.Version, dir)
 	e.current = cmp.Or(pin.Specifier, importer.Specifiers[q.name]) == q.specifier || l.overrides(q.name)

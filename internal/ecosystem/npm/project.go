@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -60,9 +61,9 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 // merely below a workspace, as an example often is, has no part in its lockfile;
 // a member's own lockfile is a leftover, except to yarn berry.
 func findWorkspace(f *dep.Folder) workspace {
-	has := func(dir, name string) bool { return dep.Exists(filepath.Join(dir, name)) }
+	has := func(dir, name string) bool { return disk.Exists(filepath.Join(dir, name)) }
 	found := readWorkspace(f, f.Dir)
-	for dir := range dep.Upwards(filepath.Dir(f.Dir)) {
+	for dir := range disk.Upwards(filepath.Dir(f.Dir)) {
 		if hasLockfile(found.dir) && has(found.dir, "pnpm-workspace.yaml") {
 			break
 		}
@@ -70,7 +71,7 @@ func findWorkspace(f *dep.Folder) workspace {
 		if independent {
 			continue
 		}
-		if outer := readWorkspace(f, dir); outer.lists(dep.Rel(dir, found.dir)) {
+		if outer := readWorkspace(f, dir); outer.lists(disk.Rel(dir, found.dir)) {
 			found = outer
 		}
 	}
@@ -119,7 +120,7 @@ func (w *workspace) member(name string) string {
 			pattern := path.Join(glob, manifestName)
 			files, _ := doublestar.Glob(ownFiles{os.DirFS(w.dir)}, pattern, doublestar.WithNoFollow())
 			for _, file := range files {
-				if dir, p, ok := packageAt(dep.Join(w.dir, path.Dir(file))); ok && w.lists(path.Dir(file)) {
+				if dir, p, ok := packageAt(disk.Join(w.dir, path.Dir(file))); ok && w.lists(path.Dir(file)) {
 					w.members[p.Name] = dir
 				}
 			}
@@ -148,7 +149,7 @@ func (p *project) resolve(name string) dep.Dependency {
 	if locked, ok := p.locked(d, specifier); ok {
 		d = locked
 	} else if strings.HasPrefix(specifier, "workspace:") {
-		d.Dir = cmp.Or(p.root.member(d.Package), dep.Join(p.Dir, strings.TrimPrefix(specifier, "workspace:")))
+		d.Dir = cmp.Or(p.root.member(d.Package), disk.Join(p.Dir, strings.TrimPrefix(specifier, "workspace:")))
 	} else if d.Published() {
 		d = p.unlocked(d)
 	}
@@ -168,7 +169,7 @@ func (p *project) unlocked(d dep.Dependency) dep.Dependency {
 		return d
 	}
 	// npm and yarn link a sibling whose version fits, with no protocol to say so.
-	if dir := p.root.member(d.Package); dir != "" && dir != p.Dir && !dep.Exists(filepath.Join(p.root.dir, "pnpm-workspace.yaml")) {
+	if dir := p.root.member(d.Package); dir != "" && dir != p.Dir && !disk.Exists(filepath.Join(p.root.dir, "pnpm-workspace.yaml")) {
 		if _, sibling, _ := packageAt(dir); !scheme().Excludes(d.Range, sibling.Version) {
 			d.Dir = dir
 			return d
@@ -180,7 +181,7 @@ func (p *project) unlocked(d dep.Dependency) dep.Dependency {
 
 // inNodeModules returns the package that Node would load for name.
 func (p *project) inNodeModules(name string) (string, packageJSON, bool) {
-	for dir := range dep.Upwards(p.Dir) {
+	for dir := range disk.Upwards(p.Dir) {
 		if actual, found, ok := packageAt(filepath.Join(dir, "node_modules", name)); ok {
 			return actual, found, true
 		}

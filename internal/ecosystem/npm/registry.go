@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/text"
@@ -163,7 +164,7 @@ func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (de
 		return dep.Release{}, err
 	}
 	// Some versions of npm print a file name that is not the one they wrote.
-	tarballs := dep.Match(c.Scratch, "*.tgz")
+	tarballs := disk.Match(c.Scratch, "*.tgz")
 	if len(tarballs) != 1 {
 		return dep.Release{}, dep.Failure("npm", r.Name, "it wrote no tarball", nil)
 	}

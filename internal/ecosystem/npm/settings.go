@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -15,8 +16,8 @@ import (
 // script-shell and node-options name programs to run.
 func registrySettings(f *dep.Folder) string {
 	var lines []string
-	for dir := range dep.Upwards(f.Dir) {
-		if dir == f.Dir || dep.Exists(filepath.Join(dir, manifestName)) {
+	for dir := range disk.Upwards(f.Dir) {
+		if dir == f.Dir || disk.Exists(filepath.Join(dir, manifestName)) {
 			// Later lines win, so nearer folders go last.
 			lines = slices.Concat(fromClassicYarnrc(f, dir), fromYarnrc(f, dir), fromBunfig(f, dir), fromNpmrc(f, dir), lines)
 		}
@@ -40,7 +41,7 @@ func fromNpmrc(f *dep.Folder, dir string) []string {
 		switch setting {
 		case "cafile", "certfile", "keyfile":
 			if !strings.ContainsAny(value, `$~"`) {
-				value = filepath.ToSlash(dep.Join(dir, value))
+				value = filepath.ToSlash(disk.Join(dir, value))
 			}
 			kept = append(kept, key+"="+value)
 		case "registry", "_authToken", "_auth", "username", "_password", "proxy", "https-proxy", "noproxy", "ca", "ca[]", "strict-ssl":
@@ -116,7 +117,7 @@ func fromBunfig(f *dep.Folder, dir string) []string {
 
 func registries(c *dep.Client, name string) []string {
 	scope, _, _ := strings.Cut(name, "/")
-	all := slices.Concat(fromNpmrc(&dep.Folder{}, dep.Home("")), strings.Split(registrySettings(c.Project), "\n"))
+	all := slices.Concat(fromNpmrc(&dep.Folder{}, disk.Home("")), strings.Split(registrySettings(c.Project), "\n"))
 	chosen := slices.DeleteFunc(all, func(line string) bool {
 		return !strings.HasPrefix(line, "registry=") && !strings.HasPrefix(line, scope+":registry=")
 	})

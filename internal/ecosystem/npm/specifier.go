@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -68,9 +69,9 @@ func local(dir, spelled string) (folder, tarball string) {
 	spelled, _, _ = strings.Cut(spelled, "::")
 	spelled, _, _ = strings.Cut(spelled, "#")
 	if isTarball(spelled) {
-		return "", dep.Join(dir, spelled)
+		return "", disk.Join(dir, spelled)
 	}
-	return dep.Join(dir, spelled), ""
+	return disk.Join(dir, spelled), ""
 }
 
 func isGit(specifier string) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // yarnLock is yarn.lock, classic or berry. Both list blocks headed by the
@@ -33,7 +34,7 @@ func parseYarnLock(data []byte) (lockfile, error) {
 	for line := range strings.Lines(string(data)) {
 		number++
 		content := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		indent := text.Indent(line)
 		// YAML writes a very long key as "? KEY", and its first field after ": ".
 		if indent == 0 && strings.HasPrefix(content, ":") {
 			content, indent = strings.TrimSpace(content[1:]), 2

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -96,7 +97,7 @@ func (e *evaluation) walk(parent dep.Node, file string, outer []string) {
 			}
 		case n.Is("Otherwise"):
 			e.walk(n, file, append(conditions[:len(conditions):len(conditions)], "otherwise"))
-		case dep.Fits(n.Name(), "PropertyGroup", "ItemGroup", "ImportGroup", "Choose", "When"):
+		case disk.Fits(n.Name(), "PropertyGroup", "ItemGroup", "ImportGroup", "Choose", "When"):
 			e.walk(n, file, conditions)
 		}
 	}
@@ -107,7 +108,7 @@ func (e *evaluation) importPath(project, file string) string {
 	dir := path.Dir(file)
 	if strings.Contains(project, "OfFileAbove") {
 		for _, word := range strings.FieldsFunc(project, func(r rune) bool { return strings.ContainsRune(`'"`+"`"+`(), /\`, r) }) {
-			if dep.Fits(word, "*.props", "*.targets") {
+			if disk.Fits(word, "*.props", "*.targets") {
 				return e.above(path.Join(dir, ".."), word)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
 )
@@ -52,7 +53,7 @@ func versioned(d dep.Dependency, declared string) dep.Dependency {
 }
 
 func parseManifest(file string, read dep.ReadFunc) (dep.Manifest, error) {
-	if dep.Fits(path.Base(file), "*.nuspec") {
+	if disk.Fits(path.Base(file), "*.nuspec") {
 		data, err := read(file)
 		if err != nil {
 			return dep.Manifest{}, err
@@ -100,7 +101,7 @@ func nuspecManifest(metadata dep.Node) dep.Manifest {
 // releaseIn reads an unpacked package.
 func releaseIn(dir string) dep.Release {
 	var spec dep.Node
-	for _, file := range dep.Match(dir, "*.nuspec") {
+	for _, file := range disk.Match(dir, "*.nuspec") {
 		spec, _ = dep.Load(&dep.Folder{}, file, dep.XML[dep.Node])
 	}
 	m := nuspecManifest(spec.At("metadata"))
@@ -113,8 +114,8 @@ func releaseIn(dir string) dep.Release {
 // restored finds a version in a packages folder, where names are lower case and
 // versions normalised. NuGet writes the marker last.
 func restored(packages, name, v string) (string, bool) {
-	for _, dir := range dep.Match(filepath.Join(packages, strings.ToLower(name)), "*") {
-		if scheme().Equal(filepath.Base(dir), v) && dep.Exists(filepath.Join(dir, ".nupkg.metadata")) {
+	for _, dir := range disk.Match(filepath.Join(packages, strings.ToLower(name)), "*") {
+		if scheme().Equal(filepath.Base(dir), v) && disk.Exists(filepath.Join(dir, ".nupkg.metadata")) {
 			return dir, true
 		}
 	}
@@ -122,7 +123,7 @@ func restored(packages, name, v string) (string, bool) {
 }
 
 func installed(_ *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
-	dir, ok := restored(dep.Home("NUGET_PACKAGES", ".nuget", "packages"), d.Package, d.Version)
+	dir, ok := restored(disk.Home("NUGET_PACKAGES", ".nuget", "packages"), d.Package, d.Version)
 	if !ok {
 		return dep.Copy{}, false
 	}

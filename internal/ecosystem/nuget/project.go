@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
 // dependencies reads the projects in the folder, or else those of its solution,
 // or else the central versions.
 func dependencies(f *dep.Folder) []dep.Dependency {
-	projects := dep.Match(f.Dir, projectFiles()...)
+	projects := disk.Match(f.Dir, projectFiles()...)
 	if len(projects) == 0 {
 		projects = solutionProjects(f)
 	}
@@ -22,7 +23,7 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 	for _, project := range projects {
 		all = append(all, projectDependencies(f, project)...)
 	}
-	if central := filepath.Join(f.Dir, "Directory.Packages.props"); len(projects) == 0 && dep.Exists(central) {
+	if central := filepath.Join(f.Dir, "Directory.Packages.props"); len(projects) == 0 && disk.Exists(central) {
 		for _, r := range evaluateIn(f, central).references("PackageVersion", "GlobalPackageReference") {
 			all = append(all, unambiguous(f, r.rows(r.declared...))...)
 		}
@@ -46,10 +47,10 @@ func evaluateIn(f *dep.Folder, project string) *evaluation {
 // solutionProjects takes the quoted paths of a .sln or .slnx.
 func solutionProjects(f *dep.Folder) []string {
 	var projects []string
-	for _, solution := range dep.Match(f.Dir, "*.sln", "*.slnx") {
+	for _, solution := range disk.Match(f.Dir, "*.sln", "*.slnx") {
 		data, _ := f.Read(solution)
 		for quoted := range strings.SplitSeq(string(data), `"`) {
-			if file := dep.Join(f.Dir, quoted); dep.Fits(filepath.Base(file), projectFiles()...) {
+			if file := disk.Join(f.Dir, quoted); disk.Fits(filepath.Base(file), projectFiles()...) {
 				projects = append(projects, file)
 			}
 		}
@@ -128,7 +129,7 @@ func readLock(f *dep.Folder, project string) []dep.Dependency {
 		file  string
 		parse func([]byte) ([]dep.Dependency, error)
 	}{{"packages." + name + ".lock.json", parseLock}, {"packages.lock.json", parseLock}, {"obj/project.assets.json", parseAssets}} {
-		file := dep.Join(dir, source.file)
+		file := disk.Join(dir, source.file)
 		if all, ok := dep.Load(f, file, source.parse); ok {
 			for i := range all {
 				all[i].File = file

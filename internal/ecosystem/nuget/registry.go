@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/proc"
@@ -53,8 +54,8 @@ func registries(c *dep.Client, _ string) []string {
 // their mapping from the project's, the outermost first.
 func feedSettings(f *dep.Folder) dep.Node {
 	var files []string
-	for dir := range dep.Upwards(f.Dir) {
-		files = append(files, dep.Match(dir, "nuget.config")...)
+	for dir := range disk.Upwards(f.Dir) {
+		files = append(files, disk.Match(dir, "nuget.config")...)
 	}
 	merged := dep.Node{XMLName: xml.Name{Local: "configuration"}}
 	for _, name := range []string{"packageSources", "disabledPackageSources", "packageSourceCredentials", "packageSourceMapping"} {
@@ -64,7 +65,7 @@ func feedSettings(f *dep.Folder) dep.Node {
 			for _, entry := range config.At(name).Children {
 				for i, attr := range entry.Attrs {
 					if name == "packageSources" && attr.Name.Local == "value" && !strings.Contains(attr.Value, "://") && !strings.Contains(attr.Value, "%") {
-						entry.Attrs[i].Value = dep.Join(filepath.Dir(file), attr.Value)
+						entry.Attrs[i].Value = disk.Join(filepath.Dir(file), attr.Value)
 					}
 				}
 				section.Children = append(section.Children, entry)
@@ -121,7 +122,7 @@ func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (de
 		return dep.Release{}, err
 	}
 	folder, _ := restored(packages, r.Name, r.Version)
-	files := dep.Match(folder, "*.nupkg")
+	files := disk.Match(folder, "*.nupkg")
 	if said := string(out.Stdout) + out.Stderr; len(files) != 1 {
 		if strings.Contains(said, "NU1101") {
 			return dep.Release{}, dep.NoPackage("dotnet", r.Name)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -35,7 +36,7 @@ func findLock(f *dep.Folder) lock {
 	}
 	var own lock
 	for _, name := range []string{"uv.lock", "poetry.lock", "pdm.lock", "pylock.toml", "Pipfile.lock"} {
-		if file := filepath.Join(f.Dir, name); dep.Exists(file) {
+		if file := filepath.Join(f.Dir, name); disk.Exists(file) {
 			l, _ := readLock(f, file)
 			if own.file == "" {
 				own = l

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -121,7 +122,7 @@ func sourceOf(doc dep.Value, name string) dep.Value {
 func parsePipfile(doc dep.Value, dir string) dep.Manifest {
 	var m dep.Manifest
 	for section, table := range doc.Entries() {
-		if !dep.Fits(section, "source", "requires", "scripts", "pipenv") {
+		if !disk.Fits(section, "source", "requires", "scripts", "pipenv") {
 			m.Dependencies = append(m.Dependencies, parseTable(table, dir, section != "packages")...)
 		}
 	}

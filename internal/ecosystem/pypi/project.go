@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -84,7 +85,7 @@ func (p project) resolve(name string) dep.Dependency {
 func (p project) locked(name string) []dep.Dependency {
 	all := p.lock.candidates(name)
 	// A requirements file beside a lockfile is an export, or serves another job.
-	lines := slices.DeleteFunc(slices.Clone(p.declared[name]), func(d dep.Dependency) bool { return dep.Fits(filepath.Ext(d.File), ".txt", ".in") })
+	lines := slices.DeleteFunc(slices.Clone(p.declared[name]), func(d dep.Dependency) bool { return disk.Fits(filepath.Ext(d.File), ".txt", ".in") })
 	if len(lines) == 0 {
 		lines = p.declared[name]
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
 )
@@ -75,7 +76,7 @@ func repositories(links []link) []string {
 	slices.SortStableFunc(links, func(a, b link) int { return rank(a) - rank(b) })
 	var urls []string
 	for _, l := range links {
-		if strings.Contains(l.url, "/") && !dep.Fits(l.label, "*fund*", "*sponsor*", "*donat*") {
+		if strings.Contains(l.url, "/") && !disk.Fits(l.label, "*fund*", "*sponsor*", "*donat*") {
 			urls = append(urls, l.url)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
@@ -58,7 +59,7 @@ func parseReport(log string) report {
 			if o, ok := parseOffer(line); ok {
 				r.files = append(r.files, o)
 			}
-		} else if first, _, _ := strings.Cut(line, " "); dep.Fits(first, "ERROR:", "WARNING:", "Could", "*Error:") && !strings.Contains(line, "404 Client Error") {
+		} else if first, _, _ := strings.Cut(line, " "); disk.Fits(first, "ERROR:", "WARNING:", "Could", "*Error:") && !strings.Contains(line, "404 Client Error") {
 			complaints.WriteString(line + "\n")
 		}
 	}
@@ -146,7 +147,7 @@ func download(ctx context.Context, c *dep.Client, release dep.Release, dir strin
 	if err != nil {
 		return dep.Release{}, err
 	}
-	files := dep.Match(wheels, "*.whl")
+	files := disk.Match(wheels, "*.whl")
 	switch {
 	case len(files) == 1 && !r.failed:
 		return unpackWheel(files[0], dir)
@@ -179,7 +180,7 @@ func unpackWheel(wheel, dir string) (dep.Release, error) {
 		return dep.Release{}, err
 	}
 	var release dep.Release
-	for _, info := range dep.Match(dir, "*.dist-info") {
+	for _, info := range disk.Match(dir, "*.dist-info") {
 		release, _ = dep.Load(&dep.Folder{}, filepath.Join(info, "METADATA"), parseMetadata)
 	}
 	if !validName(release.Name) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -61,7 +62,7 @@ func located(name, location, dir string) dep.Dependency {
 	case strings.Contains(local, "://") || isArchive(local):
 		d.Archive = address
 	default:
-		d.Dir = dep.Join(dir, local)
+		d.Dir = disk.Join(dir, local)
 	}
 	return d
 }
@@ -76,11 +77,11 @@ type requirements struct {
 
 func readRequirements(f *dep.Folder) *requirements {
 	r := &requirements{Folder: f, seen: map[string]bool{}}
-	files := append(dep.Match(f.Dir, requirementsFiles()...), dep.Match(filepath.Join(f.Dir, "requirements"), "*.txt", "*.in")...)
+	files := append(disk.Match(f.Dir, requirementsFiles()...), disk.Match(filepath.Join(f.Dir, "requirements"), "*.txt", "*.in")...)
 	for _, file := range files {
 		// A file of lowest or oldest versions is for one test job, not what is used.
-		if !dep.Fits(filepath.Base(file), `*[_.\-]min[_.\-i]*`, `min[_.\-i]*`, "*lowest*", "*oldest*") {
-			r.read(file, dep.Fits(filepath.Base(file), "constraint*"))
+		if !disk.Fits(filepath.Base(file), `*[_.\-]min[_.\-i]*`, `min[_.\-i]*`, "*lowest*", "*oldest*") {
+			r.read(file, disk.Fits(filepath.Base(file), "constraint*"))
 		}
 	}
 	return r
@@ -93,10 +94,10 @@ func (r *requirements) read(file string, constraints bool) {
 	}
 	r.seen[file] = !constraints
 	entries, _ := dep.Load(r.Folder, file, splitEntries)
-	dev := dep.Fits(filepath.Base(file), "*dev*", "*test*", "*doc*", "*lint*", "*build*", "*typing*")
+	dev := disk.Fits(filepath.Base(file), "*dev*", "*test*", "*doc*", "*lint*", "*build*", "*typing*")
 	for _, e := range entries {
 		flag, value := splitOption(e.text)
-		included := dep.Join(filepath.Dir(file), value)
+		included := disk.Join(filepath.Dir(file), value)
 		switch flag {
 		case "-r", "--requirement":
 			if !constraints {

@@ -1,11 +1,11 @@
 package pypi
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // parseSetupCfg leaves out a version given as "attr:" or "file:".
@@ -45,15 +45,11 @@ func parseSetupCfg(content, dir string) dep.Manifest {
 
 var (
 	// setupKeyword matches a keyword argument that is a whole string literal.
-	setupKeyword = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[(,\s](name|version|url)\s*=\s*["']([^"'\n]*)["']\s*[,)]`)
-	})
+	setupKeyword = text.Pattern(`[(,\s](name|version|url)\s*=\s*["']([^"'\n]*)["']\s*[,)]`)
 	// setupList matches a list of requirements up to its closing bracket.
-	setupList = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(install_requires|requires|requirements|tests?_require\w*)\s*=\s*\[((?:"[^"\n]*"|'[^'\n]*'|#.*|[\s,])*)\]`)
-	})
+	setupList = text.Pattern(`(?i)\b(install_requires|requires|requirements|tests?_require\w*)\s*=\s*\[((?:"[^"\n]*"|'[^'\n]*'|#.*|[\s,])*)\]`)
 	// pythonString matches a string literal, or a comment, which has no group.
-	pythonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([^"\n]*)"|'([^'\n]*)'|#.*`) })
+	pythonString = text.Pattern(`"([^"\n]*)"|'([^'\n]*)'|#.*`)
 )
 
 // parseSetupPy reads literals alone. What the script computes stays unknown,
@@ -74,7 +70,7 @@ func parseSetupPy(content, dir string) dep.Manifest {
 	}
 	for _, list := range setupList().FindAllStringSubmatch(content, -1) {
 		for _, literal := range pythonString().FindAllStringSubmatch(list[2], -1) {
-			m.Dependencies = append(m.Dependencies, parseAll([]string{literal[1] + literal[2]}, dir, dep.Fits(list[1], "test*"))...)
+			m.Dependencies = append(m.Dependencies, parseAll([]string{literal[1] + literal[2]}, dir, disk.Fits(list[1], "test*"))...)
 		}
 	}
 	return m

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 )
 
@@ -37,7 +38,7 @@ func projectEnvironment(dir, lockfile string) environment {
 func venvsIn(dir string) []string {
 	var found []string
 	for _, name := range dep.NonEmpty(os.Getenv("UV_PROJECT_ENVIRONMENT"), ".venv", "venv", "env", ".env") {
-		if venv := dep.Join(dir, name); dep.Exists(filepath.Join(venv, "pyvenv.cfg")) {
+		if venv := disk.Join(dir, name); disk.Exists(filepath.Join(venv, "pyvenv.cfg")) {
 			found = append(found, venv)
 		}
 	}
@@ -54,8 +55,8 @@ func activeVenvs() []string {
 
 func readEnvironment(venv string) environment {
 	var env environment
-	for _, lib := range append(dep.Match(filepath.Join(venv, "lib"), "python*", "pypy*"), filepath.Join(venv, "Lib")) {
-		for _, info := range dep.Match(filepath.Join(lib, "site-packages"), "*-*.dist-info") {
+	for _, lib := range append(disk.Match(filepath.Join(venv, "lib"), "python*", "pypy*"), filepath.Join(venv, "Lib")) {
+		for _, info := range disk.Match(filepath.Join(lib, "site-packages"), "*-*.dist-info") {
 			stem := strings.TrimSuffix(filepath.Base(info), filepath.Ext(info))
 			i := strings.LastIndexByte(stem, '-')
 			env = append(env, distribution{stem[:i], stem[i+1:], info})
@@ -93,7 +94,7 @@ func (d distribution) dependency() dep.Dependency {
 		found = located(d.Name, origin.URL, "")
 	}
 	// conda's packages name the folder that they were built in, on another machine.
-	if found.Dir != "" && !dep.Exists(found.Dir) {
+	if found.Dir != "" && !disk.Exists(found.Dir) {
 		found.Dir = ""
 	}
 	found.Version, found.File = d.Version, filepath.Join(d.info, "METADATA")
@@ -102,7 +103,7 @@ func (d distribution) dependency() dep.Dependency {
 
 func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 	var places []string
-	for dir := range dep.Upwards(f.Dir) {
+	for dir := range disk.Upwards(f.Dir) {
 		places = append(places, venvsIn(dir)...)
 	}
 	for _, venv := range append(places, activeVenvs()...) {
@@ -116,7 +117,7 @@ func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 		}
 		record, _ := f.Read(filepath.Join(found.info, "RECORD"))
 		c := dep.Copy{Dir: filepath.Dir(found.info), Paths: ownedPaths(record)}
-		c.Paths = slices.DeleteFunc(c.Paths, func(p string) bool { return !dep.Exists(dep.Join(c.Dir, p)) })
+		c.Paths = slices.DeleteFunc(c.Paths, func(p string) bool { return !disk.Exists(disk.Join(c.Dir, p)) })
 		if c.Release, ok = dep.Load(f, filepath.Join(found.info, "METADATA"), parseMetadata); ok && len(c.Paths) > 1 {
 			return c, true
 		}
@@ -138,7 +139,7 @@ func ownedPaths(record []byte) []string {
 		bookkeeping := strings.Contains(file, ".dist-info/") && path.Base(file) != "METADATA"
 		if fs.ValidPath(file) && file != "." && !bookkeeping && !strings.HasSuffix(file, ".pyc") {
 			files = append(files, file)
-			if dep.Fits(path.Base(file), "__init__.py", "__init__.pyi") {
+			if disk.Fits(path.Base(file), "__init__.py", "__init__.pyi") {
 				packages[path.Dir(file)] = true
 			}
 		}
