@@ -20,7 +20,12 @@ type cloning struct {
 }
 
 func (m *Machine) runClone(ctx context.Context, in cloning) (none machine.Outcome[cloning], _ error) {
-	got, err := m.fetch(ctx, in.Pin)
+	fetching, stop := ctx, func() {}
+	if in.Request.Query != "" { // a look-up may never need the index
+		fetching, stop = m.pool.ParseAhead(ctx)
+	}
+	defer stop()
+	got, err := m.fetch(fetching, in.Pin)
 	switch {
 	case errors.Is(err, discovery.ErrUnavailable) && in.From != nil && ctx.Err() == nil:
 		return unavailable.With(resolving{in.job, in.From.Without(in.Pin, err)}), nil

@@ -3,6 +3,7 @@ package codebase
 import (
 	"context"
 
+	"github.com/searchdocs/searchdocs/internal/gitwire"
 	"github.com/searchdocs/searchdocs/internal/index"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
@@ -22,6 +23,16 @@ func (s *source) Index(ctx context.Context) (*index.Index, index.Stats, error) {
 	}
 	stats, err := ix.Refresh(ctx, progressOf(ctx, "files"))
 	return ix, stats, err
+}
+
+// ParseAhead returns a context under which files are parsed as a git transfer
+// brings them, which shortens the indexing after it. Call stop when it has ended.
+func (p *Pool) ParseAhead(ctx context.Context) (_ context.Context, stop func()) {
+	if p.config.CacheDir == "" {
+		return ctx, func() {}
+	}
+	ahead := index.NewPreparser(ctx, p.config.CacheDir)
+	return gitwire.WithArrivals(ctx, ahead.Add), ahead.Close
 }
 
 // Graph calls read with a view of the index, up to date.

@@ -48,6 +48,7 @@ func (t *Tree) Export(ctx context.Context, dir string, keep func(path string) bo
 			paths = append(paths, path)
 		}
 	}
+	defer t.announce(ctx, paths)()
 	if err := t.fetchBlobs(ctx, paths); err != nil {
 		return nil, err
 	}

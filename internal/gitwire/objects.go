@@ -20,6 +20,8 @@ type objects struct {
 	spilled  int64
 	// dropped says that an object was left out for its size.
 	dropped bool
+	// arrived, if set, is told of each new object.
+	arrived func(name hash, data []byte)
 }
 
 type object struct {
@@ -39,6 +41,9 @@ func (o *objects) put(kind plumbing.ObjectType, data []byte) (hash, error) {
 	name, size := plumbing.ComputeHash(kind, data), int64(len(data))
 	if o.has(name) {
 		return name, nil
+	}
+	if o.arrived != nil {
+		o.arrived(name, data)
 	}
 	if size == 0 || o.inMemory+int64(cap(data)) <= memoryBytes {
 		o.inMemory += int64(cap(data))

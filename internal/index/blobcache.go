@@ -15,7 +15,7 @@ type BlobCache struct{ db *database }
 
 // OpenBlobCache opens the cache of that name, which must be fit for a file name.
 func OpenBlobCache(ctx context.Context, cacheDir, name string) (*BlobCache, error) {
-	db, err := openDatabase(ctx, filepath.Join(cacheDir, "index"), name, "1", blobCacheSchema)
+	db, err := openDatabase(ctx, filepath.Join(cacheDir, folder), name, "1", blobCacheSchema)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 
+	"github.com/searchdocs/searchdocs/internal/index/pack"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
@@ -39,7 +40,28 @@ func openFactCache(ctx context.Context, dir string) *factCache {
 	return &factCache{db: db}
 }
 
-// fill adds the blobs to facts, if they are known. It is safe for concurrent use.
+// facts takes the facts of content from the cache, or else parses it. It is safe
+// for concurrent use, and leaves it to the caller to add what was not reused.
+func (c *factCache) facts(ctx context.Context, path string, hash, content []byte) (_ *syntax.File, packed packedFacts, reused bool) {
+	packed = packedFacts{hash: hash, language: syntax.LanguageOf(path)}
+	if packed.language == syntax.Text {
+		return syntax.Parse(ctx, path, content), packed, false
+	}
+	if c.fill(ctx, &packed) {
+		facts, err := pack.Decode(packed.declarations, pack.Declarations)
+		if err == nil {
+			facts.Refs, err = pack.Decode(packed.refs, pack.Refs)
+		}
+		if err == nil {
+			return &facts, packed, true
+		}
+	}
+	facts := syntax.Parse(ctx, path, content)
+	packed.declarations, packed.refs = pack.Encode(*facts, pack.Declarations), pack.Encode(facts.Refs, pack.Refs)
+	return facts, packed, false
+}
+
+// fill adds the blobs to facts, if they are known.
 func (c *factCache) fill(ctx context.Context, facts *packedFacts) bool {
 	if c.db == nil {
 		return false

@@ -34,6 +34,9 @@ var schema string
 // version changes whenever the same files would be stored or resolved otherwise.
 const version = 6
 
+// folder is where in the cache the indexes are.
+const folder = "index"
+
 // Config says where an index is kept and what else is kept in it.
 type Config struct {
 	// CacheDir holds the index in its folder "index". If it is empty, the index
@@ -67,7 +70,7 @@ func Open(ctx context.Context, source *tree.Tree, config Config) (*Index, error)
 		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%q cannot name an index", key).
 			WithHint("Use a plain file name.")
 	}
-	ix := &Index{tree: source, extensions: config.Extensions, dir: filepath.Join(config.CacheDir, "index")}
+	ix := &Index{tree: source, extensions: config.Extensions, dir: filepath.Join(config.CacheDir, folder)}
 	if config.CacheDir == "" {
 		dir, err := os.MkdirTemp("", "search-docs-index-")
 		if err != nil {

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/index/pack"
 	"github.com/searchdocs/searchdocs/internal/index/resolve"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/syntax"
@@ -49,13 +48,9 @@ func (ix *Index) readFile(f tree.File) (raw, hash []byte, skipped syntax.Reason)
 // parse is safe for concurrent use.
 func (u *update) parse(id int64, file tree.File) *parsedFile {
 	f := &parsedFile{File: file, id: id}
-	var raw []byte
-	raw, f.hash, f.skipped = u.ix.readFile(file)
-	content, isText := text.Decode(raw)
-	if !isText {
-		f.skipped = syntax.Binary
-	} else if f.skipped == "" {
-		f.skipped = syntax.Skip(f.Path, content)
+	var raw, content []byte
+	if raw, f.hash, f.skipped = u.ix.readFile(file); f.skipped == "" {
+		content, f.skipped = decodeFile(f.Path, raw)
 	}
 	// Whole libraries are generated, and then that is the code that was asked about.
 	generated := f.skipped == syntax.Generated && !u.ix.tree.Working() && isCode(syntax.LanguageOf(f.Path))
@@ -66,7 +61,9 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 		f.facts = resolve.NewFile(f.Path, &syntax.File{Language: syntax.LanguageOf(f.Path)})
 		return f
 	}
-	f.facts = resolve.NewFile(f.Path, u.facts(f, content))
+	var facts *syntax.File
+	facts, f.packed, f.reused = u.cache.facts(u.ctx, f.Path, f.hash, content)
+	f.facts = resolve.NewFile(f.Path, facts)
 	f.names = nameRows(id, f.facts)
 	if u.ix.tree.Working() && isCode(f.facts.Language) {
 		f.gitHash, f.prints = gitBlobHash(raw), fingerprints(content, f.facts.Symbols)
@@ -80,24 +77,13 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 	return f
 }
 
-// facts takes the facts of content from the cache, or else parses it.
-func (u *update) facts(f *parsedFile, content []byte) *syntax.File {
-	f.packed = packedFacts{hash: f.hash, language: syntax.LanguageOf(f.Path)}
-	if f.packed.language == syntax.Text {
-		return syntax.Parse(u.ctx, f.Path, content)
+// decodeFile returns a file's text, and why it is not worth parsing if it is not.
+func decodeFile(path string, raw []byte) (content []byte, skipped syntax.Reason) {
+	content, isText := text.Decode(raw)
+	if !isText {
+		return nil, syntax.Binary
 	}
-	if u.cache.fill(u.ctx, &f.packed) {
-		facts, err := pack.Decode(f.packed.declarations, pack.Declarations)
-		if err == nil {
-			facts.Refs, err = pack.Decode(f.packed.refs, pack.Refs)
-		}
-		if f.reused = err == nil; f.reused {
-			return &facts
-		}
-	}
-	facts := syntax.Parse(u.ctx, f.Path, content)
-	f.packed.declarations, f.packed.refs = pack.Encode(*facts, pack.Declarations), pack.Encode(facts.Refs, pack.Refs)
-	return facts
+	return content, syntax.Skip(path, content)
 }
 
 // nameRows copies the names, which would otherwise keep the file's text in memory.
