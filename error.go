@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -116,10 +117,10 @@ func AsError(err error, typ ErrorType) *Error {
 	}
 }
 
-// HasCode reports whether err is an Error with the given code.
-func HasCode(err error, code Code) bool {
+// HasCode reports whether err is an Error with one of the given codes.
+func HasCode(err error, codes ...Code) bool {
 	known, ok := errors.AsType[*Error](err)
-	return ok && known.Code == code
+	return ok && slices.Contains(codes, known.Code)
 }
 
 // WithHint returns a copy of e that names the next step.

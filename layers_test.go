@@ -14,8 +14,8 @@ const module = "github.com/searchdocs/searchdocs"
 var layers = []string{
 	".",
 	"internal/text internal/disk internal/distinct internal/invalid internal/limit internal/span",
-	"machine tools internal/jsonc internal/tree internal/proc internal/testkit internal/cite internal/terminal internal/repourl",
-	"internal/ecosystem internal/gitwire internal/syntax internal/grep internal/lsp internal/web internal/agent embed",
+	"machine tools internal/cachedir internal/jsonc internal/tree internal/proc internal/testkit internal/cite internal/terminal internal/repourl",
+	"internal/ecosystem internal/gitwire internal/syntax internal/grep internal/lsp internal/web internal/agent internal/database internal/snapshot embed",
 	"store internal/importmap internal/gitpin",
 	"internal/catalog internal/question internal/index",
 	"discovery internal/search internal/astquery",

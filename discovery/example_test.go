@@ -11,7 +11,7 @@ import (
 )
 
 // This module's own go.mod decides the version, and the module cache has the
-// files, so no network is needed. To fetch anything, set Config.DB and Config.Cache.
+// files, so no network is needed. To fetch anything, set Config.Store and Config.CacheDir.
 func Example() {
 	ctx := context.Background()
 	finder := discovery.New(discovery.Config{Offline: true})

@@ -58,7 +58,7 @@ func (f *Finder) Fetch(ctx context.Context, pin Pin, progress func(bytes int64))
 		return nil, unavailable(searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeFileNotFound, "%s is passed over: %w", pin.Metadata.Label(), errThin))
 	}
 	// A full disk would fail the next source too, and a bad checksum must be seen.
-	if err != nil && pin.Fallback && ctx.Err() == nil && !hasCode(err, searchdocs.CodeDisk, searchdocs.CodeChecksumMismatch) {
+	if err != nil && pin.Fallback && ctx.Err() == nil && !searchdocs.HasCode(err, searchdocs.CodeDisk, searchdocs.CodeChecksumMismatch) {
 		return nil, unavailable(searchdocs.AsError(err, searchdocs.TypeDiscovery))
 	} else if err != nil {
 		return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
@@ -107,11 +107,11 @@ func unavailable(failure *searchdocs.Error) error {
 // snapshot opens the cached files of pin, or has build write them. The warnings
 // of a build are kept, so that a second ask repeats them.
 func (f *Finder) snapshot(ctx context.Context, pin Pin, key string, build func(context.Context, string) ([]string, error)) (*Source, error) {
-	if f.config.Cache == nil {
-		return nil, invalid.Input("there is no cache to fetch %s into", pin.Metadata.Label()).WithHint("Set Config.Cache.")
+	if f.cache == nil {
+		return nil, invalid.Input("there is no cache to fetch %s into", pin.Metadata.Label()).WithHint("Set Config.CacheDir.")
 	}
 	var warnings []string
-	snapshot, err := f.config.Cache.Snapshot(ctx, key, pin.Metadata, func(ctx context.Context, dir string) (err error) {
+	snapshot, err := f.cache.Snapshot(ctx, key, pin.Metadata, func(ctx context.Context, dir string) (err error) {
 		f.config.Logger.DebugContext(ctx, "fetching", "source", pin.Metadata.Label(), "origin", pin.Metadata.Origin)
 		if warnings, err = build(ctx, dir); err == nil && len(warnings) > 0 {
 			remember(ctx, f, key, memo[[]string]{Value: warnings})

@@ -24,20 +24,26 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/gitwire"
+	"github.com/searchdocs/searchdocs/internal/snapshot"
 	"github.com/searchdocs/searchdocs/store"
 )
 
-// DefaultTTL is how long a branch, a range or "latest" is taken to stand still.
-const DefaultTTL = 10 * time.Minute
+// defaultTTL is how long a branch, a range or "latest" is taken to stand still.
+const defaultTTL = 10 * time.Minute
 
 // Config sets up a [Finder].
 type Config struct {
-	// DB remembers look-ups and holds the catalog. With none, nothing is remembered.
-	DB *store.DB
-	// Cache holds what is fetched. With none, only folders that are already on
-	// this machine can be sources.
-	Cache *store.Cache
+	// Store remembers look-ups and holds the user's catalog. With none, nothing is
+	// remembered. The Finder does not close it.
+	Store *store.DB
+	// CacheDir holds what is fetched; see [store.DefaultDir]. With none, only
+	// folders that are already on this machine can be sources.
+	CacheDir string
+	// CacheBytes caps the cache's size. The default is 5 GiB, and a negative
+	// number means no cap.
+	CacheBytes int64
 	// ConfigDir holds the user's import-map.json. Empty means none.
 	ConfigDir string
 	// ProjectDir is the project whose import map the tools read. A [Want] names its own.
@@ -50,7 +56,8 @@ type Config struct {
 	GuessHosts []string
 	// Offline limits the Finder to the cache and installed copies.
 	Offline bool
-	// TTL replaces [DefaultTTL]. If negative, moving names are always looked up.
+	// TTL is how long a branch, a range or "latest" is taken to stand still, ten
+	// minutes by default. If it is negative, they are always looked up.
 	TTL    time.Duration
 	Logger *slog.Logger
 }
@@ -58,6 +65,8 @@ type Config struct {
 // Finder locates, resolves and fetches packages. It is safe for concurrent use.
 type Finder struct {
 	config  Config
+	db      *database.DB    // may be nil
+	cache   *snapshot.Cache // may be nil
 	catalog *catalog.Catalog
 	git     *gitwire.Client
 	parked  parking
@@ -66,9 +75,17 @@ type Finder struct {
 
 // New returns a Finder. It does no I/O.
 func New(config Config) *Finder {
-	config.TTL = cmp.Or(config.TTL, DefaultTTL)
+	config.TTL = cmp.Or(config.TTL, defaultTTL)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-	return &Finder{config: config, catalog: catalog.New(config.DB), git: &gitwire.Client{Allow: config.AllowHosts}}
+	f := &Finder{config: config, git: &gitwire.Client{Allow: config.AllowHosts}}
+	if config.Store != nil {
+		f.db = database.Of(config.Store)
+	}
+	if config.CacheDir != "" {
+		f.cache = snapshot.NewCache(config.CacheDir, config.CacheBytes)
+	}
+	f.catalog = catalog.New(f.db)
+	return f
 }
 
 // Close drops idle connections. The Finder can still be used.

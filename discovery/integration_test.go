@@ -29,8 +29,8 @@ func TestIntegrationPublishedPackages(t *testing.T) {
 	} {
 		t.Run(string(test.ecosystem), func(t *testing.T) {
 			dir := t.TempDir()
-			config := discovery.Config{DB: store.New(dir, store.Options{}), Cache: store.NewCache(dir, 0)}
-			defer config.DB.Close()
+			config := discovery.Config{Store: store.New(dir, store.Options{}), CacheDir: dir}
+			defer config.Store.Close()
 			want := discovery.Want{Package: test.name, Ecosystem: test.ecosystem, Version: test.wish, Source: searchdocs.SourceRegistry}
 			first := fetch(t, discovery.New(config), want)
 			if _, err := os.Stat(filepath.Join(first.Dir, test.file)); err != nil || first.Metadata.Version != test.version || first.Metadata.Repository == "" {

@@ -76,9 +76,9 @@ func (s *locator) askAbroad(ctx context.Context) error {
 		return nil
 	}
 	err := s.askRegistries(ctx)
-	absent := hasCode(err, searchdocs.CodeRepoNotFound)
+	absent := searchdocs.HasCode(err, searchdocs.CodeRepoNotFound)
 	switch {
-	case err == nil || ctx.Err() != nil || hasCode(err, searchdocs.CodeNeedsInput):
+	case err == nil || ctx.Err() != nil || searchdocs.HasCode(err, searchdocs.CodeNeedsInput):
 		return err
 	case !s.isAuto() && absent:
 		return s.notFound(ctx)
@@ -86,7 +86,7 @@ func (s *locator) askAbroad(ctx context.Context) error {
 		return err
 	case s.askInstalled() == nil || s.Ecosystem != "" && s.hasHints(): // Resolve can do without the registry
 		return nil
-	case absent || hasCode(err, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput):
+	case absent || searchdocs.HasCode(err, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput):
 		return s.guess(ctx, key)
 	}
 	return err

@@ -5,9 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -74,10 +72,10 @@ func answer[T any](ctx context.Context, f *Finder, q question[T]) (memo[T], erro
 
 // recall and remember treat a broken store as an empty one: it only saves time.
 func recall[T any](ctx context.Context, f *Finder, key string) (m memo[T], savedAt time.Time, ok bool) {
-	if f.config.DB == nil {
+	if f.db == nil {
 		return m, savedAt, false
 	}
-	saved, savedAt, ok, err := f.config.DB.Lookup(ctx, key)
+	saved, savedAt, ok, err := f.db.Lookup(ctx, key)
 	if err != nil {
 		f.config.Logger.WarnContext(ctx, "cannot read a look-up", "error", err)
 	}
@@ -86,12 +84,12 @@ func recall[T any](ctx context.Context, f *Finder, key string) (m memo[T], saved
 }
 
 func remember[T any](ctx context.Context, f *Finder, key string, m memo[T]) {
-	if f.config.DB == nil {
+	if f.db == nil {
 		return
 	}
 	encoded, err := json.Marshal(m)
 	if err == nil {
-		err = f.config.DB.PutLookup(ctx, key, encoded)
+		err = f.db.PutLookup(ctx, key, encoded)
 	}
 	if err != nil {
 		f.config.Logger.WarnContext(ctx, "cannot save a look-up", "error", err)
@@ -106,12 +104,7 @@ func keyOf(kind string, parts ...string) string {
 
 // isOutage reports a failure that says nothing about what was asked for.
 func isOutage(err error) bool {
-	return hasCode(err, searchdocs.CodeOffline, searchdocs.CodeNetwork, searchdocs.CodeTimeout, searchdocs.CodeRateLimited, searchdocs.CodeTLS)
-}
-
-func hasCode(err error, codes ...searchdocs.Code) bool {
-	failure, ok := errors.AsType[*searchdocs.Error](err)
-	return ok && slices.Contains(codes, failure.Code)
+	return searchdocs.HasCode(err, searchdocs.CodeOffline, searchdocs.CodeNetwork, searchdocs.CodeTimeout, searchdocs.CodeRateLimited, searchdocs.CodeTLS)
 }
 
 func offline(about string) *searchdocs.Error {

@@ -23,7 +23,7 @@ func (s *locator) askRegistries(ctx context.Context) error {
 	}
 	likely := preferring(kinds, s.usesEcosystem)
 	found, err := s.publishers(ctx, likely)
-	if len(likely) < len(kinds) && hasCode(err, searchdocs.CodeRepoNotFound) {
+	if len(likely) < len(kinds) && searchdocs.HasCode(err, searchdocs.CodeRepoNotFound) {
 		found, err = s.publishers(ctx, slices.DeleteFunc(kinds, s.usesEcosystem))
 	}
 	if err != nil {
@@ -65,7 +65,7 @@ func (s *locator) publishers(ctx context.Context, kinds []searchdocs.Ecosystem) 
 			return memo[published]{Value: found, Moving: !certain}, err
 		},
 	})
-	if hasCode(err, searchdocs.CodeOffline) { // the release may be known from another wish
+	if searchdocs.HasCode(err, searchdocs.CodeOffline) { // the release may be known from another wish
 		found.Value, _, err = s.probeRegistries(ctx, kinds, wish)
 	}
 	return found.Value, err
@@ -86,11 +86,11 @@ func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosys
 		switch {
 		case failure == nil:
 			found = withCandidate(found, kinds[i], releases[i].Name+" "+releases[i].Version)
-		case hasCode(failure, searchdocs.CodeVersionNotFound):
+		case searchdocs.HasCode(failure, searchdocs.CodeVersionNotFound):
 			withName = withCandidate(withName, kinds[i], s.Package+", though not at "+wish)
-		case hasCode(failure, searchdocs.CodeRepoNotFound):
+		case searchdocs.HasCode(failure, searchdocs.CodeRepoNotFound):
 			absent = failure
-		case hasCode(failure, searchdocs.CodeToolMissing):
+		case searchdocs.HasCode(failure, searchdocs.CodeToolMissing):
 			s.tried("the %s registry could not be asked: %v", kinds[i], failure)
 			absent = cmp.Or(absent, failure)
 		default:

@@ -109,7 +109,7 @@ func (f *Finder) pinAuto(ctx context.Context, loc Location) (Pin, error) {
 	}
 	release, err := f.release(ctx, loc.Want, wish)
 	if err != nil {
-		if ctx.Err() != nil || hasCode(err, searchdocs.CodeVersionNotFound) && loc.scheme().IsWish(wish) {
+		if ctx.Err() != nil || searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) && loc.scheme().IsWish(wish) {
 			return Pin{}, err
 		}
 		return f.pinWithoutRegistry(ctx, loc, err)
@@ -151,10 +151,10 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 		return pin, nil
 	}
 	switch {
-	case cause == nil || hasCode(cause, searchdocs.CodeOffline):
+	case cause == nil || searchdocs.HasCode(cause, searchdocs.CodeOffline):
 	case loc.scheme().IsWish(wish):
 		loc = loc.warn("the repository's tags stand in for the %s registry: %v", loc.Ecosystem, cause)
-	case loc.Ecosystem == searchdocs.NPM && !hasCode(cause, searchdocs.CodeVersionNotFound):
+	case loc.Ecosystem == searchdocs.NPM && !searchdocs.HasCode(cause, searchdocs.CodeVersionNotFound):
 		loc = loc.warn("%s is taken for a git ref, though it may be a dist-tag: %v", wish, cause)
 	}
 	pin, err := f.pinHinted(ctx, loc, false)
@@ -168,10 +168,10 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 		both := *failure
 		both.Message = loc.Warnings[len(loc.Warnings)-1] + "; and " + failure.Message
 		return Pin{}, &both
-	case hasCode(err, searchdocs.CodeVersionNotFound, searchdocs.CodeBranchNotFound) && !isOutage(cause),
-		!hasCode(err, searchdocs.CodeRepoNotFound) && hasCode(cause, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput):
+	case searchdocs.HasCode(err, searchdocs.CodeVersionNotFound, searchdocs.CodeBranchNotFound) && !isOutage(cause),
+		!searchdocs.HasCode(err, searchdocs.CodeRepoNotFound) && searchdocs.HasCode(cause, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput):
 		return Pin{}, err
-	case hasCode(cause, searchdocs.CodeRepoNotFound):
+	case searchdocs.HasCode(cause, searchdocs.CodeRepoNotFound):
 		loc.Tried = append(slices.Clip(loc.Tried), cause.Error(), err.Error())
 		return Pin{}, noRepository(loc, nil)
 	}
@@ -193,7 +193,7 @@ func (f *Finder) pinHinted(ctx context.Context, loc Location, optional bool) (Pi
 	if first == nil && len(release.Repositories) > 0 { // say why its address was passed over
 		_, first = f.checkedURL(firstRepository(release.Repositories...), false)
 	}
-	if first == nil || hasCode(first, searchdocs.CodeInvalidURL) && firstRepository(release.Repositories...) == "" {
+	if first == nil || searchdocs.HasCode(first, searchdocs.CodeInvalidURL) && firstRepository(release.Repositories...) == "" {
 		first = noRepository(loc, nil)
 	}
 	return Pin{}, first

@@ -57,7 +57,7 @@ func (f *Finder) registryLookup(ctx context.Context, args lookupArgs) (registryR
 	}
 	want.Source = searchdocs.SourceRegistry
 	loc, err := f.Locate(ctx, want)
-	if hasCode(err, searchdocs.CodeRepoNotFound, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput, searchdocs.CodeOffline) {
+	if searchdocs.HasCode(err, searchdocs.CodeRepoNotFound, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput, searchdocs.CodeOffline) {
 		return registryResult{}, nil
 	} else if err != nil {
 		return registryResult{}, err
@@ -115,7 +115,7 @@ func (f *Finder) gitProbe(ctx context.Context, args probeArgs) (probeResult, err
 	}
 	result := probeResult{URL: repo.String(), Tags: []string{}, Branches: []string{}}
 	refs, err := remote.Refs(ctx, "")
-	if hasCode(err, searchdocs.CodeRepoNotFound, searchdocs.CodeAuthRequired) {
+	if searchdocs.HasCode(err, searchdocs.CodeRepoNotFound, searchdocs.CodeAuthRequired) {
 		result.Reason = err.Error()
 		return result, nil
 	} else if err != nil {

@@ -26,13 +26,13 @@ func (f *Finder) resolveTypes(ctx context.Context, loc Location) (pin Pin, err e
 		fitting = []string{major}
 	}
 	for _, loc.Version = range fitting {
-		if pin, err = f.resolve(ctx, loc); !hasCode(err, searchdocs.CodeVersionNotFound, searchdocs.CodeOffline) {
+		if pin, err = f.resolve(ctx, loc); !searchdocs.HasCode(err, searchdocs.CodeVersionNotFound, searchdocs.CodeOffline) {
 			return pin, err
 		}
 	}
 	loc = loc.warn("no release of %s was found for version %s, so these types may differ", loc.Package, loc.TypesOf)
 	for _, loc.Version = range []string{major, ""} {
-		if pin, err = f.resolve(ctx, loc); !hasCode(err, searchdocs.CodeVersionNotFound, searchdocs.CodeOffline) {
+		if pin, err = f.resolve(ctx, loc); !searchdocs.HasCode(err, searchdocs.CodeVersionNotFound, searchdocs.CodeOffline) {
 			break
 		}
 	}

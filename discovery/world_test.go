@@ -73,7 +73,7 @@ func (w *world) emptyCache() {
 	dir := w.TempDir()
 	db := store.New(dir, store.Options{})
 	w.Cleanup(func() { db.Close() })
-	w.config.DB, w.config.Cache = db, store.NewCache(dir, 0)
+	w.config.Store, w.config.CacheDir = db, dir
 }
 
 func (w *world) check(err error) {

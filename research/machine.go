@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/catalog"
 	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
 )
@@ -42,9 +43,9 @@ func NewMachine(options Options) (*Machine, error) {
 	if m.store == nil {
 		m.store = m.db
 	}
-	m.catalog = catalog.New(m.db)
+	m.catalog = catalog.New(database.Of(m.db))
 	m.finder = discovery.New(discovery.Config{
-		DB: m.db, Cache: store.NewCache(options.CacheDir, options.CacheBytes), ProjectDir: options.ProjectDir,
+		Store: m.db, CacheDir: options.CacheDir, CacheBytes: options.CacheBytes, ProjectDir: options.ProjectDir,
 		ConfigDir: options.ConfigDir, AllowHosts: options.AllowHosts, GuessHosts: options.GuessHosts,
 		Offline: options.Offline, Logger: options.Logger,
 	})

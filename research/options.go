@@ -12,6 +12,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cachedir"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
@@ -37,7 +38,8 @@ type Options struct {
 	// CacheDir holds snapshots, indexes and the store. The default is
 	// $SEARCH_DOCS_CACHE_DIR, or search-docs in the user's cache folder.
 	CacheDir string
-	// CacheBytes caps the cache's size. The default is [store.DefaultCacheBytes].
+	// CacheBytes caps the cache's size. The default is 5 GiB, and a negative
+	// number means no cap.
 	CacheBytes int64
 	// ConfigDir holds import-map.json. The default is $SEARCH_DOCS_CONFIG_DIR,
 	// or ~/.config/search-docs.
@@ -129,7 +131,6 @@ type SessionStore interface {
 
 // withDefaults checks the options and fills in what they leave open.
 func (o Options) withDefaults() (Options, error) {
-	const appName = "search-docs"
 	if err := cmp.Or(o.Budget.check(), checkSource(o.Source), o.Exact.check()); err != nil {
 		return o, err
 	}
@@ -140,16 +141,13 @@ func (o Options) withDefaults() (Options, error) {
 	}
 	o.ConfigDir = cmp.Or(o.ConfigDir, os.Getenv("SEARCH_DOCS_CONFIG_DIR"))
 	if home, err := os.UserHomeDir(); o.ConfigDir == "" && err == nil {
-		o.ConfigDir = filepath.Join(home, ".config", appName)
+		o.ConfigDir = filepath.Join(home, ".config", "search-docs")
 	}
-	if o.CacheDir = cmp.Or(o.CacheDir, os.Getenv("SEARCH_DOCS_CACHE_DIR")); o.CacheDir == "" {
-		caches, err := os.UserCacheDir()
-		if err != nil {
-			return o, invalid.Input("there is no cache folder: %w", err).WithHint("Set SEARCH_DOCS_CACHE_DIR.")
-		}
-		o.CacheDir = filepath.Join(caches, appName)
+	var err error
+	if o.CacheDir, err = cachedir.Choose(o.CacheDir); err != nil {
+		return o, err
 	}
-	return o, absolute(&o.CacheDir, &o.ConfigDir, &o.ProjectDir)
+	return o, absolute(&o.ConfigDir, &o.ProjectDir)
 }
 
 // absolute pins folders down, as a run may be resumed from anywhere.

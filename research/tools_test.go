@@ -42,7 +42,7 @@ func TestSearchToolBoundToASession(t *testing.T) {
 	m := toolMachine(t)
 	first := invokeSearch(t, m.SearchTool(research.Request{}), `{"query": "how are tasks retried?", "package": "sprocket@2"}`)
 	bound := m.SearchTool(research.Request{SessionID: first.SessionID})
-	if bound.InputSchema().Properties["sessionId"] != nil {
+	if strings.Contains(string(bound.InputSchema()), `"sessionId"`) {
 		t.Error("a bound tool lets its caller choose the session")
 	}
 	if got := invokeSearch(t, bound, `{"query": "how many times?"}`); got.SessionID != first.SessionID || got.Metadata.Version != "2.7.1" {

@@ -15,15 +15,8 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/snapshot"
 )
-
-func run(t testing.TB, db *DB, statement string) {
-	t.Helper()
-	ok(t, db.do(t.Context(), func(c *conn) error {
-		_, err := c.session.ExecContext(t.Context(), statement)
-		return err
-	}))
-}
 
 func TestReadingAMissingStoreMakesNoFile(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "cache")
@@ -51,7 +44,7 @@ func TestARunKeepsItsLastCheckpointAndFirstTime(t *testing.T) {
 	if runs := must(db.Runs(t.Context(), 1))(t); len(runs) != 1 || runs[0].ID != "second" {
 		t.Errorf("the newest is %+v", runs)
 	}
-	must(os.Stat(db.Path() + "-wal"))(t)
+	must(os.Stat(db.file().Path() + "-wal"))(t)
 }
 
 func TestOldRunsArePruned(t *testing.T) {
@@ -95,30 +88,6 @@ func TestSessionsExpireAndAreCappedByUse(t *testing.T) {
 	}
 }
 
-func TestCachedValuesAreSeparateAndBounded(t *testing.T) {
-	db, clock := open(t, t.TempDir(), Options{})
-	ok(t, db.PutLookup(t.Context(), "0", []byte("4.0.0")))
-	saved, large := clock.now, make([]byte, cachedBytes/5)
-	for i := range 6 {
-		ok(t, db.PutReply(t.Context(), fmt.Sprint(i), large))
-	}
-	_, oldest, _ := db.Reply(t.Context(), "0")
-	_, newest, _ := db.Reply(t.Context(), "5")
-	value, at, found, err := db.Lookup(t.Context(), "0")
-	if oldest || !newest || !found || err != nil || string(value) != "4.0.0" || !at.Equal(saved) {
-		t.Errorf("oldest reply %v, newest %v; lookup %q at %v: %v", oldest, newest, value, at, err)
-	}
-	run(t, db, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n LIMIT 5000) INSERT INTO cached SELECT 'lookup', 'k'||i, i, 1, NULL FROM n`)
-	ok(t, db.PutLookup(t.Context(), "last", nil))
-	if _, _, found, _ := db.Lookup(t.Context(), "k1"); found {
-		t.Error("the oldest of too many lookups was kept")
-	}
-	ok(t, db.ClearCached(t.Context()))
-	if _, _, found, _ := db.Lookup(t.Context(), "last"); found {
-		t.Error("a lookup survived clearing")
-	}
-}
-
 func TestMemoriesAreFoundByStemWithinScope(t *testing.T) {
 	db, clock := open(t, t.TempDir(), Options{})
 	for _, m := range []Memory{
@@ -150,25 +119,6 @@ func TestMemoriesAreFoundByStemWithinScope(t *testing.T) {
 	}
 }
 
-func TestCatalogLookupsUseIndexes(t *testing.T) {
-	db, _ := open(t, t.TempDir(), Options{})
-	ok(t, db.do(t.Context(), func(c *conn) error {
-		rows, err := c.session.QueryContext(t.Context(), "EXPLAIN QUERY PLAN "+findCatalog, "x")
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		for rows.Next() {
-			var id, parent, unused int
-			var step string
-			if ok(t, rows.Scan(&id, &parent, &unused, &step)); strings.HasPrefix(step, "SCAN") {
-				t.Errorf("a look-up does %q", step)
-			}
-		}
-		return rows.Err()
-	}))
-}
-
 func TestADamagedStoreIsSetAsideAndWorkGoesOn(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
 		"not a database": func([]byte) []byte { return bytes.Repeat([]byte("junk"), 2000) },
@@ -182,8 +132,8 @@ func TestADamagedStoreIsSetAsideAndWorkGoesOn(t *testing.T) {
 			db, _ := open(t, dir, Options{Warn: func(message string) { warnings = append(warnings, message) }})
 			ok(t, db.SaveRun(t.Context(), Run{ID: "before"}))
 			ok(t, db.Close())
-			damaged := damage(must(os.ReadFile(db.Path()))(t))
-			ok(t, os.WriteFile(db.Path(), damaged, 0o600))
+			damaged := damage(must(os.ReadFile(db.file().Path()))(t))
+			ok(t, os.WriteFile(db.file().Path(), damaged, 0o600))
 
 			ok(t, db.SaveRun(t.Context(), Run{ID: "after"}))
 			must(db.LoadRun(t.Context(), "after"))(t)
@@ -240,11 +190,11 @@ func TestANewerStoreIsRefusedByNameAndLeftAlone(t *testing.T) {
 	db, _ := open(t, t.TempDir(), Options{})
 	run(t, db, `PRAGMA user_version = 99`)
 	ok(t, db.Close())
-	before := must(os.ReadFile(db.Path()))(t)
+	before := must(os.ReadFile(db.file().Path()))(t)
 	err := db.SaveRun(t.Context(), Run{ID: "r"})
 	wantCode(t, err, searchdocs.CodeStoreTooNew)
 	ok(t, db.Close())
-	if !strings.Contains(err.Error(), db.Path()) || !bytes.Equal(before, must(os.ReadFile(db.Path()))(t)) {
+	if !strings.Contains(err.Error(), db.file().Path()) || !bytes.Equal(before, must(os.ReadFile(db.file().Path()))(t)) {
 		t.Errorf("the store was changed, or is not named in %q", err)
 	}
 }
@@ -283,16 +233,22 @@ func TestFormat1StillOpens(t *testing.T) {
 	ctx := t.Context()
 	saved := must(db.LoadRun(ctx, "run-1"))(t)
 	session, _, _ := db.LoadSession(ctx, "session-1")
-	lookup, _, _, _ := db.Lookup(ctx, "sprocket@latest")
+	lookup, _, _, _ := db.file().Lookup(ctx, "sprocket@latest")
 	memories := must(db.SimilarMemories(ctx, "sprocket@2.7.1", "meshing gears", 1))(t)
-	entries := must(db.FindCatalog(ctx, "Gear_Wheel"))(t)
-	snapshot, found, err := NewCache(dir, 0).Open("npm:sprocket@2.7.1")
+	entries := must(db.file().FindCatalog(ctx, "Gear_Wheel"))(t)
+	held, found, err := snapshot.NewCache(dir, 0).Open("npm:sprocket@2.7.1")
 	if !found || err != nil || len(memories) != 1 || len(entries) != 1 {
 		t.Fatalf("snapshot %v (%v), memories %v, entries %v", found, err, memories, entries)
 	}
-	defer snapshot.Close()
-	got := []string{string(saved.Checkpoint), string(session.Data), string(lookup), memories[0].Learning, entries[0].URL, snapshot.About.Label()}
+	defer held.Close()
+	got := []string{string(saved.Checkpoint), string(session.Data), string(lookup), memories[0].Learning, entries[0].URL, held.About.Label()}
 	if want := []string{`{"v":1}`, "turns", "2.7.1", "By their teeth.", "https://git.example/acme/gears", "sprocket@2.7.1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestACacheThatIsAFileIsADiskError(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	ok(t, os.WriteFile(file, nil, 0o644))
+	wantCode(t, New(file, Options{}).SaveRun(t.Context(), Run{ID: "r"}), searchdocs.CodeDisk)
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/snapshot"
 )
 
 // TestMain lets the test binary stand in for other processes that share a cache.
@@ -35,7 +37,7 @@ func share(ctx context.Context, dir string) error {
 	if err := db.SaveRun(ctx, Run{ID: strconv.Itoa(os.Getpid())}); err != nil {
 		return err
 	}
-	snapshot, err := NewCache(dir, 0).Snapshot(ctx, "shared", searchdocs.Metadata{}, func(ctx context.Context, into string) error {
+	held, err := snapshot.NewCache(dir, 0).Snapshot(ctx, "shared", searchdocs.Metadata{}, func(ctx context.Context, into string) error {
 		time.Sleep(100 * time.Millisecond)
 		if err := os.WriteFile(filepath.Join(dir, "built-by-"+strconv.Itoa(os.Getpid())), nil, 0o644); err != nil {
 			return err
@@ -45,23 +47,23 @@ func share(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	defer snapshot.Close()
-	return checkFilled(snapshot.Dir)
+	defer held.Close()
+	return checkFilled(held.Dir)
 }
 
 // churn checkpoints, builds and evicts until it is killed, printing each step once it is saved.
 func churn(ctx context.Context, dir string) error {
-	db, cache := New(dir, Options{}), NewCache(dir, 0)
+	db, cache := New(dir, Options{}), snapshot.NewCache(dir, 0)
 	for step := 1; ; step++ {
 		if err := db.SaveRun(ctx, Run{ID: "churn", State: strconv.Itoa(step), Checkpoint: bytes.Repeat([]byte{byte(step)}, 20_000)}); err != nil {
 			return err
 		}
 		fmt.Println(step)
-		snapshot, err := cache.Snapshot(ctx, "churn", searchdocs.Metadata{}, fill)
+		held, err := cache.Snapshot(ctx, "churn", searchdocs.Metadata{}, fill)
 		if err != nil {
 			return err
 		}
-		snapshot.Close()
+		held.Close()
 		if _, err := cache.Clear(ctx); err != nil {
 			return err
 		}
@@ -70,7 +72,7 @@ func churn(ctx context.Context, dir string) error {
 
 // hang stops halfway through a build.
 func hang(ctx context.Context, dir string) error {
-	_, err := NewCache(dir, 0).Snapshot(ctx, "hang", searchdocs.Metadata{}, func(ctx context.Context, into string) error {
+	_, err := snapshot.NewCache(dir, 0).Snapshot(ctx, "hang", searchdocs.Metadata{}, func(ctx context.Context, into string) error {
 		err := fill(ctx, into)
 		fmt.Println("building")
 		time.Sleep(time.Minute)
@@ -151,8 +153,22 @@ func (c *clock) read() time.Time {
 func open(t testing.TB, dir string, opts Options) (*DB, *clock) {
 	t.Helper()
 	c := &clock{time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
-	opts.Now = c.read
 	db := New(dir, opts)
+	db.handle = database.New(dir, database.Options{Warn: opts.Warn, Now: c.read}).Handle()
 	t.Cleanup(func() { ok(t, db.Close()) })
 	return db, c
+}
+
+func run(t testing.TB, db *DB, statement string) {
+	t.Helper()
+	ok(t, db.file().Do(t.Context(), func(c *database.Conn) error { return c.Exec(statement) }))
+}
+
+func wantEmpty(t *testing.T, dir string, folders ...string) {
+	t.Helper()
+	for _, folder := range folders {
+		if left := must(filepath.Glob(filepath.Join(dir, folder, "*")))(t); len(left) > 0 {
+			t.Errorf("%s still holds %v", folder, left)
+		}
+	}
 }

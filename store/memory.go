@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/kljensen/snowball/english"
+
+	"github.com/searchdocs/searchdocs/internal/database"
 )
 
 // Memory is something learned while answering a question.
@@ -36,9 +38,9 @@ const (
 // PutMemory stores memory in place of any for the same scope and question, and prunes.
 func (db *DB) PutMemory(ctx context.Context, memory Memory) error {
 	words := strings.Join(stems(memory.Question), " ")
-	return db.write(ctx, func(c *conn) error {
-		err := c.exec(`REPLACE INTO memories (scope, question, words, created, learning, citations) VALUES (?, ?, ?, ?, ?, ?)`,
-			memory.Scope, memory.Question, words, db.now(), memory.Learning, memory.Citations)
+	return db.file().Write(ctx, func(c *database.Conn) error {
+		err := c.Exec(`REPLACE INTO memories (scope, question, words, created, learning, citations) VALUES (?, ?, ?, ?, ?, ?)`,
+			memory.Scope, memory.Question, words, db.file().Now(), memory.Learning, memory.Citations)
 		if err == nil {
 			_, err = db.pruneMemories(c)
 		}
@@ -59,14 +61,14 @@ func (db *DB) SimilarMemories(ctx context.Context, scope, question string, limit
 		var words string
 		var created int64
 		err := rows.Scan(&m.Scope, &m.Question, &words, &created, &m.Learning, &m.Citations)
-		m.Created, m.Similarity = instant(created), dice(wanted, telling(strings.Fields(words)))
+		m.Created, m.Similarity = database.Instant(created), dice(wanted, telling(strings.Fields(words)))
 		return err
 	}
 	found := []Memory{}
-	err := db.doIfStored(ctx, func(c *conn) (err error) {
-		found, err = query(c, scan, `
+	err := db.file().DoIfStored(ctx, func(c *database.Conn) (err error) {
+		found, err = database.Query(c, scan, `
 			SELECT scope, question, words, created, learning, citations FROM memories
-			WHERE scope = ? AND created > ? ORDER BY created DESC, question`, scope, db.now()-int64(memoryLifetime))
+			WHERE scope = ? AND created > ? ORDER BY created DESC, question`, scope, db.file().Now()-int64(memoryLifetime))
 		return err
 	})
 	found = slices.DeleteFunc(found, func(m Memory) bool { return m.Similarity < minSimilarity })
@@ -80,18 +82,18 @@ func (db *DB) SimilarMemories(ctx context.Context, scope, question string, limit
 // PruneMemories drops memories older than 7 days or beyond the newest 500, and counts them.
 func (db *DB) PruneMemories(ctx context.Context) (int, error) {
 	var dropped int
-	err := db.doIfStored(ctx, func(c *conn) (err error) {
+	err := db.file().DoIfStored(ctx, func(c *database.Conn) (err error) {
 		dropped, err = db.pruneMemories(c)
 		return err
 	})
 	return dropped, err
 }
 
-func (db *DB) pruneMemories(c *conn) (int, error) {
-	return c.change(`
+func (db *DB) pruneMemories(c *database.Conn) (int, error) {
+	return c.Change(`
 		DELETE FROM memories WHERE created <= ?
 		OR rowid IN (SELECT rowid FROM memories ORDER BY created DESC, rowid DESC LIMIT -1 OFFSET ?)`,
-		db.now()-int64(memoryLifetime), maxMemories)
+		db.file().Now()-int64(memoryLifetime), maxMemories)
 }
 
 // stems returns the sorted set of the stems of the words that carry meaning.

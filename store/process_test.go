@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/snapshot"
 )
 
 func TestSixteenProcessesOnAColdCacheBuildOnce(t *testing.T) {
@@ -34,7 +35,7 @@ func TestSixteenProcessesOnAColdCacheBuildOnce(t *testing.T) {
 func TestAKillLosesNoCheckpointAndLeavesNoPartialSnapshot(t *testing.T) {
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	db := New(dir, Options{Warn: func(message string) { t.Error(message) }})
-	cache := NewCache(dir, 0)
+	cache := snapshot.NewCache(dir, 0)
 	for range 200 {
 		cmd, out := start(t, "churn", dir)
 		out.Scan()
@@ -52,25 +53,25 @@ func TestAKillLosesNoCheckpointAndLeavesNoPartialSnapshot(t *testing.T) {
 			t.Fatalf("step %s was reported saved, but the store has step %d, or a torn checkpoint", reported, step)
 		}
 		ok(t, db.Close())
-		snapshot, found, err := cache.Open("churn")
+		held, found, err := cache.Open("churn")
 		if ok(t, err); found {
-			ok(t, checkFilled(snapshot.Dir))
-			snapshot.Close()
+			ok(t, checkFilled(held.Dir))
+			held.Close()
 		}
 	}
-	ok(t, db.Check(t.Context()))
+	ok(t, db.file().Check(t.Context()))
 	ok(t, db.Close())
 	must(cache.Clear(t.Context()))(t)
-	wantEmpty(t, dir, stagingDir, snapshotsDir)
+	wantEmpty(t, dir, "staging", "snapshots")
 }
 
 func TestAKilledBuildIsSweptButALiveOneIsNot(t *testing.T) {
 	dir := t.TempDir()
-	cache := NewCache(dir, 0)
+	cache := snapshot.NewCache(dir, 0)
 	cmd, out := start(t, "hang", dir)
 	out.Scan()
 	must(cache.Clear(t.Context()))(t)
-	if staged := must(readDir(filepath.Join(dir, stagingDir)))(t); len(staged) != 1 {
+	if staged := must(filepath.Glob(filepath.Join(dir, "staging", "*")))(t); len(staged) != 1 {
 		t.Fatalf("a build in progress has %d folders", len(staged))
 	}
 	ok(t, cmd.Process.Kill())
@@ -79,5 +80,5 @@ func TestAKilledBuildIsSweptButALiveOneIsNot(t *testing.T) {
 		t.Fatal("an unfinished snapshot was served")
 	}
 	must(cache.Snapshot(t.Context(), "another", searchdocs.Metadata{}, fill))(t).Close()
-	wantEmpty(t, dir, stagingDir)
+	wantEmpty(t, dir, "staging")
 }

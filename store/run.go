@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/database"
 )
 
 // Run is the last checkpoint of one run of a state machine. Nobody owns a run,
@@ -36,18 +37,17 @@ const (
 func (db *DB) SaveRun(ctx context.Context, run Run) error {
 	orNow := func(t time.Time) int64 {
 		if t.IsZero() {
-			return db.now()
+			return db.file().Now()
 		}
 		return t.UnixNano()
 	}
-	return db.do(ctx, func(c *conn) error {
-		if c.saves%savesPerPrune == 0 {
+	return db.file().Do(ctx, func(c *database.Conn) error {
+		if c.Due("runs", savesPerPrune) {
 			if err := db.pruneRuns(c); err != nil {
 				return err
 			}
 		}
-		c.saves++
-		return c.exec(`
+		return c.Exec(`
 			INSERT INTO runs (id, machine, state, query, session_id, finished, created, updated, checkpoint)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 			ON CONFLICT (id) DO UPDATE SET machine = excluded.machine, state = excluded.state,
@@ -59,16 +59,16 @@ func (db *DB) SaveRun(ctx context.Context, run Run) error {
 
 // pruneRuns waits for a tenth too many before it sorts the table, so that a
 // short-lived process usually pays only for a count.
-func (db *DB) pruneRuns(c *conn) error {
-	stale := db.now() - int64(runLifetime)
-	due, err := query(c, scanInt, `
+func (db *DB) pruneRuns(c *database.Conn) error {
+	stale := db.file().Now() - int64(runLifetime)
+	due, err := database.Query(c, database.ScanInt, `
 		SELECT (SELECT count(*) FROM runs) > ? OR coalesce((SELECT updated FROM runs ORDER BY seq LIMIT 1) < ?, 0)`,
 		db.opts.MaxRuns+db.opts.MaxRuns/10, stale)
 	if err != nil || due[0] == 0 {
 		return err
 	}
 	// An unfinished run counts as a day younger, so that abandoned ones do not crowd out the rest for good.
-	return c.exec(`
+	return c.Exec(`
 		DELETE FROM runs WHERE updated < ?
 		OR seq IN (SELECT seq FROM runs ORDER BY updated + iif(finished, 0, ?) DESC, seq DESC LIMIT -1 OFFSET ?)`,
 		stale, int64(24*time.Hour), db.opts.MaxRuns)
@@ -95,8 +95,8 @@ func (db *DB) Runs(ctx context.Context, limit int) ([]Run, error) {
 
 func (db *DB) selectRuns(ctx context.Context, rest string, arg any) ([]Run, error) {
 	runs := []Run{}
-	err := db.doIfStored(ctx, func(c *conn) (err error) {
-		runs, err = query(c, scanRun, `SELECT id, machine, state, query, session_id, finished, created, updated, `+rest, arg)
+	err := db.file().DoIfStored(ctx, func(c *database.Conn) (err error) {
+		runs, err = database.Query(c, scanRun, `SELECT id, machine, state, query, session_id, finished, created, updated, `+rest, arg)
 		return err
 	})
 	return runs, err
@@ -105,6 +105,14 @@ func (db *DB) selectRuns(ctx context.Context, rest string, arg any) ([]Run, erro
 func scanRun(rows *sql.Rows, run *Run) error {
 	var created, updated int64
 	err := rows.Scan(&run.ID, &run.Machine, &run.State, &run.Query, &run.SessionID, &run.Finished, &created, &updated, &run.Checkpoint)
-	run.Created, run.Updated = instant(created), instant(updated)
+	run.Created, run.Updated = database.Instant(created), database.Instant(updated)
 	return err
+}
+
+// sqlLimit turns "zero means all" into SQLite's spelling.
+func sqlLimit(limit int) int {
+	if limit <= 0 {
+		return -1
+	}
+	return limit
 }

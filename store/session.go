@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"time"
+
+	"github.com/searchdocs/searchdocs/internal/database"
 )
 
 // Session is a stored conversation.
@@ -22,18 +24,18 @@ const sessionIdle = 30 * time.Minute
 // recently used beyond [Options.MaxSessions]. No snapshot goes with them.
 func (db *DB) SaveSession(ctx context.Context, session Session) error {
 	if session.Expires.IsZero() {
-		session.Expires = db.opts.Now().Add(sessionIdle)
+		session.Expires = database.Instant(db.file().Now()).Add(sessionIdle)
 	}
-	return db.write(ctx, func(c *conn) error {
-		err := c.exec(`REPLACE INTO sessions (id, expires, used, data) VALUES (?, ?, ?, ?)`,
-			session.ID, session.Expires.UnixNano(), db.now(), session.Data)
+	return db.file().Write(ctx, func(c *database.Conn) error {
+		err := c.Exec(`REPLACE INTO sessions (id, expires, used, data) VALUES (?, ?, ?, ?)`,
+			session.ID, session.Expires.UnixNano(), db.file().Now(), session.Data)
 		if err != nil {
 			return err
 		}
-		if err := c.exec(`DELETE FROM sessions WHERE expires <= ?`, db.now()); err != nil {
+		if err := c.Exec(`DELETE FROM sessions WHERE expires <= ?`, db.file().Now()); err != nil {
 			return err
 		}
-		return c.exec(`
+		return c.Exec(`
 			DELETE FROM sessions WHERE rowid IN
 			(SELECT rowid FROM sessions ORDER BY used LIMIT max(0, (SELECT count(*) FROM sessions) - ?))`, db.opts.MaxSessions)
 	})
@@ -43,9 +45,9 @@ func (db *DB) SaveSession(ctx context.Context, session Session) error {
 // It reports false for one that is unknown or has expired.
 func (db *DB) LoadSession(ctx context.Context, id string) (Session, bool, error) {
 	var found []Session
-	err := db.doIfStored(ctx, func(c *conn) (err error) {
-		found, err = query(c, scanSession,
-			`UPDATE sessions SET used = ?1 WHERE id = ?2 AND expires > ?1 RETURNING id, expires, data`, db.now(), id)
+	err := db.file().DoIfStored(ctx, func(c *database.Conn) (err error) {
+		found, err = database.Query(c, scanSession,
+			`UPDATE sessions SET used = ?1 WHERE id = ?2 AND expires > ?1 RETURNING id, expires, data`, db.file().Now(), id)
 		return err
 	})
 	if err != nil || len(found) == 0 {
@@ -56,12 +58,12 @@ func (db *DB) LoadSession(ctx context.Context, id string) (Session, bool, error)
 
 // DeleteSession forgets a session. An unknown id is no error.
 func (db *DB) DeleteSession(ctx context.Context, id string) error {
-	return db.doIfStored(ctx, func(c *conn) error { return c.exec(`DELETE FROM sessions WHERE id = ?`, id) })
+	return db.file().DoIfStored(ctx, func(c *database.Conn) error { return c.Exec(`DELETE FROM sessions WHERE id = ?`, id) })
 }
 
 func scanSession(rows *sql.Rows, session *Session) error {
 	var expires int64
 	err := rows.Scan(&session.ID, &expires, &session.Data)
-	session.Expires = instant(expires)
+	session.Expires = database.Instant(expires)
 	return err
 }

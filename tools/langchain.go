@@ -4,22 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
-
-	"github.com/tmc/langchaingo/llms"
 )
-
-// Definition describes the tool to a model for native tool calls.
-func (t Tool) Definition() llms.Tool {
-	// Some of langchaingo's clients take only maps, all the way down.
-	var parameters map[string]any
-	if raw, err := json.Marshal(t.input()); err != nil || json.Unmarshal(raw, &parameters) != nil {
-		parameters = map[string]any{"type": "object"}
-	}
-	if parameters["properties"] == nil { // OpenAI refuses an object without them
-		parameters["properties"] = map[string]any{}
-	}
-	return llms.Tool{Type: "function", Function: &llms.FunctionDefinition{Name: t.name, Description: t.description, Parameters: parameters}}
-}
 
 // Call makes Tool a langchaingo tools.Tool. Those agents know no schemas, so
 // input is either the JSON arguments or plain text for the first required one.

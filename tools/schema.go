@@ -25,6 +25,11 @@ func inferSchema(typ reflect.Type) *jsonschema.Schema {
 	return schema
 }
 
+func encodeSchema(schema *jsonschema.Schema) json.RawMessage {
+	encoded, _ := encode(schema) // one that was inferred from Go types always encodes
+	return encoded
+}
+
 func inputSchema(typ reflect.Type) *jsonschema.Schema {
 	schema := inferSchema(typ)
 	dropNull(schema)

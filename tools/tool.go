@@ -1,5 +1,11 @@
 // Package tools defines a tool once, from Go types, for every caller: a model's
 // native tool calls, a langchaingo agent, an MCP client and the command line.
+//
+// [New] makes a [Tool] from a function. [Tool.Invoke] takes and returns JSON, and
+// [Tool.Call] makes it a langchaingo tools.Tool. Arguments are checked before the
+// function runs, and a complaint says how to repair the call.
+//
+// A research.Machine offers its own work as such tools, and takes a host's.
 package tools
 
 import (
@@ -52,11 +58,11 @@ func (t Tool) Name() string { return t.name }
 // Description tells a model when and how to use the tool.
 func (t Tool) Description() string { return t.description }
 
-// InputSchema describes the arguments. The caller must not change it.
-func (t Tool) InputSchema() *jsonschema.Schema { return t.input() }
+// InputSchema returns the JSON Schema of the arguments.
+func (t Tool) InputSchema() json.RawMessage { return encodeSchema(t.input()) }
 
-// OutputSchema describes the result. The caller must not change it.
-func (t Tool) OutputSchema() *jsonschema.Schema { return t.output() }
+// OutputSchema returns the JSON Schema of the result.
+func (t Tool) OutputSchema() json.RawMessage { return encodeSchema(t.output()) }
 
 // Without returns a tool that neither shows nor accepts the named arguments.
 func (t Tool) Without(arguments ...string) Tool {

@@ -61,9 +61,13 @@ func TestInvoke(t *testing.T) {
 	}
 }
 
-func TestDefinition(t *testing.T) {
+func TestWithout(t *testing.T) {
 	full := echo()
-	got, _ := json.Marshal(full.Without("times").Definition().Function.Parameters)
+	var schema map[string]any // to sort its keys
+	if err := json.Unmarshal(full.Without("times").InputSchema(), &schema); err != nil {
+		t.Fatal(err)
+	}
+	got, _ := json.Marshal(schema)
 	want := `{"additionalProperties":false,"properties":{"mood":{"enum":["calm","panic"],"type":"string"},` +
 		`"tags":{"items":{"type":"string"},"type":"array"},"text":{"description":"What to say","type":"string"}},"required":["text"],"type":"object"}`
 	if string(got) != want {
@@ -81,7 +85,7 @@ func TestDefinition(t *testing.T) {
 func TestRecursiveResult(t *testing.T) {
 	type node struct{ Next *node }
 	tool := tools.New("list", "", func(context.Context, struct{}) (*node, error) { return &node{}, nil })
-	if result, err := tool.Invoke(t.Context(), nil); err != nil || string(result) != `{"Next":null}` || tool.OutputSchema().Type != "object" {
+	if result, err := tool.Invoke(t.Context(), nil); err != nil || string(result) != `{"Next":null}` || string(tool.OutputSchema()) != `{"type":"object"}` {
 		t.Errorf("got %s, %v", result, err)
 	}
 }
@@ -115,7 +119,7 @@ func TestAnnotate(t *testing.T) {
 	if got, err := signed.Invoke(t.Context(), json.RawMessage(`{"text":"<a>"}`)); err != nil || string(got) != `{"by":"me","text":"<a>"}` {
 		t.Errorf("got %s, %v", got, err)
 	}
-	if signed.OutputSchema().Properties["by"] == nil || plain.OutputSchema().Properties["by"] != nil {
+	if !strings.Contains(string(signed.OutputSchema()), `"by"`) || strings.Contains(string(plain.OutputSchema()), `"by"`) {
 		t.Error("only the annotated tool's schema must have the notes")
 	}
 }

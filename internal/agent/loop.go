@@ -79,7 +79,7 @@ func (l Loop) turn(ctx context.Context, t *Transcript) error {
 	if len(l.Tools) > 0 && t.Usage.Steps+1 < l.Steps && l.Budget.allows(2*t.tokens()) {
 		definitions := make([]llms.Tool, len(l.Tools))
 		for i, tool := range l.Tools {
-			definitions[i] = tool.Definition()
+			definitions[i] = definition(tool)
 		}
 		reply, err := generate(ctx, l.Model, t, l.Budget, llms.WithTools(definitions))
 		if err != nil {
@@ -104,6 +104,19 @@ func (l Loop) turn(ctx context.Context, t *Transcript) error {
 	reply.Calls = nil // no tool was on offer
 	t.Messages = append(t.Messages, reply)
 	return nil
+}
+
+// definition describes a tool to a model for native tool calls.
+func definition(tool tools.Tool) llms.Tool {
+	// Some of langchaingo's clients take only maps, all the way down.
+	var parameters map[string]any
+	if json.Unmarshal(tool.InputSchema(), &parameters) != nil {
+		parameters = map[string]any{"type": "object"}
+	}
+	if parameters["properties"] == nil { // OpenAI refuses an object without them
+		parameters["properties"] = map[string]any{}
+	}
+	return llms.Tool{Type: "function", Function: &llms.FunctionDefinition{Name: tool.Name(), Description: tool.Description(), Parameters: parameters}}
 }
 
 // callAll runs a turn's calls together and returns their results in order.

@@ -15,18 +15,18 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // Entry is a hint about one package, which its manifest has to confirm.
-type Entry = store.CatalogEntry
+type Entry = database.CatalogEntry
 
 // Catalog is safe for concurrent use.
-type Catalog struct{ db *store.DB }
+type Catalog struct{ db *database.DB }
 
 // New does no I/O. With a nil db the catalog is the seed alone, and learns nothing.
-func New(db *store.DB) *Catalog { return &Catalog{db: db} }
+func New(db *database.DB) *Catalog { return &Catalog{db: db} }
 
 // Lookup returns the packages called name, in one ecosystem or, if that is
 // empty, in all. Letter case and the choice among ".", "-", "_" and a space do
@@ -35,11 +35,11 @@ func New(db *store.DB) *Catalog { return &Catalog{db: db} }
 //
 // If the store fails, the error comes with what the seed knows.
 func (c *Catalog) Lookup(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) ([]Entry, error) {
-	key := store.CatalogKey(name)
+	key := database.CatalogKey(name)
 	builtIn, stored, err := c.find(ctx, key)
 	// An entry found by an alias may have a counterpart that lacks that alias.
 	for _, entry := range slices.Concat(builtIn, stored) {
-		if realKey := store.CatalogKey(entry.Name); realKey != key && err == nil {
+		if realKey := database.CatalogKey(entry.Name); realKey != key && err == nil {
 			isOther := func(e Entry) bool { return identify(e) != identify(entry) }
 			var moreBuiltIn, moreStored []Entry
 			moreBuiltIn, moreStored, err = c.find(ctx, realKey)
@@ -52,7 +52,7 @@ func (c *Catalog) Lookup(ctx context.Context, ecosystem searchdocs.Ecosystem, na
 		switch {
 		case strings.EqualFold(e.Name, name):
 			return 0
-		case store.CatalogKey(e.Name) == key:
+		case database.CatalogKey(e.Name) == key:
 			return 1
 		}
 		return 2
@@ -86,10 +86,10 @@ func (c *Catalog) Learn(ctx context.Context, entry Entry) error {
 		return nil
 	}
 	known, ok, err := c.Get(ctx, entry.Ecosystem, entry.Name)
-	if err != nil || ok && known.Origin != store.CatalogLearned {
+	if err != nil || ok && known.Origin != database.CatalogLearned {
 		return err
 	}
-	entry.Origin, entry.Aliases = store.CatalogLearned, append([]string{}, entry.Aliases...)
+	entry.Origin, entry.Aliases = database.CatalogLearned, append([]string{}, entry.Aliases...)
 	if reflect.DeepEqual(entry, known) {
 		return nil
 	}
@@ -121,7 +121,7 @@ type identity struct {
 
 func identify(e Entry) identity {
 	if e.Ecosystem == searchdocs.PyPI || e.Ecosystem == searchdocs.Crates {
-		return identity{e.Ecosystem, store.CatalogKey(e.Name)}
+		return identity{e.Ecosystem, database.CatalogKey(e.Name)}
 	}
 	return identity{e.Ecosystem, strings.ToLower(e.Name)}
 }
@@ -134,7 +134,7 @@ func overlay(builtIn, stored []Entry) []Entry {
 		if i, seen := position[identify(entry)]; !seen {
 			position[identify(entry)] = len(merged)
 			merged = append(merged, entry)
-		} else if entry.Origin == store.CatalogUser {
+		} else if entry.Origin == database.CatalogUser {
 			merged[i] = override(merged[i], entry)
 		}
 	}
@@ -147,7 +147,7 @@ func override(hidden, own Entry) Entry {
 	aliases := slices.Concat(own.Aliases, hidden.Aliases)
 	if own.URL == "" {
 		own = hidden
-		own.Origin = store.CatalogUser
+		own.Origin = database.CatalogUser
 	}
 	own.Aliases = distinct.Append([]string{}, aliases...)
 	return own

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/store"
+	"github.com/searchdocs/searchdocs/internal/database"
 )
 
 func TestTheSeedIsAFileThatImportWouldAccept(t *testing.T) {
@@ -21,7 +21,7 @@ func TestTheSeedIsAFileThatImportWouldAccept(t *testing.T) {
 	count := map[searchdocs.Ecosystem]int{}
 	for i, entry := range imported.Entries {
 		count[entry.Ecosystem]++
-		if entry.Origin = store.CatalogBuiltIn; !reflect.DeepEqual(entry, seed().entries[i]) {
+		if entry.Origin = database.CatalogBuiltIn; !reflect.DeepEqual(entry, seed().entries[i]) {
 			t.Errorf("imported as %+v, loaded as %+v", entry, seed().entries[i])
 		}
 	}
@@ -33,7 +33,7 @@ func TestTheSeedIsAFileThatImportWouldAccept(t *testing.T) {
 }
 
 func newCatalog(t *testing.T) *Catalog {
-	db := store.New(t.TempDir(), store.Options{})
+	db := database.New(t.TempDir(), database.Options{})
 	t.Cleanup(func() { db.Close() })
 	return New(db)
 }
@@ -112,7 +112,7 @@ func TestTheSeedAnswersWhenTheStoreCannot(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	found, _ := New(store.New(file, store.Options{})).Lookup(t.Context(), "", "sklearn")
+	found, _ := New(database.New(file, database.Options{})).Lookup(t.Context(), "", "sklearn")
 	if !slices.ContainsFunc(found, func(e Entry) bool { return e.Name == "scikit-learn" }) {
 		t.Errorf("got %v", found)
 	}

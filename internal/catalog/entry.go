@@ -11,10 +11,10 @@ import (
 	"unicode"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/repourl"
 	"github.com/searchdocs/searchdocs/internal/text"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // longestField is far above any name, address or folder.
@@ -50,7 +50,7 @@ func (c *Catalog) Remove(ctx context.Context, in searchdocs.Ecosystem, name stri
 
 // tidy checks a user's entry and gives each field its one spelling.
 func tidy(e Entry) (Entry, *searchdocs.Error) {
-	e.Origin = store.CatalogUser
+	e.Origin = database.CatalogUser
 	e.Aliases = append([]string{}, e.Aliases...)
 	fields := []*string{&e.Name, &e.URL, &e.Folder, &e.TagPrefix, &e.Language}
 	for i := range e.Aliases {

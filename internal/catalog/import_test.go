@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/store"
+	"github.com/searchdocs/searchdocs/internal/database"
 )
 
 const (
@@ -46,8 +46,8 @@ func variants() map[string]string {
 func TestFilesAreReadAsPeopleSaveThem(t *testing.T) {
 	want := []Entry{
 		{Name: "sprocket", Ecosystem: searchdocs.NPM, Aliases: []string{"cog", "roue dentée"}, URL: "https://git.example/acme/gears",
-			Folder: "packages/sprocket", Monorepo: true, Origin: store.CatalogUser},
-		{Name: "gridcalc", Ecosystem: searchdocs.PyPI, Aliases: []string{}, URL: "https://git.example/acme/gridcalc", Origin: store.CatalogUser},
+			Folder: "packages/sprocket", Monorepo: true, Origin: database.CatalogUser},
+		{Name: "gridcalc", Ecosystem: searchdocs.PyPI, Aliases: []string{}, URL: "https://git.example/acme/gridcalc", Origin: database.CatalogUser},
 	}
 	for name, content := range variants() {
 		if got, err := Read("f", strings.NewReader(content), ""); err != nil || !reflect.DeepEqual(got.Entries, want) {

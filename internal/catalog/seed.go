@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/store"
+	"github.com/searchdocs/searchdocs/internal/database"
 )
 
 // seedCSV is in the format that `catalog import` reads, with no quoted field.
@@ -32,7 +32,7 @@ func loadSeed() *seedIndex {
 		f := strings.Split(strings.TrimSpace(line), ",")
 		index.add(Entry{
 			Name: f[0], Ecosystem: searchdocs.Ecosystem(f[1]), Aliases: strings.FieldsFunc(f[2], func(r rune) bool { return r == '|' }),
-			URL: f[3], Folder: f[4], TagPrefix: f[5], Language: f[6], Monorepo: f[7] == "true", Origin: store.CatalogBuiltIn,
+			URL: f[3], Folder: f[4], TagPrefix: f[5], Language: f[6], Monorepo: f[7] == "true", Origin: database.CatalogBuiltIn,
 		})
 	}
 	return index
@@ -40,7 +40,7 @@ func loadSeed() *seedIndex {
 
 func (s *seedIndex) add(entry Entry) {
 	for _, name := range append([]string{entry.Name}, entry.Aliases...) {
-		key := store.CatalogKey(name)
+		key := database.CatalogKey(name)
 		s.byKey[key] = append(s.byKey[key], len(s.entries))
 	}
 	s.entries = append(s.entries, entry)

@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/searchdocs/searchdocs/internal/cachedir"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/internal/snapshot"
 	"github.com/searchdocs/searchdocs/store"
 )
 
@@ -46,15 +48,14 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 
 // storage returns the cache and the store, which is closed when the command ends.
 // Neither needs a model, so a mistake in the model's settings does not bar them.
-func (a *app) storage() (*store.Cache, *store.DB, error) {
-	m, err := research.NewMachine(research.Options{CacheDir: a.settings.cacheDir})
+func (a *app) storage() (*snapshot.Cache, *store.DB, error) {
+	dir, err := cachedir.Choose(a.settings.cacheDir)
 	if err != nil {
 		return nil, nil, err
 	}
-	dir := m.Options().CacheDir
 	db := store.New(dir, store.Options{Warn: func(message string) { a.warn(message) }})
-	a.closers = append(a.closers, m, db)
-	return store.NewCache(dir, int64(a.settings.cacheSize)), db, nil
+	a.closers = append(a.closers, db)
+	return snapshot.NewCache(dir, int64(a.settings.cacheSize)), db, nil
 }
 
 func (a *app) listCache(ctx context.Context) error {
@@ -104,13 +105,13 @@ func (a *app) clearCache(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := db.ClearCached(ctx); err != nil {
+	if err := database.Of(db).ClearCached(ctx); err != nil {
 		a.warn(err.Error())
 	}
 	return a.printPruned(pruned)
 }
 
-func (a *app) printPruned(pruned store.Pruned) error {
+func (a *app) printPruned(pruned snapshot.Pruned) error {
 	return a.print(pruned, func() {
 		spared := ""
 		if pruned.InUse > 0 {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 func (a *app) catalogCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func (a *app) withCatalog(ecosystem *searchdocs.Ecosystem, run func(context.Cont
 		if err != nil {
 			return err
 		}
-		return run(cmd.Context(), catalog.New(db), args)
+		return run(cmd.Context(), catalog.New(database.Of(db)), args)
 	}
 }
 
@@ -41,17 +41,17 @@ func (a *app) catalogListCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command
 	cmd := &cobra.Command{Use: "list [TEXT]", Short: "List the entries, or those with TEXT in a name", Args: cobra.MaximumNArgs(1)}
 	origin := cmd.Flags().String("origin", "", "only user, learned or builtin entries")
 	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
-		from := store.CatalogOrigin(strings.ToLower(*origin))
-		if !slices.Contains([]store.CatalogOrigin{"", store.CatalogUser, store.CatalogLearned, store.CatalogBuiltIn}, from) {
+		from := database.CatalogOrigin(strings.ToLower(*origin))
+		if !slices.Contains([]database.CatalogOrigin{"", database.CatalogUser, database.CatalogLearned, database.CatalogBuiltIn}, from) {
 			return invalid.Input("%q is no origin", *origin).WithHint("Use user, learned or builtin.")
 		}
 		entries, err := c.List(ctx)
 		if err != nil {
 			return err
 		}
-		wanted := store.CatalogKey(strings.Join(args, ""))
+		wanted := database.CatalogKey(strings.Join(args, ""))
 		entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool {
-			named := strings.Contains(store.CatalogKey(e.Name+"|"+strings.Join(e.Aliases, "|")), wanted)
+			named := strings.Contains(database.CatalogKey(e.Name+"|"+strings.Join(e.Aliases, "|")), wanted)
 			return !named || *ecosystem != "" && e.Ecosystem != *ecosystem || from != "" && e.Origin != from
 		})
 		return a.print(entries, func() { a.catalogTable(entries) })

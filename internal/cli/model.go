@@ -11,7 +11,6 @@ import (
 	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/provider"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // addModels sets the models that the settings name.
@@ -34,12 +33,10 @@ func (a *app) model(name, main string) (llms.Model, error) {
 	if err != nil || model == nil || !a.settings.replyCache {
 		return model, err
 	}
-	defaults, err := research.NewMachine(research.Options{CacheDir: a.settings.cacheDir})
+	_, db, err := a.storage()
 	if err != nil {
 		return nil, err
 	}
-	db := store.New(defaults.Options().CacheDir, store.Options{Warn: func(warning string) { a.warn(warning) }})
-	a.closers = append(a.closers, defaults, db)
 	return provider.WithCache(model, name+" "+config.BaseURL, db), nil
 }
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/lsp"
+	"github.com/searchdocs/searchdocs/internal/snapshot"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/report"
 	"github.com/searchdocs/searchdocs/research/websearch"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // settings are what a flag, the environment or the config file may set, in
@@ -54,7 +54,7 @@ type settings struct {
 func (s *settings) table() *pflag.FlagSet {
 	t := pflag.NewFlagSet("settings", pflag.ContinueOnError)
 	t.SortFlags = false
-	s.cacheSize = store.DefaultCacheBytes
+	s.cacheSize = snapshot.DefaultBytes
 
 	t.StringVar(&s.model, "model", "", "`provider:name` or none; by default zai:glm-4.7 if ZAI_API_KEY is set, else none")
 	t.StringVar(&s.fastModel, "fast-model", "", "a cheaper `provider:name` for planning and parallel researchers")

@@ -48,11 +48,18 @@ func (f fixture) call(ctx context.Context, name, args string) (result, shown str
 }
 
 func TestEveryToolKeepsTheConventions(t *testing.T) {
+	properties := func(schema json.RawMessage) map[string]json.RawMessage {
+		var object struct{ Properties map[string]json.RawMessage }
+		if err := json.Unmarshal(schema, &object); err != nil {
+			t.Fatal(err)
+		}
+		return object.Properties
+	}
 	for selector, all := range map[string][]tools.Tool{"source": All(nil), "package": ByPackage(nil)} {
 		seen := map[string]bool{}
 		for _, tool := range all {
-			in := tool.InputSchema().Properties
-			if seen[tool.Name()] || tool.Description() == "" || in["limit"] == nil || tool.OutputSchema().Properties["truncated"] == nil {
+			in := properties(tool.InputSchema())
+			if seen[tool.Name()] || tool.Description() == "" || in["limit"] == nil || properties(tool.OutputSchema())["truncated"] == nil {
 				t.Errorf("%s needs a name of its own, a description, limit and truncated", tool.Name())
 			}
 			if in[selector] == nil || in["source"] != nil && in["package"] != nil {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/store"
+	"github.com/searchdocs/searchdocs/internal/database"
 )
 
 // decide picks the mention that the question is about.
@@ -136,7 +136,7 @@ func (r *reader) prominence(m *mention) int {
 func (r *reader) isObscure(m *mention) bool {
 	entries := r.catalog(m.name)
 	return len(entries) > 0 && !slices.ContainsFunc(m.packages, r.owns) &&
-		!slices.ContainsFunc(entries, func(e store.CatalogEntry) bool { return e.Origin == store.CatalogBuiltIn })
+		!slices.ContainsFunc(entries, func(e database.CatalogEntry) bool { return e.Origin == database.CatalogBuiltIn })
 }
 
 func (r *reader) isHost(m *mention) bool {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/text"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // majorSuffix matches what a Go module's path says of its major version.
@@ -31,7 +31,7 @@ func (c Context) byName() map[string][]Known {
 	own := map[string][]Known{}
 	for _, known := range c.packages() {
 		for _, name := range known.names() {
-			if key := store.CatalogKey(name); !slices.ContainsFunc(own[key], known.is) {
+			if key := database.CatalogKey(name); !slices.ContainsFunc(own[key], known.is) {
 				own[key] = append(own[key], known)
 			}
 		}
@@ -65,16 +65,16 @@ func (k Known) names() []string {
 // is reports whether both name one package. An unknown ecosystem matches any.
 func (k Known) is(other Known) bool {
 	return (k.Ecosystem == other.Ecosystem || k.Ecosystem == "" || other.Ecosystem == "") &&
-		store.CatalogKey(k.Name) == store.CatalogKey(other.Name)
+		database.CatalogKey(k.Name) == database.CatalogKey(other.Name)
 }
 
 func (r *reader) owns(k Known) bool {
-	return slices.ContainsFunc(r.own[store.CatalogKey(k.Name)], k.is)
+	return slices.ContainsFunc(r.own[database.CatalogKey(k.Name)], k.is)
 }
 
 // called returns the packages that go by name: the user's own, then the catalog's.
 func (r *reader) called(name string) []Known {
-	key := store.CatalogKey(name)
+	key := database.CatalogKey(name)
 	found := slices.Clone(r.own[key])
 	// Folding lets "foo_bar" find "foo-bar", but a package of that very name comes first.
 	slices.SortStableFunc(found, func(a, b Known) int {

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // Known is a package that the project or the session already has.
@@ -28,9 +28,9 @@ type Known struct {
 type Catalog interface {
 	// Lookup returns the packages called name, the likeliest first. Its entries
 	// are used even if it also fails.
-	Lookup(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) ([]store.CatalogEntry, error)
+	Lookup(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) ([]database.CatalogEntry, error)
 	// BuiltIn returns the well-known packages, which a typo is compared with.
-	BuiltIn() []store.CatalogEntry
+	BuiltIn() []database.CatalogEntry
 }
 
 // Context is what breaks ties. All of it is optional.
@@ -148,7 +148,7 @@ type reader struct {
 	hints    []searchdocs.Ecosystem // the ecosystems that the question points to
 	dialect  searchdocs.Ecosystem   // the one that its identifiers look like
 	own      map[string][]Known     // the project's and the session's packages, by each name that they go by
-	catalog  func(name string) []store.CatalogEntry
+	catalog  func(name string) []database.CatalogEntry
 	searches int // for misspellings, which are bounded since each reads the whole seed
 }
 
@@ -163,8 +163,8 @@ func newReader(ctx context.Context, query string, known Context) (*reader, error
 	}
 	r := &reader{Context: known, question: query, words: scan(query), own: known.byName()}
 	r.hints, r.dialect = r.words.ecosystems(), r.words.dialect()
-	seen := map[string][]store.CatalogEntry{}
-	r.catalog = func(name string) []store.CatalogEntry {
+	seen := map[string][]database.CatalogEntry{}
+	r.catalog = func(name string) []database.CatalogEntry {
 		entries, ok := seen[name]
 		if !ok && known.Catalog != nil && ctx.Err() == nil {
 			entries, _ = known.Catalog.Lookup(ctx, known.Ecosystem, name) // a failing store leaves the seed's entries

@@ -10,9 +10,9 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/catalog"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/question"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // summary writes a reading as the cases do: "ecosystem:name@wish", or "?" if it asks.
@@ -162,12 +162,12 @@ func TestEveryCandidateIsAnAnswer(t *testing.T) {
 }
 
 func TestStoredEntriesMakeNamesKnown(t *testing.T) {
-	db := store.New(t.TempDir(), store.Options{})
+	db := database.New(t.TempDir(), database.Options{})
 	defer db.Close()
 	err := db.PutCatalog(t.Context(),
-		store.CatalogEntry{Name: "sprocket", Ecosystem: searchdocs.NPM, Aliases: []string{"cog kit"}, Origin: store.CatalogUser},
-		store.CatalogEntry{Name: "timeout", Ecosystem: searchdocs.NPM, Origin: store.CatalogUser},
-		store.CatalogEntry{Name: "gridcalc", Ecosystem: searchdocs.NPM, Origin: store.CatalogLearned})
+		database.CatalogEntry{Name: "sprocket", Ecosystem: searchdocs.NPM, Aliases: []string{"cog kit"}, Origin: database.CatalogUser},
+		database.CatalogEntry{Name: "timeout", Ecosystem: searchdocs.NPM, Origin: database.CatalogUser},
+		database.CatalogEntry{Name: "gridcalc", Ecosystem: searchdocs.NPM, Origin: database.CatalogLearned})
 	if err != nil {
 		t.Fatal(err)
 	}

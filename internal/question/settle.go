@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // wishOf returns the wish beside m, or else one that stands alone.
@@ -97,7 +97,7 @@ func (r *reader) identify(m *mention, version string) []Known {
 }
 
 func (r *reader) isOnlyLearned(m *mention) bool {
-	return r.isObscure(m) && !slices.ContainsFunc(r.catalog(m.name), func(e store.CatalogEntry) bool { return e.Origin != store.CatalogLearned })
+	return r.isObscure(m) && !slices.ContainsFunc(r.catalog(m.name), func(e database.CatalogEntry) bool { return e.Origin != database.CatalogLearned })
 }
 
 func (r *reader) soleHint() searchdocs.Ecosystem {

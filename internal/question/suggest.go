@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/text"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 //go:embed topics.txt
@@ -96,7 +96,7 @@ func (r *reader) nearest(name string) []Known {
 		return nil
 	}
 	r.searches++
-	name = store.CatalogKey(name)
+	name = database.CatalogKey(name)
 	allowed := 1 + when(len(name) >= long, 1)
 	var near []Known
 	consider := func(known Known, names []string) {
@@ -105,7 +105,7 @@ func (r *reader) nearest(name string) []Known {
 				continue
 			}
 			// Slips seldom touch the first letter, whereas siblings' names often differ only there.
-			other = store.CatalogKey(other)
+			other = database.CatalogKey(other)
 			if other != "" && other[0] == name[0] && text.Distance(name, other) <= allowed && !slices.ContainsFunc(near, known.is) {
 				near = append(near, known)
 			}
@@ -120,14 +120,14 @@ func (r *reader) nearest(name string) []Known {
 	return near
 }
 
-func (r *reader) builtIn() []store.CatalogEntry {
+func (r *reader) builtIn() []database.CatalogEntry {
 	if r.Catalog == nil {
 		return nil
 	}
 	if r.Ecosystem == "" {
 		return r.Catalog.BuiltIn()
 	}
-	return slices.DeleteFunc(slices.Clone(r.Catalog.BuiltIn()), func(e store.CatalogEntry) bool { return e.Ecosystem != r.Ecosystem })
+	return slices.DeleteFunc(slices.Clone(r.Catalog.BuiltIn()), func(e database.CatalogEntry) bool { return e.Ecosystem != r.Ecosystem })
 }
 
 // described returns the user's packages that have a word of the question in
@@ -140,7 +140,7 @@ func (r *reader) described() []Known {
 	said := strings.Join(words, " ")
 	var found []Known
 	for _, known := range r.packages() {
-		parts := strings.FieldsFunc(store.CatalogKey(known.Name), func(c rune) bool { return strings.ContainsRune("-/@:", c) })
+		parts := strings.FieldsFunc(database.CatalogKey(known.Name), func(c rune) bool { return strings.ContainsRune("-/@:", c) })
 		if slices.ContainsFunc(parts, func(part string) bool { return len(part) > 3 && strings.Contains(said, " "+part+" ") }) {
 			found = append(found, known)
 		}

@@ -13,10 +13,11 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/embed"
+	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/lsp"
 	"github.com/searchdocs/searchdocs/internal/proc"
+	"github.com/searchdocs/searchdocs/internal/snapshot"
 	"github.com/searchdocs/searchdocs/internal/text"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 // Status is the verdict of one [Check].
@@ -106,7 +107,7 @@ func (d Doctor) checkCache(ctx context.Context) Check {
 	if err := probeWrite(d.CacheDir); err != nil {
 		return Check{"cache", "folder", Failed, err.Error(), "Fix its permissions, or set SEARCH_DOCS_CACHE_DIR to a folder that you may write."}
 	}
-	items, err := store.NewCache(d.CacheDir, 0).List(ctx)
+	items, err := snapshot.NewCache(d.CacheDir, 0).List(ctx)
 	if err != nil {
 		return Failure("cache", "folder", err)
 	}
@@ -133,7 +134,7 @@ func probeWrite(dir string) error {
 
 func (d Doctor) checkStore(ctx context.Context) Check {
 	var warnings []string
-	db := store.New(d.CacheDir, store.Options{Warn: func(message string) { warnings = append(warnings, message) }})
+	db := database.New(d.CacheDir, database.Options{Warn: func(message string) { warnings = append(warnings, message) }})
 	defer db.Close()
 	if err := db.Check(ctx); err != nil {
 		return Failure("cache", "store", err)

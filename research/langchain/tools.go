@@ -2,7 +2,6 @@ package langchain
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -35,8 +34,7 @@ func (t runTool) Name() string { return t.like.Name() }
 
 // Description holds the schema, for which langchaingo's agents have no other place.
 func (t runTool) Description() string {
-	schema, _ := json.Marshal(t.like.InputSchema()) // it was inferred from Go types
-	return fmt.Sprintf("%s Its input is JSON: %s", t.like.Description(), schema)
+	return fmt.Sprintf("%s Its input is JSON: %s", t.like.Description(), t.like.InputSchema())
 }
 
 func (t runTool) Call(ctx context.Context, input string) (string, error) {

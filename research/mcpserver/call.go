@@ -3,10 +3,8 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"time"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/searchdocs/searchdocs"
@@ -15,30 +13,6 @@ import (
 
 // waitingPerRun is how many calls may queue for each that may run.
 const waitingPerRun = 8
-
-func describe(tool tools.Tool) *mcp.Tool {
-	return &mcp.Tool{
-		Name:         tool.Name(),
-		Description:  tool.Description(),
-		InputSchema:  tool.InputSchema(),
-		OutputSchema: orError(tool.OutputSchema()),
-		Annotations:  &mcp.ToolAnnotations{ReadOnlyHint: true, DestructiveHint: new(false)},
-	}
-}
-
-// orError widens a result's schema to admit the error envelope, because the
-// TypeScript SDK checks structured content against it even for a failed call.
-func orError(result *jsonschema.Schema) *jsonschema.Schema {
-	either := *result
-	either.Properties = map[string]*jsonschema.Schema{
-		"error": {Type: "object", Description: "Only on failure: {type, code, message, hint, retryable, details, timestamp}"},
-	}
-	maps.Copy(either.Properties, result.Properties)
-	if len(result.Required) > 0 {
-		either.Required, either.AnyOf = nil, []*jsonschema.Schema{{Required: result.Required}, {Required: []string{"error"}}}
-	}
-	return &either
-}
 
 func (s *Server) handler(tool tools.Tool) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {

@@ -54,10 +54,11 @@ func (s *Server) addTools() error {
 		if !isOffered && !isProbe(tool.Name()) {
 			continue
 		}
-		if tool.InputSchema().Type != "object" || tool.OutputSchema().Type != "object" {
-			return invalid.Input("the tool %s does not take and return objects, as MCP requires", tool.Name()).WithHint("Make its types structs.")
+		described, err := describe(tool)
+		if err != nil {
+			return err
 		}
-		if s.mcp.AddTool(describe(tool), s.handler(tool)); isOffered {
+		if s.mcp.AddTool(described, s.handler(tool)); isOffered {
 			s.offered = append(s.offered, tool.Name())
 		}
 	}

@@ -1,6 +1,6 @@
 //go:build cgo
 
-package store
+package cachedir
 
 import (
 	"errors"
@@ -9,34 +9,34 @@ import (
 	"github.com/mattn/go-sqlite3"
 )
 
-func sqliteFault(err error) fault {
+func sqliteFault(err error) Fault {
 	failure, ok := errors.AsType[sqlite3.Error](err)
 	if !ok {
 		if strings.HasPrefix(err.Error(), "sql: Scan error") {
-			return faultDamaged // the tables are STRICT, so SQLite did not store that value
+			return Damaged // the tables are STRICT, so SQLite did not store that value
 		}
-		return faultOther
+		return Other
 	}
 	switch failure.Code {
 	case sqlite3.ErrBusy, sqlite3.ErrLocked, sqlite3.ErrProtocol:
-		return faultBusy
+		return Busy
 	case sqlite3.ErrCorrupt, sqlite3.ErrNotADB:
-		return faultDamaged
+		return Damaged
 	case sqlite3.ErrFull:
-		return faultFull
+		return full
 	case sqlite3.ErrReadonly, sqlite3.ErrPerm, sqlite3.ErrCantOpen:
-		return faultUnwritable
+		return Unwritable
 	case sqlite3.ErrIoErr:
-		if isFull(failure.SystemErrno) {
-			return faultFull
+		if IsFull(failure.SystemErrno) {
+			return full
 		}
-		return faultIO
+		return unreadable
 	}
 	// A schema that is not the one its version promises has no code of its own.
 	for _, sign := range []string{"no such table", "no such column", "has no column", "already exists", "unsupported file format"} {
 		if strings.Contains(failure.Error(), sign) {
-			return faultDamaged
+			return Damaged
 		}
 	}
-	return faultOther
+	return Other
 }

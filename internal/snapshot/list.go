@@ -1,4 +1,4 @@
-package store
+package snapshot
 
 import (
 	"context"
@@ -18,9 +18,9 @@ import (
 // what is listed is ever deleted.
 var snapshotName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9-]+-[0-9a-f]{20}$`) })
 
-func (c *Cache) listSnapshots(ctx context.Context) ([]CacheItem, error) {
+func (c *Cache) listSnapshots(ctx context.Context) ([]Item, error) {
 	entries, err := readDir(filepath.Join(c.dir, snapshotsDir))
-	items := []CacheItem{}
+	items := []Item{}
 	for _, entry := range entries {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -33,7 +33,7 @@ func (c *Cache) listSnapshots(ctx context.Context) ([]CacheItem, error) {
 }
 
 // nameIndexes describes each index as the snapshot that it was made from.
-func nameIndexes(indexes, snapshots []CacheItem) {
+func nameIndexes(indexes, snapshots []Item) {
 	about := make(map[string]searchdocs.Metadata, len(snapshots))
 	for _, snapshot := range snapshots {
 		about[snapshot.id] = snapshot.About
@@ -44,8 +44,8 @@ func nameIndexes(indexes, snapshots []CacheItem) {
 }
 
 // describe gives a snapshot that has lost its record no time of use, so it is evicted first.
-func (c *Cache) describe(id string) CacheItem {
-	item := CacheItem{Kind: KindSnapshot, Key: id, Path: filepath.Join(c.entry(id), filesDir), id: id}
+func (c *Cache) describe(id string) Item {
+	item := Item{Kind: KindSnapshot, Key: id, Path: filepath.Join(c.entry(id), filesDir), id: id}
 	path := filepath.Join(c.entry(id), recordFile)
 	rec, readErr := readJSON[record](path)
 	info, statErr := os.Stat(path)
@@ -59,7 +59,7 @@ func (c *Cache) describe(id string) CacheItem {
 }
 
 // listIndexes makes one item of the files that share a name with a lock.
-func (c *Cache) listIndexes() ([]CacheItem, error) {
+func (c *Cache) listIndexes() ([]Item, error) {
 	dir := filepath.Join(c.dir, indexDir)
 	entries, err := readDir(dir)
 	groups := map[string][]fs.FileInfo{}
@@ -69,9 +69,9 @@ func (c *Cache) listIndexes() ([]CacheItem, error) {
 			groups[key] = append(groups[key], info)
 		}
 	}
-	var items []CacheItem
+	var items []Item
 	for key, files := range groups {
-		item := CacheItem{Kind: KindIndex, Key: key}
+		item := Item{Kind: KindIndex, Key: key}
 		for _, file := range files {
 			item.add(dir, file)
 		}
@@ -82,7 +82,7 @@ func (c *Cache) listIndexes() ([]CacheItem, error) {
 	return items, err
 }
 
-func (item *CacheItem) add(dir string, file fs.FileInfo) {
+func (item *Item) add(dir string, file fs.FileInfo) {
 	if file.ModTime().After(item.Used) {
 		item.Used = file.ModTime().UTC()
 	}

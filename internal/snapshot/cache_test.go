@@ -1,4 +1,4 @@
-package store
+package snapshot
 
 import (
 	"context"
@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cachedir"
 )
 
 func wantEmpty(t *testing.T, dir string, folders ...string) {
@@ -149,7 +150,7 @@ func TestIndexesAreCountedAndEvictedButStrangersStay(t *testing.T) {
 		ok(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		ok(t, os.WriteFile(path, make([]byte, 10), 0o644))
 	}
-	defer must(acquire(t.Context(), filepath.Join(cache.Dir(), "index/b.lock"), shared))(t).release()
+	defer must(cachedir.Acquire(t.Context(), filepath.Join(cache.Dir(), "index/b.lock"), cachedir.Shared))(t).Release()
 	pruned := must(cache.Clear(t.Context()))(t)
 	if got := keys(t, cache); !slices.Equal(got, []string{"b"}) || pruned.FreedBytes != 20 || pruned.KeptBytes != 10 {
 		t.Errorf("kept %v: %+v", got, pruned)
@@ -197,7 +198,6 @@ func TestACacheThatIsAFileIsADiskError(t *testing.T) {
 	ok(t, os.WriteFile(path, nil, 0o644))
 	_, err := NewCache(path, 0).Snapshot(t.Context(), "k", searchdocs.Metadata{}, fill)
 	wantCode(t, err, searchdocs.CodeDisk)
-	wantCode(t, New(path, Options{}).SaveRun(t.Context(), Run{ID: "r"}), searchdocs.CodeDisk)
 }
 
 func TestAReadOnlyCacheServesWhatItHas(t *testing.T) {
@@ -213,7 +213,6 @@ func TestAReadOnlyCacheServesWhatItHas(t *testing.T) {
 	ok(t, checkFilled(build(t, cache, "kept").Dir))
 	_, err := cache.Snapshot(t.Context(), "new", searchdocs.Metadata{}, fill)
 	wantCode(t, err, searchdocs.CodeDisk)
-	wantCode(t, New(dir, Options{}).SaveRun(t.Context(), Run{ID: "r"}), searchdocs.CodeDisk)
 }
 
 func TestAnyKeyMakesAPlainAndDistinctFolderName(t *testing.T) {

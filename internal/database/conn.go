@@ -1,4 +1,4 @@
-package store
+package database
 
 import (
 	"context"
@@ -13,19 +13,19 @@ import (
 	_ "github.com/mattn/go-sqlite3" // the driver
 )
 
-// conn is one SQLite connection and its prepared statements. Statements take
+// Conn is one SQLite connection and its prepared statements. Statements take
 // no context: each is short, and the driver starts a goroutine to watch one.
-type conn struct {
+type Conn struct {
 	pool       *sql.DB
 	session    *sql.Conn
 	statements map[string]*sql.Stmt
-	file       fs.FileInfo // which file was opened
-	ready      bool        // whether it has been migrated
-	saves      int         // runs saved through this connection
+	file       fs.FileInfo    // which file was opened
+	ready      bool           // whether it has been migrated
+	uses       map[string]int // by chore
 }
 
 // dial opens the file at path without reading it.
-func dial(path string) (*conn, error) {
+func dial(path string) (*Conn, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
@@ -37,13 +37,13 @@ func dial(path string) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The busy timeout is short because a context cannot end it; DB.do retries.
+	// The busy timeout is short because a context cannot end it; DB.Do retries.
 	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "_busy_timeout=100"}
 	pool, err := sql.Open("sqlite3", dsn.String())
 	if err != nil {
 		return nil, err
 	}
-	return &conn{pool: pool, statements: map[string]*sql.Stmt{}, file: file}, nil
+	return &Conn{pool: pool, statements: map[string]*sql.Stmt{}, uses: map[string]int{}, file: file}, nil
 }
 
 // createPrivate makes a missing file for its owner alone, since questions may
@@ -63,12 +63,12 @@ func createPrivate(path string) error {
 }
 
 // isAt reports whether path still names the file that was opened.
-func (c *conn) isAt(path string) bool {
+func (c *Conn) isAt(path string) bool {
 	now, err := os.Stat(path)
 	return err == nil && os.SameFile(c.file, now)
 }
 
-func (c *conn) close() error {
+func (c *Conn) close() error {
 	var errs []error
 	for _, statement := range c.statements {
 		errs = append(errs, statement.Close())
@@ -79,7 +79,7 @@ func (c *conn) close() error {
 	return errors.Join(append(errs, c.pool.Close())...)
 }
 
-func (c *conn) prepare(text string) (*sql.Stmt, error) {
+func (c *Conn) prepare(text string) (*sql.Stmt, error) {
 	if statement, ok := c.statements[text]; ok {
 		return statement, nil
 	}
@@ -90,14 +90,14 @@ func (c *conn) prepare(text string) (*sql.Stmt, error) {
 	return statement, err
 }
 
-// exec runs one statement.
-func (c *conn) exec(text string, args ...any) error {
-	_, err := c.change(text, args...)
+// Exec runs one statement.
+func (c *Conn) Exec(text string, args ...any) error {
+	_, err := c.Change(text, args...)
 	return err
 }
 
-// change runs one statement and counts the rows that it changed.
-func (c *conn) change(text string, args ...any) (int, error) {
+// Change runs one statement and counts the rows that it changed.
+func (c *Conn) Change(text string, args ...any) (int, error) {
 	statement, err := c.prepare(text)
 	if err != nil {
 		return 0, err
@@ -112,22 +112,22 @@ func (c *conn) change(text string, args ...any) (int, error) {
 
 // transact takes the write lock first: a transaction that asks for it after
 // reading fails at once if another process wrote in between.
-func (c *conn) transact(op func() error) error {
-	if err := c.exec(`BEGIN IMMEDIATE`); err != nil {
+func (c *Conn) transact(op func() error) error {
+	if err := c.Exec(`BEGIN IMMEDIATE`); err != nil {
 		return err
 	}
 	err := op()
 	if err == nil {
-		err = c.exec(`COMMIT`)
+		err = c.Exec(`COMMIT`)
 	}
 	if err != nil {
-		_ = c.exec(`ROLLBACK`) // fails only when SQLite has rolled back already
+		_ = c.Exec(`ROLLBACK`) // fails only when SQLite has rolled back already
 	}
 	return err
 }
 
-// query returns every row of a statement, never nil.
-func query[T any](c *conn, scan func(*sql.Rows, *T) error, text string, args ...any) ([]T, error) {
+// Query returns every row of a statement, never nil.
+func Query[T any](c *Conn, scan func(*sql.Rows, *T) error, text string, args ...any) ([]T, error) {
 	statement, err := c.prepare(text)
 	if err != nil {
 		return nil, err
@@ -148,12 +148,12 @@ func query[T any](c *conn, scan func(*sql.Rows, *T) error, text string, args ...
 	return found, rows.Err()
 }
 
-func scanInt(rows *sql.Rows, n *int64) error { return rows.Scan(n) }
+// ScanInt scans a row of one number.
+func ScanInt(rows *sql.Rows, n *int64) error { return rows.Scan(n) }
 
-// sqlLimit turns "zero means all" into SQLite's spelling.
-func sqlLimit(limit int) int {
-	if limit <= 0 {
-		return -1
-	}
-	return limit
+// Due reports whether it is time for a chore, such as pruning a table: at the
+// first call on a connection, and at every nth after that.
+func (c *Conn) Due(chore string, n int) bool {
+	c.uses[chore]++
+	return (c.uses[chore]-1)%n == 0
 }

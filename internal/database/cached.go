@@ -1,4 +1,4 @@
-package store
+package database
 
 import (
 	"context"
@@ -39,25 +39,25 @@ func (db *DB) Reply(ctx context.Context, key string) (reply []byte, ok bool, err
 
 // ClearCached forgets every lookup and reply.
 func (db *DB) ClearCached(ctx context.Context) error {
-	return db.doIfStored(ctx, func(c *conn) error { return c.exec(`DELETE FROM cached`) })
+	return db.DoIfStored(ctx, func(c *Conn) error { return c.Exec(`DELETE FROM cached`) })
 }
 
 func (db *DB) putCached(ctx context.Context, kind, key string, value []byte) error {
-	return db.write(ctx, func(c *conn) error {
+	return db.Write(ctx, func(c *Conn) error {
 		if len(value) > cachedBytes/4 { // it would push out too much, and its old value is now wrong
-			return c.exec(`DELETE FROM cached WHERE kind = ? AND key = ?`, kind, key)
+			return c.Exec(`DELETE FROM cached WHERE kind = ? AND key = ?`, kind, key)
 		}
-		err := c.exec(`REPLACE INTO cached (kind, key, saved, size, value) VALUES (?, ?, ?, ?, ?)`,
-			kind, key, db.now(), len(key)+len(value), value)
+		err := c.Exec(`REPLACE INTO cached (kind, key, saved, size, value) VALUES (?, ?, ?, ?, ?)`,
+			kind, key, db.Now(), len(key)+len(value), value)
 		if err != nil {
 			return err
 		}
-		over, err := query(c, scanInt, `SELECT count(*) > ? OR sum(size) > ? FROM cached WHERE kind = ?`, cachedValues, cachedBytes, kind)
+		over, err := Query(c, ScanInt, `SELECT count(*) > ? OR sum(size) > ? FROM cached WHERE kind = ?`, cachedValues, cachedBytes, kind)
 		if err != nil || over[0] == 0 {
 			return err
 		}
 		// Going a tenth below the bounds makes this sort rare.
-		return c.exec(`
+		return c.Exec(`
 			DELETE FROM cached WHERE rowid IN (
 				SELECT id FROM (
 					SELECT rowid AS id, count(*) OVER newer AS n, sum(size) OVER newer AS bytes
@@ -72,13 +72,13 @@ func (db *DB) cached(ctx context.Context, kind, key string) ([]byte, time.Time, 
 		value []byte
 	}
 	var found []row
-	err := db.doIfStored(ctx, func(c *conn) (err error) {
-		found, err = query(c, func(rows *sql.Rows, r *row) error { return rows.Scan(&r.saved, &r.value) },
+	err := db.DoIfStored(ctx, func(c *Conn) (err error) {
+		found, err = Query(c, func(rows *sql.Rows, r *row) error { return rows.Scan(&r.saved, &r.value) },
 			`SELECT saved, value FROM cached WHERE kind = ? AND key = ?`, kind, key)
 		return err
 	})
 	if err != nil || len(found) == 0 {
 		return nil, time.Time{}, false, err
 	}
-	return found[0].value, instant(found[0].saved), true, nil
+	return found[0].value, Instant(found[0].saved), true, nil
 }

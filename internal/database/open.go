@@ -1,4 +1,4 @@
-package store
+package database
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cachedir"
 )
 
 // migrations are applied in the order of their names. SQLite's user_version
@@ -25,11 +26,11 @@ func (db *DB) connect(ctx context.Context) error {
 		return nil
 	}
 	_ = db.disconnect() // nothing more is wanted of the old file
-	lock, err := acquire(ctx, db.path+".lock", exclusive)
+	lock, err := cachedir.Acquire(ctx, db.path+".lock", cachedir.Exclusive)
 	if err != nil {
 		return err
 	}
-	defer lock.release()
+	defer lock.Release()
 	if db.conn, err = dial(db.path); err != nil {
 		return err
 	}
@@ -44,19 +45,19 @@ func (db *DB) connect(ctx context.Context) error {
 }
 
 // migrate brings the store to today's format. A newer one is left untouched.
-func (db *DB) migrate(c *conn) error {
+func (db *DB) migrate(c *Conn) error {
 	names, err := fs.Glob(migrations, "migrations/*.sql")
 	if err != nil {
 		return err
 	}
-	versions, err := query(c, scanInt, `PRAGMA user_version`)
+	versions, err := Query(c, ScanInt, `PRAGMA user_version`)
 	if err != nil {
 		return err
 	}
 	version := int(versions[0])
 	switch {
 	case version < 0:
-		return fmt.Errorf("%w: its format is %d", errDamaged, version)
+		return fmt.Errorf("%w: its format is %d", cachedir.ErrDamaged, version)
 	case version > len(names):
 		return searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeStoreTooNew,
 			"%s was written by a newer searchdocs: its format is %d, and this version reads up to %d", db.path, version, len(names)).
@@ -83,11 +84,11 @@ func (db *DB) migrate(c *conn) error {
 
 // replace sets the damaged store aside, so that the next connect makes a new one.
 func (db *DB) replace(ctx context.Context, damage error) error {
-	lock, err := acquire(ctx, db.path+".lock", exclusive)
+	lock, err := cachedir.Acquire(ctx, db.path+".lock", cachedir.Exclusive)
 	if err != nil {
 		return err
 	}
-	defer lock.release()
+	defer lock.Release()
 	first := db.conn.isAt(db.path)
 	_ = db.disconnect() // a damaged file may not close cleanly
 	if !first {

@@ -1,39 +1,31 @@
-// Package store keeps what outlives a process, all of it under one cache folder.
+// Package database is the one SQLite file in the cache folder. It opens and
+// migrates the file, retries while other processes hold it, and sets it aside
+// when it is damaged. Any number of processes may share it, and any may be
+// killed at any moment without harming it.
 //
-// A [DB] is one SQLite file holding runs, sessions, the catalog, memories and
-// small cached values. A [Cache] holds snapshots: immutable folders of source
-// files, which need no SQLite. Any number of processes may share both, and a
-// process may be killed at any moment without harming either.
-package store
+// The catalog and the small cached values are queried here. Runs, sessions and
+// memories are queried by package store, which is the part that hosts see.
+package database
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cachedir"
 )
 
 // Options configures a [DB]. The zero value works.
 type Options struct {
 	// Warn is told when a damaged store was set aside. It must not use the DB.
 	Warn func(message string)
-	// MaxRuns is how many runs are kept. The default is 1,000.
-	MaxRuns int
-	// MaxSessions is how many sessions are kept. The default is 1,000.
-	MaxSessions int
 	// Now replaces the clock, for tests.
 	Now func() time.Time
 }
-
-const (
-	defaultMaxRuns     = 1000
-	defaultMaxSessions = 1000
-	// busyPatience is how long a call waits for other processes' writes.
-	busyPatience = 30 * time.Second
-)
 
 // DB is the SQLite store. It is safe for concurrent use.
 type DB struct {
@@ -43,14 +35,12 @@ type DB struct {
 	// turn is a mutex that a context can give up on. SQLite has one writer at a
 	// time anyway, and queueing here is far cheaper than its sleep-and-retry.
 	turn chan struct{}
-	conn *conn // nil until first used
+	conn *Conn // nil until first used
 }
 
 // New returns the store in cacheDir. It does no I/O: the file is opened, and
 // made if need be, on first use.
 func New(cacheDir string, opts Options) *DB {
-	opts.MaxRuns = cmp.Or(max(opts.MaxRuns, 0), defaultMaxRuns)
-	opts.MaxSessions = cmp.Or(max(opts.MaxSessions, 0), defaultMaxSessions)
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
@@ -65,10 +55,10 @@ func (db *DB) Path() string { return db.path }
 
 // Check opens the store and reads all of it, so that damage is found now.
 func (db *DB) Check(ctx context.Context) error {
-	return db.do(ctx, func(c *conn) error {
-		verdicts, err := query(c, func(r *sql.Rows, s *string) error { return r.Scan(s) }, `PRAGMA quick_check(1)`)
+	return db.Do(ctx, func(c *Conn) error {
+		verdicts, err := Query(c, func(r *sql.Rows, s *string) error { return r.Scan(s) }, `PRAGMA quick_check(1)`)
 		if err == nil && verdicts[0] != "ok" {
-			return errors.Join(errDamaged, errors.New(verdicts[0]))
+			return errors.Join(cachedir.ErrDamaged, errors.New(verdicts[0]))
 		}
 		return err
 	})
@@ -93,9 +83,9 @@ func (db *DB) disconnect() error {
 	return c.close()
 }
 
-// do runs op, which must be safe to repeat: it runs again while another process
+// Do runs op, which must be safe to repeat: it runs again while another process
 // holds the store, and once more on a new store if this one proves damaged.
-func (db *DB) do(ctx context.Context, op func(*conn) error) error {
+func (db *DB) Do(ctx context.Context, op func(*Conn) error) error {
 	select {
 	case db.turn <- struct{}{}:
 		defer func() { <-db.turn }()
@@ -108,12 +98,12 @@ func (db *DB) do(ctx context.Context, op func(*conn) error) error {
 		if err == nil {
 			err = op(db.conn)
 		}
-		switch fault := faultOf(err); {
+		switch fault := cachedir.FaultOf(err); {
 		case err == nil:
 			return nil
-		case fault == faultBusy && time.Since(started) < busyPatience:
+		case fault == cachedir.Busy && time.Since(started) < cachedir.Patience:
 			time.Sleep(time.Millisecond) // SQLite does not wait for every kind of lock
-		case fault == faultDamaged && !replaced && db.conn != nil:
+		case fault == cachedir.Damaged && !replaced && db.conn != nil:
 			replaced = true
 			if err := db.replace(ctx, err); err != nil {
 				return db.explain(err)
@@ -125,20 +115,26 @@ func (db *DB) do(ctx context.Context, op func(*conn) error) error {
 	return db.explain(ctx.Err())
 }
 
-// doIfStored is do for an op that has nothing to find in a store not yet made.
+// DoIfStored is Do for an op that has nothing to find in a store not yet made.
 // Looking something up then creates no file.
-func (db *DB) doIfStored(ctx context.Context, op func(*conn) error) error {
+func (db *DB) DoIfStored(ctx context.Context, op func(*Conn) error) error {
 	if _, err := os.Stat(db.path); errors.Is(err, os.ErrNotExist) && ctx.Err() == nil {
 		return nil
 	}
-	return db.do(ctx, op)
+	return db.Do(ctx, op)
 }
 
-// write is do within one transaction.
-func (db *DB) write(ctx context.Context, op func(*conn) error) error {
-	return db.do(ctx, func(c *conn) error { return c.transact(func() error { return op(c) }) })
+// Write is Do within one transaction.
+func (db *DB) Write(ctx context.Context, op func(*Conn) error) error {
+	return db.Do(ctx, func(c *Conn) error { return c.transact(func() error { return op(c) }) })
 }
 
-func (db *DB) now() int64 { return db.opts.Now().UnixNano() }
+// Now returns the time as the tables hold it.
+func (db *DB) Now() int64 { return db.opts.Now().UnixNano() }
 
-func instant(nanos int64) time.Time { return time.Unix(0, nanos).UTC() }
+// Instant reads a time from a table.
+func Instant(nanos int64) time.Time { return time.Unix(0, nanos).UTC() }
+
+func (db *DB) explain(err error) error {
+	return cachedir.Explain(searchdocs.TypeSession, filepath.Dir(db.path), err)
+}

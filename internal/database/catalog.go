@@ -1,4 +1,4 @@
-package store
+package database
 
 import (
 	"context"
@@ -47,7 +47,7 @@ func CatalogKey(name string) string {
 // PutCatalog stores entries, all or none. Each replaces the entry with its name
 // and ecosystem, except that only a user's entry replaces a user's.
 func (db *DB) PutCatalog(ctx context.Context, entries ...CatalogEntry) error {
-	return db.write(ctx, func(c *conn) error {
+	return db.Write(ctx, func(c *Conn) error {
 		for _, entry := range entries {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -60,8 +60,8 @@ func (db *DB) PutCatalog(ctx context.Context, entries ...CatalogEntry) error {
 	})
 }
 
-func putCatalogEntry(c *conn, e CatalogEntry) error {
-	ids, err := query(c, scanInt, `
+func putCatalogEntry(c *Conn, e CatalogEntry) error {
+	ids, err := Query(c, ScanInt, `
 		INSERT INTO catalog (key, ecosystem, name, aliases, url, folder, tag_prefix, language, monorepo, origin)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET name = excluded.name, aliases = excluded.aliases, url = excluded.url,
@@ -73,11 +73,11 @@ func putCatalogEntry(c *conn, e CatalogEntry) error {
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	if err := c.exec(`DELETE FROM catalog_aliases WHERE entry = ?`, ids[0]); err != nil {
+	if err := c.Exec(`DELETE FROM catalog_aliases WHERE entry = ?`, ids[0]); err != nil {
 		return err
 	}
 	for _, alias := range e.Aliases {
-		if err := c.exec(`INSERT OR IGNORE INTO catalog_aliases (key, entry) VALUES (?, ?)`, CatalogKey(alias), ids[0]); err != nil {
+		if err := c.Exec(`INSERT OR IGNORE INTO catalog_aliases (key, entry) VALUES (?, ?)`, CatalogKey(alias), ids[0]); err != nil {
 			return err
 		}
 	}
@@ -89,10 +89,10 @@ func putCatalogEntry(c *conn, e CatalogEntry) error {
 func (db *DB) DeleteCatalog(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) (int, error) {
 	const named = `FROM catalog WHERE name = ?1 COLLATE NOCASE AND ?2 IN ('', ecosystem)`
 	var removed int
-	err := db.write(ctx, func(c *conn) error {
-		err := c.exec(`DELETE FROM catalog_aliases WHERE entry IN (SELECT id `+named+`)`, name, string(ecosystem))
+	err := db.Write(ctx, func(c *Conn) error {
+		err := c.Exec(`DELETE FROM catalog_aliases WHERE entry IN (SELECT id `+named+`)`, name, string(ecosystem))
 		if err == nil {
-			removed, err = c.change(`DELETE `+named, name, string(ecosystem))
+			removed, err = c.Change(`DELETE `+named, name, string(ecosystem))
 		}
 		return err
 	})
@@ -118,8 +118,8 @@ func (db *DB) ListCatalog(ctx context.Context) ([]CatalogEntry, error) {
 
 func (db *DB) catalog(ctx context.Context, text string, args ...any) ([]CatalogEntry, error) {
 	found := []CatalogEntry{}
-	err := db.doIfStored(ctx, func(c *conn) (err error) {
-		found, err = query(c, scanCatalogEntry, text, args...)
+	err := db.DoIfStored(ctx, func(c *Conn) (err error) {
+		found, err = Query(c, scanCatalogEntry, text, args...)
 		return err
 	})
 	return found, err

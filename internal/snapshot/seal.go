@@ -1,4 +1,4 @@
-package store
+package snapshot
 
 import (
 	"crypto/sha256"
@@ -25,8 +25,13 @@ const (
 	checkEvery = time.Minute
 )
 
+// format changes when older code could misread a snapshot. One of another format
+// is fetched again.
+const format = 1
+
 // record describes a snapshot.
 type record struct {
+	Format  int                 `json:"format"`
 	Key     string              `json:"key"`
 	About   searchdocs.Metadata `json:"about"`
 	Created time.Time           `json:"created"`
@@ -51,7 +56,7 @@ func seal(entry string, rec record) error {
 	if err != nil {
 		return err
 	}
-	rec.Created, rec.Files, rec.Bytes = time.Now().UTC(), found.files, found.bytes
+	rec.Format, rec.Created, rec.Files, rec.Bytes = format, time.Now().UTC(), found.files, found.bytes
 	found.Sealed = rec.Created.Add(-time.Minute).Truncate(time.Minute)
 	for _, folder := range found.Folders {
 		_ = os.Chtimes(filepath.Join(root, folder), time.Time{}, found.Sealed) // else every check is a full one

@@ -1,4 +1,7 @@
-package store
+// Package snapshot caches sources as immutable folders of plain files, and
+// evicts them with their indexes. It needs no SQLite. Any number of processes
+// may share a cache, and any may be killed at any moment without harming it.
+package snapshot
 
 import (
 	"cmp"
@@ -13,10 +16,11 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cachedir"
 )
 
-// DefaultCacheBytes is the size that a [Cache] is pruned to unless told otherwise.
-const DefaultCacheBytes = 5 << 30
+// DefaultBytes is the size that a [Cache] is pruned to unless told otherwise.
+const DefaultBytes = 5 << 30
 
 // The folders of a cache. A snapshot's ID is made from its key.
 //
@@ -43,9 +47,9 @@ type Cache struct {
 
 // NewCache returns the cache in cacheDir, and does no I/O. Whenever a new
 // snapshot takes it over maxBytes, it is pruned. Zero means
-// [DefaultCacheBytes], and a negative number no cap.
+// [DefaultBytes], and a negative number no cap.
 func NewCache(cacheDir string, maxBytes int64) *Cache {
-	return &Cache{dir: cacheDir, maxBytes: cmp.Or(maxBytes, DefaultCacheBytes)}
+	return &Cache{dir: cacheDir, maxBytes: cmp.Or(maxBytes, DefaultBytes)}
 }
 
 // Dir returns the cache's folder.
@@ -65,13 +69,13 @@ type Snapshot struct {
 	// Cached is false if this call built it.
 	Cached bool
 
-	use *fileLock
+	use *cachedir.Lock
 }
 
 // Close lets the snapshot be evicted. It may be called more than once.
 func (s *Snapshot) Close() error {
 	if s.use != nil {
-		s.use.release()
+		s.use.Release()
 	}
 	return nil
 }
@@ -84,7 +88,7 @@ func (c *Cache) Open(key string) (*Snapshot, bool, error) {
 		return nil, false, nil
 	}
 	// Eviction holds the lock only while it renames a folder.
-	ctx, cancel := context.WithTimeout(context.Background(), busyPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), cachedir.Patience)
 	defer cancel()
 	use, err := c.hold(ctx, id)
 	if err != nil {
@@ -92,7 +96,7 @@ func (c *Cache) Open(key string) (*Snapshot, bool, error) {
 	}
 	snapshot := c.read(id, key, use)
 	if snapshot == nil && use != nil {
-		use.release()
+		use.Release()
 	}
 	return snapshot, snapshot != nil, nil
 }
@@ -106,13 +110,13 @@ func (c *Cache) Snapshot(ctx context.Context, key string, about searchdocs.Metad
 		return snapshot, err
 	}
 	id := snapshotID(key)
-	use, err := acquire(ctx, c.lockPath(id, "use"), shared)
+	use, err := cachedir.Acquire(ctx, c.lockPath(id, "use"), cachedir.Shared)
 	if err != nil {
 		return nil, c.explain(err)
 	}
 	snapshot, err := c.buildOnce(ctx, record{Key: key, About: about}, use, build)
 	if err != nil {
-		use.release()
+		use.Release()
 		c.ifUnused(id, func() {}) // for its locks' files to go too
 		return nil, c.explain(err)
 	}
@@ -125,21 +129,21 @@ func (c *Cache) Snapshot(ctx context.Context, key string, about searchdocs.Metad
 
 // hold takes a reader's lock. In a read-only cache it may return none, since
 // nothing can be evicted from there.
-func (c *Cache) hold(ctx context.Context, id string) (*fileLock, error) {
-	use, err := acquire(ctx, c.lockPath(id, "use"), shared)
-	if faultOf(err) == faultUnwritable {
+func (c *Cache) hold(ctx context.Context, id string) (*cachedir.Lock, error) {
+	use, err := cachedir.Acquire(ctx, c.lockPath(id, "use"), cachedir.Shared)
+	if cachedir.FaultOf(err) == cachedir.Unwritable {
 		return nil, nil
 	}
 	return use, err
 }
 
-func (c *Cache) buildOnce(ctx context.Context, rec record, use *fileLock, build func(context.Context, string) error) (*Snapshot, error) {
+func (c *Cache) buildOnce(ctx context.Context, rec record, use *cachedir.Lock, build func(context.Context, string) error) (*Snapshot, error) {
 	id := snapshotID(rec.Key)
-	building, err := acquire(ctx, c.lockPath(id, "build"), exclusive)
+	building, err := cachedir.Acquire(ctx, c.lockPath(id, "build"), cachedir.Exclusive)
 	if err != nil {
 		return nil, err
 	}
-	defer building.remove()
+	defer building.Remove()
 	if snapshot := c.read(id, rec.Key, use); snapshot != nil {
 		return snapshot, nil // built while we waited
 	}
@@ -181,10 +185,10 @@ func (c *Cache) publish(made, id, stage string) error {
 }
 
 // read returns the snapshot if it is whole, and marks it as used.
-func (c *Cache) read(id, key string, use *fileLock) *Snapshot {
+func (c *Cache) read(id, key string, use *cachedir.Lock) *Snapshot {
 	entry := c.entry(id)
 	rec, err := readJSON[record](filepath.Join(entry, recordFile))
-	if err != nil || rec.Key != key || !intact(entry) {
+	if err != nil || rec.Format != format || rec.Key != key || !intact(entry) {
 		return nil
 	}
 	touch(filepath.Join(entry, recordFile))
@@ -203,7 +207,7 @@ func (c *Cache) entry(id string) string { return filepath.Join(c.dir, snapshotsD
 
 func (c *Cache) lockPath(id, kind string) string { return filepath.Join(c.dir, locksDir, id+"."+kind) }
 
-func (c *Cache) explain(err error) error { return explain(searchdocs.TypeGit, c.dir, err) }
+func (c *Cache) explain(err error) error { return cachedir.Explain(searchdocs.TypeGit, c.dir, err) }
 
 // snapshotID is a short folder name that is valid everywhere: some of the key
 // for people to recognise, and a digest of all of it.

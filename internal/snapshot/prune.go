@@ -1,4 +1,4 @@
-package store
+package snapshot
 
 import (
 	"cmp"
@@ -12,23 +12,24 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cachedir"
 )
 
 // evictionGrace spares what was used this recently from a prune that nobody
 // asked for. A run holds no lock between its steps.
 const evictionGrace = 5 * time.Minute
 
-// ItemKind says what a [CacheItem] is.
+// ItemKind says what a [Item] is.
 type ItemKind string
 
-// The kinds of [CacheItem].
+// The kinds of [Item].
 const (
 	KindSnapshot ItemKind = "snapshot"
 	KindIndex    ItemKind = "index"
 )
 
-// CacheItem is one thing that a [Cache] can evict.
-type CacheItem struct {
+// Item is one thing that a [Cache] can evict.
+type Item struct {
 	Kind ItemKind `json:"kind"`
 	// Key is a snapshot's key, or the name that an index's files share.
 	Key   string              `json:"key"`
@@ -45,7 +46,7 @@ type CacheItem struct {
 
 // Pruned says what a prune did.
 type Pruned struct {
-	Removed []CacheItem `json:"removed"`
+	Removed []Item `json:"removed"`
 	// InUse counts what would have gone if it were not open.
 	InUse      int   `json:"inUse"`
 	FreedBytes int64 `json:"freedBytes"`
@@ -53,7 +54,7 @@ type Pruned struct {
 }
 
 // List returns the snapshots and indexes, most recently used first.
-func (c *Cache) List(ctx context.Context) ([]CacheItem, error) {
+func (c *Cache) List(ctx context.Context) ([]Item, error) {
 	snapshots, err := c.listSnapshots(ctx)
 	if err != nil {
 		return nil, c.explain(err)
@@ -64,7 +65,7 @@ func (c *Cache) List(ctx context.Context) ([]CacheItem, error) {
 	}
 	nameIndexes(indexes, snapshots)
 	items := append(snapshots, indexes...)
-	slices.SortFunc(items, func(a, b CacheItem) int { return cmp.Or(b.Used.Compare(a.Used), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Or(b.Used.Compare(a.Used), cmp.Compare(a.Path, b.Path)) })
 	return items, nil
 }
 
@@ -81,7 +82,7 @@ func (c *Cache) Clear(ctx context.Context) (Pruned, error) { return c.Prune(ctx,
 
 // prune spares what was used after recent, unless that is zero.
 func (c *Cache) prune(ctx context.Context, maxBytes int64, recent time.Time) (Pruned, error) {
-	pruned := Pruned{Removed: []CacheItem{}}
+	pruned := Pruned{Removed: []Item{}}
 	items, err := c.List(ctx)
 	if err != nil {
 		return pruned, err
@@ -110,11 +111,11 @@ func (c *Cache) prune(ctx context.Context, maxBytes int64, recent time.Time) (Pr
 }
 
 // evict renames a snapshot before deleting it, so that no kill leaves part of one in place.
-func (c *Cache) evict(item CacheItem) (bool, error) {
+func (c *Cache) evict(item Item) (bool, error) {
 	if item.Kind == KindIndex {
 		return evictIndex(item)
 	}
-	use, err := tryAcquire(c.lockPath(item.id, "use"), exclusive)
+	use, err := cachedir.TryAcquire(c.lockPath(item.id, "use"), cachedir.Exclusive)
 	if use == nil {
 		return false, err
 	}
@@ -124,10 +125,10 @@ func (c *Cache) evict(item CacheItem) (bool, error) {
 	if err = os.MkdirAll(filepath.Dir(doomed), 0o755); err == nil {
 		err = os.Rename(c.entry(item.id), doomed)
 	}
-	if isFull(err) {
+	if cachedir.IsFull(err) {
 		err = os.RemoveAll(c.entry(item.id)) // its seal gives away a half-deleted snapshot
 	}
-	use.remove()
+	use.Remove()
 	removeAll(doomed)
 	if errors.Is(err, fs.ErrNotExist) {
 		return true, nil // another prune was first
@@ -136,12 +137,12 @@ func (c *Cache) evict(item CacheItem) (bool, error) {
 }
 
 // evictIndex leaves the lock's file, which its other users do not expect to go.
-func evictIndex(item CacheItem) (bool, error) {
-	lock, err := tryAcquire(item.lock, exclusive)
+func evictIndex(item Item) (bool, error) {
+	lock, err := cachedir.TryAcquire(item.lock, cachedir.Exclusive)
 	if lock == nil {
 		return false, err
 	}
-	defer lock.release()
+	defer lock.Release()
 	for _, path := range slices.Backward(item.parts) { // a database's log before the database
 		if err := os.RemoveAll(path); err != nil {
 			return false, err
@@ -168,10 +169,10 @@ func (c *Cache) sweep(own string) {
 
 // ifUnused runs act while nobody reads or builds the snapshot, and removes its locks' files.
 func (c *Cache) ifUnused(id string, act func()) {
-	if use, _ := tryAcquire(c.lockPath(id, "use"), exclusive); use != nil {
+	if use, _ := cachedir.TryAcquire(c.lockPath(id, "use"), cachedir.Exclusive); use != nil {
 		act()
 		_ = os.Remove(c.lockPath(id, "build")) // a killed builder's
-		use.remove()
+		use.Remove()
 	}
 }
 

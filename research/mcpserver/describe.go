@@ -1,0 +1,50 @@
+package mcpserver
+
+import (
+	"encoding/json"
+	"maps"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+// describe returns a tool as MCP lists it.
+func describe(tool tools.Tool) (*mcp.Tool, error) {
+	input := tool.InputSchema()
+	var arguments, result outline
+	if json.Unmarshal(input, &arguments) != nil || json.Unmarshal(tool.OutputSchema(), &result) != nil ||
+		arguments.Type != "object" || result.Type != "object" {
+		return nil, invalid.Input("the tool %s does not take and return objects, as MCP requires", tool.Name()).WithHint("Make its types structs.")
+	}
+	result.admitError()
+	return &mcp.Tool{
+		Name:         tool.Name(),
+		Description:  tool.Description(),
+		InputSchema:  input,
+		OutputSchema: result,
+		Annotations:  &mcp.ToolAnnotations{ReadOnlyHint: true, DestructiveHint: new(false)},
+	}, nil
+}
+
+// outline is the top level of an object's JSON Schema.
+type outline struct {
+	Type                 string                     `json:"type,omitempty"`
+	Properties           map[string]json.RawMessage `json:"properties,omitempty"`
+	Required             []string                   `json:"required,omitempty"`
+	AdditionalProperties json.RawMessage            `json:"additionalProperties,omitempty"`
+	AnyOf                []outline                  `json:"anyOf,omitempty"`
+}
+
+// admitError widens a result's schema to admit the error envelope, because the
+// TypeScript SDK checks structured content against it even for a failed call.
+func (o *outline) admitError() {
+	const envelope = `{"type":"object","description":"Only on failure: {type, code, message, hint, retryable, details, timestamp}"}`
+	properties := map[string]json.RawMessage{"error": json.RawMessage(envelope)}
+	maps.Copy(properties, o.Properties)
+	o.Properties = properties
+	if len(o.Required) > 0 {
+		o.Required, o.AnyOf = nil, []outline{{Required: o.Required}, {Required: []string{"error"}}}
+	}
+}

@@ -1,0 +1,69 @@
+// Package store keeps runs, sessions, memories and a model's replies in one
+// SQLite file in the cache folder. Any number of processes may share the file,
+// and a process may be killed at any moment without harming it.
+//
+// A research.Machine opens a [DB] by itself. A host needs this package for the
+// values [Run] and [Session], to keep those somewhere else, or to open a DB of
+// its own: for the checkpoints of its own machine, or to cache a model's replies.
+//
+// A DB needs cgo; without it, every use fails with TOOL_MISSING.
+package store
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/searchdocs/searchdocs/internal/cachedir"
+	"github.com/searchdocs/searchdocs/internal/database"
+)
+
+// Options configure a [DB]. The zero value works.
+type Options struct {
+	// Warn is told when a damaged store was set aside. It must not use the DB.
+	Warn func(message string)
+	// MaxRuns is about how many runs are kept. The default is 1,000.
+	MaxRuns int
+	// MaxSessions is about how many sessions are kept. The default is 1,000.
+	MaxSessions int
+}
+
+const (
+	defaultMaxRuns     = 1000
+	defaultMaxSessions = 1000
+)
+
+// DB is the SQLite store. It is safe for concurrent use.
+type DB struct {
+	handle
+	opts Options
+}
+
+type handle = database.Handle
+
+// DefaultDir returns the cache folder that a machine uses unless it is given
+// one: $SEARCH_DOCS_CACHE_DIR, or else search-docs in the user's cache folder.
+func DefaultDir() (string, error) { return cachedir.Choose("") }
+
+// New returns the store in cacheDir. It does no I/O: the file is opened, and
+// made if need be, on first use.
+func New(cacheDir string, opts Options) *DB {
+	opts.MaxRuns = cmp.Or(max(opts.MaxRuns, 0), defaultMaxRuns)
+	opts.MaxSessions = cmp.Or(max(opts.MaxSessions, 0), defaultMaxSessions)
+	return &DB{database.New(cacheDir, database.Options{Warn: opts.Warn}).Handle(), opts}
+}
+
+// Close releases the file. A later call opens it again.
+func (db *DB) Close() error { return db.file().Close() }
+
+func (db *DB) file() *database.DB { return database.Of(db) }
+
+// PutReply remembers a model's reply under a digest of its request. The newest
+// 5,000 are kept, within 64 MiB.
+func (db *DB) PutReply(ctx context.Context, key string, reply []byte) error {
+	return db.file().PutReply(ctx, key, reply)
+}
+
+// Reply returns what [DB.PutReply] saved.
+func (db *DB) Reply(ctx context.Context, key string) (reply []byte, found bool, err error) {
+	return db.file().Reply(ctx, key)
+}
