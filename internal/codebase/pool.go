@@ -11,6 +11,7 @@ import (
 	"github.com/tmc/langchaingo/embeddings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/lsp"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
@@ -85,7 +86,7 @@ func (p *Pool) acquire(id identity) (s *source, unused []*source, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
-		return nil, nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "used after Close").
+		return nil, nil, invalid.Input("used after Close").
 			WithHint("Close only after the last call has returned.")
 	}
 	if s = p.open[id]; s != nil {

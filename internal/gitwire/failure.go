@@ -70,7 +70,7 @@ func (r *Remote) explain(ctx context.Context, err error) error {
 
 // refusal sorts what a server says in an ERR line or on standard error.
 func refusal(said string) error {
-	said = text.Clip(text.Inert(strings.Join(strings.Fields(said), " ")), 300)
+	said = text.Clip(text.OneLine(said), 300)
 	switch lower := strings.ToLower(said); {
 	case strings.Contains(lower, "not our ref"):
 		return fmt.Errorf("%w (%s)", errNoSuchObject, said)

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/index/resolve"
@@ -119,13 +118,6 @@ func (v *View) storedEdges(path string) []resolve.Edge {
 	return load(v.session, edgeList, `SELECT edges FROM links WHERE file = ?`, row.ID)
 }
 
-// require fails a view that was opened below level, even if the level happens to be there.
-func (v *View) require(level Level) {
-	if v.wanted < level {
-		v.fail(fmt.Errorf("the index was read at level %d, but level %d was used", v.wanted, level))
-	}
-}
-
 func (v *View) edgesOf(path string, keep func(resolve.Edge) bool) []Edge {
 	var edges []Edge
 	for _, e := range v.edges.Get(path, v.storedEdges) {
@@ -155,71 +147,4 @@ func (v *View) symbolOfTarget(t resolve.Target) (Symbol, bool) {
 	f := v.file(t.Path)
 	i, ok := f.IndexOf(t.Key)
 	return v.symbolAt(f, i), ok
-}
-
-func foreignSymbol(pkg, name string) Symbol {
-	return Symbol{Symbol: syntax.Symbol{Name: name, Parent: syntax.None}, Index: syntax.None, Qualified: name, Foreign: pkg}
-}
-
-func (v *View) targetOf(s Symbol) resolve.Target { return v.declOf(s).Target() }
-
-func (v *View) declOf(s Symbol) resolve.Decl {
-	if s.Foreign != "" {
-		return resolve.Decl{Package: s.Foreign, Name: s.Name}
-	}
-	return resolve.Decl{File: v.file(s.File), Index: s.Index}
-}
-
-func (v *View) symbolsOf(decls []resolve.Decl) []Symbol {
-	symbols := make([]Symbol, len(decls))
-	for i, d := range decls {
-		if d.File == nil {
-			symbols[i] = foreignSymbol(d.Package, d.Name)
-		} else {
-			symbols[i] = v.symbolAt(d.File, d.Index)
-		}
-	}
-	return symbols
-}
-
-// Members returns what s declares itself, wherever that is written: the methods
-// of a Go type, those of a Rust type's impl blocks, the members of every part of
-// a partial class. For a file it returns the symbols at its top.
-func (v *View) Members(s Symbol) []Symbol { return v.symbolsOf(v.resolver().Members(v.declOf(s))) }
-
-// Container returns the symbol that s is a member of, or else its file. For a
-// Rust impl block it returns the type, or the block if the type is foreign.
-func (v *View) Container(s Symbol) Symbol {
-	return v.symbolsOf([]resolve.Decl{v.resolver().Container(v.declOf(s))})[0]
-}
-
-// Parents returns the types that s directly extends or embeds, and those that it
-// says it implements. Some may be foreign.
-func (v *View) Parents(s Symbol) (extends, implements []Symbol) {
-	e, i := v.resolver().Parents(v.declOf(s))
-	return v.symbolsOf(e), v.symbolsOf(i)
-}
-
-// Resolve returns the declarations that an expression, such as a dotted name or
-// a symbol's Yields, stands for where the symbol in is written.
-func (v *View) Resolve(in Symbol, expr syntax.Expr) []Symbol {
-	return v.symbolsOf(v.resolver().Resolve(v.declOf(in), expr))
-}
-
-// Export is a name that a module offers.
-type Export struct {
-	// Name is syntax.All for all the names of a foreign package.
-	Name string
-	// Symbols are its declarations, a whole file for a module, or one foreign symbol.
-	Symbols []Symbol
-}
-
-// Exports returns what a file offers, through re-exports, in order of name. For
-// Go that is what its package offers.
-func (v *View) Exports(path string) []Export {
-	var exports []Export
-	for _, e := range v.resolver().Exports(v.file(path)) {
-		exports = append(exports, Export{e.Name, v.symbolsOf(e.Decls)})
-	}
-	return exports
 }

@@ -24,6 +24,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
@@ -67,7 +68,7 @@ func Open(ctx context.Context, source *tree.Tree, config Config) (*Index, error)
 		key = "dir-" + digest(source.Dir())
 	}
 	if !filepath.IsLocal(key) || strings.ContainsAny(key, `/\`) || key == factCacheKey {
-		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%q cannot name an index", key).
+		return nil, invalid.Input("%q cannot name an index", key).
 			WithHint("Use a plain file name.")
 	}
 	ix := &Index{tree: source, extensions: config.Extensions, dir: filepath.Join(config.CacheDir, folder)}

@@ -137,3 +137,27 @@ func edgeList(c *pack.Codec, edges *[]resolve.Edge) {
 		pack.Word(c, &e.To.Name)
 	})
 }
+
+// source shows the resolver what is stored.
+type source struct{ *View }
+
+func (s source) Paths() []string {
+	return column[string](s.session, `SELECT path FROM files ORDER BY path`)
+}
+
+func (s source) Load(path string) *resolve.File { return s.file(path) }
+
+func (s source) Shares(scope string) []resolve.Share {
+	var (
+		shares []resolve.Share
+		path   string
+		blob   []byte
+		damage error
+	)
+	s.each(`SELECT path, answers FROM scopes WHERE scope = ? ORDER BY path`, []any{scope}, []any{&path, &blob}, func() {
+		answers, err := pack.Decode(blob, lookupList)
+		shares, damage = append(shares, resolve.Share{Scope: scope, Path: path, Answers: answers}), cmp.Or(damage, err)
+	})
+	s.fail(damage)
+	return shares
+}

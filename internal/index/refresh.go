@@ -3,18 +3,8 @@ package index
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"database/sql"
-	"encoding/binary"
-	"time"
-
-	"github.com/searchdocs/searchdocs/internal/tree"
 )
-
-// tick is the coarsest step in which a file system keeps times. A file written
-// within a tick of being read could be written again and keep its time, so its
-// content is compared until the tick has passed.
-const tick = 2 * time.Second
 
 // Stats says what one refresh did.
 type Stats struct {
@@ -79,29 +69,4 @@ func (ix *Index) refresh(ctx context.Context, progress Progress) (Stats, error) 
 		return err
 	})
 	return stats, err
-}
-
-// listing is the files of the source at one moment.
-type listing struct {
-	files  []tree.File
-	at     time.Time
-	digest []byte
-}
-
-func (ix *Index) list(ctx context.Context) (listing, error) {
-	at := time.Now()
-	files, err := ix.tree.Walk(ctx, tree.WalkOptions{Stat: true})
-	sum := sha256.New()
-	var row []byte
-	for _, f := range files {
-		row = binary.AppendVarint(append(append(row[:0], f.Path...), 0), f.Size)
-		sum.Write(binary.AppendVarint(row, f.ModTime))
-	}
-	return listing{files, at, sum.Sum(nil)}, err
-}
-
-// trusts reports whether a later write to f is sure to change its time.
-func (l listing) trusts(f tree.File) bool {
-	written := time.Unix(0, f.ModTime)
-	return written.Before(l.at.Add(-tick)) || written.After(time.Now().Add(tick))
 }

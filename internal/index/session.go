@@ -137,3 +137,9 @@ func (s *session) state() state {
 	}
 	return st
 }
+func first[T any](list []T) (item T, ok bool) {
+	if len(list) == 0 {
+		return item, false
+	}
+	return list[0], true
+}

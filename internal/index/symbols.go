@@ -174,3 +174,27 @@ func (v *View) Parts(s Symbol) []Symbol {
 	}
 	return parts
 }
+func foreignSymbol(pkg, name string) Symbol {
+	return Symbol{Symbol: syntax.Symbol{Name: name, Parent: syntax.None}, Index: syntax.None, Qualified: name, Foreign: pkg}
+}
+
+func (v *View) targetOf(s Symbol) resolve.Target { return v.declOf(s).Target() }
+
+func (v *View) declOf(s Symbol) resolve.Decl {
+	if s.Foreign != "" {
+		return resolve.Decl{Package: s.Foreign, Name: s.Name}
+	}
+	return resolve.Decl{File: v.file(s.File), Index: s.Index}
+}
+
+func (v *View) symbolsOf(decls []resolve.Decl) []Symbol {
+	symbols := make([]Symbol, len(decls))
+	for i, d := range decls {
+		if d.File == nil {
+			symbols[i] = foreignSymbol(d.Package, d.Name)
+		} else {
+			symbols[i] = v.symbolAt(d.File, d.Index)
+		}
+	}
+	return symbols
+}

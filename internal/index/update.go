@@ -15,9 +15,6 @@ import (
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
 
-// doubtful is stored as the time of a file that must be read again next time.
-const doubtful = -1
-
 // update is one refresh in which files have to be read.
 type update struct {
 	*session
@@ -36,12 +33,6 @@ type update struct {
 type nameRow struct {
 	name, owner string
 	file        int64
-}
-
-// storedFile is what decides whether a file has changed.
-type storedFile struct {
-	id, size, mtime int64
-	path            string
 }
 
 func newUpdate(ix *Index, s *session) *update {
@@ -69,57 +60,6 @@ func (u *update) apply(seen listing, progress Progress) (Stats, error) {
 	}
 	u.stats.Generation = u.state().generation
 	return u.stats, u.failure()
-}
-
-func (u *update) storedFiles() map[string]storedFile {
-	stored := map[string]storedFile{}
-	var f storedFile
-	u.each(`SELECT id, size, mtime, path FROM files`, nil, []any{&f.id, &f.size, &f.mtime, &f.path}, func() { stored[f.path] = f })
-	return stored
-}
-
-// compare returns the files that may be new or changed, and the paths that are gone.
-func compare(files []tree.File, stored map[string]storedFile) (suspects []tree.File, missing []string) {
-	left := len(stored)
-	for _, f := range files {
-		old, ok := stored[f.Path]
-		if ok {
-			left--
-		}
-		if !ok || old.size != f.Size || old.mtime != f.ModTime {
-			suspects = append(suspects, f)
-		}
-	}
-	if left == 0 {
-		return suspects, nil
-	}
-	gone := maps.Clone(stored)
-	for _, f := range files {
-		delete(gone, f.Path)
-	}
-	return suspects, slices.Sorted(maps.Keys(gone))
-}
-
-// sift keeps the suspects whose content differs, and notes the time of the rest.
-func (u *update) sift(suspects []tree.File, stored map[string]storedFile, seen listing) (edited []tree.File, trusted bool) {
-	trusted = true
-	for _, f := range suspects {
-		old, ok := stored[f.Path]
-		switch {
-		case !ok || old.size != f.Size || !u.sameContent(f, old.id):
-			edited = append(edited, f)
-		case seen.trusts(f):
-			u.exec(`UPDATE files SET mtime = ? WHERE id = ?`, f.ModTime, old.id)
-		default:
-			trusted = false
-		}
-	}
-	return edited, trusted
-}
-
-func (u *update) sameContent(f tree.File, id int64) bool {
-	_, hash, _ := u.ix.readFile(f)
-	return len(column[int](u.session, `SELECT 1 FROM files WHERE id = ? AND hash IS ?`, id, hash)) > 0
 }
 
 // replace stores the edited files and forgets the missing ones. It reports

@@ -1,16 +1,14 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
+	"fmt"
 	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/index/memo"
-	"github.com/searchdocs/searchdocs/internal/index/pack"
 	"github.com/searchdocs/searchdocs/internal/index/project"
 	"github.com/searchdocs/searchdocs/internal/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
 // Level says how much of the graph a reader needs. Each includes those before.
@@ -110,91 +108,9 @@ func (v *View) Generation() int64 { return v.at.generation }
 // Projects returns the projects and workspaces of the source.
 func (v *View) Projects() project.Set { return v.projects() }
 
-// File describes one file of the source.
-type File struct {
-	// ID is the [Document.ID] of its content.
-	ID       int64           `json:"-"`
-	Path     string          `json:"file"`
-	Language syntax.Language `json:"language"`
-	Size     int64           `json:"size"`
-	Hash     []byte          `json:"-"`
-	Lines    int             `json:"lines,omitempty"`
-	Symbols  int             `json:"symbols,omitempty"`
-	// HasErrors says that part of it did not parse.
-	HasErrors bool `json:"hasErrors,omitempty"`
-	// Skipped says why it was left out, if it was.
-	Skipped syntax.Reason `json:"skipped,omitempty"`
-}
-
-func (v *View) selectFiles(clause string, args ...any) []File {
-	var (
-		f     File
-		files []File
-	)
-	v.each(`SELECT id, path, language, size, hash, lines, symbols, errors, skipped FROM files `+clause, args,
-		[]any{&f.ID, &f.Path, &f.Language, &f.Size, &f.Hash, &f.Lines, &f.Symbols, &f.HasErrors, &f.Skipped},
-		func() { files = append(files, f) })
-	return files
-}
-
-func first[T any](list []T) (item T, ok bool) {
-	if len(list) == 0 {
-		return item, false
+// require fails a view that was opened below level, even if the level happens to be there.
+func (v *View) require(level Level) {
+	if v.wanted < level {
+		v.fail(fmt.Errorf("the index was read at level %d, but level %d was used", v.wanted, level))
 	}
-	return list[0], true
-}
-
-// Files returns every file, skipped ones too, in order of path.
-func (v *View) Files() []File { return v.selectFiles(`ORDER BY path`) }
-
-// File returns the file at path.
-func (v *View) File(path string) (File, bool) {
-	f := v.rows.Get(path, func(path string) File {
-		f, _ := first(v.selectFiles(`WHERE path = ?`, path))
-		return f
-	})
-	return f, f.ID != 0
-}
-
-// Facts returns the facts of a file without their Refs. They are empty for a
-// file that is plain text, skipped or unknown.
-func (v *View) Facts(path string) *syntax.File { return v.file(path).File }
-
-// Refs returns the uses of names in a file, unresolved.
-func (v *View) Refs(path string) []syntax.Ref {
-	row, _ := v.File(path)
-	return load(v.session, pack.Refs, `SELECT refs FROM refs WHERE file = ?`, row.ID)
-}
-
-func (v *View) file(path string) *resolve.File {
-	return v.files.Get(path, func(path string) *resolve.File {
-		row, _ := v.File(path)
-		facts := load(v.session, pack.Declarations, `SELECT facts FROM declarations WHERE file = ?`, row.ID)
-		facts.Language, facts.Lines = row.Language, row.Lines
-		return resolve.NewFile(path, &facts)
-	})
-}
-
-// source shows the resolver what is stored.
-type source struct{ *View }
-
-func (s source) Paths() []string {
-	return column[string](s.session, `SELECT path FROM files ORDER BY path`)
-}
-
-func (s source) Load(path string) *resolve.File { return s.file(path) }
-
-func (s source) Shares(scope string) []resolve.Share {
-	var (
-		shares []resolve.Share
-		path   string
-		blob   []byte
-		damage error
-	)
-	s.each(`SELECT path, answers FROM scopes WHERE scope = ? ORDER BY path`, []any{scope}, []any{&path, &blob}, func() {
-		answers, err := pack.Decode(blob, lookupList)
-		shares, damage = append(shares, resolve.Share{Scope: scope, Path: path, Answers: answers}), cmp.Or(damage, err)
-	})
-	s.fail(damage)
-	return shares
 }

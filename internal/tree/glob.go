@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 )
 
@@ -41,7 +42,7 @@ func ParseGlob(glob string) (Glob, error) {
 			continue
 		}
 		if !doublestar.ValidatePattern(part) {
-			return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%q is not a valid glob", glob).
+			return nil, invalid.Input("%q is not a valid glob", glob).
 				WithHint("Write it like *.ts, *.{ts,js} or src/**/*.go.")
 		}
 		pattern, isFolder := strings.CutSuffix(part, "/")

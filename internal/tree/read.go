@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -29,7 +30,7 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 	}
 	content, ok := text.Decode(raw)
 	if !ok {
-		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s is a binary file", name).
+		return nil, invalid.Input("%s is a binary file", name).
 			WithHint("Only text files can be read.")
 	}
 	return content, nil
@@ -57,7 +58,7 @@ func (t *Tree) ReadRaw(name string) ([]byte, error) {
 	case err != nil:
 		return nil, t.explain(rel, err)
 	case !info.Mode().IsRegular():
-		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s is not a file", rel).
+		return nil, invalid.Input("%s is not a file", rel).
 			WithHint("For a folder, use list_directory.")
 	case info.Size() > limit.FileBytes:
 		return nil, tooLarge(rel)
@@ -113,7 +114,7 @@ func (t *Tree) explain(rel string, err error) error {
 	if strings.Contains(cause(err).Error(), "path escapes") {
 		return outside(rel)
 	}
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "cannot read %s: %w", rel, cause(err)).
+	return invalid.Input("cannot read %s: %w", rel, cause(err)).
 		WithHint("Check the path and its permissions.")
 }
 

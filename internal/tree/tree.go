@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
 // Tree is an open source. It is safe for concurrent use.
@@ -34,7 +35,7 @@ func Open(dir string, working bool) (*Tree, error) {
 		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeFileNotFound, "the folder %s does not exist", dir).
 			WithHint("Check the folder's path.")
 	case err != nil:
-		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "cannot open the folder %s: %w", dir, cause(err)).
+		return nil, invalid.Input("cannot open the folder %s: %w", dir, cause(err)).
 			WithHint("Name a folder that you may read.")
 	}
 	return t, nil
@@ -97,7 +98,7 @@ func (t *Tree) Clean(name string) (string, error) {
 	}
 	for part := range strings.SplitSeq(rel, "/") {
 		if strings.EqualFold(part, ".git") { // may hold credentials
-			return "", searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%q is git's own data, not source", name).
+			return "", invalid.Input("%q is git's own data, not source", name).
 				WithHint("Name a path outside .git.")
 		}
 	}
@@ -105,7 +106,7 @@ func (t *Tree) Clean(name string) (string, error) {
 }
 
 func outside(name string) error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "the path %q is outside the source", name).
+	return invalid.Input("the path %q is outside the source", name).
 		WithHint("Give a path relative to the source's root, such as src/index.ts.")
 }
 
