@@ -4,11 +4,13 @@
 package codetool
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/index/project"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/tools"
@@ -33,10 +35,13 @@ func ByPackage(open Opener) []tools.Tool { return catalog(open, "source") }
 
 func catalog(open Opener, hidden ...string) []tools.Tool {
 	all := slices.Concat(
-		fileTools(open),
+		grepTools(open),
+		readTools(open),
 		folderTools(open),
 		graphTools(open),
+		outlineTools(open),
 		surveyTools(open),
+		statusTools(open),
 		astTools(open),
 		searchTools(open),
 	)
@@ -55,12 +60,7 @@ type common struct {
 func (c common) arguments() common { return c }
 
 // limitOr returns the limit, or the tool's own default if none was given.
-func (c common) limitOr(fallback int) int {
-	if c.Limit == 0 {
-		return fallback
-	}
-	return c.Limit
-}
+func (c common) limitOr(fallback int) int { return cmp.Or(c.Limit, fallback) }
 
 func (c common) check() error {
 	switch {
@@ -77,6 +77,24 @@ type call struct {
 	*codebase.Codebase
 	source int
 	shown  []Span
+}
+
+// scope cleans a path that narrows a query, and requires it to exist, so that a
+// slip is not taken for "no results". The empty path is the whole source.
+func (c *call) scope(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	if _, err := c.Tree().Stat(path); err != nil {
+		return "", err
+	}
+	return c.Tree().Clean(path)
+}
+
+// under is [call.scope] as a test for being that file, or in that folder.
+func (c *call) under(path string) (func(file string) bool, error) {
+	dir, err := c.scope(cmp.Or(path, "."))
+	return func(file string) bool { return project.Within(dir, file) }, err
 }
 
 // define makes a tool of run, which gets its source open and its limit checked.

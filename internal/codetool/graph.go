@@ -9,7 +9,6 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/index"
-	"github.com/searchdocs/searchdocs/internal/index/project"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/text"
@@ -69,15 +68,6 @@ func declarationOf(s index.Symbol, doc string) declaration {
 		s.Flags.Has(syntax.Exported), s.Flags.Has(syntax.Deprecated), s.Flags.Has(syntax.Component)}
 }
 
-// under returns a test for being the file, or in the folder, that an argument names.
-func (c *call) under(name string) (func(file string) bool, error) {
-	dir, err := c.Tree().Clean(cmp.Or(name, "."))
-	if err == nil {
-		_, err = c.Tree().Stat(dir)
-	}
-	return func(file string) bool { return project.Within(dir, file) }, err
-}
-
 type lookupArgs struct {
 	Name string `json:"name" jsonschema:"Name or Type.member"`
 	File string `json:"file,omitempty" jsonschema:"Only this file or folder"`
@@ -122,6 +112,8 @@ func declarationsOf(v *index.View, name string) []index.Symbol {
 	return found
 }
 
+// remoteness ranks how unlikely it is that name means s. Its bits, from the
+// highest: s is local, s is only a member of that name, s is not exported.
 func remoteness(s index.Symbol, name string) int {
 	steps := 0
 	for _, remote := range []bool{s.Flags.Has(syntax.Local | syntax.Option), !isNamed(s, name), !s.Flags.Has(syntax.Exported)} {

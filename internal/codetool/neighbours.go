@@ -70,8 +70,9 @@ func (d direction) neighbours(v *index.View, symbols []index.Symbol, limit int) 
 	for _, kind := range []index.EdgeKind{index.Contains, index.Extends, index.Implements, index.Calls, index.References, index.Imports, index.ReExports} {
 		seen := map[symbolInfo]bool{}
 		uses := slices.DeleteFunc(d.follow(v, symbols, kind), func(u use) bool {
-			defer func() { seen[u.Symbol] = true }()
-			return seen[u.Symbol]
+			repeated := seen[u.Symbol]
+			seen[u.Symbol] = true
+			return repeated
 		})
 		if listed, cut := firstOf(uses, limit); len(uses) > 0 {
 			groups, truncated = append(groups, neighbours{kind, len(uses), listed}), truncated || cut

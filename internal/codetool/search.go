@@ -90,17 +90,6 @@ func searchCode(ctx context.Context, c *call, in searchCodeArgs) (out rankedHits
 	return out, err
 }
 
-// scope checks a path that narrows a search, so that a slip is not taken for "no results".
-func (c *call) scope(path string) (string, error) {
-	if path == "" {
-		return "", nil
-	}
-	if _, err := c.Tree().Stat(path); err != nil {
-		return "", err
-	}
-	return c.Tree().Clean(path)
-}
-
 // pack fits hits into a budget. Each may take a third of what is left, so the
 // best are shown whole and the later ones by their best lines.
 func (c *call) pack(ctx context.Context, s *search.Searcher, hits []search.Hit, tokens, limit int) (rankedHits, error) {
@@ -159,14 +148,10 @@ type symbolHits struct {
 }
 
 type symbolHit struct {
-	ID         string      `json:"id"`
-	Name       string      `json:"name"`
-	Kind       syntax.Kind `json:"kind"`
-	File       string      `json:"file"`
-	Line       int         `json:"line"`
-	Signature  string      `json:"signature"`
-	Score      float64     `json:"score"`
-	Deprecated bool        `json:"deprecated,omitempty"`
+	symbolInfo
+	Signature  string  `json:"signature"`
+	Score      float64 `json:"score"`
+	Deprecated bool    `json:"deprecated,omitempty"`
 }
 
 func searchSymbols(ctx context.Context, c *call, in searchSymbolsArgs) (out symbolHits, err error) {
@@ -182,7 +167,7 @@ func searchSymbols(ctx context.Context, c *call, in searchSymbolsArgs) (out symb
 		out = symbolHits{[]symbolHit{}, more}
 		for _, h := range hits {
 			out.Results = append(out.Results, symbolHit{
-				h.ID, h.Qualified, h.Kind, h.File, h.Line, text.Clip(h.Signature, hitLineBytes), rounded(h.Score), h.Flags.Has(syntax.Deprecated),
+				infoOf(h.Symbol), text.Clip(h.Signature, signatureBytes), rounded(h.Score), h.Flags.Has(syntax.Deprecated),
 			})
 		}
 		return err
@@ -191,8 +176,8 @@ func searchSymbols(ctx context.Context, c *call, in searchSymbolsArgs) (out symb
 }
 
 type findSimilarArgs struct {
-	Symbol      string `json:"symbol,omitempty" jsonschema:"A declaration: Name or Type.member"`
-	File        string `json:"file,omitempty" jsonschema:"Where the symbol or the lines are"`
+	Name        string `json:"name,omitempty" jsonschema:"A declaration: Name or Type.member"`
+	File        string `json:"file,omitempty" jsonschema:"Where the declaration or the lines are"`
 	StartLine   int    `json:"startLine,omitempty" jsonschema:"Alone, it means the declaration around that line"`
 	EndLine     int    `json:"endLine,omitempty"`
 	Code        string `json:"code,omitempty" jsonschema:"A snippet, instead of a place"`
@@ -224,22 +209,22 @@ func (in findSimilarArgs) sample(s *search.Searcher) (search.Sample, error) {
 	switch {
 	case in.Code != "":
 		return search.Sample{Text: in.Code}, nil
-	case in.Symbol != "":
-		hits, _, err := s.Symbols(search.SymbolQuery{Name: in.Symbol, Under: in.File})
+	case in.Name != "":
+		hits, _, err := s.Symbols(search.SymbolQuery{Name: in.Name, Under: in.File})
 		if err != nil {
 			return search.Sample{}, err
 		}
 		var near []string
 		for _, h := range hits {
-			if search.HasWord(in.Symbol, h.Name) {
+			if search.HasWord(in.Name, h.Name) {
 				return s.SampleAt(h.File, h.StartLine, h.EndLine)
 			}
 			near = append(near, h.Qualified)
 		}
-		return search.Sample{}, searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeTypeNotFound, "nothing is named %q", in.Symbol).
+		return search.Sample{}, searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeTypeNotFound, "nothing is named %q", in.Name).
 			WithHint("Find its name with search_symbols.").WithDetails(searchdocs.Details{Available: near})
 	case in.File != "":
 		return s.SampleAt(in.File, in.StartLine, in.EndLine)
 	}
-	return search.Sample{}, invalid.Input("there is nothing to compare with").WithHint("Give a symbol, a file and a line, or code.")
+	return search.Sample{}, invalid.Input("there is nothing to compare with").WithHint("Give a name, a file and a line, or code.")
 }

@@ -50,10 +50,10 @@ func TestSearchTools(t *testing.T) {
 		{"search_symbols", `{"takes": "Glaze", "returns": "error"}`, `"name":"Kiln.FireSlowly"`, ""},
 		{"search_symbols", `{"takes": "Kiln"}`, `"results":[]`, ""},
 		{"search_symbols", `{}`, "INVALID_INPUT", ""},
-		{"find_similar", `{"symbol": "totalWeight"}`, `"symbol":"heft"`, "0:shop/weight.go:3-8"},
+		{"find_similar", `{"name": "totalWeight"}`, `"symbol":"heft"`, "0:shop/weight.go:3-8"},
 		{"find_similar", `{"file": "pottery.go", "startLine": 15}`, `"symbol":"heft"`, "0:shop/weight.go:3-8"},
 		{"find_similar", `{"code": "sum += pot.Clay.Grams", "limit": 1}`, `"truncated":true`, "0:pottery.go:13-18"},
-		{"find_similar", `{"symbol": "totalWeigth"}`, "TYPE_NOT_FOUND", ""},
+		{"find_similar", `{"name": "totalWeigth"}`, "TYPE_NOT_FOUND", ""},
 		{"find_similar", `{"file": "pottery.go", "startLine": 99}`, "INVALID_INPUT", ""},
 		{"find_similar", `{}`, "INVALID_INPUT", ""},
 	} {

@@ -32,7 +32,7 @@ func toolCalls(t testing.TB, all []tools.Tool) map[string]string {
 	calls := map[string]string{
 		"grep_search": `{"pattern": "timeout", "path": "src"}`, "file_read": file, "read_file": file, "get_file_outline": file,
 		"get_source_spans": `{"spans": [{"file": "src/wait.ts", "startLine": 1, "endLine": 4}]}`,
-		"search_code":      `{"query": "default timeout"}`, "search_symbols": `{"query": "wait"}`, "find_similar": `{"symbol": "waitFor"}`,
+		"search_code":      `{"query": "default timeout"}`, "search_symbols": `{"query": "wait"}`, "find_similar": `{"name": "waitFor"}`,
 		"ast_query":     `{"queryType": "get_signature", "target": "waitFor"}`,
 		"lookup_symbol": name, "get_symbol": name, "get_callers": name, "get_callees": name,
 	}

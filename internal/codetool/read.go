@@ -6,61 +6,27 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/grep"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
 const (
-	defaultMatches = 50
-	defaultContext = 2
-	maxContext     = 50
-	defaultLines   = 400
+	defaultLines = 400
 	// readLineBytes is where a read clips a line: past prose, short of minified code.
 	readLineBytes = 4000
 	// usualLineBytes is what each line of a raised limit adds to a read's budget.
 	usualLineBytes = 200
 )
 
-func fileTools(open Opener) []tools.Tool {
+func readTools(open Opener) []tools.Tool {
 	return []tools.Tool{
-		define(open, "grep_search", "Find lines that match a regular expression, with context. "+
-			"Best for an exact identifier, option name or error message. Returns 50 matches unless limit is raised.", grepSearch),
 		define(open, "file_read", "Read a file, or a range of its lines. "+
 			"Returns 400 lines unless limit is raised; if truncated, go on from endLine + 1.", fileRead),
 		define(open, "read_file", "Another name for file_read.", fileRead),
 		define(open, "get_source_spans", "Read several ranges of lines, from any files, in one call. "+
 			"limit counts the lines of all of them, 400 by default.", sourceSpans),
 	}
-}
-
-type grepArgs struct {
-	Pattern        string `json:"pattern" jsonschema:"RE2, matched within one line"`
-	Path           string `json:"path,omitempty" jsonschema:"Only this file or folder"`
-	FilePattern    string `json:"filePattern,omitempty" jsonschema:"Glob such as *.ts; with no slash, at any depth"`
-	ExcludePattern string `json:"excludePattern,omitempty" jsonschema:"Glob of files or folders to skip"`
-	ContextLines   *int   `json:"contextLines,omitempty" jsonschema:"Lines on each side; default 2"`
-	IgnoreCase     bool   `json:"ignoreCase,omitempty"`
-	common
-}
-
-func grepSearch(ctx context.Context, c *call, in grepArgs) (grep.Result, error) {
-	around := defaultContext
-	if in.ContextLines != nil {
-		around = *in.ContextLines
-	}
-	if around < 0 || around > maxContext {
-		return grep.Result{}, invalid.Input("contextLines is %d", around).WithHint("Give 0 to %d, and use file_read to see more.", maxContext)
-	}
-	result, err := grep.Search(ctx, c.Tree(), grep.Query{
-		Pattern: in.Pattern, IgnoreCase: in.IgnoreCase, Context: around, Limit: in.limitOr(defaultMatches),
-		Path: in.Path, Include: in.FilePattern, Exclude: in.ExcludePattern, Bytes: int(in.budget(4 * grep.LineBytes)),
-	})
-	for _, m := range result.Matches {
-		c.show(m.File, m.Line-len(m.Before), m.Line+len(m.After))
-	}
-	return result, err
 }
 
 type readArgs struct {
