@@ -12,10 +12,11 @@ import (
 )
 
 func (a *app) graphCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "graph", Short: "Draw the state machine", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "graph", Short: "Draw the state machine", Args: takes(0, 0)}
 	format := cmd.Flags().String("format", "mermaid", "mermaid or dot")
 	ofReport := cmd.Flags().Bool("report", false, "draw the machine that writes reports")
 	cmd.RunE = func(*cobra.Command, []string) error {
+		a.settings.dropModels()
 		m, err := a.machine()
 		if err != nil {
 			return err
@@ -41,7 +42,7 @@ func (a *app) graphCommand() *cobra.Command {
 
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "version", Short: "Print the program's version", Args: cobra.NoArgs,
+		Use: "version", Short: "Print the program's version", Args: takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			return a.print(struct {
 				Version string `json:"version"`

@@ -10,8 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
@@ -51,22 +49,9 @@ func (a *app) askCommand() *cobra.Command {
 	return cmd
 }
 
-// question joins the arguments, so that quotes are optional, or for "-" reads standard input.
-func (a *app) question(ctx context.Context, args []string) (string, error) {
-	if len(args) != 1 || args[0] != "-" {
-		return strings.Join(args, " "), nil
-	}
-	raw, err := io.ReadAll(io.LimitReader(interruptible(ctx, a.stdin), 4*limit.QuestionBytes)) // enough to be refused, in any encoding
-	content, isText := text.Decode(raw)
-	if err == nil && !isText {
-		return "", invalid.Input("standard input is not text").WithHint("Give the question as text.")
-	}
-	return string(content), err
-}
-
 // ask runs one question. On a terminal it asks for a URL when no repository is found.
 func (a *app) ask(ctx context.Context, m *research.Machine, request research.Request) (research.Result, error) {
-	live := a.watch()
+	live := a.progress()
 	request.OnEvent = live.onEvent
 	run, err := m.Start(ctx, request)
 	if err != nil {
@@ -84,7 +69,7 @@ func (a *app) ask(ctx context.Context, m *research.Machine, request research.Req
 }
 
 // finish drives a run to its end, putting its questions to a user at a terminal.
-func (a *app) finish(ctx context.Context, run *research.Run, live *watcher) (research.Result, error) {
+func (a *app) finish(ctx context.Context, run *research.Run, live *progress) (research.Result, error) {
 	for {
 		result, err := run.Continue(ctx)
 		live.stop()
@@ -135,16 +120,6 @@ func (a *app) converse(ctx context.Context, m *research.Machine, request researc
 	}
 }
 
-// interactive reports whether there is a person to ask.
-func (a *app) interactive() bool { return !a.json && terminal.Is(a.stdin) && terminal.Is(a.stderr) }
-
-func (a *app) prompt(ctx context.Context, label string) (string, error) {
-	if a.prompter == nil {
-		a.prompter = terminal.NewPrompter(a.stdin, a.stderr)
-	}
-	return a.prompter.Ask(ctx, label)
-}
-
 func (a *app) printResult(result research.Result) error {
 	return a.print(result, func() {
 		a.showResult(result)
@@ -160,14 +135,14 @@ func (a *app) showResult(result research.Result) {
 	for i, source := range result.Sources {
 		if i > 0 {
 			source.VersionFrom = "" // the run asked for it, not the user
-			fmt.Fprintf(&head, "\nAlso read: %s (%s)\n", oneLine(source.Label()), oneLine(describeSource(source)))
+			fmt.Fprintf(&head, "\nAlso read: %s\n", sourceLine(source))
 			continue
 		}
 		about := describeSource(source)
 		if result.Cached && source.Origin != searchdocs.OriginDir {
 			about += ", cached"
 		}
-		fmt.Fprintf(&head, "# %s\n\n%s\n", oneLine(source.Label()), oneLine(about))
+		fmt.Fprintf(&head, "# %s\n\n%s\n", text.OneLine(source.Label()), text.OneLine(about))
 	}
 	a.markdown(head.String() + "\n" + result.Findings)
 	a.warn(result.Warnings...)

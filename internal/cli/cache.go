@@ -4,58 +4,29 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/searchdocs/searchdocs/internal/cachedir"
 	"github.com/searchdocs/searchdocs/internal/database"
-	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/snapshot"
-	"github.com/searchdocs/searchdocs/store"
 )
 
 func (a *app) cacheCommand() *cobra.Command {
 	return group("cache", "List, prune or clear the cached sources and indexes",
 		&cobra.Command{
-			Use: "list", Short: "List what is cached, most recently used first", Args: cobra.NoArgs,
+			Use: "list", Short: "List what is cached, most recently used first", Args: takes(0, 0),
 			RunE: func(cmd *cobra.Command, _ []string) error { return a.listCache(cmd.Context()) },
 		},
 		&cobra.Command{
-			Use: "prune", Short: "Evict the least recently used until the cache fits --cache-size", Args: cobra.NoArgs,
+			Use: "prune", Short: "Evict the least recently used until the cache fits --cache-size", Args: takes(0, 0),
 			Example: "  search-docs cache prune --cache-size 500MB",
 			RunE:    func(cmd *cobra.Command, _ []string) error { return a.pruneCache(cmd.Context()) },
 		},
 		&cobra.Command{
-			Use: "clear", Short: "Evict all that is not in use; runs, sessions and the catalog stay", Args: cobra.NoArgs,
+			Use: "clear", Short: "Evict all that is not in use; runs, sessions and the catalog stay", Args: takes(0, 0),
 			RunE: func(cmd *cobra.Command, _ []string) error { return a.clearCache(cmd.Context()) },
 		})
-}
-
-// group is a command that does nothing but hold others.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		var names []string
-		for _, sub := range commands {
-			names = append(names, sub.Name())
-		}
-		return invalid.Input("%s needs one of the commands %s", name, strings.Join(names, ", ")).WithHint("See `%s --help`.", cmd.CommandPath())
-	}}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-// storage returns the cache and the store, which is closed when the command ends.
-// Neither needs a model, so a mistake in the model's settings does not bar them.
-func (a *app) storage() (*snapshot.Cache, *store.DB, error) {
-	dir, err := cachedir.Choose(a.settings.cacheDir)
-	if err != nil {
-		return nil, nil, err
-	}
-	db := store.New(dir, store.Options{Warn: func(message string) { a.warn(message) }})
-	a.closers = append(a.closers, db)
-	return snapshot.NewCache(dir, int64(a.settings.cacheSize)), db, nil
 }
 
 func (a *app) listCache(ctx context.Context) error {

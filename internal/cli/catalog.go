@@ -38,7 +38,7 @@ func (a *app) withCatalog(ecosystem *searchdocs.Ecosystem, run func(context.Cont
 }
 
 func (a *app) catalogListCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
-	cmd := &cobra.Command{Use: "list [TEXT]", Short: "List the entries, or those with TEXT in a name", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{Use: "list [TEXT]", Short: "List the entries, or those with TEXT in a name", Args: takes(0, 1)}
 	origin := cmd.Flags().String("origin", "", "only user, learned or builtin entries")
 	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
 		from := database.CatalogOrigin(strings.ToLower(*origin))
@@ -69,12 +69,11 @@ func (a *app) catalogTable(entries []catalog.Entry) {
 
 func (a *app) catalogAddCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "add NAME URL", Short: "Say where a package's repository is", Args: cobra.RangeArgs(1, 2),
+		Use: "add NAME [URL]", Short: "Say where a package's repository is, or add to its entry", Args: takes(1, 2),
 		Example: "  search-docs catalog add sprocket https://git.example/acme/gears --ecosystem npm --path packages/sprocket",
 	}
 	var entry catalog.Entry
 	flags := cmd.Flags()
-	flags.StringVar(&entry.URL, "url", "", "the repository's `URL`, if it is not the second argument")
 	flags.StringVar(&entry.Folder, "path", "", "the package's `folder` in the repository")
 	flags.StringSliceVar(&entry.Aliases, "alias", nil, "another `name` for the package; repeatable")
 	flags.StringVar(&entry.TagPrefix, "tag-prefix", "", "the `text` before the version in a release's tag")
@@ -83,9 +82,6 @@ func (a *app) catalogAddCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command 
 	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
 		entry.Name, entry.Ecosystem = args[0], *ecosystem
 		if len(args) == 2 {
-			if entry.URL != "" {
-				return invalid.Input("the URL is given twice").WithHint("Drop --url or the second argument.")
-			}
 			entry.URL = args[1]
 		}
 		added, err := c.Add(ctx, entry)
@@ -98,7 +94,7 @@ func (a *app) catalogAddCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command 
 }
 
 func (a *app) catalogImportCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
-	cmd := &cobra.Command{Use: "import FILE", Short: "Add the entries of a CSV or JSON Lines file; - is standard input", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "import FILE", Short: "Add the entries of a CSV or JSON Lines file; - is standard input", Args: takes(1, 1)}
 	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
 		found, err := a.readCatalogFile(ctx, args[0], *ecosystem)
 		if err != nil {
@@ -132,7 +128,7 @@ func (a *app) readCatalogFile(ctx context.Context, name string, ecosystem search
 }
 
 func (a *app) catalogRemoveCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command {
-	cmd := &cobra.Command{Use: "remove NAME", Short: "Forget an added or learned entry", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "remove NAME", Short: "Forget an added or learned entry", Args: takes(1, 1)}
 	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
 		removed, err := c.Remove(ctx, *ecosystem, args[0])
 		if err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/ecosystem/dep"
 	versions "github.com/searchdocs/searchdocs/internal/ecosystem/version"
 	"github.com/searchdocs/searchdocs/internal/terminal"
+	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
 )
 
@@ -43,7 +44,7 @@ func (a *app) depsCommand() *cobra.Command {
 		Use:   "deps",
 		Short: "List the project's direct dependencies, at the versions that it uses",
 		Long:  "List the project's direct dependencies, at the versions that it uses.\nOnly files are read. A version that they do not settle is left out.",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 	}
 	var dir string
 	projectFlag(cmd, &dir)
@@ -118,7 +119,7 @@ func (a *app) fetchDeps(ctx context.Context, project *ecosystem.Project, rows []
 			request.Version = versions.For(d.Ecosystem).Pin(d.Version)
 		}
 		group.Go(func() error {
-			board.Set(0, terminal.Busy, fmt.Sprintf("%d of %d  %s", started.Add(1), len(rows), oneLine(d.Name)))
+			board.Set(0, terminal.Busy, fmt.Sprintf("%d of %d  %s", started.Add(1), len(rows), text.OneLine(d.Name)))
 			source, err := m.Fetch(ctx, request)
 			if err != nil {
 				rows[i].Error = searchdocs.AsError(err, searchdocs.TypeDiscovery)

@@ -1,7 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+
 	"github.com/spf13/cobra"
+
+	"github.com/searchdocs/searchdocs"
+	versions "github.com/searchdocs/searchdocs/internal/ecosystem/version"
+	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/research"
 )
 
 // diffTokens is room for all of any real diff, as a person asked for the whole.
@@ -9,23 +17,26 @@ const diffTokens = 100_000
 
 func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "diff NAME OLD NEW",
-		Short:   "Show how a package's public API changed between two versions",
-		Example: "  search-docs diff xstate 4 5\n  search-docs diff github.com/spf13/cobra 1.8.0 latest --json",
-		Args:    cobra.ExactArgs(3),
+		Use:   "diff NAME [[OLD] NEW]",
+		Short: "Show how a package's public API changed between two versions",
+		Long: "Show how a package's public API changed between two versions.\n" +
+			"OLD is by default the version that this project uses, and NEW the latest release.",
+		Example: "  search-docs diff xstate\n  search-docs diff xstate 4 5\n  search-docs diff github.com/spf13/cobra 1.8.0 latest --json",
+		Args:    takes(1, 3),
 	}
-	request := sourceFlags(cmd)
+	flags := sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, err := a.machine()
 		if err != nil {
 			return err
 		}
+		request := withSpec(*flags, args)
 		if !cmd.Flags().Changed("answer-tokens") {
 			request.Budget.AnswerTokens = diffTokens
 		}
 		board := a.board()
 		request.OnEvent = promptLine(board, 0, args[0])
-		diff, err := m.Diff(cmd.Context(), withSpec(*request, args), args[1], args[2])
+		diff, err := compare(cmd.Context(), m, request, args[1:])
 		board.Clear()
 		if err != nil {
 			return err
@@ -36,4 +47,39 @@ func (a *app) diffCommand() *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+// compare fills in the versions that wishes leaves out. The request's own, as in NAME@4, is the old one.
+func compare(ctx context.Context, m *research.Machine, request research.Request, wishes []string) (_ research.Diff, err error) {
+	older, newer := request.Version, "latest"
+	if len(wishes) > 0 {
+		newer = wishes[len(wishes)-1]
+	}
+	switch {
+	case request.Ref != "":
+		err = invalid.Input("diff takes no --ref").WithHint("Give the two versions as OLD and NEW.")
+	case len(wishes) == 2 && older != "":
+		err = invalid.Input("three versions are named").WithHint("Give just OLD and NEW.")
+	case len(wishes) == 2:
+		older = wishes[0]
+	case older == "":
+		older, err = projectVersion(ctx, m, request)
+	}
+	if err != nil {
+		return research.Diff{}, err
+	}
+	return m.Diff(ctx, request, older, newer)
+}
+
+// projectVersion returns the wish for exactly the version that the project uses.
+func projectVersion(ctx context.Context, m *research.Machine, request research.Request) (string, error) {
+	pin, err := m.Resolve(ctx, request)
+	if err != nil {
+		return "", err
+	}
+	if used := pin.Metadata; used.VersionFrom == searchdocs.FromProject && used.Version != "" {
+		return versions.For(used.Ecosystem).Pin(used.Version), nil
+	}
+	return "", invalid.Input("this project uses no known version of %s", cmp.Or(request.Package, request.URL)).
+		WithHint("Give both versions: `%s diff NAME OLD NEW`.", program)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/search"
-	"github.com/searchdocs/searchdocs/tools"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // evalReport adds, for each signal turned off in turn, the scores without it.
@@ -33,7 +33,7 @@ func (a *app) evalCommand() *cobra.Command {
 			"FILE holds one query a line; a label is a file, or lines of one:\n\n" +
 			`  {"query": "how are retries delayed", "kind": "how-to", "relevant": ["retry.go:40-62", "docs/retry.md"]}`,
 		Example: "  search-docs eval queries.jsonl --dir . --k 5",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1),
 	}
 	request := sourceFlags(cmd)
 	k := cmd.Flags().IntP("k", "k", 10, "how many results of each query count")
@@ -50,11 +50,11 @@ func (a *app) evalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		tool, err := a.openTool(cmd.Context(), m, "search_code", *request)
+		searchCode, err := a.openTool(cmd.Context(), m, "search_code", *request)
 		if err != nil {
 			return err
 		}
-		report, err := a.evaluate(cmd.Context(), tool, cases, *k, *ablate)
+		report, err := a.evaluate(cmd.Context(), searchCode, cases, *k, *ablate)
 		if err != nil {
 			return err
 		}
@@ -82,7 +82,7 @@ func readCases(name string) ([]eval.Case, error) {
 	return eval.Parse(name, raw)
 }
 
-func (a *app) evaluate(ctx context.Context, tool tools.Tool, cases []eval.Case, k int, ablate bool) (report evalReport, err error) {
+func (a *app) evaluate(ctx context.Context, searchCode invoker, cases []eval.Case, k int, ablate bool) (report evalReport, err error) {
 	warned := false
 	find := func(ctx context.Context, query string, k int) ([]eval.Place, error) {
 		const tokensPerResult = 2000 // so that no result is cut to fit
@@ -94,8 +94,8 @@ func (a *app) evaluate(ctx context.Context, tool tools.Tool, cases []eval.Case, 
 		if err != nil {
 			return nil, err
 		}
-		ctx, stop := a.showProgress(ctx)
-		raw, err := tool.Invoke(ctx, args)
+		ctx, stop := a.showBar(ctx)
+		raw, err := searchCode(ctx, args)
 		stop()
 		if err != nil {
 			return nil, err
@@ -126,7 +126,7 @@ func (a *app) evaluate(ctx context.Context, tool tools.Tool, cases []eval.Case, 
 
 func (a *app) printScores(report evalReport) {
 	at := "@" + strconv.Itoa(report.K)
-	rows := [][]string{{"kind", "queries", "NDCG" + at, "MRR" + at, "precision" + at, "recall" + at}}
+	rows := [][]string{{"KIND", "QUERIES", "NDCG" + at, "MRR" + at, "PRECISION" + at, "RECALL" + at}}
 	add := func(prefix string, all ...eval.Scores) {
 		for _, s := range all {
 			row := []string{prefix + s.Kind, strconv.Itoa(s.Queries)}
@@ -145,6 +145,6 @@ func (a *app) printScores(report evalReport) {
 		if len(miss.Got) > 0 {
 			first = miss.Got[0].String() + " first"
 		}
-		a.printf("missed: %s (got %s)\n", oneLine(miss.Query), first)
+		a.printf("missed: %s (got %s)\n", text.OneLine(miss.Query), first)
 	}
 }

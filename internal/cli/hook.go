@@ -31,7 +31,7 @@ func (a *app) hookCommand() *cobra.Command {
   subagent-start   give a short map of the project
   session-start    after compaction, give the map; otherwise note what is already dead
   task-completed   report the code that has become dead`,
-		Args:        cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		Args:        cobra.MatchAll(takes(1, 1), cobra.OnlyValidArgs),
 		ValidArgs:   setup.HookNames(),
 		Annotations: map[string]string{isHook: "true"},
 	}
@@ -58,7 +58,7 @@ func (a *app) runHook(ctx context.Context, name, project string) (_ setup.Reply,
 			return setup.Reply{}, err
 		}
 	}
-	a.settings.model, a.settings.fastModel = "none", "" // no hook needs one, or its key
+	a.settings.dropModels()
 	m, err := a.machine()
 	if err != nil {
 		return setup.Reply{}, err

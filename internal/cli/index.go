@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,7 +24,7 @@ func (a *app) indexCommand() *cobra.Command {
 		Long: "Index a folder, a package or a repository; by default the project.\n" +
 			"Every query brings the index up to date by itself, so this only moves the wait.",
 		Example: "  search-docs index --watch\n  search-docs index --package xstate --version 5",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    takes(0, 1),
 	}
 	request := sourceFlags(cmd)
 	watching := cmd.Flags().Bool("watch", false, "keep a folder's index up to date until interrupted; with --json, print a line for each update")
@@ -41,8 +40,7 @@ func (a *app) indexCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		all := m.SourceTools(source)
-		tool := all[slices.Index(toolNames(all), "index_files")]
+		tool := sourceTool(m, source, "index_files")
 		if *watching {
 			return a.watchFolder(cmd.Context(), source, tool)
 		}
@@ -73,7 +71,7 @@ func chooseFolder(r *research.Request, args []string, watching bool) error {
 // index runs the tool index_files under a progress bar.
 func (a *app) index(ctx context.Context, tool tools.Tool) (result codetool.Indexed, summary string, err error) {
 	start := time.Now()
-	ctx, stop := a.showProgress(ctx)
+	ctx, stop := a.showBar(ctx)
 	encoded, err := tool.Invoke(ctx, json.RawMessage("{}"))
 	if err == nil {
 		err = json.Unmarshal(encoded, &result)

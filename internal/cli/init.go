@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,7 +23,7 @@ func (a *app) initCommand() *cobra.Command {
 		Long: "Write the config file, and add the MCP server to the project's agents.\n" +
 			"It only ever adds: what a file holds stays, comments too, and a second run changes nothing.",
 		Example: "  search-docs init --dry-run\n  search-docs init --client claude --hooks",
-		Args:    cobra.NoArgs,
+		Args:    takes(0, 0),
 	}
 	var in setup.Init
 	flags := cmd.Flags()
@@ -62,10 +63,17 @@ func (a *app) showChanges(changes []setup.Change, dryRun bool) {
 			a.printf("%s %s\n", done[change.Action], change.File)
 			continue
 		}
+		if filepath.Base(change.File) == configFile && change.Action == setup.Create {
+			a.printf("would create %s, with every setting commented out\n", change.File)
+			continue
+		}
 		a.printf("would %s %s\n", change.Action, change.File)
 		for line := range strings.Lines(change.Added) {
 			a.printf("  + %s", line)
 		}
+	}
+	if !dryRun && slices.ContainsFunc(changes, func(c setup.Change) bool { return c.Action != setup.Keep }) {
+		a.notef("Restart your agent to load the server. `%s doctor` checks the installation.\n", program)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/research"
 )
 
 // The commands here run the machine part of the way, and store no run.
@@ -34,14 +35,22 @@ func (a *app) planCommand() *cobra.Command {
 			Question  string                `json:"question"`
 			URL       string                `json:"url,omitempty"`
 			Since     string                `json:"since,omitempty"`
-		}{orNull(plan.Package), orNull(plan.Ecosystem), orNull(plan.Version), plan.Question, plan.URL, plan.Since}, func() {
-			a.table([][]string{
-				{"package", cmp.Or(plan.Package, plan.URL, request.Dir)}, {"ecosystem", cmp.Or(string(plan.Ecosystem), "not named")},
-				{"version", cmp.Or(plan.Version, "not named")}, {"question", plan.Question},
-			})
-		})
+			Warnings  []string              `json:"warnings,omitempty"`
+		}{orNull(plan.Package), orNull(plan.Ecosystem), orNull(plan.Version), plan.Question, plan.URL, plan.Since, plan.Warnings}, func() { a.showPlan(plan, request.Dir) })
 	}
 	return cmd
+}
+
+func (a *app) showPlan(plan research.Plan, dir string) {
+	rows := [][]string{
+		{"package", cmp.Or(plan.Package, plan.URL, dir)},
+		{"ecosystem", cmp.Or(string(plan.Ecosystem), "not named")},
+		{"version", cmp.Or(plan.Version, "not named")},
+	}
+	if plan.Since != "" {
+		rows = append(rows, []string{"since", plan.Since})
+	}
+	a.table(append(rows, []string{"question", plan.Question}))
 }
 
 // orNull makes an empty string null in JSON.
@@ -53,14 +62,14 @@ func orNull[S ~string](s S) *S {
 }
 
 func (a *app) resolveCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "resolve NAME[@WISH]", Short: "Show the exact version and source that a name means", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{Use: "resolve NAME[@WISH]", Short: "Show the exact version and source that a name means", Args: takes(0, 1)}
 	request := sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, err := a.machine()
 		if err != nil {
 			return err
 		}
-		live := a.watch()
+		live := a.progress()
 		request.OnEvent = live.onEvent
 		pin, err := m.Resolve(cmd.Context(), withSpec(*request, args))
 		live.stop()
@@ -71,13 +80,13 @@ func (a *app) resolveCommand() *cobra.Command {
 		return a.print(struct {
 			searchdocs.Metadata
 			Warnings []string `json:"warnings,omitempty"`
-		}{pin.Metadata, pin.Warnings}, func() { a.printf("%s (%s)\n", pin.Metadata.Label(), describeSource(pin.Metadata)) })
+		}{pin.Metadata, pin.Warnings}, func() { a.printf("%s\n", sourceLine(pin.Metadata)) })
 	}
 	return cmd
 }
 
 func (a *app) pathCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "path NAME[@WISH]", Short: "Fetch a package's source and print its folder", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{Use: "path NAME[@WISH]", Short: "Fetch a package's source and print its folder", Args: takes(0, 1)}
 	request := sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, err := a.machine()
@@ -92,8 +101,9 @@ func (a *app) pathCommand() *cobra.Command {
 			Path     string              `json:"path"`
 			Cached   bool                `json:"cached"`
 			Metadata searchdocs.Metadata `json:"metadata"`
-		}{source.Dir, source.Cached, source.Metadata}, func() {
-			a.notef("%s (%s)\n", source.Metadata.Label(), describeSource(source.Metadata))
+			Warnings []string            `json:"warnings,omitempty"`
+		}{source.Dir, source.Cached, source.Metadata, source.Warnings}, func() {
+			a.notef("%s\n", sourceLine(source.Metadata))
 			a.printf("%s\n", source.Dir)
 		})
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/mcpserver"
 )
@@ -21,7 +20,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Long: "Serve the tools over MCP, on standard input and output until the client goes, or over HTTP.\n" +
 			"HTTP asks for the bearer token in " + mcpTokenVariable + ", and without one listens only on loopback.",
 		Example: "  search-docs mcp --tools default,get_callers\n  search-docs mcp --http 8080",
-		Args:    cobra.NoArgs,
+		Args:    takes(0, 0),
 	}
 	var project string
 	var options mcpserver.Options
@@ -57,11 +56,4 @@ func (a *app) mcpCommand() *cobra.Command {
 		return server.Serve(cmd.Context(), listener)
 	}
 	return cmd
-}
-
-func checkFolder(dir string) error {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return invalid.Input("the project folder %s does not exist", dir).WithHint("Give --project a folder that does.")
-	}
-	return nil
 }

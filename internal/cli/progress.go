@@ -8,16 +8,18 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/terminal"
+	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/research"
 )
 
-// watcher shows a run on a terminal, a line per state. Anywhere else it shows nothing.
-type watcher struct {
+// progress shows a run on a terminal, a line per state. Anywhere else it shows nothing.
+type progress struct {
 	board *terminal.Board
 	line  int
 }
 
-func (a *app) watch() *watcher { return &watcher{board: a.board()} }
+func (a *app) progress() *progress { return &progress{board: a.board()} }
 
 // board returns live lines on standard error, which logs would break up.
 func (a *app) board() *terminal.Board {
@@ -27,25 +29,25 @@ func (a *app) board() *terminal.Board {
 	return terminal.NewBoard(a.stderr)
 }
 
-// showProgress draws a bar, until stop, for what calls under the returned context index or embed.
-func (a *app) showProgress(ctx context.Context) (_ context.Context, stop func()) {
+// showBar draws a bar, until stop, for what calls under the returned context index or embed.
+func (a *app) showBar(ctx context.Context) (_ context.Context, stop func()) {
 	board := a.board()
 	return codebase.WithProgress(ctx, func(unit string, done, total int64) {
 		board.Set(0, terminal.Busy, progressText(machine.Event{Message: unit, Done: done, Total: total}))
 	}), board.Clear
 }
 
-func (w *watcher) onEvent(event machine.Event) {
-	w.board.Set(w.line, eventMark(event), eventText(event))
+func (p *progress) onEvent(event machine.Event) {
+	p.board.Set(p.line, eventMark(event), eventText(event))
 	if event.Kind == machine.EventTransition {
-		w.line++
+		p.line++
 	}
 }
 
 // stop clears the lines. Later events start new ones.
-func (w *watcher) stop() {
-	w.board.Clear()
-	w.line = 0
+func (p *progress) stop() {
+	p.board.Clear()
+	p.line = 0
 }
 
 func eventMark(event machine.Event) terminal.Mark {
@@ -85,4 +87,20 @@ func progressText(event machine.Event) string {
 		return fmt.Sprintf("%d %s", event.Done, event.Message)
 	}
 	return event.Message
+}
+
+// promptLine gives one prompt a live line.
+func promptLine(board *terminal.Board, line int, prompt string) func(research.Event) {
+	label := text.Clip(text.OneLine(prompt), 40) + "  "
+	board.Set(line, terminal.Queued, label)
+	return func(event research.Event) {
+		switch event.Next {
+		case research.StateDone:
+			board.Set(line, terminal.Done, label)
+		case research.StateFailed, research.StateCancelled, research.StateWaiting:
+			board.Set(line, terminal.Failed, label+event.Next)
+		default:
+			board.Set(line, terminal.Busy, label+eventText(event))
+		}
+	}
 }

@@ -29,8 +29,6 @@ func (a *app) reportCommand() *cobra.Command {
 	specs := flags.StringArray("library", nil, "a library to read, as `NAME[@WISH]`; repeatable; by default those that the topic names")
 	flags.StringArrayVar(&request.URLs, "page", nil, "the `URL` of a page to read; repeatable")
 	flags.StringArrayVar(&request.Files, "file", nil, "the `path` of an HTML, Markdown, text or PDF document to read; repeatable")
-	flags.IntVar(&request.Bounds.Depth, "depth", 0, "most rounds of searching; by default the setting report-depth")
-	flags.IntVar(&request.Bounds.Breadth, "breadth", 0, "most queries in a round; by default the setting report-breadth")
 	asHTML := htmlFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if request.Topic, err = a.question(cmd.Context(), args); err != nil {
@@ -80,7 +78,7 @@ func (a *app) writeReport(m *research.Machine, asHTML bool, run func(*report.Mac
 	if err != nil {
 		return err
 	}
-	live := a.watch()
+	live := a.progress()
 	written, err := run(reports, live.onEvent)
 	live.stop()
 	if err != nil {

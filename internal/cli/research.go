@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/searchdocs/searchdocs/internal/terminal"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
 )
@@ -16,7 +16,7 @@ func (a *app) researchCommand() *cobra.Command {
 		Short:   "Answer several questions in parallel",
 		Long:    "Answer several questions, five at a time. One that names no package is about the project.\nIt fails only if every question does.",
 		Example: `  search-docs research "How does axios retry?" "How does got retry?"`,
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takes(1, math.MaxInt),
 	}
 	base := sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, prompts []string) error {
@@ -43,28 +43,12 @@ func (a *app) researchCommand() *cobra.Command {
 	return cmd
 }
 
-// promptLine gives one prompt a live line.
-func promptLine(board *terminal.Board, line int, prompt string) func(research.Event) {
-	label := text.Clip(oneLine(prompt), 40) + "  "
-	board.Set(line, terminal.Queued, label)
-	return func(event research.Event) {
-		switch event.Next {
-		case research.StateDone:
-			board.Set(line, terminal.Done, label)
-		case research.StateFailed, research.StateCancelled, research.StateWaiting:
-			board.Set(line, terminal.Failed, label+event.Next)
-		default:
-			board.Set(line, terminal.Busy, label+eventText(event))
-		}
-	}
-}
-
 func (a *app) showOutcomes(outcomes []research.Outcome) {
 	for i, outcome := range outcomes {
 		if i > 0 {
 			a.printf("\n")
 		}
-		a.markdown("---\n\n> " + oneLine(outcome.Prompt))
+		a.markdown("---\n\n> " + text.OneLine(outcome.Prompt))
 		a.printf("\n")
 		if outcome.Error != nil {
 			a.printf("No answer: %s\n", outcome.Error.Code)

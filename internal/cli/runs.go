@@ -11,9 +11,10 @@ import (
 )
 
 func (a *app) runsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "runs", Short: "List the stored runs, newest first", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "runs", Short: "List the stored runs, newest first", Args: takes(0, 0)}
 	most := cmd.Flags().Uint("limit", 100, "most runs to list; 0 is all")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		a.settings.dropModels()
 		m, err := a.machine()
 		if err != nil {
 			return err
@@ -40,7 +41,7 @@ func (a *app) runsCommand() *cobra.Command {
 }
 
 func (a *app) resumeCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "resume RUN", Short: "Go on with a run that waits, failed or was stopped", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "resume RUN", Short: "Go on with a run that waits, failed or was stopped", Args: takes(1, 1)}
 	answer := cmd.Flags().String("answer", "", "the reply to a run that waits: a candidate's number, a package or a URL")
 	asHTML := htmlFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -51,11 +52,15 @@ func (a *app) resumeCommand() *cobra.Command {
 		if stored, err := m.Options().Store.LoadRun(cmd.Context(), args[0]); err == nil && stored.Machine == report.MachineName {
 			return a.resumeReport(cmd.Context(), m, stored.ID, *asHTML)
 		}
-		ctx, live := cmd.Context(), a.watch()
+		ctx, live := cmd.Context(), a.progress()
 		defer live.stop()
 		run, err := m.Load(ctx, args[0], live.onEvent)
-		if err == nil && *answer != "" && run.State() == research.StateWaiting {
+		switch {
+		case err != nil || *answer == "":
+		case run.State() == research.StateWaiting:
 			err = run.Answer(ctx, *answer)
+		default:
+			a.warn("the run waits for no answer, so --answer is ignored")
 		}
 		if err != nil {
 			return err

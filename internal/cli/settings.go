@@ -120,3 +120,6 @@ func (s *settings) exactOptions() research.Exact {
 	}
 	return exact
 }
+
+// dropModels is for a command that asks no model, and so needs no key.
+func (s *settings) dropModels() { s.model, s.fastModel = "none", "" }

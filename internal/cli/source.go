@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
 )
 
@@ -56,7 +59,7 @@ func withSpec(r research.Request, args []string) research.Request {
 // fetch fetches the source that r names, showing progress and warnings, and
 // holds it until the command ends.
 func (a *app) fetch(ctx context.Context, m *research.Machine, r research.Request) (*discovery.Source, error) {
-	live := a.watch()
+	live := a.progress()
 	r.OnEvent = live.onEvent
 	source, err := m.Fetch(ctx, r)
 	live.stop()
@@ -68,7 +71,7 @@ func (a *app) fetch(ctx context.Context, m *research.Machine, r research.Request
 	return source, nil
 }
 
-// describeSource says in one line what was read, and why that version.
+// describeSource says what was read, and why that version.
 func describeSource(m searchdocs.Metadata) string {
 	from := map[searchdocs.Origin]string{
 		searchdocs.OriginInstalled: "installed copy",
@@ -83,4 +86,16 @@ func describeSource(m searchdocs.Metadata) string {
 		searchdocs.FromDefaultBranch: "the default branch, as there is no release",
 	}[m.VersionFrom]
 	return strings.Join(slices.DeleteFunc([]string{string(m.Ecosystem), why, from}, func(s string) bool { return s == "" }), ", ")
+}
+
+func checkFolder(dir string) error {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return invalid.Input("the project folder %s does not exist", dir).WithHint("Give --project a folder that does.")
+	}
+	return nil
+}
+
+// sourceLine names a source, and says what it is and why that version.
+func sourceLine(m searchdocs.Metadata) string {
+	return text.OneLine(m.Label() + " (" + describeSource(m) + ")")
 }

@@ -6,13 +6,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/codetool"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
@@ -27,9 +28,9 @@ func (a *app) toolCommand() *cobra.Command {
 		Short: "Call one tool, and print its result as JSON",
 		Long: "Call one tool on a package, a repository or a folder; by default on the project.\n" +
 			"With - for JSON, read one request a line and print one result or error a line.\n" +
-			"With no NAME, list the tools and their arguments.",
+			"With no NAME, list the tools; --json adds their arguments.",
 		Example:     `  search-docs tool grep_search '{"pattern": "waitFor"}' --package xstate --version 4`,
-		Args:        cobra.MaximumNArgs(2),
+		Args:        takes(0, 2),
 		Annotations: map[string]string{alwaysJSON: "true"},
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 			if len(args) == 0 {
@@ -45,17 +46,18 @@ func (a *app) toolCommand() *cobra.Command {
 			return err
 		}
 		if len(args) == 0 {
+			a.json = cmd.Flags().Changed("json")
 			return a.listTools(slices.Concat(m.SourceTools(), m.DiscoveryTools()))
 		}
-		tool, err := a.openTool(cmd.Context(), m, args[0], *request)
+		invoke, err := a.openTool(cmd.Context(), m, args[0], *request)
 		if err != nil {
 			return err
 		}
 		if len(args) == 2 && args[1] == "-" {
-			return a.streamTool(cmd.Context(), tool)
+			return a.streamTool(cmd.Context(), invoke)
 		}
-		ctx, stop := a.showProgress(cmd.Context())
-		result, err := tool.Invoke(ctx, json.RawMessage(strings.Join(args[1:], "")))
+		ctx, stop := a.showBar(cmd.Context())
+		result, err := invoke(ctx, json.RawMessage(strings.Join(args[1:], "")))
 		stop()
 		if err != nil {
 			return err
@@ -65,16 +67,19 @@ func (a *app) toolCommand() *cobra.Command {
 	return cmd
 }
 
+// invoker calls one tool.
+type invoker func(ctx context.Context, args json.RawMessage) (json.RawMessage, error)
+
 // openTool finds a tool by name, and fetches the source only if the tool reads one.
-func (a *app) openTool(ctx context.Context, m *research.Machine, name string, r research.Request) (tools.Tool, error) {
-	i := slices.Index(toolNames(m.SourceTools()), name)
-	if i < 0 {
+func (a *app) openTool(ctx context.Context, m *research.Machine, name string, r research.Request) (invoker, error) {
+	readers := m.SourceTools()
+	if !slices.Contains(toolNames(readers), name) {
 		others := m.DiscoveryTools()
-		if i = slices.Index(toolNames(others), name); i >= 0 {
-			return others[i], nil
+		if i := slices.Index(toolNames(others), name); i >= 0 {
+			return others[i].Invoke, nil
 		}
-		near := text.Nearest(name, toolNames(slices.Concat(m.SourceTools(), others)), 5)
-		return tools.Tool{}, invalid.Input("there is no tool %q", name).WithHint("See `%s tool` for the list.", program).
+		near := text.Nearest(name, toolNames(slices.Concat(readers, others)), 5)
+		return nil, invalid.Input("there is no tool %q", name).WithHint("See `%s tool` for the list.", program).
 			WithDetails(searchdocs.Details{Available: near})
 	}
 	if r.Package == "" && r.URL == "" && r.Dir == "" {
@@ -82,12 +87,41 @@ func (a *app) openTool(ctx context.Context, m *research.Machine, name string, r 
 	}
 	source, err := a.fetch(ctx, m, r)
 	if err != nil {
-		return tools.Tool{}, err
+		return nil, err
 	}
-	if source.Metadata.Origin != searchdocs.OriginDir {
-		a.notef("%s (%s)\n", source.Metadata.Label(), describeSource(source.Metadata))
+	tool := sourceTool(m, source, name)
+	if source.Metadata.Origin == searchdocs.OriginDir {
+		return tool.Invoke, nil
 	}
-	return m.SourceTools(source)[i], nil
+	a.notef("%s\n", sourceLine(source.Metadata))
+	// A stream of requests can outlast its snapshot, if someone deletes the cache.
+	return func(ctx context.Context, args json.RawMessage) (json.RawMessage, error) {
+		if _, err := os.Stat(source.Dir); err != nil {
+			again, err := a.refetch(ctx, m, r, source.Metadata)
+			if err != nil {
+				return nil, err
+			}
+			source, tool = again, sourceTool(m, again, name)
+		}
+		return tool.Invoke(ctx, args)
+	}, nil
+}
+
+// refetch refuses another version than the first, which a name such as latest may have come to mean.
+func (a *app) refetch(ctx context.Context, m *research.Machine, r research.Request, first searchdocs.Metadata) (*discovery.Source, error) {
+	source, err := a.fetch(ctx, m, r)
+	if err == nil && (source.Metadata.Version != first.Version || source.Metadata.Commit != first.Commit) {
+		return nil, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeVersionNotFound,
+			"the copy of %s was deleted, and its name now means %s", first.Label(), sourceLine(source.Metadata)).
+			WithHint("Start again, with an exact --version or --ref to keep to one.")
+	}
+	return source, err
+}
+
+// sourceTool returns the code tool of that name, which must exist, on source.
+func sourceTool(m *research.Machine, source *discovery.Source, name string) tools.Tool {
+	all := m.SourceTools(source)
+	return all[slices.Index(toolNames(all), name)]
 }
 
 func toolNames(all []tools.Tool) []string {
@@ -100,20 +134,25 @@ func toolNames(all []tools.Tool) []string {
 
 func (a *app) listTools(all []tools.Tool) error {
 	type listed struct {
-		Name        string         `json:"name"`
-		Description string         `json:"description"`
-		InputSchema json.Marshaler `json:"inputSchema"`
+		Name        string          `json:"name"`
+		Description string          `json:"description"`
+		InputSchema json.RawMessage `json:"inputSchema"`
 	}
-	list := make([]listed, len(all))
+	list, rows := make([]listed, len(all)), make([][]string, len(all))
 	for i, tool := range all {
 		list[i] = listed{tool.Name(), tool.Description(), tool.InputSchema()}
+		summary, _, _ := strings.Cut(tool.Description(), ". ")
+		rows[i] = []string{tool.Name(), strings.TrimSuffix(summary, ".")}
 	}
-	return a.print(list, nil)
+	return a.print(list, func() {
+		a.table(rows)
+		a.notef("Add --json for their arguments.\n")
+	})
 }
 
 // streamTool answers each line before it reads the next, so that another
 // program can hold a conversation. A failed request does not end the stream.
-func (a *app) streamTool(ctx context.Context, tool tools.Tool) error {
+func (a *app) streamTool(ctx context.Context, invoke invoker) error {
 	lines := bufio.NewScanner(interruptible(ctx, a.stdin))
 	lines.Buffer(nil, limit.RequestBytes)
 	for lines.Scan() {
@@ -121,7 +160,7 @@ func (a *app) streamTool(ctx context.Context, tool tools.Tool) error {
 		if len(request) == 0 {
 			continue
 		}
-		result, err := tool.Invoke(ctx, request)
+		result, err := invoke(ctx, request)
 		if err != nil {
 			result = tools.ErrorJSON(err)
 		}
@@ -136,18 +175,6 @@ func (a *app) streamTool(ctx context.Context, tool tools.Tool) error {
 		err = limit.Exceeded(searchdocs.TypeInput, "a request", limit.RequestBytes, "bytes", "Send one JSON object a line.")
 	}
 	return errors.Join(errReported, a.printLine(tools.ErrorJSON(err)))
-}
-
-// interruptible returns a reader that fails once ctx ends, even while r blocks.
-func interruptible(ctx context.Context, r io.Reader) io.Reader {
-	out, in := io.Pipe()
-	stop := context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
-	go func() {
-		defer stop()
-		_, err := io.Copy(in, r)
-		in.CloseWithError(err)
-	}()
-	return out
 }
 
 func (a *app) printLine(value json.RawMessage) error {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 )
 
@@ -46,7 +47,7 @@ func planFile(file string, rewrite rewriter) (Change, error) {
 	}
 	switch {
 	case err != nil:
-		return Change{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "cannot add to %s: %w", file, err).
+		return Change{}, invalid.Input("cannot add to %s: %w", file, err).
 			WithHint("Fix the file and run init again. Nothing was written.")
 	case !exists:
 		change.Action = Create

@@ -51,7 +51,7 @@ func describeDead(dead []index.Symbol) string {
 	}
 	lines := []string{"search-docs finds no use of this code any more. Remove it, unless it is reached in a way that cannot be seen:"}
 	for _, s := range dead[:min(deadShown, len(dead))] {
-		lines = append(lines, text.Clip(oneLine(fmt.Sprintf("- %s %s (%s:%d)", s.Kind, s.Qualified, s.File, s.Line)), mapLineBytes))
+		lines = append(lines, text.Clip(text.OneLine(fmt.Sprintf("- %s %s (%s:%d)", s.Kind, s.Qualified, s.File, s.Line)), mapLineBytes))
 	}
 	if len(dead) > deadShown {
 		lines = append(lines, fmt.Sprintf("and %d more; find_dead_code lists them all.", len(dead)-deadShown))

@@ -166,8 +166,18 @@ func (d *document) render(value any, indent string) string {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent(indent, d.indentUnit())
 	_ = encoder.Encode(value) // our own strings, lists and structs always encode
-	return strings.ReplaceAll(strings.TrimSuffix(out.String(), "\n"), "\n", d.newline)
+	rendered := listOfStrings().ReplaceAllStringFunc(strings.TrimSuffix(out.String(), "\n"), func(list string) string {
+		items := strings.Split(list, "\n")
+		for i := range items {
+			items[i] = strings.TrimSpace(items[i])
+		}
+		return "[" + strings.Join(items[1:len(items)-1], " ") + "]"
+	})
+	return strings.ReplaceAll(rendered, "\n", d.newline)
 }
+
+// listOfStrings matches one that is encoded an item a line, which people write on one.
+var listOfStrings = text.Pattern(`\[\n(?:[ \t]*".*",?\n)+[ \t]*\]`)
 
 // indentAt returns the indentation of the line that holds offset.
 func (d *document) indentAt(offset int) string {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -55,7 +55,7 @@ func ReadEvent(r io.Reader) (Event, error) {
 		err = json.Unmarshal(content, &event)
 	}
 	if err != nil {
-		return event, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "the hook's input is not a JSON object: %w", err).
+		return event, invalid.Input("the hook's input is not a JSON object: %w", err).
 			WithHint("Hooks are run by Claude Code; to try one by hand, pass {} on standard input.")
 	}
 	return event, nil
@@ -83,7 +83,7 @@ type Hooks struct {
 func (h Hooks) Run(ctx context.Context, name string, event Event) (Reply, error) {
 	i := slices.Index(HookNames(), name)
 	if i < 0 {
-		return Reply{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "unknown hook %q", name).
+		return Reply{}, invalid.Input("unknown hook %q", name).
 			WithHint("Choose from %s.", strings.Join(HookNames(), ", "))
 	}
 	reply, err := hooks()[i].run(h, ctx, event)

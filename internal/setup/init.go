@@ -1,6 +1,5 @@
-// Package setup connects searchdocs to its surroundings: it adds the MCP server
-// and hooks to a project's agents, answers those hooks, and checks an
-// installation.
+// Package setup connects searchdocs to a project's coding agents: it adds the
+// MCP server and hooks to their settings, and answers those hooks.
 package setup
 
 import (
@@ -9,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
-// ServerName is the key of the MCP entry, and the command's own name.
-const ServerName = "search-docs"
+// serverName is the key of the MCP entry, and the command's own name.
+const serverName = "search-docs"
 
 // client is an agent that reads MCP servers from a file in the project.
 type client struct {
@@ -102,7 +101,7 @@ func (in Init) edits() ([]edit, error) {
 	}
 	for _, name := range in.Clients {
 		if !slices.Contains(Clients(), strings.ToLower(name)) {
-			return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "unknown client %q", name).
+			return nil, invalid.Input("unknown client %q", name).
 				WithHint("Choose from %s.", strings.Join(Clients(), ", "))
 		}
 	}
@@ -119,7 +118,7 @@ func (in Init) edits() ([]edit, error) {
 }
 
 func (in Init) addServer(doc *document, c client) error {
-	if doc.get(c.key, ServerName) != nil {
+	if doc.get(c.key, serverName) != nil {
 		return nil
 	}
 	entry := struct {
@@ -130,7 +129,7 @@ func (in Init) addServer(doc *document, c client) error {
 	if c.folder != "" {
 		entry.Args = append(entry.Args, "--project", c.folder)
 	}
-	return doc.set(entry, c.key, ServerName)
+	return doc.set(entry, c.key, serverName)
 }
 
 // hookGroup and hookCommand are Claude Code's settings for one event.
@@ -153,7 +152,7 @@ func (in Init) addHooks(doc *document) error {
 		_ = json.Unmarshal(doc.get("hooks", h.event), &groups) // whatever does not fit is not ours
 		ours := func(c hookCommand) bool {
 			return strings.Contains(c.Command, " hook "+h.name) &&
-				(strings.Contains(c.Command, ServerName) || strings.HasPrefix(c.Command, shellQuote(in.Command)))
+				(strings.Contains(c.Command, serverName) || strings.HasPrefix(c.Command, shellQuote(in.Command)))
 		}
 		if slices.ContainsFunc(groups, func(g hookGroup) bool { return slices.ContainsFunc(g.Hooks, ours) }) {
 			continue

@@ -46,12 +46,10 @@ func projectMap(ctx context.Context, project *codebase.Codebase) (string, error)
 		return nil
 	})
 	for i, line := range lines {
-		lines[i] = text.Clip(oneLine(line), mapLineBytes)
+		lines[i] = text.Clip(text.OneLine(line), mapLineBytes)
 	}
 	return strings.Join(lines, "\n"), err
 }
-
-func oneLine(s string) string { return strings.ReplaceAll(text.Inert(s), "\n", " ") }
 
 // topFolder returns the first two levels of a file's folder.
 func topFolder(f index.File) string {

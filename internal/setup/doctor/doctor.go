@@ -1,23 +1,21 @@
-package setup
+// Package doctor checks an installation: the build, the cache, and each outside
+// program, key and model that searchdocs can use.
+package doctor
 
 import (
 	"context"
 	"database/sql"
 	"fmt"
 	"os"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/embed"
 	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/lsp"
-	"github.com/searchdocs/searchdocs/internal/proc"
 	"github.com/searchdocs/searchdocs/internal/snapshot"
-	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // Status is the verdict of one [Check].
@@ -39,20 +37,13 @@ type Check struct {
 	Hint   string `json:"hint,omitempty"`
 }
 
-// Program is an optional outside program.
-type Program struct {
-	// Name is what it serves: an ecosystem.
-	Name string
-	// Commands print its version. They are alternatives, best first.
-	Commands []string
-}
-
 // Doctor checks an installation. It sends no request of its own.
 type Doctor struct {
 	CacheDir string
-	// Keys names the environment variables that may hold a key.
-	Keys   []string
-	Getenv func(string) string
+	// Model is the language model's name, or empty for none. ModelError says
+	// why it cannot be used.
+	Model      string
+	ModelError error
 	// ServerCommands are the user's own commands of language servers, by language.
 	ServerCommands map[string]string
 	// Embedding has no Model if embeddings are off.
@@ -67,12 +58,11 @@ func (d Doctor) Run(ctx context.Context) []Check {
 		func() Check { return d.checkStore(ctx) },
 	}
 	for _, manager := range packageManagers() {
-		probes = append(probes, func() Check {
-			return checkProgram(ctx, "package managers", manager, "Such packages then come only from installed copies and git.")
-		})
+		probes = append(probes, func() Check { return manager.check(ctx) })
 	}
-	for _, key := range d.Keys {
-		probes = append(probes, func() Check { return d.checkKey(key) })
+	probes = append(probes, d.checkModel)
+	for key := range strings.FieldsSeq(keyVariables) {
+		probes = append(probes, func() Check { return checkKey(key) })
 	}
 	probes = append(probes, d.checkRuntime, func() Check { return d.checkEmbedding(ctx) })
 	for _, language := range lsp.Languages() {
@@ -87,8 +77,7 @@ func (d Doctor) Run(ctx context.Context) []Check {
 	return checks
 }
 
-// Failure turns an error into a failed check.
-func Failure(group, name string, err error) Check {
+func failure(group, name string, err error) Check {
 	known := searchdocs.AsError(err, searchdocs.TypeInput)
 	return Check{group, name, Failed, known.Message, known.Hint}
 }
@@ -109,7 +98,7 @@ func (d Doctor) checkCache(ctx context.Context) Check {
 	}
 	items, err := snapshot.NewCache(d.CacheDir, 0).List(ctx)
 	if err != nil {
-		return Failure("cache", "folder", err)
+		return failure("cache", "folder", err)
 	}
 	var size int64
 	for _, item := range items {
@@ -137,13 +126,25 @@ func (d Doctor) checkStore(ctx context.Context) Check {
 	db := database.New(d.CacheDir, database.Options{Warn: func(message string) { warnings = append(warnings, message) }})
 	defer db.Close()
 	if err := db.Check(ctx); err != nil {
-		return Failure("cache", "store", err)
+		return failure("cache", "store", err)
 	}
 	return Check{"cache", "store", OK, db.Path(), strings.Join(warnings, " ")}
 }
 
-func (d Doctor) checkKey(name string) Check {
-	if strings.TrimSpace(d.Getenv(name)) == "" {
+func (d Doctor) checkModel() Check {
+	switch {
+	case d.ModelError != nil:
+		return failure("model", "name", d.ModelError)
+	case d.Model == "":
+		return Check{"model", "name", Absent, "none", "An answer is then the evidence, arranged. Set SEARCH_DOCS_MODEL for a written one."}
+	}
+	return Check{"model", "name", OK, d.Model + " (not tried)", ""}
+}
+
+const keyVariables = "ZAI_API_KEY OPENAI_API_KEY ANTHROPIC_API_KEY GEMINI_API_KEY GOOGLE_API_KEY EXA_API_KEY GITHUB_TOKEN"
+
+func checkKey(name string) Check {
+	if strings.TrimSpace(os.Getenv(name)) == "" {
 		return Check{"keys", name, Absent, "not set", ""}
 	}
 	return Check{"keys", name, OK, "set (not tried)", ""}
@@ -156,44 +157,6 @@ func (d Doctor) checkServer(ctx context.Context, language string) Check {
 		return Check{"language servers", language, Absent, cause.Message, strings.TrimSpace("Only --exact needs it. " + cause.Hint)}
 	}
 	return Check{"language servers", language, OK, found, ""}
-}
-
-func packageManagers() []Program {
-	return []Program{
-		{string(searchdocs.NPM), []string{"npm --version"}},
-		{string(searchdocs.Go), []string{"go version"}},
-		{string(searchdocs.PyPI), []string{"pip --version", "pip3 --version", "python3 -m pip --version", "python -m pip --version"}},
-		{string(searchdocs.Crates), []string{"cargo --version"}},
-		{string(searchdocs.Maven), []string{"mvn --version"}},
-		{string(searchdocs.NuGet), []string{"dotnet --version"}},
-	}
-}
-
-// checkProgram runs the program, since version managers leave shims that do not work.
-func checkProgram(ctx context.Context, group string, program Program, hint string) Check {
-	var failures []string
-	for _, command := range program.Commands {
-		words := strings.Fields(command)
-		// Outside the project, whose files could make it fetch another toolchain.
-		out, err := proc.Run(ctx, proc.Command{Name: words[0], Args: words[1:], Dir: os.TempDir(), Timeout: 20 * time.Second})
-		switch {
-		case searchdocs.HasCode(err, searchdocs.CodeToolMissing):
-			failures = append(failures, "no "+words[0])
-		case err != nil:
-			failures = append(failures, err.Error())
-		case out.ExitCode != 0:
-			failures = append(failures, words[0]+" does not run: "+firstLine(out.Stderr))
-		default:
-			return Check{group, program.Name, OK, firstLine(string(out.Stdout)), ""}
-		}
-	}
-	return Check{group, program.Name, Absent, failures[0], hint}
-}
-
-func firstLine(output string) string {
-	output = regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(output, "") // Maven colours even a pipe
-	line, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
-	return text.Clip(strings.TrimSpace(line), 100)
 }
 
 func sqliteVersion(ctx context.Context) (version string, err error) {

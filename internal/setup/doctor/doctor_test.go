@@ -1,4 +1,4 @@
-package setup
+package doctor
 
 import (
 	"os"
@@ -21,9 +21,10 @@ func TestDoctorTellsWorkingProgramsFromShims(t *testing.T) {
 		}
 	}
 	t.Setenv("PATH", bin)
+	t.Setenv("ZAI_API_KEY", "secret")
+	t.Setenv("EXA_API_KEY", " ")
 	doctor := Doctor{
-		CacheDir: filepath.Join(t.TempDir(), "new"), Keys: []string{"SET", "UNSET"},
-		Getenv:         func(name string) string { return map[string]string{"SET": "secret"}[name] },
+		CacheDir:       filepath.Join(t.TempDir(), "new"),
 		ServerCommands: map[string]string{"go": "acme-ls serve"},
 	}
 	got := map[string]string{}
@@ -33,7 +34,7 @@ func TestDoctorTellsWorkingProgramsFromShims(t *testing.T) {
 	for name, want := range map[string]string{
 		"cgo": "ok: SQLite 3.", "folder": "ok: ", "store": "ok: ", "npm": "ok: 11.0.0", "pypi": "ok: pip via -m pip",
 		"crates": "absent: cargo does not run: no default toolchain", "maven": "absent: no mvn", "nuget": "ok: acme 2",
-		"SET": "ok: set (not tried)", "UNSET": "absent: ", "go": "ok: ", "rust": "absent: rust-analyzer is not installed",
+		"name": "absent: none", "ZAI_API_KEY": "ok: set (not tried)", "EXA_API_KEY": "absent: ", "go": "ok: ", "rust": "absent: rust-analyzer is not installed",
 	} {
 		if !strings.HasPrefix(got[name], want) {
 			t.Errorf("%s: got %q, want %q", name, got[name], want)

@@ -1,4 +1,4 @@
-package setup
+package doctor
 
 import (
 	"context"
@@ -10,12 +10,15 @@ import (
 
 func (d Doctor) checkRuntime() Check {
 	version, err := embed.CheckRuntime(d.Embedding.Runtime)
-	if err != nil {
-		check := Failure("embeddings", "runtime", err)
-		check.Status = Absent // if the model needs it, that check fails
-		return check
+	switch {
+	case err == nil:
+		return Check{"embeddings", "runtime", OK, "ONNX Runtime " + version, ""}
+	case d.Embedding.Model == "" && d.Embedding.Runtime == "":
+		return Check{"embeddings", "runtime", Absent, "no ONNX Runtime", "Only an embedding model may need it; with one set, doctor says how to get it."}
 	}
-	return Check{"embeddings", "runtime", OK, "ONNX Runtime " + version, ""}
+	check := failure("embeddings", "runtime", err)
+	check.Status = Absent // if the model needs it, that check fails
+	return check
 }
 
 // checkEmbedding runs the model, but does not download it.
@@ -31,7 +34,7 @@ func (d Doctor) checkEmbedding(ctx context.Context) Check {
 	if err == nil {
 		return Check{"embeddings", "model", OK, fmt.Sprintf("%s: %d dimensions", config.Model, len(vector)), ""}
 	}
-	check := Failure("embeddings", "model", err)
+	check := failure("embeddings", "model", err)
 	switch {
 	case searchdocs.HasCode(err, searchdocs.CodeOffline):
 		check.Status = Absent

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/terminal"
+	"github.com/searchdocs/searchdocs/internal/text"
+)
+
+// question joins the arguments, so that quotes are optional, or for "-" reads standard input.
+func (a *app) question(ctx context.Context, args []string) (string, error) {
+	if len(args) != 1 || args[0] != "-" {
+		return strings.Join(args, " "), nil
+	}
+	raw, err := io.ReadAll(io.LimitReader(interruptible(ctx, a.stdin), 4*limit.QuestionBytes)) // enough to be refused, in any encoding
+	content, isText := text.Decode(raw)
+	if err == nil && !isText {
+		return "", invalid.Input("standard input is not text").WithHint("Give the question as text.")
+	}
+	return string(content), err
+}
+
+// interactive reports whether there is a person to ask.
+func (a *app) interactive() bool { return !a.json && terminal.Is(a.stdin) && terminal.Is(a.stderr) }
+
+func (a *app) prompt(ctx context.Context, label string) (string, error) {
+	if a.prompter == nil {
+		a.prompter = terminal.NewPrompter(a.stdin, a.stderr)
+	}
+	return a.prompter.Ask(ctx, label)
+}
+
+// interruptible returns a reader that fails once ctx ends, even while r blocks.
+func interruptible(ctx context.Context, r io.Reader) io.Reader {
+	out, in := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
+	go func() {
+		defer stop()
+		_, err := io.Copy(in, r)
+		in.CloseWithError(err)
+	}()
+	return out
+}
