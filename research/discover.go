@@ -12,6 +12,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/agent"
+	"github.com/searchdocs/searchdocs/internal/repourl"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/machine"
 )
@@ -108,7 +109,7 @@ func (m *Machine) searchForRepository(ctx context.Context, want discovery.Want, 
 		there := want
 		there.URL, there.Untrusted = pick.URL, true
 		_, err := m.finder.Locate(ctx, there)
-		return cmp.Or(checkURL(pick.URL), err)
+		return cmp.Or(repourl.RefuseCredentials(pick.URL), err)
 	})
 	if err == nil && pick.URL == "" {
 		err = errors.New("it found no repository")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/repourl"
 	"github.com/searchdocs/searchdocs/machine"
 )
 
@@ -57,7 +58,7 @@ type planning struct {
 func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcome[planning], _ error) {
 	request := in.Request
 	plan, err := m.steps.plan(ctx, PlanInput{request, in.Session, in.Answer, in.Researcher})
-	if err = cmp.Or(err, checkURL(plan.URL)); err != nil {
+	if err = cmp.Or(err, repourl.RefuseCredentials(plan.URL)); err != nil {
 		return none, err
 	}
 	in.Question, in.Topic, in.Since = cmp.Or(plan.Question, request.Query), plan.Topic, plan.Since

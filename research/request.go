@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/repourl"
 )
 
 // Request is one question. Only Query is needed; what the other fields say wins
@@ -71,10 +72,10 @@ func (r Request) complete(o Options) (Request, error) {
 	r.Package, r.Version = strings.TrimSpace(r.Package), strings.TrimSpace(r.Version)
 	r.Ecosystem = searchdocs.Ecosystem(strings.ToLower(string(r.Ecosystem)))
 	r.ProjectDir, r.Source, r.Budget = cmp.Or(r.ProjectDir, o.ProjectDir), cmp.Or(r.Source, o.Source), r.Budget.or(o.Budget)
-	if err := cmp.Or(r.check(), r.Budget.check(), checkSource(r.Source), checkURL(r.URL), checkURL(r.Package), checkProject(r.ProjectDir)); err != nil {
+	if err := cmp.Or(r.check(), r.Budget.check(), checkSource(r.Source), repourl.RefuseCredentials(r.URL), repourl.RefuseCredentials(r.Package), checkProject(r.ProjectDir)); err != nil {
 		return r, err
 	}
-	r.Query = withoutCredentials(r.Query)
+	r.Query = repourl.WithoutCredentials(r.Query)
 	if r.Dir != "" {
 		pin, err := discovery.Local(r.Dir)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/repourl"
 	"github.com/searchdocs/searchdocs/machine"
 )
 
@@ -45,7 +46,7 @@ func (m *Machine) runWaiting(ctx context.Context, w waiting, answer string) (non
 	case len(answer) > limit.QuestionBytes:
 		return none, limit.Exceeded(searchdocs.TypeInput, "the answer", limit.QuestionBytes, "bytes", "Give just a package or a URL.")
 	}
-	if err := checkURL(answer); err != nil {
+	if err := repourl.RefuseCredentials(answer); err != nil {
 		return none, err
 	}
 	if w.Want == nil {

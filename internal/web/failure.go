@@ -22,7 +22,7 @@ type Attempts struct {
 }
 
 // firstPause doubles with each retry, unless the server names its own.
-const firstPause = 250 * time.Millisecond
+const firstPause, maxDoublings = 250 * time.Millisecond, 10
 
 // Try calls do until it succeeds, fails for good, or has no tries left.
 func Try[T any](ctx context.Context, a Attempts, do func(context.Context) (T, error)) (T, error) {
@@ -33,7 +33,7 @@ func Try[T any](ctx context.Context, a Attempts, do func(context.Context) (T, er
 		if err == nil || try >= a.Retries || !searchdocs.AsError(err, searchdocs.TypeSearch).Retryable {
 			return value, err
 		}
-		pause := min(firstPause<<try, a.Timeout)
+		pause := min(firstPause<<min(try, maxDoublings), a.Timeout)
 		if refusal, ok := errors.AsType[statusError](err); ok && refusal.pause >= 0 {
 			pause = refusal.pause
 		}

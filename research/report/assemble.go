@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
 // The titles of the sections that every report has.
@@ -38,12 +39,12 @@ func (w writing) assemble(p parts, verdict Verdict) Report {
 	listed = append(listed, stated(references, r.references(append([]Section{p.abstract}, listed...))))
 	var entries []string
 	for i, section := range listed {
-		entries = append(entries, fmt.Sprintf("%d. [%s](#%s)", i+1, plain(section.Title), anchor(section.Title)))
+		entries = append(entries, fmt.Sprintf("%d. [%s](#%s)", i+1, markdown.Plain(section.Title), markdown.Anchor(section.Title)))
 	}
 	r.Sections = append([]Section{p.abstract, stated(contents, strings.Join(entries, "\n"))}, listed...)
-	r.Markdown = "# " + plain(r.Title) + "\n\n" + verdict.markdown() + "\n"
+	r.Markdown = "# " + markdown.Plain(r.Title) + "\n\n" + verdict.markdown() + "\n"
 	for _, section := range r.Sections {
-		r.Markdown += "\n## " + plain(section.Title) + "\n\n" + section.Body + "\n"
+		r.Markdown += "\n## " + markdown.Plain(section.Title) + "\n\n" + section.Body + "\n"
 	}
 	return r
 }
@@ -57,7 +58,7 @@ func (v Verdict) markdown() string {
 	}
 	out := "> **Verdict: " + head + ".**"
 	for _, reason := range slices.Concat(v.Reasons, v.Shortfalls) {
-		out += "\n> - " + plain(reason)
+		out += "\n> - " + markdown.Plain(reason)
 	}
 	return out
 }
@@ -66,15 +67,15 @@ func (w writing) methodology(r Report) string {
 	var steps, libraries []string
 	if len(w.Services) > 0 {
 		steps = append(steps, fmt.Sprintf("The web was searched with %s, in %s, for “%s”.",
-			plain(strings.Join(w.Services, " and ")), count(w.Round, "round"), plain(strings.Join(w.Asked, "”, “"))))
+			markdown.Plain(strings.Join(w.Services, " and ")), count(w.Round, "round"), markdown.Plain(strings.Join(w.Asked, "”, “"))))
 	}
 	for _, source := range r.Sources {
 		if source.Library != nil {
-			libraries = distinct.Append(libraries, plain(fmt.Sprintf("%s (%s)", source.Library.Label(), describeLibrary(*source.Library))))
+			libraries = distinct.Append(libraries, markdown.Plain(fmt.Sprintf("%s (%s)", source.Library.Label(), describeLibrary(*source.Library))))
 		}
 	}
 	if len(libraries) > 0 {
-		steps = append(steps, fmt.Sprintf("These libraries' own files were searched for “%s”:\n  - %s", plain(w.Aspect), strings.Join(libraries, "\n  - ")))
+		steps = append(steps, fmt.Sprintf("These libraries' own files were searched for “%s”:\n  - %s", markdown.Plain(w.Aspect), strings.Join(libraries, "\n  - ")))
 	}
 	steps = append(steps, fmt.Sprintf("Of %s gathered, %d were taken, by authority and relevance.", count(len(w.Pool), "source"), len(w.Chosen)))
 	if len(w.Pool) == len(w.Chosen) {
@@ -87,9 +88,9 @@ func (w writing) methodology(r Report) string {
 			"A program checked the structure, length and citations, and the model was asked to judge tone and support.")
 	}
 	if len(w.Answers) > 0 {
-		return bullets(append(steps, "Each quote was checked against the text that was fetched, except those marked †."))
+		return markdown.Bullets(append(steps, "Each quote was checked against the text that was fetched, except those marked †."))
 	}
-	return bullets(append(steps, "Each quote was checked against the text that was fetched."))
+	return markdown.Bullets(append(steps, "Each quote was checked against the text that was fetched."))
 }
 
 func (w writing) limitations(r Report) string {
@@ -110,9 +111,9 @@ func (w writing) limitations(r Report) string {
 		items = append(items, fmt.Sprintf("Left out: %s: %s", text.Clip(o.What, 2*maxTitleBytes), sentence(o.Why)))
 	}
 	for i, item := range items {
-		items[i] = plain(item)
+		items[i] = markdown.Plain(item)
 	}
-	return bullets(items)
+	return markdown.Bullets(items)
 }
 
 // references lists each source, with the quotes that a model's text rests on. A
@@ -120,7 +121,7 @@ func (w writing) limitations(r Report) string {
 func (r Report) references(sections []Section) string {
 	var blocks []string
 	for _, source := range r.Sources {
-		entry := fmt.Sprintf("%d. %s (authority %.1f)", source.ID, link(source.Title, source.URL), source.Authority)
+		entry := fmt.Sprintf("%d. %s (authority %.1f)", source.ID, markdown.Link(source.Title, source.URL), source.Authority)
 		if source.Kind == KindProvider {
 			entry += " † the provider's citation, not checked by us"
 		}
@@ -128,7 +129,7 @@ func (r Report) references(sections []Section) string {
 		for _, section := range sections {
 			for _, q := range section.Quotes {
 				if q.Source == source.ID && !r.Digest {
-					quotes = distinct.Append(quotes, strings.TrimSuffix(fmt.Sprintf("\n    - “%s” (%s)", plain(q.Text), plain(q.Place)), " ()"))
+					quotes = distinct.Append(quotes, strings.TrimSuffix(fmt.Sprintf("\n    - “%s” (%s)", markdown.Plain(q.Text), markdown.Plain(q.Place)), " ()"))
 				}
 			}
 		}
@@ -138,10 +139,10 @@ func (r Report) references(sections []Section) string {
 	for _, answer := range r.Answers {
 		var links []string
 		for _, l := range answer.Links {
-			links = append(links, link(cmp.Or(l.Title, "A page"), l.URL))
+			links = append(links, markdown.Link(cmp.Or(l.Title, "A page"), l.URL))
 		}
 		out += fmt.Sprintf("\n\n### %s's answer †\n\n%s\n\nIts links: %s. Its searches: “%s”.",
-			plain(answer.Provider), blockQuote(answer.Text), strings.Join(links, ", "), plain(strings.Join(answer.Queries, "”, “")))
+			markdown.Plain(answer.Provider), markdown.BlockQuote(answer.Text), strings.Join(links, ", "), markdown.Plain(strings.Join(answer.Queries, "”, “")))
 	}
 	return out
 }

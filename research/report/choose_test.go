@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
 func TestAuthority(t *testing.T) {
@@ -28,7 +29,7 @@ func TestChooseTakesTheGivenThenTheStrongWithLanesInTurn(t *testing.T) {
 
 func TestAPassageThatStartsInsideCodeIsShownAsCode(t *testing.T) {
 	best, _ := bestPassages("```\n"+strings.Repeat("step()\n", 200)+"evict()\n```\n\nThen it ends.", "evict")
-	if got := blockQuote(best[0].fenced(best[0].Text)); !strings.HasSuffix(got, "step()\nevict()\n```") {
+	if got := markdown.BlockQuote(best[0].fenced(best[0].Text)); !strings.HasSuffix(got, "step()\nevict()\n```") {
 		t.Errorf("it is shown as:\n%s", got)
 	}
 }

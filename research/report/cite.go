@@ -10,6 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
 // parts are the written sections, citing sources.
@@ -126,9 +127,9 @@ func (c *citer) mark(m string) string {
 		if !c.wasRead(code) {
 			return c.refuse("has a code block that is in no source", "")
 		}
-		return codeBlock(strings.Trim(language, "` "), code)
+		return markdown.CodeBlock(strings.Trim(language, "` "), code)
 	case strings.HasPrefix(m, "`"): // its own marks may not pair up
-		return codeSpan(cmp.Or(strings.Trim(m, "` \t"), "`"))
+		return markdown.CodeSpan(cmp.Or(strings.Trim(m, "` \t"), "`"))
 	case strings.HasPrefix(m, "http") && !c.wasRead(m):
 		return c.refuse("gives a URL that is in no source", "(URL removed)")
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
 // defaults returns a line for each library, with its settings or else its best
@@ -26,9 +27,9 @@ func (d *digester) defaults(groups []group) (lines []string) {
 	for _, lane := range lanes {
 		inLane := func(f finding) bool { return d.Pool[f.Document].Lane == lane }
 		if own := slices.DeleteFunc(slices.Clone(places), func(f finding) bool { return !inLane(f) }); len(own) > 0 {
-			lines = append(lines, "**"+plain(lane)+"** sets "+d.listed(own)+".")
+			lines = append(lines, "**"+markdown.Plain(lane)+"** sets "+d.listed(own)+".")
 		} else if at := slices.IndexFunc(sentences, inLane); at >= 0 {
-			lines = append(lines, "**"+plain(lane)+"**: the search found no default in its code. The closest passage: "+d.said(sentences[at]))
+			lines = append(lines, "**"+markdown.Plain(lane)+"**: the search found no default in its code. The closest passage: "+d.said(sentences[at]))
 		}
 	}
 	return lines
@@ -45,7 +46,7 @@ func (d *digester) listed(settings []finding) string {
 			p := d.passageOf(f)
 			isBeside := f.Document == first.Document && p.Heading == d.passageOf(first).Heading
 			if f.Quote = p.Text; isBeside {
-				names, citation = append(names, codeSpan(p.Setting)), citation+" "+strings.Trim(d.cite(f), citationMark)
+				names, citation = append(names, markdown.CodeSpan(p.Setting)), citation+" "+strings.Trim(d.cite(f), citationMark)
 			}
 			return isBeside
 		})

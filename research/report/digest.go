@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
+	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
 const (
@@ -46,11 +48,11 @@ func digest(j job) (draft, []finding) {
 		out.Sections = append(out.Sections, draftSection{g.title, d.body(g)})
 	}
 	out.Abstract = fmt.Sprintf("This is a digest of quoted passages: no model wrote it, and it draws no conclusions of its own. "+
-		"It sets out what %s say on the topic, under these headings: %s.", count(len(j.Chosen), "source"), plain(strings.Join(titles, ", ")))
+		"It sets out what %s say on the topic, under these headings: %s.", count(len(j.Chosen), "source"), markdown.Plain(strings.Join(titles, ", ")))
 	n := max(minCitations, len(groups))
 	best := takeTurns(groups, n+max(maxLearnings, len(groups)))
 	first, rest := best[:min(n, len(best))], best[min(n, len(best)):]
-	if rest = slices.DeleteFunc(slices.Clone(rest), func(f finding) bool { return f.Claim == isCode }); len(rest) < minCitations {
+	if rest = slices.DeleteFunc(slices.Clone(rest), func(f finding) bool { return f.IsLine }); len(rest) < minCitations {
 		rest = slices.Clone(best)
 	}
 	out.Introduction = "Where the sources come closest to the topic:\n"
@@ -113,7 +115,7 @@ func (d *digester) onTopic(places []finding) []finding {
 			}
 			seen[key] = true
 		}
-		isPassing := relevance(p.Heading+" "+p.Text, d.terms)*float64(len(d.terms)) < 0.85 // one word, once
+		isPassing := lexical.Relevance(p.Heading+" "+p.Text, d.terms)*float64(len(d.terms)) < 0.85 // one word, once
 		return source.Kind == KindLibrary && p.Setting+p.Explains == "" && (isPassing || 2*repeated > len(p.Text))
 	})
 	if len(kept) < minCitations {
@@ -161,30 +163,30 @@ func (d *digester) line(f finding) string {
 	if source.Library != nil {
 		name = source.Library.Label()
 	}
-	if subject := d.passageOf(f).subject(f.Quote); subject != "" && source.Library != nil && f.Claim != isCode {
-		return "**" + plain(name) + "**, on " + codeSpan(subject) + ": " + d.said(f)
+	if subject := d.passageOf(f).subject(f.Quote); subject != "" && source.Library != nil && !f.IsLine {
+		return "**" + markdown.Plain(name) + "**, on " + markdown.CodeSpan(subject) + ": " + d.said(f)
 	}
-	return "**" + plain(name) + "**: " + d.said(f)
+	return "**" + markdown.Plain(name) + "**: " + d.said(f)
 }
 
 func (d *digester) said(f finding) string {
-	if f.Claim == isCode && d.Pool[f.Document].Library != nil {
+	if f.IsLine && d.Pool[f.Document].Library != nil {
 		return d.caption(f) + d.cite(f)
 	}
-	return "“" + rendered(f.Quote) + "”" + d.cite(f)
+	return "“" + markdown.Rendered(f.Quote) + "”" + d.cite(f)
 }
 
 // caption says what a library's passage is, and where.
 func (d *digester) caption(f finding) string {
 	source, p := d.Pool[f.Document], d.passageOf(f)
-	where := codeSpan(strings.TrimPrefix(source.Title, source.Lane+"/")) + ", " + p.place(f.Quote)
+	where := markdown.CodeSpan(strings.TrimPrefix(source.Title, source.Lane+"/")) + ", " + p.place(f.Quote)
 	if p.Setting != "" {
 		return "Setting" + p.owner() + " (" + where + ")"
 	}
 	if p.Heading == "" {
 		return where
 	}
-	return plain(strings.TrimSuffix(p.Heading, ".")) + " (" + where + ")"
+	return markdown.Plain(strings.TrimSuffix(p.Heading, ".")) + " (" + where + ")"
 }
 
 func (d *digester) body(g group) string {
@@ -197,12 +199,12 @@ func (d *digester) body(g group) string {
 		source, p := d.Pool[f.Document], d.passageOf(f)
 		onlyDocs = onlyDocs && source.Kind == KindLibrary && isProse(source.Title)
 		if source.Kind != KindLibrary {
-			f.Quote = d.window(paragraphs(p.Text), "\n\n", quoteBytes, func(s string) int { return len(s) })
+			f.Quote = d.window(strings.Split(p.Text, "\n\n"), "\n\n", quoteBytes, func(s string) int { return len(s) })
 			if !p.holds(f.Quote) || strings.Contains(p.Text, "```") { // a cut could fall inside the code
 				f.Quote = p.Text
 			}
 			heading := strings.TrimSuffix(strings.TrimSuffix(source.Title+", "+p.Heading, ", "+source.Title), ", ")
-			blocks = append(blocks, "**"+plain(heading)+"**"+d.cite(f), blockQuote(p.fenced(f.Quote)))
+			blocks = append(blocks, "**"+markdown.Plain(heading)+"**"+d.cite(f), markdown.BlockQuote(p.fenced(f.Quote)))
 			continue
 		}
 		f.Quote = d.window(p.ownLines(), "\n", quoteLines, func(s string) int { return 1 + len(s)/100 })
@@ -212,7 +214,7 @@ func (d *digester) body(g group) string {
 			}
 			caption := d.caption(f)
 			if source.Lane != g.title { // it shares the section
-				caption = "**" + plain(source.Lane) + "**: " + caption
+				caption = "**" + markdown.Plain(source.Lane) + "**: " + caption
 			}
 			blocks = append(blocks, caption+d.cite(f), quoteFile(source.Title, f.Quote))
 		}
@@ -227,9 +229,9 @@ func (d *digester) body(g group) string {
 func quoteFile(file, lines string) string {
 	extension := strings.TrimPrefix(path.Ext(file), ".")
 	if title, rest, _ := strings.Cut(lines, "\n"); extension == "md" && strings.HasPrefix(title, "##") && strings.TrimSpace(rest) != "" {
-		return blockQuote(rest)
+		return markdown.BlockQuote(rest)
 	}
-	return codeBlock(extension, lines)
+	return markdown.CodeBlock(extension, lines)
 }
 
 // window returns the run of pieces, within a budget, that has most of the
@@ -237,7 +239,7 @@ func quoteFile(file, lines string) string {
 func (d *digester) window(pieces []string, separator string, budget int, cost func(string) int) (best string) {
 	weights := make([]float64, len(pieces))
 	for i, piece := range pieces {
-		weights[i] = relevance(piece, d.terms)
+		weights[i] = lexical.Relevance(piece, d.terms)
 	}
 	most := -1.0
 	for first := range pieces {
@@ -254,5 +256,3 @@ func (d *digester) window(pieces []string, separator string, budget int, cost fu
 	}
 	return strings.Trim(best, "\n")
 }
-
-func paragraphs(s string) []string { return strings.Split(s, "\n\n") }

@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark"
 
 	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
 // page has {{title}} and {{body}}. Its policy lets it load and run nothing.
@@ -34,7 +35,7 @@ func (r Report) HTML() string {
 		if i == len(r.Sections)-1 {
 			content = r.anchorSources(content)
 		}
-		fmt.Fprintf(&body, "<section id=\"%s\">\n<h2>%s</h2>\n%s</section>\n", anchor(section.Title), html.EscapeString(section.Title), content)
+		fmt.Fprintf(&body, "<section id=\"%s\">\n<h2>%s</h2>\n%s</section>\n", markdown.Anchor(section.Title), html.EscapeString(section.Title), content)
 	}
 	for _, answer := range r.Answers {
 		if answer.Suggestions != "" { // the provider's own HTML, which its terms require to be shown
@@ -53,7 +54,7 @@ func (r Report) linkCitations(content string, section Section) string {
 		for _, q := range section.Quotes {
 			if q.Source == id && !r.Digest {
 				quotes = append(quotes, "“"+text.Collapse(q.Text)+"”")
-			} else if q.Source == id {
+			} else if q.Source == id && 1 <= id && id <= len(r.Sources) {
 				quotes = []string{r.Sources[id-1].Title}
 			}
 		}

@@ -72,6 +72,8 @@ type finding struct {
 	Passage  int    `json:"passage"`
 	Quote    string `json:"quote"`
 	Claim    string `json:"claim,omitempty"`
+	// IsLine marks a digest's quote that is a line of code, and no sentence.
+	IsLine bool `json:"isLine,omitempty"`
 }
 
 func (j *job) omit(what, why string) { j.Omitted = distinct.Append(j.Omitted, Omission{what, why}) }

@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/tree"
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/report/internal/setting"
 )
 
 // librarySteps keeps an agent's reading of one library within a report's time.
@@ -68,14 +69,13 @@ func (m *Machine) readSettings(ctx context.Context, library research.Request, re
 		return nil, err
 	}
 	defer files.Close()
-	settings, err := findSettings(ctx, files, terms)
+	settings, err := setting.Find(ctx, files, terms)
 	for rank, s := range settings {
-		s.Rank, s.doc.Rank = rank, rank
-		passages := []passage{s.passage}
-		if s.doc.holds(s.doc.Text) {
-			passages = append(passages, s.doc)
+		passages := []passage{{Text: s.Text, Heading: s.Block, Setting: s.Assignment, Line: s.Line, Rank: rank}}
+		if doc := (passage{Text: s.Doc.Text, Heading: "Parameter `" + s.Name + "`", Explains: s.Name, Line: s.Doc.Line, Rank: rank}); doc.holds(doc.Text) {
+			passages = append(passages, doc)
 		}
-		e := searchdocs.Evidence{File: s.file, URL: permalinkBeside(result.Evidence, s.file)}
+		e := searchdocs.Evidence{File: s.File, URL: permalinkBeside(result.Evidence, s.File)}
 		documents = append(documents, document{Source: sourceOf(e, result.Metadata), Lane: result.Metadata.Label(), Relevance: 1, Passages: passages})
 	}
 	return documents, err

@@ -15,7 +15,8 @@ import (
 	"github.com/searchdocs/searchdocs/store"
 )
 
-// MachineName marks a report among the runs of a store.
+// MachineName is the [store.Run.Machine] of a report, by which a list of runs
+// tells which to give to [Machine.Resume].
 const MachineName = "report"
 
 // Machine writes reports, any number at once. It holds nothing that needs closing.
@@ -29,6 +30,9 @@ type Machine struct {
 // NewMachine checks the options and returns a machine that reads libraries
 // through library, and stores its runs beside that one's. It does no I/O.
 func NewMachine(library *research.Machine, options Options) (_ *Machine, err error) {
+	if library == nil {
+		return nil, invalid.Input("a report needs a research machine").WithHint("Pass the result of research.NewMachine.")
+	}
 	m := &Machine{library: library, shared: library.Options()}
 	if options.Model == nil {
 		options.Model = m.shared.Model
@@ -51,7 +55,9 @@ func NewMachine(library *research.Machine, options Options) (_ *Machine, err err
 // Definition returns the states and transitions, which can draw themselves.
 func (m *Machine) Definition() *machine.Definition { return m.definition }
 
-// Run writes one report. With no sources the error is NO_RESULTS.
+// Run writes one report. A report that fails its review is no error: see
+// [Report.Verdict]. With no sources the error is NO_RESULTS. An error from a run
+// that had started has the run's id in its details, for [Machine.Resume].
 func (m *Machine) Run(ctx context.Context, request Request) (Report, error) {
 	request, err := request.complete(m.options.Bounds)
 	if err != nil {

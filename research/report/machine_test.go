@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -270,9 +269,12 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	for code, requests := range map[searchdocs.Code][]report.Request{
 		searchdocs.CodeInvalidInput: {
 			{Topic: " "}, {Topic: topic, Bounds: report.Bounds{Parallel: -1}}, {Topic: topic, Files: []string{"testdata/notes.md"}, Untrusted: true},
-			{Topic: topic, Libraries: []research.Request{{URL: "https://me:secret@git.example/a/b"}}},
 		},
-		searchdocs.CodeInvalidURL:    {{Topic: topic, URLs: []string{"file:///notes.md"}}, {Topic: topic, URLs: []string{"https://me:secret@docs.example"}}},
+		searchdocs.CodeInvalidURL: {
+			{Topic: topic, URLs: []string{"file:///notes.md"}}, {Topic: topic, URLs: []string{"https://me:secret@docs.example"}},
+			{Topic: topic, Libraries: []research.Request{{URL: "https://me:secret@git.example/a/b"}}},
+			{Topic: topic, Libraries: []research.Request{{URL: "https://" + strings.Repeat("t", 40) + "@git.example/a/b"}}},
+		},
 		searchdocs.CodeFileNotFound:  {{Topic: topic, Files: []string{"testdata"}}},
 		searchdocs.CodeLimitExceeded: {{Topic: topic, Bounds: report.Bounds{Depth: 6}}, {Topic: topic, URLs: make([]string, 51)}},
 	} {
@@ -334,18 +336,6 @@ func TestNoRedirectOrRequestLeadsToAGroundingLink(t *testing.T) {
 	}
 }
 
-func TestGeminiIsNotToldOfAPrivatePage(t *testing.T) {
-	var prompt string
-	r := newRig(t, setup{search: func(string) websearch.Searcher {
-		return websearch.Gemini{Generate: func(_ context.Context, _, asked string) (json.RawMessage, error) {
-			prompt = asked
-			return json.RawMessage("{}"), nil
-		}}
-	}})
-	r.run(t, report.Request{URLs: []string{r.web.URL + "/docs/allowed", strings.Replace(r.web.URL, "127.0.0.1", "localhost", 1) + "/docs/private"}})
-	says(t, prompt, topic, "!/docs/")
-}
-
 func TestADigestComparesLibrariesByTheirDefaults(t *testing.T) {
 	var libraries []research.Request
 	for _, files := range []researchtest.Files{
@@ -368,4 +358,37 @@ func TestADigestComparesLibrariesByTheirDefaults(t *testing.T) {
 	if strings.Count(learned.Body, "\n") != 2 || len(learned.Quotes) != 5 {
 		t.Errorf("%+v", learned)
 	}
+}
+
+// listener is a search service that finds nothing, and keeps what it is asked.
+type listener struct{ asked chan websearch.Query }
+
+func (listener) Name() string { return "listener" }
+
+func (l listener) Search(_ context.Context, query websearch.Query) (websearch.Results, error) {
+	l.asked <- query
+	return websearch.Results{}, nil
+}
+
+func TestAServiceIsToldOfNoPrivatePageAndNoPassword(t *testing.T) {
+	service := listener{make(chan websearch.Query, 1)}
+	r := newRig(t, setup{search: func(string) websearch.Searcher { return service }})
+	own := []string{r.web.URL + "/docs/allowed", strings.Replace(r.web.URL, "127.0.0.1", "localhost", 1) + "/docs/private"}
+	got := r.run(t, report.Request{Topic: topic + " with redis://me:hunter2@cache.example", URLs: own})
+	query := <-service.asked
+	if len(query.URLs) > 0 {
+		t.Errorf("it was told of %q", query.URLs)
+	}
+	says(t, query.Text+got.Markdown, "me:***@", "!hunter2")
+}
+
+func TestAMachineNeedsAResearchMachine(t *testing.T) {
+	if _, err := report.NewMachine(nil, report.Options{}); !searchdocs.HasCode(err, searchdocs.CodeInvalidInput) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAReportWhoseSourcesWereRemovedStillRenders(t *testing.T) {
+	r := report.Report{Digest: true, Sections: []report.Section{{Body: "So it says [1]", Quotes: []report.Quote{{Source: 1}}}}}
+	says(t, r.HTML(), "So it says [1]")
 }

@@ -2,10 +2,6 @@ package report
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tmc/langchaingo/llms"
@@ -14,11 +10,10 @@ import (
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/web"
-	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
-// AnyLanguage turns the language filter off.
+// AnyLanguage, as [Options.Language], takes pages in every language.
 const AnyLanguage = "any"
 
 // Options configure a [Machine]. The zero value works, and searches no web. The
@@ -56,6 +51,7 @@ type Bounds struct {
 	Time time.Duration `json:"time"`
 }
 
+// or fills each zero field from o.
 func (b Bounds) or(o Bounds) Bounds {
 	return Bounds{
 		cmp.Or(b.Depth, o.Depth), cmp.Or(b.Breadth, o.Breadth), cmp.Or(b.Sources, o.Sources), cmp.Or(b.Parallel, o.Parallel),
@@ -83,70 +79,3 @@ func (b Bounds) check() error {
 }
 
 func (b Bounds) attempts() web.Attempts { return web.Attempts{Timeout: b.Fetch, Retries: b.Retries} }
-
-// Request asks for one report. Only Topic is needed.
-type Request struct {
-	Topic string `json:"topic"`
-	// URLs are pages to read, and Files local documents: HTML, Markdown, text or PDF.
-	URLs  []string `json:"urls,omitempty"`
-	Files []string `json:"files,omitempty"`
-	// Libraries are the sources to read, as from [research.ParseSpec]. The default
-	// is those that Topic names.
-	Libraries []research.Request `json:"libraries,omitempty"`
-	// Ecosystem and ProjectDir settle the libraries that Topic names.
-	Ecosystem  searchdocs.Ecosystem `json:"ecosystem,omitempty"`
-	ProjectDir string               `json:"projectDir,omitempty"`
-	// Untrusted marks a request from a model or a remote client. It may name no
-	// file, and its repositories must be on allowed hosts.
-	Untrusted bool   `json:"untrusted,omitempty"`
-	Bounds    Bounds `json:"bounds"`
-	// OnEvent receives this run's events.
-	OnEvent func(research.Event) `json:"-"`
-}
-
-// complete checks a request and pins its paths down, as a run may be resumed from anywhere.
-func (r Request) complete(bounds Bounds) (Request, error) {
-	r.Topic, r.Bounds = strings.TrimSpace(strings.TrimPrefix(r.Topic, "\ufeff")), r.Bounds.or(bounds)
-	if err := cmp.Or(r.check(), r.Bounds.check()); err != nil {
-		return r, err
-	}
-	r.Files, r.Libraries = slices.Clone(r.Files), slices.Clone(r.Libraries)
-	paths := []*string{&r.ProjectDir}
-	for i, file := range r.Files {
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-			return r, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeFileNotFound, "there is no file %s", file).WithHint("Give a document's path.")
-		}
-		paths = append(paths, &r.Files[i])
-	}
-	for i, library := range r.Libraries {
-		if login, _, found := strings.Cut(library.URL, "@"); found && strings.Count(login, ":") > 1 {
-			return r, invalid.Input("a repository's URL holds a password").WithHint("Leave it out, and use a token variable or git's credential helper.")
-		}
-		paths = append(paths, &r.Libraries[i].Dir, &r.Libraries[i].ProjectDir)
-	}
-	for _, path := range paths {
-		if abs, err := filepath.Abs(*path); err == nil && *path != "" {
-			*path = abs
-		}
-	}
-	return r, nil
-}
-
-func (r Request) check() error {
-	switch {
-	case r.Topic == "":
-		return invalid.Input("the topic is empty").WithHint(`Give one, such as "compare retry handling in axios, got and ky".`)
-	case len(r.Topic) > limit.QuestionBytes:
-		return limit.Exceeded(searchdocs.TypeInput, "the topic", limit.QuestionBytes, "bytes", "Give long text as a file.")
-	case len(r.URLs)+len(r.Files)+len(r.Libraries) > limit.ReportInputs:
-		return limit.Exceeded(searchdocs.TypeInput, "the list of URLs, files and libraries", limit.ReportInputs, "entries", "Split the topic.")
-	case r.Untrusted && len(r.Files) > 0:
-		return invalid.Input("an untrusted request may read no file").WithHint("Give public URLs or libraries.")
-	}
-	for _, address := range r.URLs {
-		if _, err := web.ParseURL(address); err != nil {
-			return err
-		}
-	}
-	return nil
-}

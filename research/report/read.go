@@ -133,8 +133,8 @@ func (m *Machine) readPage(ctx context.Context, client *web.Client, bounds Bound
 // fetch but found no text in, such as one that scripts draw. If none has it, cause stands.
 func (m *Machine) readThroughService(ctx context.Context, bounds Bounds, address string, cause error) (web.Page, error) {
 	for _, service := range m.options.Search {
-		if reader, ok := service.(websearch.Reader); ok {
-			hit, err := web.Try(ctx, bounds.attempts(), func(ctx context.Context) (websearch.Hit, error) { return reader.Read(ctx, address) })
+		if reader, ok := service.(websearch.PageReader); ok {
+			hit, err := web.Try(ctx, bounds.attempts(), func(ctx context.Context) (websearch.Hit, error) { return reader.ReadPage(ctx, address) })
 			if err == nil && strings.TrimSpace(hit.Text) != "" {
 				return web.Page{URL: address, Title: text.Collapse(hit.Title), Text: hit.Text}, nil
 			}

@@ -8,6 +8,7 @@ import (
 
 // Report is a finished report. It is delivered whatever its verdict.
 type Report struct {
+	// RunID gives the report again through [Machine.Resume].
 	RunID string `json:"runId"`
 	Title string `json:"title"`
 	// Digest says that no model wrote it: it is made of quoted passages.
@@ -36,6 +37,7 @@ type Section struct {
 
 // Quote is text that stands in a source, but for its spacing and comment marks.
 type Quote struct {
+	// Source is the ID of one of the report's sources.
 	Source int    `json:"source"`
 	Text   string `json:"text"`
 	// Place is the heading above it, or the lines of a file that hold it.
@@ -47,9 +49,9 @@ type Kind string
 
 // The kinds of [Source].
 const (
-	KindPage    Kind = "page"
-	KindFile    Kind = "file"
-	KindLibrary Kind = "library"
+	KindPage    Kind = "page"    // a web page
+	KindFile    Kind = "file"    // one of [Request.Files]
+	KindLibrary Kind = "library" // a file of a library
 	// KindProvider is a page that a search provider cites and that we may not
 	// fetch. Its quotes are of the provider's answer, and are not checked against it.
 	KindProvider Kind = "provider"
@@ -57,14 +59,17 @@ const (
 
 // Source is a page, a document, or one file of a library.
 type Source struct {
+	// ID is the number that cites it. Sources are numbered from 1, in order.
 	ID int `json:"id"`
 	// URL is name@version/file for a library's file that has no permalink.
 	URL   string `json:"url"`
 	Title string `json:"title"`
-	// Authority runs from 0 to 1, by the rule in docs/reports.md.
-	Authority float64              `json:"authority"`
-	Kind      Kind                 `json:"kind"`
-	Library   *searchdocs.Metadata `json:"library,omitempty"`
+	// Authority runs from 0 to 1, and depends only on where the source is: 1 for a
+	// library's own file, 0.9 for a standards body, 0.3 for a blog platform.
+	Authority float64 `json:"authority"`
+	Kind      Kind    `json:"kind"`
+	// Library says which version was read, for a source of [KindLibrary].
+	Library *searchdocs.Metadata `json:"library,omitempty"`
 }
 
 // Omission is a page, a library or a search that gave the report nothing.
@@ -73,7 +78,8 @@ type Omission struct {
 	Why  string `json:"why"`
 }
 
-// Verdict is the supervisor's.
+// Verdict is the outcome of a report's review. A program checks its structure and
+// its quotes, and the model, if it wrote the report, judges tone and support.
 type Verdict struct {
 	Passed bool `json:"passed"`
 	// Repaired says that the report was sent back once and written again.

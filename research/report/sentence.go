@@ -7,13 +7,13 @@ import (
 	"unicode"
 
 	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
+	"github.com/searchdocs/searchdocs/research/report/internal/setting"
 )
 
 const (
 	// A sentence that can stand by itself has this many words.
 	minSentenceWords, maxSentenceWords = 6, 45
-	// isCode is the Claim of a digest's finding that is a line, and no sentence.
-	isCode = "code"
 	// telling is the score from which a sentence is more than filler.
 	telling = 0.1
 	// explaining is the weight of what a library says of one of its settings.
@@ -31,12 +31,12 @@ func (d *digester) sentences(places []finding) []finding {
 		if _, entry, found := strings.Cut(p.Text, p.Explains); p.Explains != "" && found {
 			candidates, weight = []string{strings.TrimLeft(entry, "*:- \n")}, explaining
 		} else if len(candidates) == 0 {
-			candidates, weight, f.Claim = text.Lines(p.Text), telling/2, isCode
+			candidates, weight, f.IsLine = text.Lines(p.Text), telling/2, true
 		}
 		for i, candidate := range candidates {
 			f.Quote = text.Collapse(candidate)
 			if len(f.Quote) <= quoteBytes && p.holds(f.Quote) && !slices.ContainsFunc(all, func(have finding) bool { return have.Quote == f.Quote }) {
-				score := weight * (relevance(p.Explains+" "+f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank) + 0.25*float64(i))
+				score := weight * (lexical.Relevance(p.Explains+" "+f.Quote, d.terms) + 0.01) * independence(f.Quote) / (1 + 0.1*float64(p.Rank) + 0.25*float64(i))
 				if isAside(p.Text, candidate) {
 					score /= 3
 				}
@@ -62,8 +62,8 @@ func (p passage) subject(sentence string) string {
 	}
 	lines := text.Lines(p.Text)
 	for at, line := range lines { // a docstring is its block's
-		if strings.Contains(line, `"""`) && strings.Contains(text.Collapse(strings.Join(lines[at:min(at+2, len(lines))], " ")), sentence[:minQuoteBytes]) {
-			return blockOf(lines, at).name
+		if strings.Contains(line, `"""`) && strings.Contains(text.Collapse(strings.Join(lines[at:min(at+2, len(lines))], " ")), sentence[:lexical.MinQuoteBytes]) {
+			return setting.BlockAt(lines, at)
 		}
 	}
 	if parts := strings.Split(p.Heading, "`"); len(parts) == 3 && strings.HasPrefix(strings.TrimSpace(p.Text), "/**") && strings.Count(p.Text, "/**") == 1 && !strings.Contains(parts[1], " ") {
@@ -78,8 +78,8 @@ func (p passage) ownLines() []string {
 	_, name, _ := strings.Cut(p.Heading, "`")
 	name, _, _ = strings.Cut(name, "`")
 	name = name[strings.LastIndexByte(name, '.')+1:]
-	at := slices.IndexFunc(lines, func(line string) bool { return function().MatchString(line) && strings.Contains(line, " "+name+"(") })
-	if name == "" || at < 0 || !slices.ContainsFunc(lines[:at], func(line string) bool { return function().MatchString(line) && strings.Contains(line, "(") }) {
+	at := slices.IndexFunc(lines, func(line string) bool { return setting.IsFunction(line) && strings.Contains(line, " "+name+"(") })
+	if name == "" || at < 0 || !slices.ContainsFunc(lines[:at], func(line string) bool { return setting.IsFunction(line) && strings.Contains(line, "(") }) {
 		return lines
 	}
 	return lines[at:]
@@ -110,7 +110,8 @@ func isProse(file string) bool {
 }
 
 var (
-	fenced = text.Pattern("(?ms)^\\s*```.*?(^\\s*```|\\z)")
+	identifier = text.Pattern(`\w+`)
+	fenced     = text.Pattern("(?ms)^\\s*```.*?(^\\s*```|\\z)")
 	// sentenceBreak ends a sentence, a paragraph, or what leads up to one in a list or a docstring.
 	sentenceBreak = text.Pattern(`(?m)([^\s.]{2}[.!?])\s+|\n\s*\n|^\s*([-+]|\d+\.|:\w[\w ]*:|@\w+)\s|"""|\*/|__Note:__`)
 )
@@ -119,7 +120,7 @@ var (
 func sentencesOf(s string, inCode bool) (whole []string) {
 	var kept strings.Builder
 	for line := range strings.Lines(fenced().ReplaceAllString(s, "\n")) {
-		bare := commentMark().ReplaceAllString(line, "")
+		bare := lexical.Uncomment(line)
 		if isHeading := !inCode && strings.HasPrefix(line, "#"); isHeading || inCode && bare == line && strings.ContainsAny(line, "={};") {
 			bare = "\n\n"
 		}

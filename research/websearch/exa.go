@@ -47,8 +47,8 @@ func (e Exa) Search(ctx context.Context, query Query) (Results, error) {
 	return Results{Hits: hits[:min(len(hits), exaResults)]}, err
 }
 
-// Read asks for the contents of one page.
-func (e Exa) Read(ctx context.Context, url string) (Hit, error) {
+// ReadPage asks for the contents of one page.
+func (e Exa) ReadPage(ctx context.Context, url string) (Hit, error) {
 	asked := exaContents{URLs: []string{url}}
 	asked.Text.MaxCharacters = exaCharacters
 	hits, err := askExa(ctx, e, "/contents", asked)

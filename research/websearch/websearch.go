@@ -1,15 +1,19 @@
-// Package websearch puts web search services behind one interface: [Exa],
-// [SearXNG] and [Gemini]. Reports search through it, and [Tool] offers it to a model.
+// Package websearch puts web search services behind one interface, [Searcher].
+//
+// [SearXNG] finds pages, [Exa] sends their text along, and [Gemini] gives an
+// [Answer] of its own with links. A host adds a service by implementing the
+// interface. Reports take searchers in their options, and [Tool] offers them to
+// the model of a research machine.
+//
+// A searcher makes one attempt, and its caller retries. The services here follow
+// the usual proxy variables, send a key to no host but their own, and fail with
+// a [*searchdocs.Error].
 package websearch
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"net/http"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/web"
 )
 
 // Searcher is a search service. It must be safe for concurrent use.
@@ -21,10 +25,12 @@ type Searcher interface {
 	Search(ctx context.Context, query Query) (Results, error)
 }
 
-// Reader is a [Searcher] that can also fetch a page, as [Exa] can.
-type Reader interface {
-	// Read makes one attempt. A page that the service could not fetch has no text.
-	Read(ctx context.Context, url string) (Hit, error)
+// PageReader is a [Searcher] that can also fetch a page, as [Exa] can. A report
+// turns to it for a public page in which it finds no text, such as one that scripts draw.
+type PageReader interface {
+	Searcher
+	// ReadPage makes one attempt. A page that the service could not fetch has no text.
+	ReadPage(ctx context.Context, url string) (Hit, error)
 }
 
 // Query is one search.
@@ -40,7 +46,8 @@ type Query struct {
 type Results struct {
 	Hits   []Hit
 	Answer *Answer
-	Usage  searchdocs.Usage
+	// Usage is zero unless the service is a model.
+	Usage searchdocs.Usage
 }
 
 // Hit is a page that a search found.
@@ -56,6 +63,7 @@ type Hit struct {
 // Answer is what a service's model wrote after searching. Its links are for the
 // user who asked: they must be shown with it, and neither fetched nor stored.
 type Answer struct {
+	// Provider is the service's name.
 	Provider string `json:"provider"`
 	Text     string `json:"text"`
 	Links    []Link `json:"links"`
@@ -72,51 +80,4 @@ type Link struct {
 	// Claims are the parts of the answer that the page is said to support. They
 	// are the model's words, not the page's.
 	Claims []string `json:"claims"`
-}
-
-// call sends a request to a service that the user chose, and decodes its reply.
-// It follows no redirect to another host or to plain HTTP, which would give the key away.
-func call[Reply any](request *http.Request) (reply Reply, _ error) {
-	request.Header.Set("User-Agent", web.UserAgent)
-	request.Header.Set("Accept", "application/json")
-	client := http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if next.URL.Host != request.URL.Host || request.URL.Scheme == "https" && next.URL.Scheme != "https" || len(via) > 1 {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
-	response, err := client.Do(request)
-	if err != nil {
-		return reply, web.Unreachable(err)
-	}
-	defer response.Body.Close()
-	raw, err := web.Body(response)
-	if err == nil && json.Unmarshal(raw, &reply) != nil {
-		err = notJSON()
-	}
-	return reply, err
-}
-
-// post is [call] for a JSON body, with a key in the named header.
-func post[Reply, Body any](ctx context.Context, address, header, key string, body Body) (reply Reply, _ error) {
-	encoded, err := json.Marshal(body)
-	if err != nil {
-		return reply, searchdocs.AsError(err, searchdocs.TypeSearch)
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(encoded))
-	if err != nil || request.URL.Host == "" {
-		return reply, badURL()
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(header, key)
-	return call[Reply](request)
-}
-
-func notJSON() error {
-	return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeNetwork, "the reply is not a search service's JSON").WithHint("Check the service's URL.")
-}
-
-func badURL() error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidURL, "the search service's URL is not an HTTP address").
-		WithHint("Write one such as http://localhost:8888.")
 }

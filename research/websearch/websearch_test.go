@@ -1,7 +1,6 @@
 package websearch_test
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -81,15 +80,4 @@ func TestAKeyFollowsNoRedirect(t *testing.T) {
 	if _, err := (websearch.Exa{APIKey: testkit.WebKey, BaseURL: server.URL}).Search(t.Context(), websearch.Query{Text: "x"}); err == nil || other.Count("/") > 0 {
 		t.Errorf("%v, after %d requests", err, other.Count("/"))
 	}
-}
-
-func ExampleTool() {
-	instance := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `{"results": [{"url": "https://git.example/sprocket", "title": "sprocket"}]}`)
-	}))
-	defer instance.Close()
-
-	tool := websearch.Tool(websearch.SearXNG{URL: instance.URL}) // for research.Options.WebSearch
-	fmt.Println(tool.Call(context.Background(), "sprocket repository"))
-	// Output: {"results":[{"url":"https://git.example/sprocket","title":"sprocket"}]} <nil>
 }

@@ -1,11 +1,13 @@
-// Package gemini runs [websearch.Gemini] on Google's SDK, for a host that has a
-// client of its own, with its credentials, backend and transport.
+// Package gemini searches as [websearch.Gemini] does, but through Google's SDK. It
+// is for a host that has a client of its own, with its credentials, backend and
+// transport.
 //
 // It is a package of its own because the SDK brings gRPC and protobuf, which
 // slow the start of every program that links them.
 package gemini
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,19 +16,42 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/research/websearch"
+	"github.com/searchdocs/searchdocs/research/websearch/internal/grounding"
 )
 
 // New returns a searcher that calls client. An empty model is [websearch.DefaultGeminiModel].
 func New(client *genai.Client, model string) websearch.Searcher {
-	return websearch.Gemini{Model: model, Generate: func(ctx context.Context, model, prompt string) (json.RawMessage, error) {
-		response, err := client.Models.GenerateContent(ctx, model, genai.Text(prompt), &genai.GenerateContentConfig{
-			Tools: []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}, {URLContext: &genai.URLContext{}}},
-		})
-		if refusal, refused := errors.AsType[genai.APIError](err); refused {
-			return nil, web.Refused(refusal.Code, "") // what the server said may quote the key
-		} else if err != nil {
-			return nil, web.Unreachable(err)
-		}
-		return json.Marshal(response)
-	}}
+	return searcher{client, cmp.Or(model, websearch.DefaultGeminiModel)}
+}
+
+type searcher struct {
+	client *genai.Client
+	model  string
+}
+
+func (searcher) Name() string { return websearch.Gemini{}.Name() }
+
+func (s searcher) Search(ctx context.Context, query websearch.Query) (websearch.Results, error) {
+	reply, err := s.generate(ctx, grounding.Prompt(query.Text, query.Language, query.URLs))
+	if err != nil {
+		return websearch.Results{}, grounding.Explain(err)
+	}
+	return websearch.Results{Answer: (*websearch.Answer)(grounding.AnswerOf[websearch.Link](reply)), Usage: reply.Usage()}, nil
+}
+
+// generate returns the SDK's response as it came over the wire.
+func (s searcher) generate(ctx context.Context, prompt string) (reply grounding.Reply, _ error) {
+	response, err := s.client.Models.GenerateContent(ctx, s.model, genai.Text(prompt), &genai.GenerateContentConfig{
+		Tools: []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}, {URLContext: &genai.URLContext{}}},
+	})
+	if refusal, refused := errors.AsType[genai.APIError](err); refused {
+		return reply, web.Refused(refusal.Code, "") // what the server said may quote the key
+	} else if err != nil {
+		return reply, web.Unreachable(err)
+	}
+	raw, err := json.Marshal(response)
+	if err == nil {
+		err = json.Unmarshal(raw, &reply)
+	}
+	return reply, err
 }

@@ -1,16 +1,16 @@
-package report
+// Package markdown writes untrusted text into Markdown, so that nothing in it
+// becomes a heading, a link, an image or HTML.
+package markdown
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
-// plain puts text on one line, where nothing in it but a simple code span acts as Markdown.
-func plain(s string) string {
+// Plain puts text on one line, where nothing in it but a simple code span acts as Markdown.
+func Plain(s string) string {
 	escape := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "*", `\*`, "~", `\~`, "`", "\\`", "__", `\_\_`)
 	s = strings.ReplaceAll(text.OneLine(s), "``", "`")
 	pieces := strings.Split(s, "`")
@@ -30,10 +30,11 @@ var (
 	fence      = text.Pattern("\n[ \t]*```+")
 )
 
-// rendered is [plain] for Markdown that a source wrote, which it shows as its readers see it.
-func rendered(s string) string { return plain(decoration().ReplaceAllString(s, "$1$2$3$4")) }
+// Rendered is [Plain] for Markdown that a source wrote, which it shows as its readers see it.
+func Rendered(s string) string { return Plain(decoration().ReplaceAllString(s, "$1$2$3$4")) }
 
-func codeSpan(s string) string {
+// CodeSpan shows s as code, on one line.
+func CodeSpan(s string) string {
 	s = text.OneLine(s)
 	marks := "`"
 	for strings.Contains(s, marks) {
@@ -45,13 +46,13 @@ func codeSpan(s string) string {
 	return marks + s + marks
 }
 
-// codeBlock fences code, less the indentation that all its lines share.
-func codeBlock(language, code string) string {
+// CodeBlock fences code, less the indentation that all its lines share.
+func CodeBlock(language, code string) string {
 	const maxLineBytes = 1000
 	lines, margin := text.Lines(code), len(code)
 	for _, line := range lines {
-		if rest := strings.TrimLeft(line, " \t"); rest != "" {
-			margin = min(margin, len(line)-len(rest))
+		if indent := text.Indent(line); indent < len(line) {
+			margin = min(margin, indent)
 		}
 	}
 	for i, line := range lines {
@@ -67,18 +68,18 @@ func codeBlock(language, code string) string {
 	return fence + language + "\n" + code + "\n" + fence
 }
 
-// blockQuote quotes a page's paragraphs, and keeps its code as code.
-func blockQuote(s string) string {
+// BlockQuote quotes a page's paragraphs, and keeps its code as code.
+func BlockQuote(s string) string {
 	var blocks []string
 	for i, piece := range fence().Split("\n"+s, -1) {
 		if i%2 == 1 {
 			language, code, _ := strings.Cut(piece, "\n")
-			blocks = append(blocks, codeBlock(language, code))
+			blocks = append(blocks, CodeBlock(language, code))
 			continue
 		}
 		var quoted []string
-		for _, paragraph := range paragraphs(listItem().ReplaceAllString(piece, "\n\n$1")) {
-			if paragraph = rendered(paragraph); strings.HasPrefix(paragraph, "#") {
+		for paragraph := range strings.SplitSeq(listItem().ReplaceAllString(piece, "\n\n$1"), "\n\n") {
+			if paragraph = Rendered(paragraph); strings.HasPrefix(paragraph, "#") {
 				quoted = append(quoted, `> \`+paragraph)
 			} else if paragraph != "" {
 				quoted = append(quoted, "> "+paragraph)
@@ -91,17 +92,17 @@ func blockQuote(s string) string {
 	return strings.Join(blocks, "\n\n")
 }
 
-// link makes a link of a web address. Any other stays text.
-func link(title, address string) string {
+// Link makes a link of a web address. Any other stays text.
+func Link(title, address string) string {
 	if !strings.HasPrefix(address, "http://") && !strings.HasPrefix(address, "https://") {
-		return plain(title)
+		return Plain(title)
 	}
 	escape := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")
-	return "[" + plain(title) + "](" + escape.Replace(text.OneLine(address)) + ")"
+	return "[" + Plain(title) + "](" + escape.Replace(text.OneLine(address)) + ")"
 }
 
-// anchor is the fragment that GitHub gives a heading.
-func anchor(title string) string {
+// Anchor is the fragment that GitHub gives a heading.
+func Anchor(title string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == ' ':
@@ -113,23 +114,8 @@ func anchor(title string) string {
 	}, title)
 }
 
-func bullets(items []string) string { return "- " + strings.Join(items, "\n- ") }
+// Bullets makes a list of items that are already Markdown.
+func Bullets(items []string) string { return "- " + strings.Join(items, "\n- ") }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func sentence(s string) string {
-	if s = strings.TrimSpace(s); strings.HasSuffix(s, ".") || strings.HasSuffix(s, "?") {
-		return s
-	}
-	return s + "."
-}
-
-func capitalised(s string) string {
-	first, size := utf8.DecodeRuneInString(s)
-	return string(unicode.ToUpper(first)) + s[size:]
-}
+// TogglesFence reports whether s opens or closes a code block, taken as a whole.
+func TogglesFence(s string) bool { return len(fence().FindAllString("\n"+s, -1))%2 == 1 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/yuin/goldmark"
+
+	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
 func TestNoTextBecomesALinkAnImageOrHTML(t *testing.T) {
@@ -14,7 +16,7 @@ func TestNoTextBecomesALinkAnImageOrHTML(t *testing.T) {
 		Pool:   []document{{Passages: []passage{{Text: escape}, {Text: address}}}},
 		Chosen: []int{0}, Findings: []finding{{Quote: escape}},
 	}}
-	all := []string{codeBlock("", "`\r``\n<img src=x>")}
+	all := []string{markdown.CodeBlock("", "`\r``\n<img src=x>")}
 	for _, draft := range []string{
 		"So[F1](//made.example)", "So [F1].\n\n[F1]: //made.example", "So [F1][7](//made.example)",
 		"a ```![i](//made.example)`` b", "`a```<img src=x>``", "``` `<img src=x>\n```", "```\n" + escape + "\n```",
@@ -23,13 +25,13 @@ func TestNoTextBecomesALinkAnImageOrHTML(t *testing.T) {
 		c := citer{writing: w, verdict: &Verdict{}}
 		all = append(all, c.rewrite(draft, ""))
 	}
-	for _, markdown := range all {
+	for _, written := range all {
 		var out strings.Builder
-		if err := goldmark.Convert([]byte(markdown), &out); err != nil {
+		if err := goldmark.Convert([]byte(written), &out); err != nil {
 			t.Fatal(err)
 		}
 		if html := out.String(); strings.Contains(html, "<a ") || strings.Contains(html, "<img") || strings.Contains(html, "raw HTML") {
-			t.Errorf("%q gives %s", markdown, html)
+			t.Errorf("%q gives %s", written, html)
 		}
 	}
 }

@@ -1,14 +1,18 @@
-package report
+package setting
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 )
 
-// A setting's comment may have so many lines, and its docstring or its block's start be so many away.
-const commentLines, nearbyLines = 12, 120
+const (
+	maxLineBytes = 200 // a longer line is data or minified code
+	commentLines = 12  // of a setting's comment or its entry in a docstring
+	nearbyLines  = 120 // between a setting and its docstring or the start of its block
+)
 
 var (
 	// assignment matches `name = 3`, `name: Type = 3`, `name: 3` and `name: given ?? 3`,
@@ -28,8 +32,8 @@ var (
 )
 
 // settingAt reads a line as a setting, and scores it for a topic.
-func settingAt(lines []string, i int, terms []string) (s setting, ok bool) {
-	if len(lines[i]) > maxTitleBytes || strings.Contains(lines[i], ">>>") {
+func settingAt(lines []string, i int, terms []string) (s Setting, ok bool) {
+	if len(lines[i]) > maxLineBytes || strings.Contains(lines[i], ">>>") {
 		return s, false
 	}
 	m, isInline := assignmentIn(lines[i], terms)
@@ -49,22 +53,28 @@ func settingAt(lines []string, i int, terms []string) (s setting, ok bool) {
 	if owner := opener().FindStringSubmatch(strings.TrimSpace(lines[i])); isInline && owner != nil && owner[1] != "__init__" && owner[1] != "constructor" {
 		b.name = strings.TrimPrefix(b.name+"."+owner[1], ".")
 	}
-	first := i
-	for first > 0 && i-first < commentLines && commentStart().MatchString(lines[first-1]) {
-		first--
-	}
-	if len(text.Collapse(strings.Join(lines[first:i+1], " "))) < minQuoteBytes {
-		first = max(0, first-1)
-	}
-	s = setting{name: name, passage: passage{Text: strings.Join(lines[first:i+1], "\n"), Line: first + 1, Heading: b.name, Setting: text.Collapse(lines[i][m[2]:m[7]])}}
+	s = Setting{Excerpt: excerptAbove(lines, i), Name: name, Block: b.name, Assignment: text.Collapse(lines[i][m[2]:m[7]])}
 	if isParameter {
-		s.doc = docOf(lines, i, name)
+		s.Doc = docOf(lines, i, name)
 	}
 	s.score = s.bearing(terms) * weightOf(name, value)
 	if isDefault || saysDefault().MatchString(b.name) || b.isConstructor {
 		s.score *= 1.5
 	}
-	return s, s.score > 0 && s.holds(s.Text)
+	return s, s.score > 0 && lexical.Holds(s.Text, s.Text)
+}
+
+// excerptAbove returns line i with its comment, or with the line before it if it
+// is too short to be quoted alone.
+func excerptAbove(lines []string, i int) Excerpt {
+	first := i
+	for first > 0 && i-first < commentLines && commentStart().MatchString(lines[first-1]) {
+		first--
+	}
+	if len(text.Collapse(strings.Join(lines[first:i+1], " "))) < lexical.MinQuoteBytes {
+		first = max(0, first-1)
+	}
+	return Excerpt{strings.Join(lines[first:i+1], "\n"), first + 1}
 }
 
 // assignmentIn returns the submatches of a line's assignment, or of the first
@@ -77,7 +87,7 @@ func assignmentIn(line string, terms []string) (m []int, isInline bool) {
 	signature, _, _ = strings.Cut(signature, ") {")
 	for _, m := range inlineParameter().FindAllStringSubmatchIndex(signature, -1) {
 		isWhole := strings.TrimSpace(signature[m[1]:]) == "" || strings.ContainsAny(strings.TrimSpace(signature[m[1]:])[:1], ",)}")
-		if isWhole && relevance(line[m[2]:m[3]], terms) > 0 {
+		if isWhole && lexical.Relevance(line[m[2]:m[3]], terms) > 0 {
 			return m, true
 		}
 	}
@@ -87,22 +97,22 @@ func assignmentIn(line string, terms []string) (m []int, isInline bool) {
 // bearing is 0 unless the setting and what surrounds it have most of the topic's
 // words; a bound that has one of two in its name will do. A topic of one word must
 // be in its name, or be its block's.
-func (s setting) bearing(terms []string) float64 {
-	around := strings.Join([]string{s.Heading, s.Text, s.doc.Text}, " ")
-	inner := s.Heading[strings.LastIndexByte(s.Heading, '.')+1:]
-	isTopics := relevance(inner, terms) > 0 && !slices.ContainsFunc(termsOf(inner), func(term string) bool {
+func (s Setting) bearing(terms []string) float64 {
+	around := strings.Join([]string{s.Block, s.Text, s.Doc.Text}, " ")
+	inner := s.Block[strings.LastIndexByte(s.Block, '.')+1:]
+	isTopics := lexical.Relevance(inner, terms) > 0 && !slices.ContainsFunc(lexical.Terms(inner), func(term string) bool {
 		return !slices.Contains(terms, term) && !slices.Contains([]string{"default", "option", "config"}, term)
 	})
-	has := termsOf(around)
+	has := lexical.Terms(around)
 	missing := len(slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(has, term) }))
-	named := relevance(s.Setting, terms)
-	if 2*missing >= len(terms) && (missing > 1 || named == 0 || !saysBound().MatchString(s.name)) {
+	named := lexical.Relevance(s.Assignment, terms)
+	if 2*missing >= len(terms) && (missing > 1 || named == 0 || !saysBound().MatchString(s.Name)) {
 		return 0
 	}
-	if named == 0 && !isTopics && (len(terms) == 1 || relevance(s.doc.Text, terms) == 0) {
+	if named == 0 && !isTopics && (len(terms) == 1 || lexical.Relevance(s.Doc.Text, terms) == 0) {
 		return 0
 	}
-	return named/4 + relevance(around, terms)
+	return named/4 + lexical.Relevance(around, terms)
 }
 
 // weightOf favours bounds, and values that speak for themselves.
@@ -118,7 +128,7 @@ func weightOf(name, value string) float64 {
 }
 
 // docOf returns the nearest entry for a parameter in a docstring, if there is one.
-func docOf(lines []string, i int, name string) passage {
+func docOf(lines []string, i int, name string) Excerpt {
 	for step := range 2 * nearbyLines {
 		at := i + (step/2+1)*(1-2*(step%2))
 		if at < 0 || at >= len(lines) || !strings.Contains(lines[at], name) {
@@ -129,38 +139,8 @@ func docOf(lines []string, i int, name string) passage {
 			for end < min(len(lines), at+commentLines) && strings.TrimSpace(lines[end]) != "" && text.Indent(lines[end]) > text.Indent(lines[at]) {
 				end++
 			}
-			return passage{Text: strings.Join(lines[at:end], "\n"), Line: at + 1, Heading: "Parameter `" + name + "`", Explains: name}
+			return Excerpt{strings.Join(lines[at:end], "\n"), at + 1}
 		}
 	}
-	return passage{}
-}
-
-// block is what a line stands in. Its name has up to two parts, as `Client.send`.
-type block struct {
-	name                      string
-	isFunction, isConstructor bool
-}
-
-// blockOf goes by indentation, which serves every language alike.
-func blockOf(lines []string, i int) (b block) {
-	var names []string
-	for at, within := i-1, text.Indent(lines[i]); at >= 0 && within > 0 && len(names) < 2; at-- {
-		line := strings.TrimSpace(lines[at])
-		if line == "" || text.Indent(lines[at]) >= within || commentStart().MatchString(line) {
-			continue
-		}
-		m := opener().FindStringSubmatch(line)
-		if m == nil {
-			break
-		}
-		isConstructor := m[1] == "__init__" || m[1] == "constructor"
-		if within == text.Indent(lines[i]) && i-at < nearbyLines && strings.HasSuffix(line, "(") {
-			b.isFunction, b.isConstructor = function().MatchString(line), isConstructor
-		}
-		if within = text.Indent(lines[at]); !isConstructor && !slices.Contains(strings.Fields("const var return if else for try"), m[1]) {
-			names = slices.Insert(names, 0, m[1])
-		}
-	}
-	b.name = strings.Join(names, ".")
-	return b
+	return Excerpt{}
 }
