@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/repourl"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -34,7 +34,7 @@ func (c *Catalog) Add(ctx context.Context, entries ...Entry) ([]Entry, error) {
 		}
 	}
 	if !slices.ContainsFunc(tidied, func(e Entry) bool { return e.URL != "" || len(e.Aliases) > 0 }) {
-		return nil, invalid("Give the URL of each package's repository.", "no entry has a URL or another name")
+		return nil, invalid.Input("no entry has a URL or another name").WithHint("Give the URL of each package's repository.")
 	}
 	return tidied, c.db.PutCatalog(ctx, tidied...)
 }
@@ -58,11 +58,11 @@ func tidy(e Entry) (Entry, *searchdocs.Error) {
 	}
 	for _, field := range fields {
 		if *field = trim(*field); len(*field) > longestField || strings.ContainsFunc(*field, unicode.IsControl) {
-			return e, invalid("Keep each field to one short line.", "%q is too long or holds a control character", text.Clip(*field, 60))
+			return e, invalid.Input("%q is too long or holds a control character", text.Clip(*field, 60)).WithHint("Keep each field to one short line.")
 		}
 	}
 	if e.Name == "" {
-		return e, invalid("Give every entry the name that its package manager knows.", "the name is missing")
+		return e, invalid.Input("the name is missing").WithHint("Give every entry the name that its package manager knows.")
 	}
 	e.Aliases = slices.DeleteFunc(e.Aliases, func(alias string) bool { return alias == "" })
 	e.Language = strings.ToLower(e.Language)
@@ -74,25 +74,11 @@ func tidy(e Entry) (Entry, *searchdocs.Error) {
 	return e, nil
 }
 
-// ecosystemNames are what people call each ecosystem, by its manager or its language.
-func ecosystemNames() map[searchdocs.Ecosystem]string {
-	return map[searchdocs.Ecosystem]string{
-		searchdocs.NPM:    "npm node nodejs javascript js typescript ts",
-		searchdocs.Go:     "go golang",
-		searchdocs.PyPI:   "pypi pip python",
-		searchdocs.Crates: "crates crate cratesio cargo rust",
-		searchdocs.Maven:  "maven gradle java kotlin",
-		searchdocs.NuGet:  "nuget dotnet net csharp c#",
-	}
-}
-
-const ecosystemsHint = "The ecosystems are npm, go, pypi, crates, maven and nuget."
-
 // ParseEcosystem reads an ecosystem by any of its usual names. Empty stays empty.
 func ParseEcosystem(name string) (searchdocs.Ecosystem, error) {
-	named := ecosystemNamed(name)
+	named := ecosystem.Called(fold(name))
 	if named == "" && trim(name) != "" {
-		return "", invalid(ecosystemsHint, "%q is not an ecosystem", text.Clip(name, 60))
+		return "", invalid.Input("%q is not an ecosystem", text.Clip(name, 60)).WithHint("Use %s.", ecosystem.List())
 	}
 	return named, nil
 }
@@ -102,10 +88,10 @@ func tidyEcosystem(e *Entry) *searchdocs.Error {
 	if err != nil {
 		return searchdocs.AsError(err, searchdocs.TypeInput)
 	}
-	if e.Ecosystem = cmp.Or(said, ecosystemNamed(e.Language)); e.Ecosystem == "" {
+	if e.Ecosystem = cmp.Or(said, ecosystem.Called(fold(e.Language))); e.Ecosystem == "" {
 		possible := ecosystem.Possible(e.Name)
 		if len(possible) != 1 {
-			return invalid("Give it one, or pass --ecosystem. "+ecosystemsHint, "%s has no ecosystem", e.Name)
+			return invalid.Input("%s has no ecosystem", e.Name).WithHint("Give it one, or pass --ecosystem: %s.", ecosystem.List())
 		}
 		e.Ecosystem = possible[0]
 	}
@@ -113,18 +99,6 @@ func tidyEcosystem(e *Entry) *searchdocs.Error {
 		return searchdocs.AsError(err, searchdocs.TypeInput)
 	}
 	return nil
-}
-
-func ecosystemNamed(name string) searchdocs.Ecosystem {
-	if exact := searchdocs.Ecosystem(name); slices.Contains(searchdocs.Ecosystems(), exact) {
-		return exact
-	}
-	for known, names := range ecosystemNames() {
-		if slices.Contains(strings.Fields(names), fold(name)) {
-			return known
-		}
-	}
-	return ""
 }
 
 // tidyURL lets an entry have none, since it may be there only to make a name known.
@@ -137,7 +111,7 @@ func tidyURL(e *Entry) *searchdocs.Error {
 	case err != nil:
 		return searchdocs.AsError(err, searchdocs.TypeInput)
 	case repo.Secret != nil:
-		return invalid("Remove them, and use a token variable or git's credential helper.", "the URL of %s holds credentials", e.Name)
+		return invalid.Input("the URL of %s holds credentials", e.Name).WithHint("Remove them, and use a token variable or git's credential helper.")
 	}
 	if _, folder := repourl.SplitPage(repo.Page, func(string) bool { return false }); e.Folder == "" && !repo.File {
 		e.Folder = folder
@@ -149,7 +123,7 @@ func tidyURL(e *Entry) *searchdocs.Error {
 func tidyFolder(e *Entry) *searchdocs.Error {
 	folder := path.Clean("./" + strings.ReplaceAll(e.Folder, `\`, "/"))
 	if !filepath.IsLocal(folder) {
-		return invalid("Write the folder from the repository's root, such as packages/core.", "the folder %q leaves the repository", e.Folder)
+		return invalid.Input("the folder %q leaves the repository", e.Folder).WithHint("Write the folder from the repository's root, such as packages/core.")
 	}
 	if e.Folder = folder; folder == "." {
 		e.Folder = ""
@@ -170,8 +144,4 @@ func fold(s string) string {
 		}
 		return -1
 	}, s)
-}
-
-func invalid(hint, format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s", fmt.Sprintf(format, args...)).WithHint("%s", hint)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -71,14 +72,14 @@ type Import struct {
 func Read(file string, content io.Reader, fallback searchdocs.Ecosystem) (Import, error) {
 	raw, err := io.ReadAll(io.LimitReader(content, limit.FileBytes+1))
 	if err != nil {
-		return Import{}, invalid("Name a CSV or JSON Lines file.", "%s cannot be read: %v", file, err)
+		return Import{}, invalid.Input("%s cannot be read: %v", file, err).WithHint("Name a CSV or JSON Lines file.")
 	}
 	if len(raw) > limit.FileBytes {
 		return Import{}, limit.Exceeded(searchdocs.TypeInput, file, limit.FileBytes, "bytes", "Import it in parts.")
 	}
 	decoded, isText := text.Decode(raw)
 	if !isText {
-		return Import{}, invalid("Save it as CSV or JSON Lines.", "%s is not a text file", file)
+		return Import{}, invalid.Input("%s is not a text file", file).WithHint("Save it as CSV or JSON Lines.")
 	}
 	// Old Macs end lines with CR alone, and DOS ends a file with Ctrl-Z.
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(string(decoded), "\x1a"))
@@ -94,7 +95,7 @@ func Read(file string, content io.Reader, fallback searchdocs.Ecosystem) (Import
 		return Import{}, failure.in(file)
 	}
 	if len(r.Entries) == 0 {
-		return Import{}, invalid(columnsHint, "%s holds no entries", file)
+		return Import{}, invalid.Input("%s holds no entries", file).WithHint(columnsHint)
 	}
 	return r.Import, nil
 }
@@ -140,7 +141,7 @@ func (r *importer) add(found row) *mistake {
 		if reflect.DeepEqual(r.Entries[i], entry) {
 			return nil
 		}
-		return &mistake{found.line, invalid("Keep one of the two.", "%s is also on line %d, with other values", entry.Name, r.lines[i])}
+		return &mistake{found.line, invalid.Input("%s is also on line %d, with other values", entry.Name, r.lines[i]).WithHint("Keep one of the two.")}
 	}
 	r.seen[identify(entry)] = len(r.Entries)
 	r.Entries, r.lines = append(r.Entries, entry), append(r.lines, found.line)
@@ -156,7 +157,7 @@ func (r *importer) entryOf(found row) (Entry, *searchdocs.Error) {
 	}
 	monorepo, ok := parseBool(cells[monorepoColumn])
 	if !ok {
-		return Entry{}, invalid("Write true or false.", "monorepo is %q", text.Clip(cells[monorepoColumn], 60))
+		return Entry{}, invalid.Input("monorepo is %q", text.Clip(cells[monorepoColumn], 60)).WithHint("Write true or false.")
 	}
 	return tidy(Entry{
 		Name:      cells[nameColumn],

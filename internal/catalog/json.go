@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/jsonc"
 )
 
@@ -72,16 +73,16 @@ func (r *importer) readJSON(source string) *mistake {
 		if err := decoder.Decode(&object); errors.Is(err, io.EOF) && !inArray {
 			return nil
 		} else if _, wrongKind := errors.AsType[*json.UnmarshalTypeError](err); wrongKind {
-			return &mistake{line, invalid(jsonHint, "this is not an object")}
+			return &mistake{line, invalid.Input("this is not an object").WithHint(jsonHint)}
 		} else if err != nil {
-			return &mistake{line, invalid(jsonHint, "this is not valid JSON: %v", err)}
+			return &mistake{line, invalid.Input("this is not valid JSON: %v", err).WithHint(jsonHint)}
 		}
 		if failure := r.addObject(object, line); failure != nil {
 			return failure
 		}
 	}
 	if trim(source[decoder.InputOffset():]) != "]" {
-		return &mistake{line, invalid(jsonHint, "the array does not end the file")}
+		return &mistake{line, invalid.Input("the array does not end the file").WithHint(jsonHint)}
 	}
 	return nil
 }
@@ -95,9 +96,9 @@ func (r *importer) addObject(object map[string]json.RawMessage, line int) *mista
 		case c == ignored:
 			r.ignore(key)
 		case !ok:
-			return &mistake{line, invalid(jsonHint, "%s is neither text nor a list of texts", key)}
+			return &mistake{line, invalid.Input("%s is neither text nor a list of texts", key).WithHint(jsonHint)}
 		case found.cells[c] != "" && cell != "" && found.cells[c] != cell:
-			return &mistake{line, invalid("Remove one.", "%s and another key mean the same", key)}
+			return &mistake{line, invalid.Input("%s and another key mean the same", key).WithHint("Remove one.")}
 		case cell != "":
 			found.cells[c] = cell
 		}

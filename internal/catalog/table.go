@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -53,7 +54,7 @@ func newCSV(source string, delimiter rune) *csv.Reader {
 func (r *importer) readTable(source string) *mistake {
 	head, ok := findHeader(source)
 	if !ok {
-		return &mistake{0, invalid(columnsHint, "there is no header row that has name and at least one other column")}
+		return &mistake{0, invalid.Input("there is no header row that has name and at least one other column").WithHint(columnsHint)}
 	}
 	layout, failure := r.layout(head)
 	if failure != nil {
@@ -65,7 +66,7 @@ func (r *importer) readTable(source string) *mistake {
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return &mistake{0, invalid("Check its quotation marks.", "%v", err)}
+			return &mistake{0, invalid.Input("%v", err).WithHint("Check its quotation marks.")}
 		}
 		line, _ := reader.FieldPos(0)
 		if failure := r.addCells(cells, layout, head.line+1+line); failure != nil {
@@ -82,7 +83,7 @@ func (r *importer) layout(head header) ([]column, *mistake) {
 		if c == ignored {
 			r.ignore(heading)
 		} else if i := slices.Index(layout, c); i >= 0 {
-			return nil, &mistake{head.line + 1, invalid("Remove or rename one.", "the columns %q and %q mean the same", head.headings[i], heading)}
+			return nil, &mistake{head.line + 1, invalid.Input("the columns %q and %q mean the same", head.headings[i], heading).WithHint("Remove or rename one.")}
 		}
 		layout = append(layout, c)
 	}
@@ -95,8 +96,7 @@ func (r *importer) addCells(cells []string, layout []column, line int) *mistake 
 		switch cell = unquote(cell); {
 		case cell == "":
 		case i >= len(layout):
-			return &mistake{line, invalid("Put quotation marks around a cell that holds the delimiter.",
-				"%q is past the header's last column", text.Clip(cell, 60))}
+			return &mistake{line, invalid.Input("%q is past the header's last column", text.Clip(cell, 60)).WithHint("Put quotation marks around a cell that holds the delimiter.")}
 		case layout[i] != ignored:
 			found.cells[layout[i]] = cell
 			filled++

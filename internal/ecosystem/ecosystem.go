@@ -8,7 +8,6 @@
 package ecosystem
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -39,7 +38,8 @@ type (
 	Release = dep.Release
 )
 
-func table() []dep.Rules {
+// table has a row for each of [searchdocs.Ecosystems], in that order.
+var table = sync.OnceValue(func() []dep.Rules {
 	return []dep.Rules{
 		npm.Rules(),
 		golang.Rules(),
@@ -48,21 +48,50 @@ func table() []dep.Rules {
 		maven.Rules(),
 		nuget.Rules(),
 	}
-}
-
-// manifestTable spares [ManifestOf] building the table for every file.
-var manifestTable = sync.OnceValue(table)
+})
 
 func rulesOf(ecosystem searchdocs.Ecosystem) (dep.Rules, error) {
-	var known []string
 	for _, rules := range table() {
 		if rules.Ecosystem == ecosystem {
 			return rules, nil
 		}
-		known = append(known, string(rules.Ecosystem))
 	}
-	return dep.Rules{}, invalid.Input("unknown ecosystem %q", ecosystem).
-		WithHint("Use one of %s.", strings.Join(known, ", "))
+	return dep.Rules{}, invalid.Input("unknown ecosystem %q", ecosystem).WithHint("Use %s.", List())
+}
+
+// List names the ecosystems for a hint or a flag's help: "npm, go or pypi".
+func List() string {
+	var names []string
+	for _, rules := range table() {
+		names = append(names, string(rules.Ecosystem))
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
+
+// Called returns the ecosystem that a lower-case word stands for, by its own
+// name, its manager or its language. It is empty if there is none.
+func Called(word string) searchdocs.Ecosystem {
+	for _, rules := range table() {
+		if word == string(rules.Ecosystem) || slices.Contains(rules.Languages, word) || slices.Contains(rules.Aliases, word) {
+			return rules.Ecosystem
+		}
+	}
+	return ""
+}
+
+// IsLanguage reports whether a lower-case word marks the ecosystem's releases in
+// a repository of several languages, as "py" does in the tag "py-v1.2.3".
+func IsLanguage(ecosystem searchdocs.Ecosystem, word string) bool {
+	return slices.ContainsFunc(table(), func(rules dep.Rules) bool {
+		return rules.Ecosystem == ecosystem && slices.Contains(rules.Languages, word)
+	})
+}
+
+// Probes returns commands that print the version of the ecosystem's package
+// manager. Any one that works will do.
+func Probes(ecosystem searchdocs.Ecosystem) []string {
+	rules, _ := rulesOf(ecosystem)
+	return slices.Clone(rules.Probes)
 }
 
 // CheckName returns INVALID_INPUT unless name can be a package of the
@@ -86,53 +115,10 @@ func Possible(name string) []searchdocs.Ecosystem {
 // "typing-extensions" for PyPI's "Typing_Extensions". It is a key, and not
 // always the name that the registry shows.
 func Normalize(ecosystem searchdocs.Ecosystem, name string) string {
-	rules, err := rulesOf(ecosystem)
-	if err != nil {
-		return name
-	}
-	return rules.Normalize(name)
-}
-
-// ManifestOf returns the ecosystem whose packages a file of that name describes.
-func ManifestOf(file string) (searchdocs.Ecosystem, bool) {
-	if strings.HasSuffix(file, ".dist-info/METADATA") { // a wheel's, which makes no folder a project
-		return searchdocs.PyPI, true
-	}
-	name := strings.ToLower(path.Base(file))
-	for _, rules := range manifestTable() {
-		for _, pattern := range rules.Manifests {
-			// Whole trees pass through here, so no glob: a pattern has at most a leading star.
-			if suffix, star := strings.CutPrefix(pattern, "*"); star && strings.HasSuffix(name, suffix) || strings.EqualFold(name, pattern) {
-				return rules.Ecosystem, true
-			}
+	for _, rules := range table() {
+		if rules.Ecosystem == ecosystem {
+			return rules.Normalize(name)
 		}
 	}
-	return "", false
-}
-
-// ParseManifest reads the manifest at a slash-separated path of some tree.
-// read is asked for that file, and then for any that it inherits from (a Cargo
-// workspace, a parent POM); if it fails for those, what they would have given
-// is unknown.
-func ParseManifest(file string, read func(path string) ([]byte, error)) (Manifest, error) {
-	ecosystem, ok := ManifestOf(file)
-	if !ok {
-		return Manifest{}, invalid.Input("%s is not a manifest", file).
-			WithHint("Name a file such as package.json or go.mod.")
-	}
-	rules, _ := rulesOf(ecosystem)
-	manifest, err := rules.ParseManifest(file, func(path string) ([]byte, error) {
-		raw, err := read(path)
-		if err != nil {
-			return nil, err
-		}
-		return dep.Decode(raw)
-	})
-	if err != nil {
-		return Manifest{}, invalid.Input("%s cannot be read: %w", file, err).
-			WithHint("Repair the file.")
-	}
-	manifest.Ecosystem = ecosystem
-	manifest.Dependencies = tidy(rules, manifest.Dependencies)
-	return manifest, nil
+	return name
 }

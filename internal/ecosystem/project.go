@@ -64,7 +64,7 @@ func absoluteFolder(dir string) (string, error) {
 // rulesIn returns the ecosystems that dir is a project of.
 func rulesIn(dir string) []dep.Rules {
 	entries, _ := os.ReadDir(dir)
-	return slices.DeleteFunc(table(), func(rules dep.Rules) bool {
+	return slices.DeleteFunc(slices.Clone(table()), func(rules dep.Rules) bool {
 		patterns := slices.Concat(rules.Manifests, rules.Markers)
 		return !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && disk.Fits(e.Name(), patterns...) })
 	})

@@ -39,10 +39,7 @@ func (r Registry) Scope(ecosystem searchdocs.Ecosystem, name string) string {
 	if err != nil || rules.Registries == nil {
 		return ""
 	}
-	project := &dep.Folder{}
-	if r.ProjectDir != "" {
-		project.Dir, _ = absoluteFolder(r.ProjectDir)
-	}
+	project, _ := r.project() // a folder that is not there chooses nothing
 	settings := dep.NonEmpty(rules.Registries(&dep.Client{Project: project, Env: r.Env}, name)...)
 	if len(settings) == 0 {
 		return ""
@@ -143,6 +140,14 @@ func (r Registry) complete(known Release, step func(dep.Rules, *dep.Client, Rele
 	})
 }
 
+func (r Registry) project() (*dep.Folder, error) {
+	if r.ProjectDir == "" {
+		return &dep.Folder{}, nil
+	}
+	dir, err := absoluteFolder(r.ProjectDir)
+	return &dep.Folder{Dir: dir}, err
+}
+
 // with checks the name, and calls f with a client in a new empty folder.
 func with[T any](r Registry, ecosystem searchdocs.Ecosystem, name string, f func(dep.Rules, *dep.Client) (T, error)) (T, error) {
 	var none T
@@ -150,12 +155,9 @@ func with[T any](r Registry, ecosystem searchdocs.Ecosystem, name string, f func
 		return none, err
 	}
 	rules, _ := rulesOf(ecosystem)
-	project := &dep.Folder{}
-	if r.ProjectDir != "" {
-		var err error
-		if project.Dir, err = absoluteFolder(r.ProjectDir); err != nil {
-			return none, err
-		}
+	project, err := r.project()
+	if err != nil {
+		return none, err
 	}
 	scratch, err := os.MkdirTemp("", "search-docs-")
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
 )
 
 // kind says how much a tag's label proves, from least to most.
@@ -166,7 +167,7 @@ func (p Package) classify(prefix string) kind {
 			return named
 		}
 	}
-	bare := label(prefix, func(word string) bool { return isFiller(word) || isLanguage(p.Ecosystem, word) })
+	bare := label(prefix, func(word string) bool { return isFiller(word) || ecosystem.IsLanguage(p.Ecosystem, word) })
 	if bare == "" {
 		return shared
 	}
@@ -236,24 +237,6 @@ func isFiller(word string) bool {
 	switch word {
 	case "v", "r", "rel", "release", "releases", "version", "ver", "tag", "tags", "parent", "root", "project":
 		return true
-	}
-	return false
-}
-
-// isLanguage knows the words by which a repository in several languages tells
-// their releases apart.
-func isLanguage(ecosystem searchdocs.Ecosystem, word string) bool {
-	switch word {
-	case "js", "ts", "javascript", "typescript", "node", "npm":
-		return ecosystem == searchdocs.NPM
-	case "py", "python":
-		return ecosystem == searchdocs.PyPI
-	case "rs", "rust":
-		return ecosystem == searchdocs.Crates
-	case "java", "jvm":
-		return ecosystem == searchdocs.Maven
-	case "dotnet", "csharp":
-		return ecosystem == searchdocs.NuGet
 	}
 	return false
 }

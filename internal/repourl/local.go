@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
 // LocalPath returns the folder that address names, if it is written as a path
@@ -46,7 +46,7 @@ func hasDrive(name string) bool {
 func Folder(spelled string) (string, error) {
 	folder := path.Clean(strings.Trim(strings.ReplaceAll(strings.TrimSpace(spelled), `\`, "/"), "/"))
 	if folder == ".." || strings.HasPrefix(folder, "../") || hasDrive(folder) {
-		return "", searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "the path %q is outside the repository", spelled).
+		return "", invalid.Input("the path %q is outside the repository", spelled).
 			WithHint("Name a folder from the repository's root, such as packages/core.")
 	}
 	if folder == "." {

@@ -17,6 +17,8 @@ const manifestName = "Cargo.toml"
 func Rules() dep.Rules {
 	return dep.Rules{
 		Ecosystem:     searchdocs.Crates,
+		Languages:     []string{"rs", "rust"},
+		Aliases:       []string{"crate", "cratesio", "cargo"},
 		ValidName:     validName,
 		Example:       "some_name",
 		Normalize:     normalize,
@@ -25,6 +27,8 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     dep.Extensions(".rs"),
+		Probes:        []string{"cargo --version"},
+		Obeys:         []string{".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"},
 		Registries:    registries,
 		Versions:      versions,
 		Lookup:        lookup,

@@ -41,19 +41,6 @@ func parseManifest(file string, read dep.ReadFunc) (dep.Manifest, error) {
 	return own.manifest(root), nil
 }
 
-// workspace returns the nearest file with a workspace table, which may be c.
-func (c cargoFile) workspace(read dep.ReadFunc) cargoFile {
-	if c.At("workspace").Exists() {
-		return c
-	}
-	for dir, last := path.Join(c.dir, cmp.Or(c.Text("package", "workspace"), "..")), c.dir; dir != last && !strings.HasPrefix(dir, ".."); dir, last = path.Dir(dir), dir {
-		if outer, _ := readCargoFile(dir, read); outer.At("workspace").Exists() {
-			return outer
-		}
-	}
-	return cargoFile{}
-}
-
 func (c cargoFile) manifest(root cargoFile) dep.Manifest {
 	field := func(key string) dep.Value {
 		if c.At("package", key, "workspace").Is(true) {

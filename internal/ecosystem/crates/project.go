@@ -28,7 +28,14 @@ type locked struct {
 
 // readProject returns the project's file and its workspace's.
 func readProject(f *dep.Folder) (own, root cargoFile) {
-	read := func(file string) ([]byte, error) {
+	read := readerOf(f)
+	own, _ = readCargoFile(filepath.ToSlash(f.Dir), read)
+	return own, own.workspace(read)
+}
+
+// readerOf reads manifests from disk. One that is missing or damaged reads as empty.
+func readerOf(f *dep.Folder) dep.ReadFunc {
+	return func(file string) ([]byte, error) {
 		if file = filepath.FromSlash(file); !filepath.IsAbs(file) {
 			return nil, nil // above a Windows drive
 		}
@@ -38,10 +45,10 @@ func readProject(f *dep.Folder) (own, root cargoFile) {
 		})
 		return data, nil
 	}
-	own, _ = readCargoFile(filepath.ToSlash(f.Dir), read)
-	return own, own.workspace(read)
 }
 
+// dependencies gives the root of a workspace its members' too, under the names
+// that it does not declare itself.
 func dependencies(f *dep.Folder) []dep.Dependency {
 	own, root := readProject(f)
 	file := filepath.Join(f.Dir, "Cargo.lock")
@@ -49,26 +56,16 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 		file = filepath.Join(root.dir, "Cargo.lock")
 	}
 	lock, _ := dep.Load(f, file, dep.TOML[cargoLock])
-	direct, listed := lock.usedBy(own.Text("package", "name"))
-	var all []dep.Dependency
-	for _, declared := range own.declarations(root) {
-		d := declared.Dependency
-		d.File = filepath.Join(f.Dir, manifestName)
-		if p, ok := pick(f, file, d, direct); ok {
-			d = p.apply(d, file)
-			if p.Source == "" && d.Dir == "" {
-				d.Dir, d.Git = cmp.Or(root.patched(d.Package), own.patched(d.Package)), dep.Git{}
-			}
-		}
-		all = append(all, d)
-	}
-	if len(all) == 0 && !own.At("package").Exists() { // a bare workspace stands for its members
-		for _, p := range direct {
-			if p.Source != "" {
-				all = append(all, p.apply(dep.Dependency{Name: p.Name}, file))
+	all := lock.settle(f, file, own, root)
+	declared := slices.Clone(all)
+	for _, member := range own.members(f) {
+		for _, d := range lock.settle(f, file, member, root) {
+			if d.Dir == "" && !slices.ContainsFunc(declared, func(other dep.Dependency) bool { return other.Name == d.Name }) {
+				all = append(all, d)
 			}
 		}
 	}
+	_, listed := lock.usedBy(own.Text("package", "name"))
 	for _, p := range lock.Packages {
 		if listed && p.Source != "" {
 			all = append(all, p.apply(dep.Dependency{Name: p.Name, Indirect: true}, file))
@@ -77,23 +74,22 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 	return all
 }
 
-// excludes reports whether a workspace leaves a folder below it to itself.
-func (c cargoFile) excludes(inner cargoFile) bool {
-	return slices.ContainsFunc(c.At("workspace", "exclude").Texts(), func(folder string) bool {
-		return !strings.HasPrefix(disk.Rel(disk.Join(c.dir, folder), inner.dir), "..")
-	})
-}
-
-// patched returns the folder that a patch table puts in a package's place.
-func (c cargoFile) patched(name string) string {
-	for _, patches := range c.At("patch").Entries() {
-		for key, spec := range patches.Entries() {
-			if d := declare(key, spec, c.dir); d.Package == name && d.Dir != "" {
-				return d.Dir
+// settle returns what one manifest declares, at the versions that the lockfile in file has.
+func (l cargoLock) settle(f *dep.Folder, file string, own, root cargoFile) []dep.Dependency {
+	direct, _ := l.usedBy(own.Text("package", "name"))
+	var all []dep.Dependency
+	for _, declared := range own.declarations(root) {
+		d := declared.Dependency
+		d.File = filepath.Join(filepath.FromSlash(own.dir), manifestName)
+		if p, ok := pick(f, file, d, direct); ok {
+			d = p.apply(d, file)
+			if p.Source == "" && d.Dir == "" {
+				d.Dir, d.Git = cmp.Or(root.patched(d.Package), own.patched(d.Package)), dep.Git{}
 			}
 		}
+		all = append(all, d)
 	}
-	return ""
+	return all
 }
 
 // usedBy returns the packages that a member depends on, and whether the

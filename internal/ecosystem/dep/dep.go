@@ -2,11 +2,7 @@
 // each fills in. Others use it through package ecosystem.
 package dep
 
-import (
-	"context"
-
-	"github.com/searchdocs/searchdocs"
-)
+import "github.com/searchdocs/searchdocs"
 
 // Dependency is one package that a project or a manifest asks for.
 type Dependency struct {
@@ -111,40 +107,4 @@ type Release struct {
 	Yanked bool `json:"yanked,omitempty"`
 	// Warnings are for the user: yanked, deprecated, a prerelease.
 	Warnings []string `json:"warnings,omitempty"`
-}
-
-// Rules is all that is particular to one ecosystem.
-type Rules struct {
-	Ecosystem searchdocs.Ecosystem
-	// ValidName must refuse anything that a manager could take for a flag, a
-	// path or a URL. Example is a valid name, for hints.
-	ValidName func(name string) bool
-	Example   string
-	// Normalize gives the spelling under which equal names compare equal.
-	Normalize func(name string) string
-
-	// Manifests and Markers are patterns for file names. Either makes a folder a
-	// project, but only a manifest describes a package.
-	Manifests, Markers []string
-	ParseManifest      func(file string, read ReadFunc) (Manifest, error)
-
-	// Dependencies reads the project in f.Dir: direct ones, then indirect ones.
-	Dependencies func(f *Folder) []Dependency
-	// Installed finds a copy of exactly d.Version. f.Dir may be empty.
-	Installed func(f *Folder, d Dependency) (Copy, bool)
-	// HasSource reports whether files hold what the package's authors wrote.
-	HasSource func(files []string) bool
-
-	// Registries, if set, returns the settings by which the project or the
-	// environment chooses a package's registry.
-	Registries func(c *Client, name string) []string
-	// Versions lists a package. Go needs the wish to choose a major version.
-	Versions func(ctx context.Context, c *Client, name, wish string) (Listing, error)
-	// Lookup, if set, finds a release in one step, without listing. It returns
-	// false for a wish that it cannot settle so.
-	Lookup func(ctx context.Context, c *Client, name, wish string) (Release, bool, error)
-	// Describe, if set, reads metadata more cheaply than Download does.
-	Describe func(ctx context.Context, c *Client, r Release) (Release, error)
-	// Download unpacks a release into dir, and describes it.
-	Download func(ctx context.Context, c *Client, r Release, dir string) (Release, error)
 }

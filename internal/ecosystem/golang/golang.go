@@ -18,6 +18,7 @@ import (
 func Rules() dep.Rules {
 	return dep.Rules{
 		Ecosystem:     searchdocs.Go,
+		Aliases:       []string{"golang"},
 		ValidName:     validName,
 		Example:       "example.com/owner/module",
 		Normalize:     func(name string) string { return name },
@@ -27,6 +28,7 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     dep.Extensions(".go"),
+		Probes:        []string{"go version"},
 		Versions:      versions,
 		Lookup:        lookup,
 		Describe:      describe,

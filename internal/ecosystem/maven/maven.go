@@ -21,6 +21,8 @@ const manifestName = "pom.xml"
 func Rules() dep.Rules {
 	return dep.Rules{
 		Ecosystem:     searchdocs.Maven,
+		Languages:     []string{"java", "jvm"},
+		Aliases:       []string{"gradle", "kotlin"},
 		ValidName:     validName,
 		Example:       "com.example:artifact",
 		Normalize:     strings.ToLower,
@@ -30,6 +32,8 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     dep.Extensions(".java", ".kt", ".scala", ".groovy", ".clj"),
+		Probes:        []string{"mvn --version"},
+		Obeys:         []string{".mvn"},
 		Registries:    registries,
 		Versions:      versions,
 		Lookup:        lookup,

@@ -20,6 +20,8 @@ import (
 func Rules() dep.Rules {
 	return dep.Rules{
 		Ecosystem:     searchdocs.NuGet,
+		Languages:     []string{"dotnet", "csharp"},
+		Aliases:       []string{"net", "c#"},
 		ValidName:     validName,
 		Example:       "Some.Name",
 		Normalize:     strings.ToLower,
@@ -29,6 +31,8 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     dep.Extensions(".cs", ".fs", ".vb"),
+		Probes:        []string{"dotnet --version"},
+		Obeys:         []string{"Directory.Build.props", "Directory.Build.targets"},
 		Registries:    registries,
 		Versions:      versions,
 		Download:      download,

@@ -60,7 +60,7 @@ func (p project) resolve(name string) dep.Dependency {
 	if len(candidates) == 0 && d.Published() {
 		candidates = pinned(lines)
 	}
-	candidates = distinct(candidates)
+	candidates = oneOfEachVersion(candidates)
 	if found, ok := p.env.find(name); ok && len(candidates) != 1 && d.Published() && !outside(lines, found.Version) {
 		if len(candidates) == 0 || slices.ContainsFunc(candidates, func(c dep.Dependency) bool { return scheme().Equal(c.Version, found.Version) }) {
 			candidates = []dep.Dependency{found.dependency()}
@@ -121,7 +121,7 @@ func pinned(lines []dep.Dependency) []dep.Dependency {
 	return dev
 }
 
-func distinct(candidates []dep.Dependency) []dep.Dependency {
+func oneOfEachVersion(candidates []dep.Dependency) []dep.Dependency {
 	slices.SortStableFunc(candidates, func(a, b dep.Dependency) int { return scheme().Compare(a.Version, b.Version) })
 	return slices.CompactFunc(candidates, func(a, b dep.Dependency) bool { return scheme().Equal(a.Version, b.Version) })
 }

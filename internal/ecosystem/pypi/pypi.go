@@ -16,6 +16,8 @@ import (
 func Rules() dep.Rules {
 	return dep.Rules{
 		Ecosystem:     searchdocs.PyPI,
+		Languages:     []string{"py", "python"},
+		Aliases:       []string{"pip"},
 		ValidName:     validName,
 		Example:       "some-name",
 		Normalize:     normalize,
@@ -25,6 +27,7 @@ func Rules() dep.Rules {
 		Dependencies:  dependencies,
 		Installed:     installed,
 		HasSource:     hasSource,
+		Probes:        []string{"pip --version", "pip3 --version", "python3 -m pip --version", "python -m pip --version"},
 		Registries:    registries,
 		Versions:      versions,
 		Lookup:        lookup,

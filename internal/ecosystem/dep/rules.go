@@ -1,0 +1,53 @@
+package dep
+
+import (
+	"context"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// Rules is all that is particular to one ecosystem, but for the order of its
+// versions: that is semver's, unless package version knows better.
+type Rules struct {
+	Ecosystem searchdocs.Ecosystem
+	// Languages and Aliases are what else people call it, in lower case. A
+	// repository in several languages also uses the Languages in its tags.
+	Languages, Aliases []string
+
+	// ValidName must refuse anything that a manager could take for a flag, a
+	// path or a URL. Example is a valid name, for hints.
+	ValidName func(name string) bool
+	Example   string
+	// Normalize gives the spelling under which equal names compare equal.
+	Normalize func(name string) string
+
+	// Manifests and Markers are patterns for file names. Either makes a folder a
+	// project, but only a manifest describes a package.
+	Manifests, Markers []string
+	ParseManifest      func(file string, read ReadFunc) (Manifest, error)
+
+	// Dependencies reads the project in f.Dir: direct ones, then indirect ones.
+	Dependencies func(f *Folder) []Dependency
+	// Installed finds a copy of exactly d.Version. f.Dir may be empty.
+	Installed func(f *Folder, d Dependency) (Copy, bool)
+	// HasSource reports whether files hold what the package's authors wrote.
+	HasSource func(files []string) bool
+
+	// Probes are commands that print the manager's version. Any one that works will do.
+	Probes []string
+	// Obeys names the files, in any folder above its own, by which the manager
+	// can be made to run a program.
+	Obeys []string
+	// Registries, if set, returns the settings by which the project or the
+	// environment chooses a package's registry.
+	Registries func(c *Client, name string) []string
+	// Versions lists a package. Go needs the wish to choose a major version.
+	Versions func(ctx context.Context, c *Client, name, wish string) (Listing, error)
+	// Lookup, if set, finds a release in one step, without listing. It returns
+	// false for a wish that it cannot settle so.
+	Lookup func(ctx context.Context, c *Client, name, wish string) (Release, bool, error)
+	// Describe, if set, reads metadata more cheaply than Download does.
+	Describe func(ctx context.Context, c *Client, r Release) (Release, error)
+	// Download unpacks a release into dir, and describes it.
+	Download func(ctx context.Context, c *Client, r Release, dir string) (Release, error)
+}
