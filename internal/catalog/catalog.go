@@ -17,6 +17,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
 )
 
 // Entry is a hint about one package, which its manifest has to confirm.
@@ -120,10 +121,7 @@ type identity struct {
 }
 
 func identify(e Entry) identity {
-	if e.Ecosystem == searchdocs.PyPI || e.Ecosystem == searchdocs.Crates {
-		return identity{e.Ecosystem, database.CatalogKey(e.Name)}
-	}
-	return identity{e.Ecosystem, strings.ToLower(e.Name)}
+	return identity{e.Ecosystem, strings.ToLower(ecosystem.Normalize(e.Ecosystem, e.Name))}
 }
 
 // overlay keeps one entry for each package, the built-in ones in their order first.

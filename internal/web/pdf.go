@@ -1,13 +1,9 @@
 package web
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math"
-	"runtime"
 	"strings"
 
 	"github.com/ledongthuc/pdf"
@@ -18,15 +14,9 @@ import (
 
 // parsePDF gives each page a heading, so that a passage can say where it is.
 func parsePDF(ctx context.Context, raw []byte) (Page, error) {
-	if isOversized(raw) {
-		return Page{}, tooLarge()
-	}
-	reader, err := pdf.NewReader(untilDone{ctx, bytes.NewReader(raw)}, int64(len(raw)))
+	reader, err := openPDF(ctx, raw)
 	if err != nil {
-		return Page{}, unreadable("the PDF cannot be read: %v", err)
-	}
-	if nestsObjectStreams(reader) {
-		return Page{}, unreadable("the PDF is damaged: an object stream lies within one")
+		return Page{}, err
 	}
 	if reader.NumPage() > limit.PDFPages {
 		return Page{}, limit.Exceeded(searchdocs.TypeSearch, "the PDF", limit.PDFPages, "pages", "Give the part that matters.")
@@ -34,7 +24,7 @@ func parsePDF(ctx context.Context, raw []byte) (Page, error) {
 	var out strings.Builder
 	for number := 1; number <= reader.NumPage(); number++ {
 		page := reader.Page(number)
-		if unpackedSize(page.V.Key("Contents")) > limit.PDFPageBytes || out.Len() > limit.PageBytes {
+		if out.Len() > limit.PageBytes {
 			return Page{}, tooLarge()
 		}
 		content, err := textOfPage(page)
@@ -46,19 +36,6 @@ func parsePDF(ctx context.Context, raw []byte) (Page, error) {
 		}
 	}
 	return Page{Title: reader.Trailer().Key("Info").Key("Title").Text(), Text: out.String()}, nil
-}
-
-// unpackedSize measures a page's streams, up to just past the limit.
-func unpackedSize(contents pdf.Value) (size int64) {
-	if contents.Kind() == pdf.Stream {
-		size, _ = io.Copy(io.Discard, io.LimitReader(contents.Reader(), limit.PDFPageBytes+1)) // damage shows when it is read
-	}
-	for i := 0; i < contents.Len() && size <= limit.PDFPageBytes; i++ {
-		if part := contents.Index(i); part.Kind() == pdf.Stream {
-			size += unpackedSize(part)
-		}
-	}
-	return size
 }
 
 // pen follows a page's text operators, and finds words, lines and paragraphs by
@@ -80,6 +57,9 @@ type pen struct {
 func textOfPage(page pdf.Page) (string, error) {
 	p := pen{page: page, encodings: map[string]pdf.TextEncoding{}, scale: 1}
 	if contents := page.V.Key("Contents"); !contents.IsNull() {
+		if err := checkContent(contents); err != nil {
+			return "", err
+		}
 		pdf.Interpret(contents, func(stack *pdf.Stack, operator string) {
 			var last [6]pdf.Value // the operands, last first
 			for i := 0; stack.Len() > 0; i++ {
@@ -104,8 +84,7 @@ func (p *pen) do(operator string, last [6]pdf.Value) {
 		name := last[1].Name()
 		if p.encodings[name] == nil {
 			font := p.page.Font(name)
-			if unpackedSize(font.V.Key("ToUnicode")) > limit.PDFPageBytes {
-				p.err = tooLarge()
+			if p.err = checkContent(font.V.Key("ToUnicode")); p.err != nil {
 				return
 			}
 			p.encodings[name] = font.Encoder()
@@ -150,22 +129,4 @@ func (p *pen) show(operand pdf.Value) {
 	}
 	p.out.WriteString(string(shown))
 	p.shownY, p.moved, p.inRun = p.y, false, len(shown) > 1
-}
-
-// untilDone fails once ctx has ended or the stack is deep, which is the only way
-// to stop the PDF reader in a file whose objects form a loop.
-type untilDone struct {
-	ctx context.Context
-	io.ReaderAt
-}
-
-func (r untilDone) ReadAt(p []byte, offset int64) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	const maxFrames = 5000
-	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
-		return 0, errors.New("its objects nest too deeply")
-	}
-	return r.ReaderAt.ReadAt(p, offset)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/proc"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -20,15 +21,11 @@ type packageManager struct {
 	commands []string
 }
 
-func packageManagers() []packageManager {
-	return []packageManager{
-		{searchdocs.NPM, []string{"npm --version"}},
-		{searchdocs.Go, []string{"go version"}},
-		{searchdocs.PyPI, []string{"pip --version", "pip3 --version", "python3 -m pip --version", "python -m pip --version"}},
-		{searchdocs.Crates, []string{"cargo --version"}},
-		{searchdocs.Maven, []string{"mvn --version"}},
-		{searchdocs.NuGet, []string{"dotnet --version"}},
+func packageManagers() (all []packageManager) {
+	for _, e := range searchdocs.Ecosystems() {
+		all = append(all, packageManager{e, ecosystem.Probes(e)})
 	}
+	return all
 }
 
 // check runs the program, since version managers leave shims that do not work.
