@@ -139,7 +139,7 @@ func (a *app) showResult(result research.Result) {
 			continue
 		}
 		about := describeSource(source)
-		if result.Cached && source.Origin != searchdocs.OriginDir {
+		if result.Cached && (source.Origin == searchdocs.OriginGit || source.Origin == searchdocs.OriginRegistry) {
 			about += ", cached"
 		}
 		fmt.Fprintf(&head, "# %s\n\n%s\n", text.OneLine(source.Label()), text.OneLine(about))

@@ -25,6 +25,7 @@ type app struct {
 	stdout, stderr io.Writer
 	settings       settings
 	json           bool
+	compact        bool         // JSON goes on one line
 	logger         *slog.Logger // nil unless a log level is set
 
 	prompter *terminal.Prompter // made by the first prompt

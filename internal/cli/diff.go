@@ -9,6 +9,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	versions "github.com/searchdocs/searchdocs/internal/ecosystem/version"
 	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
 )
 
@@ -42,6 +43,9 @@ func (a *app) diffCommand() *cobra.Command {
 			return err
 		}
 		return a.print(diff, func() {
+			if diff.Old.Version != "" && diff.Old.Version == diff.New.Version && diff.Old.Commit == diff.New.Commit {
+				diff.Findings = "Both versions are " + text.OneLine(diff.New.Label()) + ", so there is nothing to compare."
+			}
 			a.markdown(diff.Findings)
 			a.warn(diff.Warnings...)
 		})

@@ -19,7 +19,9 @@ func (a *app) print(value any, human func()) error {
 	}
 	encoder := json.NewEncoder(inertJSON{a.stdout})
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	if !a.compact {
+		encoder.SetIndent("", "  ")
+	}
 	return encoder.Encode(value)
 }
 

@@ -41,6 +41,7 @@ func (a *app) toolCommand() *cobra.Command {
 	}
 	request := sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		a.compact = len(args) > 0 // an error is a line, as a result is
 		m, err := a.machine(func(o *research.Options) { o.ProjectDir = request.ProjectDir })
 		if err != nil {
 			return err

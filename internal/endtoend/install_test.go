@@ -17,8 +17,6 @@ import (
 	"github.com/searchdocs/searchdocs/research"
 )
 
-const module = "github.com/searchdocs/searchdocs"
-
 const host = `package main
 
 import (

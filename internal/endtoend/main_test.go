@@ -1,8 +1,9 @@
 //go:build linux
 
 // Package endtoend tests the whole product under crashes, load and hostile
-// content. It has only tests. Their binary runs itself as the command line, so
-// the real process is killed, interrupted and measured, with no hook in it.
+// content, and runs the manual's examples. It has only tests. Their binary runs
+// itself as the command line, so the real process is killed, interrupted and
+// measured, with no hook in it.
 package endtoend
 
 import (
@@ -23,6 +24,8 @@ import (
 	"github.com/searchdocs/searchdocs/internal/cli"
 	"github.com/searchdocs/searchdocs/research"
 )
+
+const module = "github.com/searchdocs/searchdocs"
 
 var (
 	kills  = flag.Int("kills", 12, "how many times a process is killed")
