@@ -76,8 +76,12 @@ func earlierTopic(ctx context.Context, session Session, known question.Context) 
 // knownTo gathers what breaks ties between readings.
 func (m *Machine) knownTo(in PlanInput, project *ecosystem.Project) (known question.Context, err error) {
 	known.Catalog, known.Ecosystem = m.catalog, in.Request.Ecosystem
-	for _, d := range project.Dependencies {
-		known.Dependencies = append(known.Dependencies, question.Known{Name: d.Name, Ecosystem: d.Ecosystem})
+	for _, dev := range []bool{false, true} { // a question is less often about a tool
+		for _, d := range project.Dependencies {
+			if d.Dev == dev {
+				known.Dependencies = append(known.Dependencies, question.Known{Name: d.Name, Ecosystem: d.Ecosystem})
+			}
+		}
 	}
 	known.Locked = func(name string) (found []question.Known) {
 		for _, d := range project.Find(in.Request.Ecosystem, name) {

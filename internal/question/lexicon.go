@@ -41,6 +41,8 @@ const (
 	unit       class = "unit"
 	counted    class = "counted"
 	versioned  class = "versioned"
+	edition    class = "edition"
+	recent     class = "recent"
 	change     class = "change"
 	move       class = "move"
 	setting    class = "setting"

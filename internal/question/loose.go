@@ -35,7 +35,7 @@ func (s sentence) looseWishAt(i int) (wish, bool) {
 	if oneOf(lead, "from", "between") && found.from != "" || lead == "to" {
 		return found, s.speaksOfReleases(i-1) || found.declared && found.from != "" || s.saysInUse(i)
 	}
-	if s.saysInUse(i) {
+	if s.saysInUse(i) || s.saysInstalled(found) || s.trails(found) {
 		return found, true
 	}
 	if found.declared {
@@ -48,6 +48,30 @@ func (s sentence) looseWishAt(i int) (wish, bool) {
 	asksAgain := oneOf(lead, "in", "about", "for", "on") && oneOf(s.before(i-1), "and", "what", "how", "about", "now", "same", "changed", "new")
 	inRelease := oneOf(lead, "in", "on", "since") && (dots == 2 || dots == 1 && s.endsPhrase(found.last) && !s.describes(i-1))
 	return found, asksAgain && s.endsPhrase(found.last) || inRelease
+}
+
+// saysInstalled reports whether w is what the user has: "I have version 4 installed", "my version is 4".
+func (s sentence) saysInstalled(w wish) bool {
+	lead, earlier := s.before(w.first), s.before(w.first-1)
+	return oneOf(lead, "have", "got") && oneOf(earlier, "i", "we", "i've", "we've") && (w.declared || s.after(w.last) == "installed") ||
+		lead == "is" && earlier == "version" && oneOf(s.before(w.first-2), "my", "our", "installed", "")
+}
+
+// trails reports whether w was put after the words of a search: "interceptor
+// order v1", "interceptor order (1.6)". It must be spelled as only a version is.
+func (s sentence) trails(w wish) bool {
+	if w.first < 2 || s.at(w.last+1).text != "" {
+		return false
+	}
+	lead, dots := s[w.first-1], strings.Count(w.version, ".")
+	bracketed := strings.HasSuffix(s[w.first].gap, " (") && dots == 1
+	isTopic := isOrdinary(lead.lower) || isIdentifier(lead.text)
+	hasEditions := edition.has(lead.lower) || versioned.has(lead.lower) || technology.has(lead.lower) || ecosystemOf(lead.lower) != ""
+	isAboutVersions := s.contains(func(word string) bool {
+		return strings.Contains(word, "semver") || method.has(word+" "+s[w.first].lower)
+	})
+	return (bracketed || dots == 2 || s[w.first].lower[0] == 'v') && (s.joined(w.first) || strings.HasSuffix(s[w.first].gap, " (")) &&
+		isTopic && !hasEditions && !isAboutVersions && !grammar.has(lead.lower)
 }
 
 // namesMeans reports whether word i is spelled like a version but is the means of

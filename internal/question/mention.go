@@ -20,6 +20,7 @@ type mention struct {
 	unknown   bool // neither the user's nor in the catalog
 	spelled   bool // written in a form that only a package has, such as @scope/name
 	qualifies bool // the first part of a longer word: tokio::spawn, next/image
+	dotted    bool // and a dot follows it there: requests.get
 	marked    bool // called a package: "the debug package", "npm debug"
 	former    bool // what the user is leaving or comparing with
 	typos     []Known
@@ -135,6 +136,7 @@ func (r *reader) readQualified(m *mention) bool {
 		if packages := r.called(name); len(packages) > 0 {
 			m.name, m.packages = name, packages
 			m.qualifies, m.marked = true, oneOf(word[end:], ".js", ".py", ".rs")
+			m.dotted = word[end] == '.' && !m.marked
 			return true
 		}
 	}
@@ -176,8 +178,11 @@ func (r *reader) attachWish(m *mention) {
 		return
 	}
 	found, ok := s.wishAfter(m.last)
-	if !ok {
+	if !ok || found.doubtful && !r.isLikelyName(m, found) {
 		found, ok = s.wishBefore(m.first)
+	}
+	if !ok && !m.unknown {
+		found, ok = s.wishMovedTo(m.first, m.last)
 	}
 	plain := strings.TrimSpace(s.at(found.first).gap) == ""
 	lead := s.before(m.first)
@@ -190,6 +195,15 @@ func (r *reader) attachWish(m *mention) {
 	default:
 		m.wish = found
 	}
+}
+
+// isLikelyName reports whether a mention is enough of a name to make a wish of a
+// doubtful word: "qs latest depth", but not "fetch latest prices".
+func (r *reader) isLikelyName(m *mention, w wish) bool {
+	if m.unknown {
+		return m.spelled || m.marked
+	}
+	return r.isDistinctive(m) || evocative.has(m.name) && (!fragile.has(m.name) || w.version != "latest")
 }
 
 // wholeName returns the mention that is all of the text, with its wish, or nil.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -88,7 +89,26 @@ func (r *reader) called(name string) []Known {
 	if len(found) == 0 {
 		return slices.Clone(r.own["~"+key])
 	}
+	if !slices.ContainsFunc(found, func(k Known) bool { return k.Ecosystem == "" || r.worksIn(k.Ecosystem) }) {
+		return append(r.counterparts(key), found...)
+	}
 	return found
+}
+
+// counterparts returns the project's dependencies that are name with a mark of
+// their language, as pyjwt and bcryptjs are.
+func (r *reader) counterparts(name string) (found []Known) {
+	for _, mark := range []string{"py", "python", "js", "node", "rs", "rust", "go"} {
+		for _, key := range []string{mark + name, mark + "-" + name, name + mark, name + "-" + mark} {
+			found = distinct.Append(found, r.own[key]...)
+		}
+	}
+	return found
+}
+
+// worksIn reports whether the project or the session has a package of the ecosystem.
+func (r *reader) worksIn(ecosystem searchdocs.Ecosystem) bool {
+	return slices.Contains(r.inUse, ecosystem)
 }
 
 // rank sorts what is preferred first.
@@ -133,9 +153,7 @@ func (r *reader) choose(m *mention, version string) []Known {
 	}
 	packages = narrow(packages, func(k Known) bool { return r.Current != nil && r.Current.is(k) })
 	packages = narrow(packages, r.owns)
-	packages = narrow(packages, func(k Known) bool {
-		return slices.ContainsFunc(r.packages(), func(own Known) bool { return own.Ecosystem == k.Ecosystem })
-	})
+	packages = narrow(packages, func(k Known) bool { return r.worksIn(k.Ecosystem) })
 	return narrow(packages, func(k Known) bool { return k.Ecosystem == r.dialect })
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 )
@@ -35,7 +36,7 @@ type Catalog interface {
 
 // Context is what breaks ties. All of it is optional.
 type Context struct {
-	// Dependencies are the project's.
+	// Dependencies are the project's, in the order in which to offer them.
 	Dependencies []Known
 	// Locked, if set, returns the project's packages of a name, indirect ones too.
 	Locked func(name string) []Known
@@ -147,6 +148,7 @@ type reader struct {
 	words    sentence
 	hints    []searchdocs.Ecosystem // the ecosystems that the question points to
 	dialect  searchdocs.Ecosystem   // the one that its identifiers look like
+	inUse    []searchdocs.Ecosystem // those of the project's and the session's packages
 	own      map[string][]Known     // the project's and the session's packages, by each name that they go by
 	catalog  func(name string) []database.CatalogEntry
 	searches int // for misspellings, which are bounded since each reads the whole seed
@@ -163,6 +165,9 @@ func newReader(ctx context.Context, query string, known Context) (*reader, error
 	}
 	r := &reader{Context: known, question: query, words: scan(query), own: known.byName()}
 	r.hints, r.dialect = r.words.ecosystems(), r.words.dialect()
+	for _, own := range known.packages() {
+		r.inUse = distinct.Append(r.inUse, own.Ecosystem)
+	}
 	seen := map[string][]database.CatalogEntry{}
 	r.catalog = func(name string) []database.CatalogEntry {
 		entries, ok := seen[name]

@@ -100,7 +100,7 @@ func (s sentence) contains(match func(word string) bool) bool {
 
 func ecosystemOf(word string) searchdocs.Ecosystem {
 	for _, ecosystem := range searchdocs.Ecosystems() {
-		if class(ecosystem).has(word) {
+		if word == string(ecosystem) || class(ecosystem).has(word) {
 			return ecosystem
 		}
 	}
@@ -136,12 +136,13 @@ func (s sentence) ecosystems() []searchdocs.Ecosystem {
 // dialect guesses an ecosystem from how the identifiers in the question are spelled.
 func (s sentence) dialect() searchdocs.Ecosystem {
 	for _, w := range s {
+		member := w.text[strings.LastIndexByte(w.text, '.')+1:] // "yaml.Unmarshal" is no camel case
 		switch {
 		case strings.Contains(w.text, "::"):
 			return searchdocs.Crates
 		case strings.Contains(w.text, "_") && w.text == w.lower:
 			return searchdocs.PyPI
-		case w.text != w.lower && unicode.IsLower(rune(w.text[0])):
+		case member != strings.ToLower(member) && unicode.IsLower(rune(member[0])):
 			return searchdocs.NPM
 		}
 	}

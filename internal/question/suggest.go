@@ -22,9 +22,14 @@ const maxCandidates = 8
 func (r *reader) askWhich(mentions []*mention) Reading {
 	var likely, possible []Known
 	for _, m := range mentions {
+		if !m.unknown || !isOrdinary(m.name) {
+			likely = append(likely, r.counterparts(m.name)...)
+		}
 		switch {
 		case m.credit >= fair:
 			likely = slices.Concat(likely, m.typos, r.identify(m, ""))
+		case !m.unknown && technology.has(m.name):
+			possible = append(possible, r.identify(m, "")...)
 		case m.unknown && !isOrdinary(m.name) && !r.words[m.first].pasted && len(possible) < maxCandidates:
 			possible = append(possible, r.nearest(m.name)...)
 		}

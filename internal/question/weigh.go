@@ -82,13 +82,23 @@ func (r *reader) weighOrdinary(m *mention) int {
 		when(idiom.has(m.name+" "+after), -fair),
 		when(m.marked && !r.fitsItsLabel(m), -enough),
 		when(r.isCapitalised(m), fair),
-		when(r.isQuoted(m) || s[m.last].possessive || m.qualifies, fair),
+		when(r.isQuoted(m) || s[m.last].possessive || m.qualifies && (!m.dotted || owned || hinted || r.couldBeImportedAs(m)), fair),
 		when(leaning && isIdentifier(s.at(m.last+1).text) && s.joined(m.last+1), fair),
 		when(leaning && setting.has(after), enough),
 		when(r.isImported(m), enough),
 		when(determiner.has(before) && !r.isCapitalised(m) && m.last == m.first, -fair),
 		when(isVerb && m.wish.version == "" && !r.isCapitalised(m) || isCall, -enough),
 	)
+}
+
+// couldBeImportedAs reports whether the word before a dot is likely a package that
+// nothing else points to. Most such words are modules of a standard library, as
+// in "http.Client", or stand for another package in each language, as "jwt" does.
+func (r *reader) couldBeImportedAs(m *mention) bool {
+	return evocative.has(m.name) || slices.ContainsFunc(m.packages, func(k Known) bool {
+		isSpelledSo := strings.EqualFold(k.Name, m.name) || k.Ecosystem == r.dialect
+		return isSpelledSo && k.Ecosystem != searchdocs.Crates && (len(r.Dependencies) == 0 || r.worksIn(k.Ecosystem))
+	})
 }
 
 // fitsItsLabel reports whether a word that is called a package can be the one

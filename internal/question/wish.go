@@ -17,6 +17,8 @@ type wish struct {
 	first, last int
 	// declared is true if its form says that it is a version: v4, version 4, ^4, @4.
 	declared bool
+	// doubtful is true of a word that may describe the next one, as "latest" can.
+	doubtful bool
 }
 
 var (
@@ -42,7 +44,7 @@ func major(version string) string {
 // versionAt reads what could be a version at word i: "4.38", "v4", "version four", ">=2,<3".
 func (s sentence) versionAt(i int) (wish, bool) {
 	found := wish{first: i, last: i}
-	if oneOf(s.at(i).lower, "version", "ver", "v", "release") && strings.Trim(s.at(i+1).gap, ` .:="'<>^~`) == "" {
+	if oneOf(s.at(i).lower, "version", "ver", "v", "release", "major") && strings.Trim(s.at(i+1).gap, ` .:="'<>^~`) == "" {
 		found.last, found.declared = i+1, true
 		if number, ok := numberWord(s.at(i + 1).lower); ok {
 			found.version = number
@@ -135,6 +137,14 @@ func (s sentence) wishAfter(last int) (wish, bool) {
 	return s.extend(found, s.at(last).lower), true
 }
 
+// wishMovedTo reads where the name from word first to last was taken: "bumped mongoose to 8".
+func (s sentence) wishMovedTo(first, last int) (wish, bool) {
+	found, ok := s.versionAt(last + 2)
+	moved := move.has(s.before(first)) || oneOf(s.before(first), "update", "pin", "pinned", "moved")
+	isCount := !found.declared && !strings.Contains(found.version, ".") && !s.endsPhrase(found.last)
+	return found, ok && moved && s.after(last) == "to" && !isCount && !s.measures(found)
+}
+
 // skipFiller passes what may stand between a name and its version: extras in
 // brackets, a word such as "crate", or the tags of a pom.
 func (s sentence) skipFiller(i int) int {
@@ -158,8 +168,14 @@ func (s sentence) namedWishAfter(i int) (wish, bool) {
 	switch {
 	case !s.joined(i) && s.at(i).gap != " (":
 		return wish{}, false
-	case oneOf(word, "latest", "canary") && (s.endsPhrase(i) || oneOf(next, "version", "release")):
-		return wish{version: word, first: i, last: i}, true
+	case oneOf(word, "latest", "newest", "canary"):
+		found := wish{version: strings.Replace(word, "newest", "latest", 1), first: i, last: i}
+		if oneOf(next, "version", "release", "stable") {
+			found.last++
+		} else {
+			found.doubtful = !s.endsPhrase(i)
+		}
+		return found, !recent.has(next)
 	case isNumber && !oneOf(word, "zero", "one") && (next == "" || !oneOf(word, "two", "three") && !unit.has(next) && !counted.has(next)):
 		return wish{version: number, first: i, last: i}, true
 	case oneOf(word, "main", "master") && next == "branch":
@@ -177,6 +193,9 @@ func (s sentence) wishBefore(first int) (wish, bool) {
 	}
 	if oneOf(s.before(first), "latest", "newest") {
 		return wish{version: "latest", first: first - 1, last: first - 1}, true
+	}
+	if found, ok := s.versionAt(0); ok && first == 1 && s.joined(first) && strings.Contains(found.version, ".") {
+		return found, true // "4.26 fastify hooks"
 	}
 	if s.before(i) != "of" {
 		return wish{}, false
