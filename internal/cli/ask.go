@@ -96,16 +96,19 @@ func (a *app) finish(ctx context.Context, run *research.Run, live *progress) (re
 
 // converse answers questions in one session until input ends.
 func (a *app) converse(ctx context.Context, m *research.Machine, request research.Request) error {
-	a.notef("Ask about a library; later questions need not name it. /clear starts afresh, and Ctrl-D ends.\n")
+	const usage = "Ask about a library; later questions need not name it. /clear starts afresh, and exit or Ctrl-D ends.\n"
+	a.notef(usage)
 	for {
 		line, err := a.prompt(ctx, "\n> ")
-		switch {
-		case errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) || line == "/exit":
+		switch word := strings.TrimPrefix(line, "/"); {
+		case errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) || word == "exit" || word == "quit":
 			return nil
 		case err != nil:
 			return err
 		case line == "/clear":
 			request.ClearSession = true
+		case word == "help" || word == "?":
+			a.notef(usage)
 		case line != "":
 			request.Query = line
 			result, err := a.ask(ctx, m, request)
