@@ -30,16 +30,15 @@ const (
 
 // familyOf returns "" for a file that is not code.
 func familyOf(file string) family {
-	switch syntax.LanguageOf(file) {
-	case syntax.Go:
-		return familyGo
-	case syntax.TypeScript, syntax.TSX, syntax.JavaScript:
-		return familyTypeScript
-	case syntax.Python, syntax.Rust, syntax.Java, syntax.CSharp:
+	switch language := syntax.LanguageOf(file); {
+	case indexed.Serves(file):
 		return familyIndexed
-	default:
-		return ""
+	case language == syntax.Go:
+		return familyGo
+	case language.IsScript():
+		return familyTypeScript
 	}
+	return ""
 }
 
 // checkers holds the checkers for one state of a source's files.

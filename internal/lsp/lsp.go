@@ -12,7 +12,6 @@ package lsp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/searchdocs/searchdocs"
@@ -179,5 +178,9 @@ func (w *Workspace) Close() error {
 }
 
 func failure(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeToolFailed, "%w", fmt.Errorf(format, args...))
+	return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeToolFailed, format, args...)
+}
+
+func missing(format string, args ...any) *searchdocs.Error {
+	return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeToolMissing, format, args...)
 }

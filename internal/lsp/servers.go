@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/disk"
 	"github.com/searchdocs/searchdocs/internal/proc"
 )
@@ -200,7 +199,3 @@ func (s server) wanted(all Files) Files {
 }
 
 func quote(name string) string { return strconv.Quote(filepath.ToSlash(name)) }
-
-func missing(format string, args ...any) *searchdocs.Error {
-	return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeToolMissing, format, args...)
-}

@@ -38,8 +38,10 @@ func (b *builder) docOf(n cst.Node) comment {
 	return b.lastDoc
 }
 
-// commentBefore returns the doc comment of a declaration: the block comment or
-// the run of line comments just above it.
+// DocBefore returns the doc comment of a declaration, without its markers: the
+// block comment or the run of line comments just above it.
+func DocBefore(n cst.Node) string { return commentBefore(n).text }
+
 func commentBefore(n cst.Node) comment {
 	var run []string
 	start, line := 0, n.Line()

@@ -133,7 +133,7 @@ func (w *csWalker) typeDeclaration(kind Kind, n cst.Node) {
 	s := Symbol{Kind: kind, Signature: w.header(signatureStart(n), n, body), Params: w.params(params)}
 	for base := range n.Child("base_list").Children() {
 		parent := typeName(base.Text())
-		own := lastName(parent)
+		own := LastName(parent)
 		looksLikeInterface := len(own) > 2 && own[0] == 'I' && isCapitalized(own[1:]) && !isCapitalized(own[2:])
 		switch {
 		case parent == "" || kind == Enum:

@@ -21,7 +21,7 @@ func attributesOf(n cst.Node) iter.Seq[cst.Node] {
 }
 
 func attributeName(attribute cst.Node) string {
-	return strings.TrimSuffix(lastName(attribute.Field("name").Text()), "Attribute")
+	return strings.TrimSuffix(LastName(attribute.Field("name").Text()), "Attribute")
 }
 
 func (w *csWalker) attributes(n cst.Node) {

@@ -154,7 +154,7 @@ func (w *goWalker) group(decl *ast.GenDecl) {
 
 func (w *goWalker) importSpec(spec *ast.ImportSpec) {
 	from, _ := unquote(spec.Path.Value)
-	imported := Import{From: from, Name: All, Local: goPackageName(from)}
+	imported := Import{From: from, Name: All, Local: GoPackageName(from)}
 	if spec.Name != nil {
 		imported.Local, imported.Renamed = spec.Name.Name, true
 	}
@@ -168,8 +168,8 @@ func (w *goWalker) importSpec(spec *ast.ImportSpec) {
 	w.noteFramework(from)
 }
 
-// goPackageName guesses a package's name from its path, as goimports does.
-func goPackageName(importPath string) string {
+// GoPackageName guesses a package's name from its path, as goimports does.
+func GoPackageName(importPath string) string {
 	name := path.Base(importPath)
 	if len(name) > 1 && name[0] == 'v' && strings.Trim(name[1:], "0123456789") == "" && name != importPath {
 		name = path.Base(path.Dir(importPath))

@@ -70,7 +70,7 @@ func (w *goWalker) fields(list *ast.FieldList, marks Flags) {
 	for _, field := range list.List {
 		s := Symbol{Kind: Field, Flags: marks, Type: w.written(field.Type)}
 		names, tag := field.Names, ""
-		if name := goTypeIdent(field.Type); len(names) == 0 && name != nil {
+		if name := GoTypeName(field.Type); len(names) == 0 && name != nil {
 			names, s.Flags = []*ast.Ident{name}, marks|Embedded
 			w.extend(s.Type)
 		}
@@ -103,7 +103,7 @@ func (w *goWalker) interfaceMembers(typ *ast.InterfaceType) {
 	for _, field := range typ.Methods.List {
 		signature, isMethod := field.Type.(*ast.FuncType)
 		if !isMethod || len(field.Names) == 0 {
-			if goTypeIdent(field.Type) != nil {
+			if GoTypeName(field.Type) != nil {
 				w.extend(w.written(field.Type))
 			}
 			w.typ(field.Type)
@@ -118,8 +118,8 @@ func (w *goWalker) interfaceMembers(typ *ast.InterfaceType) {
 	}
 }
 
-// goTypeIdent returns the name in a type such as *pkg.T[K], or nil.
-func goTypeIdent(typ ast.Expr) *ast.Ident {
+// GoTypeName returns the name in a type such as *pkg.T[K], or nil.
+func GoTypeName(typ ast.Expr) *ast.Ident {
 	for {
 		switch t := typ.(type) {
 		case *ast.Ident:
@@ -146,7 +146,7 @@ func (w *goWalker) function(decl *ast.FuncDecl) {
 	w.describe(&s, decl.Type)
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
 		s.Kind = Method
-		if receiver := goTypeIdent(decl.Recv.List[0].Type); receiver != nil {
+		if receiver := GoTypeName(decl.Recv.List[0].Type); receiver != nil {
 			s.Container = receiver.Name
 		}
 	} else {

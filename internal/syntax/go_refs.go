@@ -134,7 +134,7 @@ func (w *goWalker) anonymousStruct(typ *ast.StructType) Expr {
 		for _, name := range field.Names {
 			s.fields[name.Name] = value
 		}
-		if name := goTypeIdent(field.Type); name != nil && len(field.Names) == 0 {
+		if name := GoTypeName(field.Type); name != nil && len(field.Names) == 0 {
 			s.fields[name.Name], s.embedded = value, s.embedded.or(value)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 // noteFramework learns from an import which router a file uses. One that is
 // built on net/http wins over it.
 func (w *goWalker) noteFramework(importPath string) {
-	switch name := goPackageName(importPath); {
+	switch name := GoPackageName(importPath); {
 	case name == "chi" || name == "gin" || name == "echo" || name == "fiber":
 		w.framework = name
 	case importPath == "net/http" && w.framework == "":
@@ -41,7 +41,7 @@ func (w *goWalker) router(node ast.Expr) string {
 		if ok && selector.Sel.Name == "Group" {
 			return "group" + strconv.Itoa(w.offset(call.Lparen))
 		}
-		if name := goTypeIdent(call.Fun); name != nil {
+		if name := GoTypeName(call.Fun); name != nil {
 			return functionKey(name.Name)
 		}
 		break
@@ -92,7 +92,7 @@ func (w *goWalker) routeCall(call *ast.CallExpr) bool {
 
 // passGroup mounts a function on the group that it is called with.
 func (w *goWalker) passGroup(call *ast.CallExpr) bool {
-	name := goTypeIdent(call.Fun)
+	name := GoTypeName(call.Fun)
 	if name == nil || w.framework == "net/http" {
 		return false
 	}
@@ -109,7 +109,7 @@ func (w *goWalker) subRouter(call *ast.CallExpr, parent, prefix string) {
 	for _, arg := range call.Args {
 		literal, ok := arg.(*ast.FuncLit)
 		if !ok {
-			if name := goTypeIdent(arg); name != nil && w.framework == "chi" {
+			if name := GoTypeName(arg); name != nil && w.framework == "chi" {
 				w.routes.mount(functionKey(name.Name), parent, prefix)
 			}
 			w.value(arg)

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
@@ -79,7 +78,7 @@ func (w *javaWalker) describe(kind Kind, n, body cst.Node) Symbol {
 		when(modifiers.Has("static"), Static) | when(modifiers.Has("abstract"), Abstract)
 	start := n.Start()
 	for annotation := range modifiers.Children() {
-		s.Flags |= annotationFlags(lastName(annotation.Field("name").Text()))
+		s.Flags |= annotationFlags(LastName(annotation.Field("name").Text()))
 		if strings.TrimSpace(w.source[start:annotation.Start()]) == "" {
 			start = annotation.End()
 		}
@@ -121,7 +120,7 @@ func (w *javaWalker) typeDeclaration(kind Kind, n cst.Node) {
 	defer func(outer []string) { w.prefixes = outer }(w.prefixes)
 	w.prefixes = nil
 	for annotation := range n.Child("modifiers").Children() {
-		if lastName(annotation.Field("name").Text()) == "RequestMapping" {
+		if LastName(annotation.Field("name").Text()) == "RequestMapping" {
 			w.prefixes = annotationValues(annotation, "value", "path")
 		}
 	}
@@ -216,55 +215,4 @@ func (w *javaWalker) fields(n cst.Node) {
 		w.value(value)
 		w.leave(outer)
 	}
-}
-
-// mapping reads one of Spring's route annotations.
-func (w *javaWalker) mapping(annotation cst.Node, handler string) {
-	verb, ok := strings.CutSuffix(lastName(annotation.Field("name").Text()), "Mapping")
-	if !ok || verb != "Request" && httpMethod(verb) == "" {
-		return
-	}
-	methods := []string{httpMethod(verb)}
-	if verb == "Request" {
-		methods = orElse(annotationValues(annotation, "method"), anyMethod)
-	}
-	for _, prefix := range orElse(w.prefixes, "") {
-		for _, path := range orElse(annotationValues(annotation, "value", "path"), "") {
-			for _, method := range methods {
-				e := Endpoint{Method: lastName(method), Path: joinRoute("/", joinRoute(prefix, path)), Handler: handler, Framework: "spring"}
-				w.addRoute("", e, annotation.Start())
-			}
-		}
-	}
-}
-
-// maxAnnotationValues bounds the lists whose product is a method's routes.
-const maxAnnotationValues = 8
-
-func orElse(list []string, only string) []string {
-	if len(list) == 0 {
-		return []string{only}
-	}
-	return list[:min(len(list), maxAnnotationValues)]
-}
-
-// annotationValues returns the strings, or names of constants, that an annotation gives for any of keys.
-func annotationValues(annotation cst.Node, keys ...string) (values []string) {
-	for argument := range annotation.Field("arguments").Children() {
-		key, value := "value", argument
-		if argument.Kind() == "element_value_pair" {
-			key, value = argument.Field("key").Text(), argument.Field("value")
-		}
-		if !slices.Contains(keys, key) {
-			continue
-		}
-		elements := []cst.Node{value}
-		if value.Kind() == "element_value_array_initializer" {
-			elements = slices.Collect(value.Children())
-		}
-		for _, element := range elements {
-			values = append(values, strings.Trim(element.Text(), `"`))
-		}
-	}
-	return values
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // jsWalker reads JavaScript and TypeScript, whose grammars share their names.
@@ -89,13 +90,11 @@ func (w *jsWalker) hoistDeclarator(declarator cst.Node) {
 // hoistVars binds each "var" of a function, in whatever block it stands.
 func (w *jsWalker) hoistVars(n cst.Node) {
 	for child := range n.Children() {
-		switch kind := child.Kind(); kind {
-		case "variable_declaration":
+		if child.Kind() == "variable_declaration" {
 			for declarator := range child.Children() {
 				w.hoistDeclarator(declarator)
 			}
-		case "statement_block", "if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement", "do_statement",
-			"try_statement", "catch_clause", "finally_clause", "switch_statement", "switch_body", "switch_case", "switch_default", "labeled_statement":
+		} else if jsnode.IsCompound(child) {
 			w.hoistVars(child)
 		}
 	}

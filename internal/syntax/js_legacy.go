@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // This file reads the idioms that stood for classes and modules before the
@@ -32,7 +33,7 @@ func (w *jsWalker) memberDefinition(n cst.Node) bool {
 	for last.Kind() == "assignment_expression" {
 		last = last.Field("right")
 	}
-	if w.file.Language != JavaScript && !isJSFunction(last) {
+	if w.file.Language != JavaScript && !jsnode.IsFunction(last) {
 		return false
 	}
 	if s.Signature = w.code(left); last == right {
@@ -40,7 +41,7 @@ func (w *jsWalker) memberDefinition(n cst.Node) bool {
 		return true
 	}
 	// In "a.set = a.header = function () {}" both names are methods.
-	if isJSFunction(last) {
+	if jsnode.IsFunction(last) {
 		s.Kind, s.Signature = Method, s.Signature+" = "+w.header(last.Start(), last, last.Field("body"))
 		w.declareFunction(s, name, n, last)
 	}
@@ -79,12 +80,12 @@ func (w *jsWalker) instanceField(n cst.Node) bool {
 	w.fields[key], w.symbol(class).Kind = true, Class // a function that sets fields is a constructor
 	s, right := Symbol{Kind: Field, Flags: Exported, Signature: name.Text()}, n.Field("right")
 	var value Expr
-	if !isJSFunction(right) {
+	if !jsnode.IsFunction(right) {
 		value = w.value(right)
 	}
 	defer w.leave(w.enter(class))
 	w.local = w.symbol(class).Flags.Has(Local)
-	if isJSFunction(right) {
+	if jsnode.IsFunction(right) {
 		w.define(s, name, n, cst.Node{}, right)
 		return true
 	}
@@ -119,7 +120,7 @@ func invokedFunction(call cst.Node) cst.Node {
 	if function.Field("property").Text() == "call" {
 		function = unwrapJS(function.First())
 	}
-	if call.Kind() != "call_expression" || !isJSFunction(function) {
+	if call.Kind() != "call_expression" || !jsnode.IsFunction(function) {
 		return cst.Node{}
 	}
 	return function
@@ -180,7 +181,7 @@ func (w *jsWalker) moduleCall(call cst.Node) bool {
 	}
 	switch name := helperName(call); name {
 	case "define":
-		if isJSFunction(arguments.Last()) && w.in == None && call.Field("function").Kind() == "identifier" {
+		if jsnode.IsFunction(arguments.Last()) && w.in == None && call.Field("function").Kind() == "identifier" {
 			w.moduleWrapper(arguments.Last(), cst.Node{})
 			return true
 		}
@@ -214,7 +215,7 @@ func (w *jsWalker) moduleCall(call cst.Node) bool {
 func (w *jsWalker) defineGetter(call cst.Node) bool {
 	arguments := call.Field("arguments")
 	key, getter := arguments.Nth(1), arguments.Nth(2)
-	if key.Kind() != "string" || !isJSFunction(getter) || getter != arguments.Last() {
+	if key.Kind() != "string" || !jsnode.IsFunction(getter) || getter != arguments.Last() {
 		return false
 	}
 	s, ok := w.memberOf(arguments.First())
@@ -240,7 +241,7 @@ func receiverOf(member Symbol) Expr {
 // moduleWrapper reads the body of a UMD, AMD or plain wrapper as the file's top level.
 func (w *jsWalker) moduleWrapper(function, arguments cst.Node) {
 	for argument := range arguments.Children() {
-		if factory := unwrapJS(argument); isJSFunction(factory) {
+		if factory := unwrapJS(argument); jsnode.IsFunction(factory) {
 			w.moduleWrapper(factory, cst.Node{})
 		} else if !strings.Contains(argument.Text(), "exports.") {
 			w.value(argument)

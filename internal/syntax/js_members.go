@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // declareFunction adds s for whole, with the parameters and result of function.
@@ -11,23 +12,11 @@ func (w *jsWalker) declareFunction(s Symbol, name, whole, function cst.Node) int
 	if s.Signature == "" {
 		s.Signature = w.header(signatureStart(function), function, function.Field("body"))
 	}
-	s.Params, s.Type = w.params(function), w.code(annotated(resultOf(function)))
+	s.Params, s.Type = w.params(function), w.code(jsnode.ResultType(function))
 	s.Flags |= when(function.Has("async"), Async) | when(!function.Field("body").Exists(), Overload)
 	id := w.declare(s, name, whole)
 	w.applyJSDoc(id)
 	return id
-}
-
-func resultOf(function cst.Node) cst.Node {
-	return function.Field("return_type").Or(function.Field("type"))
-}
-
-// annotated returns the type in ": T", or n if it is a bare type.
-func annotated(n cst.Node) cst.Node {
-	if strings.HasSuffix(n.Kind(), "_annotation") {
-		return n.First()
-	}
-	return n
 }
 
 func (w *jsWalker) params(function cst.Node) []Param {
@@ -104,7 +93,7 @@ func (w *jsWalker) signature(n cst.Node, this Expr, args []Expr) Expr {
 		value := w.typ(param.Field("type")).or(w.value(param.Field("value"))).or(argument())
 		w.pattern(param.Field("pattern").Or(param), value, bind)
 	}
-	return w.typ(resultOf(n))
+	return w.typ(jsnode.Result(n))
 }
 
 // body visits a function's body and returns what its last statement returns.
@@ -142,7 +131,7 @@ func (w *jsWalker) classDeclaration(s Symbol, name, whole, class cst.Node) int {
 	s.Flags |= when(class.Has("abstract"), Abstract)
 	if base := heritage.Child("extends_clause").Field("value").Or(heritage.Child("extends").Next()); base.Exists() {
 		s.Extends = []string{typeName(base.Text())}
-		s.Flags |= when(lastName(s.Extends[0]) == "Component" || lastName(s.Extends[0]) == "PureComponent", Component)
+		s.Flags |= when(LastName(s.Extends[0]) == "Component" || LastName(s.Extends[0]) == "PureComponent", Component)
 	}
 	for parent := range heritage.Child("implements_clause").Children() {
 		s.Implements = append(s.Implements, typeName(parent.Text()))
@@ -275,7 +264,7 @@ func (w *jsWalker) looseObject(literal cst.Node) {
 		switch key, value := n.Field("key"), n.Field("value"); {
 		case n.Kind() == "method_definition":
 			w.method(Symbol{Kind: Field, Flags: Option}, n.Field("name"), n)
-		case isJSFunction(value) && value.Field("body").Kind() == "statement_block":
+		case jsnode.IsFunction(value) && value.Field("body").Kind() == "statement_block":
 			w.computedKey(key)
 			w.define(Symbol{Kind: Field, Flags: Option, Signature: jsName(key)}, key, n, cst.Node{}, value)
 		default:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 func (w *jsWalker) value(n cst.Node) Expr { return w.expr(n, asValue()) }
@@ -197,7 +198,7 @@ func (w *jsWalker) call(n cst.Node) Expr {
 	method := w.useMemberNode(receiver, name, how)
 	if !w.routeCall(n) {
 		for argument := range arguments.Children() {
-			if isJSFunction(argument) && visitsElements(name.Text()) {
+			if jsnode.IsFunction(argument) && visitsElements(name.Text()) {
 				w.closure(argument, receiver.element())
 			} else {
 				w.value(argument)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 func (w *jsWalker) noteFramework(from string) {
@@ -21,7 +22,7 @@ func (w *jsWalker) noteFramework(from string) {
 // frameworkOf names the framework of a router. A file that is handed its router
 // imports none, and then only the usual names are trusted.
 func (w *jsWalker) frameworkOf(router string) string {
-	switch name := strings.ToLower(lastName(router)); {
+	switch name := strings.ToLower(LastName(router)); {
 	case name == "fastify":
 		return name
 	case name == "app" || strings.HasSuffix(name, "router"):
@@ -126,7 +127,7 @@ func (w *jsWalker) routeOptions(router string, e Endpoint, options cst.Node) {
 func (w *jsWalker) plugin(router string, arguments cst.Node) bool {
 	plugin, options := arguments.First(), arguments.Nth(1)
 	prefix, _ := jsString(propertyOf(options, "prefix"))
-	if !isJSFunction(plugin) {
+	if !jsnode.IsFunction(plugin) {
 		w.routes.mount(functionKey(handlerName(plugin.Text())), router, prefix)
 		return false
 	}

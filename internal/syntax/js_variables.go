@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // declarator visits one "name = value" of a var, let or const.
@@ -56,7 +57,7 @@ func (w *jsWalker) define(s Symbol, name, whole, annotation, value cst.Node) int
 	var id int
 	function := wrappedComponent(inner).Or(inner)
 	switch {
-	case isJSFunction(function):
+	case jsnode.IsFunction(function):
 		if s.Kind = Function; isMember {
 			s.Kind = Method
 		}
@@ -79,19 +80,19 @@ func (w *jsWalker) initialize(id int, annotation, value, function cst.Node) {
 	defer w.leave(w.enter(id))
 	if annotation.First().Kind() == "function_type" && w.symbol(id).Kind == Function {
 		w.function(id, annotation.First(), "")
-	} else if declared := w.typ(annotation); !isJSFunction(function) {
+	} else if declared := w.typ(annotation); !jsnode.IsFunction(function) {
 		w.yield(id, declared)
 	}
 	inner := unwrapJS(value)
-	if inner != value && (isJSFunction(function) || inner.Kind() == "object") {
+	if inner != value && (jsnode.IsFunction(function) || inner.Kind() == "object") {
 		for n := value; n != inner; n = n.First() {
-			if asserted := w.typ(n.Nth(1)); !isJSFunction(function) {
+			if asserted := w.typ(n.Nth(1)); !jsnode.IsFunction(function) {
 				w.yield(id, asserted)
 			}
 		}
 	}
 	switch s := w.symbol(id); {
-	case isJSFunction(function):
+	case jsnode.IsFunction(function):
 		if function != inner {
 			w.expr(inner.Field("function"), called(RefCall, 1))
 			w.typ(inner.Field("type_arguments"))
@@ -132,22 +133,17 @@ func unwrapJS(n cst.Node) cst.Node {
 	}
 }
 
-func isJSFunction(n cst.Node) bool {
-	kind := n.Kind()
-	return kind == "arrow_function" || kind == "function_expression" || kind == "generator_function"
-}
-
 // isJSDeclaration reports whether a variable with this value is a symbol even within a function.
 func isJSDeclaration(value cst.Node) bool {
 	value = unwrapJS(value)
-	return isJSFunction(value) || value.Kind() == "class" || downlevelClass(value).Exists()
+	return jsnode.IsFunction(value) || value.Kind() == "class" || downlevelClass(value).Exists()
 }
 
 // wrappedComponent returns the function in memo(...) or forwardRef(...).
 func wrappedComponent(call cst.Node) cst.Node {
 	if call.Kind() == "call_expression" {
-		name := lastName(jsName(call.Field("function")))
-		if function := call.Field("arguments").First(); isJSFunction(function) && (name == "memo" || name == "forwardRef") {
+		name := LastName(jsName(call.Field("function")))
+		if function := call.Field("arguments").First(); jsnode.IsFunction(function) && (name == "memo" || name == "forwardRef") {
 			return function
 		}
 	}

@@ -120,7 +120,7 @@ func (w *pyWalker) definition(n, whole cst.Node) {
 	for decorator := range whole.Children() {
 		if decorator.Kind() == "decorator" {
 			decorators = append(decorators, decorator.First())
-			markPyDecorator(&s, lastName(decorator.First().Field("function").Or(decorator.First()).Text()))
+			markPyDecorator(&s, LastName(decorator.First().Field("function").Or(decorator.First()).Text()))
 		}
 	}
 	w.expose(n.Field("name").Text())
@@ -157,10 +157,10 @@ func (w *pyWalker) classDefinition(s Symbol, n, whole cst.Node, decorators []cst
 	s.Kind = Class
 	for base := range bases.Children() {
 		switch parent := typeName(base.Text()); {
-		case base.Kind() == "keyword_argument", parent == "object", lastName(parent) == "Generic":
+		case base.Kind() == "keyword_argument", parent == "object", LastName(parent) == "Generic":
 		default:
 			s.Extends = append(s.Extends, parent)
-			s.Flags |= when(lastName(parent) == "ABC" || lastName(parent) == "Protocol", Abstract) | when(strings.HasSuffix(parent, "TestCase"), Test)
+			s.Flags |= when(LastName(parent) == "ABC" || LastName(parent) == "Protocol", Abstract) | when(strings.HasSuffix(parent, "TestCase"), Test)
 		}
 	}
 	s.Flags |= when(strings.HasPrefix(name.Text(), "Test") && len(s.Extends) == 0, Test)
@@ -273,7 +273,7 @@ func (w *pyWalker) variable(name, assignment cst.Node) (id int, isNew bool) {
 		s.Kind = EnumMember
 	case parent.Kind == Class:
 		s.Kind = Field
-	case lastName(s.Type) == "TypeAlias":
+	case LastName(s.Type) == "TypeAlias":
 		s.Kind = Type
 	case name.Text() == strings.ToUpper(name.Text()):
 		s.Kind = Constant

@@ -239,7 +239,7 @@ func (w *pyWalker) subscript(n cst.Node, how usage) Expr {
 			w.value(index)
 		}
 	}
-	if isCapitalized(lastName(n.First().Text())) && how.kind == RefCall { // Box[int]()
+	if isCapitalized(LastName(n.First().Text())) && how.kind == RefCall { // Box[int]()
 		return value
 	}
 	return value.element()

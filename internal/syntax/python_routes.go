@@ -51,7 +51,7 @@ func (w *pyWalker) route(decorator cst.Node, handler string) {
 		w.addRoutes(function, decorator.Field("arguments"), "", handler)
 	case name == "websocket":
 		w.addRoutes(function, decorator.Field("arguments"), "WEBSOCKET", handler)
-	case httpMethod(name) != "" && lastName(function.First().Text()) != "mock":
+	case httpMethod(name) != "" && LastName(function.First().Text()) != "mock":
 		w.addRoutes(function, decorator.Field("arguments"), httpMethod(name), handler)
 	}
 }

@@ -13,9 +13,9 @@ func (w *pyWalker) typ(n cst.Node) Expr {
 	case "type", "parenthesized_expression":
 		return w.typ(n.First())
 	case "identifier", "attribute":
-		if typ := w.expr(n, asType()); lastName(string(typ)) == "Self" {
+		if typ := w.expr(n, asType()); LastName(string(typ)) == "Self" {
 			return This
-		} else if lastName(string(typ)) != "Any" {
+		} else if LastName(string(typ)) != "Any" {
 			return typ.instance()
 		}
 	case "member_type":
@@ -38,7 +38,7 @@ func (w *pyWalker) typ(n cst.Node) Expr {
 
 func (w *pyWalker) genericType(n cst.Node) Expr {
 	generic := w.typ(n.First())
-	name := lastName(string(generic.named()))
+	name := LastName(string(generic.named()))
 	var arguments []Expr
 	for argument := range n.Child("type_parameter").Or(n).Children() {
 		switch {

@@ -94,7 +94,7 @@ func (b *builder) routerKey(variable string) string {
 }
 
 // functionKey stands for the routers that a function is given or makes.
-func functionKey(name string) string { return lastName(name) + "()" }
+func functionKey(name string) string { return LastName(name) + "()" }
 
 // httpMethod returns the method that a function such as get or GET registers, if any.
 func httpMethod(name string) string {
@@ -113,4 +113,14 @@ func handlerName(code string) string {
 		return ""
 	}
 	return code
+}
+
+// maxAnnotationValues bounds the lists whose product is a method's routes.
+const maxAnnotationValues = 8
+
+func orElse(list []string, only string) []string {
+	if len(list) == 0 {
+		return []string{only}
+	}
+	return list[:min(len(list), maxAnnotationValues)]
 }

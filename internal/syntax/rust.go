@@ -132,7 +132,7 @@ func (w *rustWalker) declare(s Symbol, name, n cst.Node) int {
 }
 
 func markRustAttribute(s *Symbol, attribute cst.Node) {
-	switch name := lastName(typeName(attribute.First().Text())); name {
+	switch name := LastName(typeName(attribute.First().Text())); name {
 	case "test", "bench":
 		s.Flags |= Test
 	case "cfg":

@@ -72,7 +72,7 @@ func (w *rustWalker) genericType(n cst.Node) Expr {
 		}
 	}
 	arguments = append(arguments, Unknown, Unknown)
-	switch name := lastName(string(generic.named())); name {
+	switch name := LastName(string(generic.named())); name {
 	case "Vec", "VecDeque", "HashSet", "BTreeSet", "Iterator", "IntoIterator":
 		return arguments[0].collection().or(generic)
 	case "HashMap", "BTreeMap":

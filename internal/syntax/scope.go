@@ -137,12 +137,3 @@ func (s *scopes) shapeMember(receiver Expr, name string) (value Expr, found bool
 	}
 	return Unknown, false
 }
-
-// wordSet makes a set of the words in list.
-func wordSet(list string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}

@@ -6,14 +6,13 @@
 // resolve nothing across files: a use carries an [Expr] for the index to follow.
 //
 // To add a language, name its grammar in package cst, write a walker that tells
-// a builder what it meets (java.go and java_refs.go are the shortest model), give
-// it a row in languageRows and a file under testdata, and raise [Version].
+// a builder what it meets (Java's is the shortest model), give it a row in
+// languageRows and a file under testdata, and raise [Version]. The graph, search,
+// type queries and diffs then take it up with no change of their own.
 package syntax
 
 import (
 	"context"
-	"path"
-	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/limit"
 )
@@ -21,58 +20,6 @@ import (
 // Version changes whenever the same content would give other facts, which
 // makes cached facts stale.
 const Version = 6
-
-// Language is the language of a file.
-type Language string
-
-// The languages. Text is any other file; it has no facts but its length.
-const (
-	TypeScript Language = "typescript"
-	TSX        Language = "tsx"
-	JavaScript Language = "javascript"
-	Go         Language = "go"
-	Python     Language = "python"
-	Rust       Language = "rust"
-	Java       Language = "java"
-	CSharp     Language = "csharp"
-	Markdown   Language = "markdown"
-	RST        Language = "rst"
-	Text       Language = "text"
-)
-
-type languageRow struct {
-	language   Language
-	extensions string // each between spaces
-	extract    func(context.Context, *builder)
-}
-
-func languageRows() []languageRow {
-	return []languageRow{
-		{TypeScript, " .ts .mts .cts ", extractTypeScript},
-		{TSX, " .tsx ", extractTSX},
-		{JavaScript, " .js .mjs .cjs .jsx ", extractJavaScript},
-		{Go, " .go ", extractGo},
-		{Python, " .py .pyi .pyw ", extractPython},
-		{Rust, " .rs ", extractRust},
-		{Java, " .java ", extractJava},
-		{CSharp, " .cs .csx ", extractCSharp},
-		{Markdown, " .md .mdx .markdown ", extractMarkdown},
-		{RST, " .rst .rest ", extractRST},
-	}
-}
-
-func rowOf(name string) languageRow {
-	extension := " " + strings.ToLower(path.Ext(name)) + " "
-	for _, row := range languageRows() {
-		if strings.Contains(row.extensions, extension) {
-			return row
-		}
-	}
-	return languageRow{language: Text}
-}
-
-// LanguageOf tells a file's language by its name.
-func LanguageOf(path string) Language { return rowOf(path).language }
 
 // Parse returns the facts of content, which is decoded text; path only chooses
 // the language. It never returns nil: a file that cannot be parsed, wholly or

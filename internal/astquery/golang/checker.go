@@ -19,19 +19,21 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/index/project"
 )
 
 // Checker is the [check.Checker] for Go.
 type Checker struct {
-	source  check.Source
-	roots   Roots
-	fset    *token.FileSet
-	dirs    map[string][]string // a folder's Go files
-	paths   []string            // all Go files
-	modules []*module           // deepest first
-	files   map[string]*file
-	byToken map[*token.File]*file
-	builds  map[platform]*build
+	source   check.Source
+	roots    Roots
+	fset     *token.FileSet
+	dirs     map[string][]string // a folder's Go files
+	paths    []string            // all Go files
+	modules  []*module           // deepest first
+	projects project.Set         // the same modules
+	files    map[string]*file
+	byToken  map[*token.File]*file
+	builds   map[platform]*build
 }
 
 // New returns a checker for the Go files of source.
@@ -47,6 +49,9 @@ func New(source check.Source, roots Roots) *Checker {
 		}
 	}
 	c.modules = readModules(source)
+	for _, m := range c.modules {
+		c.projects = append(c.projects, project.Project{Kind: project.Go, Name: m.path, Dir: m.dir})
+	}
 	return c
 }
 

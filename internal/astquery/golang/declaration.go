@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -77,24 +78,12 @@ func (f *file) declareMembers(owner, kind string, members *ast.FieldList) {
 	}
 }
 
-// baseName returns the T in *pkg.T[A].
-func baseName(expr ast.Expr) *ast.Ident {
-	for {
-		switch e := ast.Unparen(expr).(type) {
-		case *ast.Ident:
-			return e
-		case *ast.SelectorExpr:
-			return e.Sel
-		case *ast.StarExpr:
-			expr = e.X
-		case *ast.IndexExpr:
-			expr = e.X
-		case *ast.IndexListExpr:
-			expr = e.X
-		default:
-			return &ast.Ident{NamePos: expr.Pos(), Name: "_"}
-		}
+// baseName returns the T in *pkg.T[A], or a blank name for a type that has none.
+func baseName(typ ast.Expr) *ast.Ident {
+	if name := syntax.GoTypeName(typ); name != nil {
+		return name
 	}
+	return &ast.Ident{NamePos: typ.Pos(), Name: "_"}
 }
 
 // declarationAt returns the source's declaration whose name is at pos, or nil.

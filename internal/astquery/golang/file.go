@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
 // file is a parsed Go file. One with syntax errors holds what could be read.
@@ -37,8 +38,8 @@ func (c *Checker) parse(name string, content []byte, mode parser.Mode) *file {
 	if content == nil {
 		content = []byte{} // or the parser would open the name
 	}
-	syntax, _ := parser.ParseFile(c.fset, name, content, mode|parser.SkipObjectResolution|parser.AllErrors)
-	return &file{path: name, content: content, syntax: syntax, token: c.fset.File(token.Pos(base))}
+	parsed, _ := parser.ParseFile(c.fset, name, content, mode|parser.SkipObjectResolution|parser.AllErrors)
+	return &file{path: name, content: content, syntax: parsed, token: c.fset.File(token.Pos(base))}
 }
 
 // fileAt returns the source's file that holds pos, and nil for any other.
@@ -82,7 +83,7 @@ func (f *file) imports() map[string]string {
 		if spec.Name != nil {
 			paths[spec.Name.Name] = importPath
 		} else {
-			paths[likelyName(importPath)] = importPath
+			paths[syntax.GoPackageName(importPath)] = importPath
 		}
 	}
 	return paths

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
 type importer func(importPath string) *types.Package
@@ -77,7 +78,7 @@ func withoutBodies(f *file) *file {
 func (b *build) stub(importPath string, files []*file) *types.Package {
 	pkg := b.stubs[importPath]
 	if pkg == nil {
-		pkg = types.NewPackage(importPath, likelyName(importPath))
+		pkg = types.NewPackage(importPath, syntax.GoPackageName(importPath))
 		pkg.MarkComplete()
 		b.stubs[importPath] = pkg
 	}

@@ -13,6 +13,7 @@ import (
 	gomodule "golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
 // Roots are the folders outside a source where its imports may be read. Either
@@ -79,27 +80,15 @@ func within(importPath, prefix string) (string, bool) {
 
 // ownDir returns the folder of the source that holds an import, or "".
 func (c *Checker) ownDir(importPath string) string {
-	var tries []string
-	for _, m := range c.modules {
-		if rest, ok := within(importPath, m.path); ok {
-			tries = append(tries, path.Join(m.dir, rest))
-		} else if m.path == "std" {
-			tries = append(tries, path.Join(m.dir, importPath))
-		}
-	}
-	for _, m := range c.modules {
-		tries = append(tries, path.Join(m.dir, "vendor", importPath))
-	}
-	if len(c.modules) == 0 && !isStandard(importPath) {
-		// Part of a repository: the end of the path is all there is to go by.
-		for _, rest, more := strings.Cut(importPath, "/"); more; _, rest, more = strings.Cut(rest, "/") {
-			tries = append(tries, rest)
-		}
-	}
-	for _, dir := range tries {
+	for _, dir := range c.projects.GoFolders("", importPath) {
 		if c.dirs[dir] != nil {
 			return dir
 		}
+	}
+	// A module from before go.mod states no path, so its root goes by its name.
+	if root := c.dirs["."]; len(c.modules) == 0 && root != nil && !isStandard(importPath) &&
+		strings.TrimSuffix(c.file(root[0]).syntax.Name.Name, "_test") == syntax.GoPackageName(importPath) {
+		return "."
 	}
 	return ""
 }
@@ -135,14 +124,4 @@ func (c *Checker) outsideDir(importPath string, roots Roots) string {
 		}
 	}
 	return ""
-}
-
-// likelyName guesses the name of a package that cannot be read.
-func likelyName(importPath string) string {
-	if prefix, _, ok := gomodule.SplitPathVersion(importPath); ok {
-		importPath = prefix
-	}
-	name := strings.TrimPrefix(path.Base(importPath), "go-")
-	name = strings.TrimSuffix(strings.TrimSuffix(name, "-go"), ".go")
-	return strings.ReplaceAll(name, "-", "")
 }

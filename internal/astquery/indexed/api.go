@@ -23,7 +23,7 @@ func (c *Checker) API(ctx context.Context) ([]check.Entry, error) {
 			s.addCrate()
 			return s.entries
 		}
-		files := slices.DeleteFunc(slices.Clone(c.source.Paths), func(file string) bool { return !serves(file) || check.IsAuxiliary(file) })
+		files := slices.DeleteFunc(slices.Clone(c.source.Paths), func(file string) bool { return !Serves(file) || check.IsAuxiliary(file) })
 		slices.SortStableFunc(files, func(a, b string) int { return len(s.moduleOf(a)) - len(s.moduleOf(b)) })
 		for _, file := range files {
 			s.addFile(file)

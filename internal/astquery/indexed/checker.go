@@ -39,8 +39,10 @@ func read[T any](ctx context.Context, c *Checker, ix *index.Index, level index.L
 	return result, err
 }
 
-func serves(file string) bool {
-	return slices.Contains([]syntax.Language{syntax.Python, syntax.Rust, syntax.Java, syntax.CSharp}, syntax.LanguageOf(file))
+// Serves reports whether file is code in a language that has no checker of its own.
+func Serves(file string) bool {
+	language := syntax.LanguageOf(file)
+	return language.IsCode() && language != syntax.Go && !language.IsScript()
 }
 
 // Lookup implements [check.Checker]. Overloads are one match.
@@ -69,7 +71,7 @@ func (c *Checker) Lookup(ctx context.Context, target, in string) ([]check.Match,
 
 func (g graph) find(target, in string) []index.Symbol {
 	found := slices.DeleteFunc(slices.Clone(g.Lookup(target)), func(s index.Symbol) bool {
-		return !serves(s.File) || s.Kind == syntax.Impl || in != "" && s.File != in
+		return !Serves(s.File) || s.Kind == syntax.Impl || in != "" && s.File != in
 	})
 	found = check.Prefer(found, func(s index.Symbol) bool { return s.Kind != syntax.Constructor && !s.Flags.Has(syntax.Local) })
 	found = check.Prefer(found, func(s index.Symbol) bool { return path.Ext(s.File) != ".pyi" })
@@ -140,7 +142,7 @@ func (c *Checker) Exports(ctx context.Context, name string) (check.Answer, error
 	return read(ctx, c, ix, index.Symbols, func(g graph) check.Answer {
 		files := []string{g.entryOf(name)}
 		if files[0] == "" {
-			files = slices.DeleteFunc(slices.Clone(c.source.Under(name)), func(file string) bool { return !serves(file) || check.IsAuxiliary(file) })
+			files = slices.DeleteFunc(slices.Clone(c.source.Under(name)), func(file string) bool { return !Serves(file) || check.IsAuxiliary(file) })
 		}
 		var answer check.Answer
 		var elsewhere []string

@@ -6,6 +6,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // signaturesOf returns the ways to call a target, or else to construct it.
@@ -36,8 +37,8 @@ func (s *solver) overloads(t target) []check.Result {
 			if at := s.locate(sig.node); at.File == r.Location.File && (isMethod(sig.node) || isFunctionDeclaration(sig.node)) {
 				r.Location = at
 			}
-			r.Doc = cmp.Or(s.docOf(sig.node), declaration.Doc)
-			_, r.Deprecated = check.Deprecation(s.docOf(sig.node))
+			r.Doc = cmp.Or(docOf(sig.node), declaration.Doc)
+			_, r.Deprecated = check.Deprecation(docOf(sig.node))
 		}
 		r.Signature = s.spellSignature(r.Name, sig, r.ReturnType)
 		results = append(results, r)
@@ -58,10 +59,10 @@ func (s *solver) spellSignature(name string, sig *signature, result string) stri
 }
 
 func (s *solver) spellResult(sig *signature) string {
-	if annotation := resultOf(sig.node); annotation.Exists() {
-		return s.spell(annotated(annotation), sig.env)
+	if annotation := jsnode.Result(sig.node); annotation.Exists() {
+		return s.spell(jsnode.Annotated(annotation), sig.env)
 	}
-	if documented := s.documentedResult(sig.node); documented != "" {
+	if documented := documentedResult(sig.node); documented != "" {
 		return documented
 	}
 	t := s.result(sig)
@@ -78,7 +79,7 @@ func (s *solver) parameters(sig *signature) []check.Parameter {
 		if isRest(n) {
 			name = name.First()
 		}
-		p := check.Parameter{Name: s.spell(name, nil), Type: s.spell(annotated(n.Field("type")), sig.env), Optional: isOptional(n), Rest: isRest(n)}
+		p := check.Parameter{Name: s.spell(name, nil), Type: s.spell(jsnode.Annotated(n.Field("type")), sig.env), Optional: isOptional(n), Rest: isRest(n)}
 		if p.Type == "" {
 			documented := s.documentedParameter(sig.node, p.Name)
 			p.Type, p.Optional = documented.Type, p.Optional || documented.Optional && !p.Rest
@@ -108,7 +109,7 @@ func (s *solver) resolveType(t target) check.Answer {
 		}
 		p := check.Property{Name: m.name, Type: s.spellMember(m), Optional: m.optional}
 		if len(m.decls) > 0 {
-			p.Doc = check.Summary(s.docOf(m.decls[0]))
+			p.Doc = check.Summary(docOf(m.decls[0]))
 			if owner := ownerOf(m.decls[0]); !slices.Contains(t.symbol.decls, owner) {
 				p.From = owner.Field("name").Text()
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // lister lists a public API.
@@ -103,7 +104,7 @@ func newEntry(r check.Result, owner string) (entry check.Entry, public bool) {
 
 func (s *lister) entry(t target, owner string) (check.Entry, bool) {
 	entry, public := newEntry(s.describeTarget(t), owner)
-	if note, deprecated := check.Deprecation(s.docOf(t.via)); deprecated && is(t.via, "export_specifier") {
+	if note, deprecated := check.Deprecation(docOf(t.via)); deprecated && is(t.via, "export_specifier") {
 		entry.Note, entry.Deprecated = note, true
 	}
 	if t.symbol.foreign != "" {
@@ -149,17 +150,17 @@ func (s *lister) setOverloads(entry *check.Entry, signatures []*signature, t tar
 	var lines []string
 	deprecated := 0
 	for _, sig := range signatures {
-		form := check.Form{Head: s.canonical(annotated(resultOf(sig.node)), sig.env)}
+		form := check.Form{Head: s.canonical(jsnode.ResultType(sig.node), sig.env)}
 		for _, n := range parametersOf(sig.node) {
 			form.Slots = append(form.Slots, check.Slot{
-				Types: s.choices(annotated(n.Field("type")), sig.env), Default: s.canonical(n.Field("value"), nil),
+				Types: s.choices(jsnode.Annotated(n.Field("type")), sig.env), Default: s.canonical(n.Field("value"), nil),
 				// Plain JavaScript does not say which parameters can be left out.
 				Optional: isOptional(n) || s.fileOf(n).isJavaScript(), Rest: isRest(n),
 			})
 		}
 		entry.Forms = append(entry.Forms, form)
-		lines = append(lines, s.spellSignature(t.name, sig, s.spell(annotated(resultOf(sig.node)), sig.env)))
-		if _, is := check.Deprecation(s.docOf(sig.node)); is {
+		lines = append(lines, s.spellSignature(t.name, sig, s.spell(jsnode.ResultType(sig.node), sig.env)))
+		if _, is := check.Deprecation(docOf(sig.node)); is {
 			deprecated++
 		}
 	}
@@ -232,7 +233,7 @@ func (s *lister) memberEntry(t target, m *member, owner check.Entry) (check.Entr
 	if m.optional {
 		name += "?"
 	}
-	annotation := annotated(resultOf(decl))
+	annotation := jsnode.ResultType(decl)
 	if m.isMethod() || !m.retyped && (is(annotation, "function_type") || !annotation.Exists() && callableOf(decl).Exists()) {
 		s.setOverloads(&entry, s.shapeOf(s.force(m.value)).calls, target{name: name})
 	} else {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // signature is one way to call or construct something.
@@ -50,14 +51,9 @@ func isOptional(parameter cst.Node) bool {
 	return is(parameter, "optional_parameter") || parameter.Field("value").Exists()
 }
 
-// resultOf returns the annotation of a callable's result, or no node.
-func resultOf(callable cst.Node) cst.Node {
-	return callable.Field("return_type").Or(callable.Field("type"))
-}
-
 // predicateOf returns the "x is T" in a callable's result, or no node.
 func predicateOf(callable cst.Node) cst.Node {
-	n := resultOf(callable)
+	n := jsnode.Result(callable)
 	for is(n, "type_predicate_annotation", "asserts_annotation", "asserts") {
 		n = n.First()
 	}
@@ -76,7 +72,7 @@ func (s *solver) result(sig *signature) *typ {
 		}
 		return &typ{form: kindObject, symbol: sig.makes, args: args}
 	}
-	if annotation := resultOf(sig.node); annotation.Exists() {
+	if annotation := jsnode.Result(sig.node); annotation.Exists() {
 		return s.typeFrom(annotation, sig.env)
 	}
 	return s.once(question{sig.node, sig.env, asNamespace}, func() *typ {
@@ -93,7 +89,7 @@ func (s *solver) returned(body cst.Node, e *env) *typ {
 		return s.typeOf(body, e)
 	}
 	var types []*typ
-	for n := range walk(body, func(n cst.Node) bool { return !isCompound(n) }) {
+	for n := range walk(body, func(n cst.Node) bool { return !jsnode.IsCompound(n) }) {
 		if is(n, "return_statement") && n.First().Exists() {
 			types = append(types, s.typeOf(n.First(), e))
 		}
@@ -205,7 +201,7 @@ func (s *solver) settle(found inference, parameters []cst.Node, e *env) *env {
 
 // needsContext reports whether an argument takes its parameters' types from the callee.
 func needsContext(arg cst.Node) bool {
-	return isFunctionValue(arg) && slices.ContainsFunc(parametersOf(arg), func(p cst.Node) bool { return !p.Field("type").Exists() })
+	return jsnode.IsFunction(arg) && slices.ContainsFunc(parametersOf(arg), func(p cst.Node) bool { return !p.Field("type").Exists() })
 }
 
 func (s *solver) argumentType(arg cst.Node, e *env) *typ {
@@ -241,7 +237,7 @@ func takes(sig *signature, args []cst.Node) bool {
 
 func (s *solver) accepts(sig *signature, args []cst.Node, e *env, wanted cst.Node) bool {
 	for i, arg := range args {
-		if arg == wanted && !isFunctionValue(arg) {
+		if arg == wanted && !jsnode.IsFunction(arg) {
 			continue
 		}
 		// Null and undefined are passed over: narrowing has often ruled them out.

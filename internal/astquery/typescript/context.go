@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // expected returns the type that an expression's place calls for.
@@ -37,7 +38,7 @@ func (s *solver) context(n cst.Node, e *env) *typ {
 		for parent.Exists() && !isCallable(parent) {
 			parent = parent.Parent()
 		}
-		if annotation := resultOf(parent); annotation.Exists() {
+		if annotation := jsnode.Result(parent); annotation.Exists() {
 			return s.awaited(s.typeFrom(annotation, e))
 		}
 		if calls := s.shapeOf(s.expected(parent, e)).calls; len(calls) > 0 {

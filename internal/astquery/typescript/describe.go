@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -33,11 +34,11 @@ func (s *solver) describeTarget(t target) check.Result {
 
 // describe says what the text of a declaration says.
 func (s *solver) describe(name string, decl cst.Node) check.Result {
-	r := check.Result{Name: name, Kind: kindOf(decl), Location: s.locate(decl), Signature: s.header(decl), Doc: s.docOf(decl)}
+	r := check.Result{Name: name, Kind: kindOf(decl), Location: s.locate(decl), Signature: s.header(decl), Doc: docOf(decl)}
 	_, r.Deprecated = check.Deprecation(r.Doc)
 	if callable := callableOf(decl); callable.Exists() {
 		r.Parameters = s.parameters(&signature{node: callable})
-		r.ReturnType = s.spell(annotated(resultOf(callable)), nil)
+		r.ReturnType = s.spell(jsnode.ResultType(callable), nil)
 	}
 	for _, parent := range parentsOf(decl, "extends") {
 		r.Extends = append(r.Extends, check.OneLine(parent.Field("name").Or(parent).Text()))
@@ -69,7 +70,7 @@ func callableOf(decl cst.Node) cst.Node {
 	if isCallable(decl) && !isAccessor(decl) {
 		return decl
 	}
-	if value := valueIn(decl); isFunctionValue(value) {
+	if value := valueIn(decl); jsnode.IsFunction(value) {
 		return value
 	}
 	return cst.Node{}

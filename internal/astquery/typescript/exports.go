@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // exports is what a module, a namespace or an enum offers by itself.
@@ -100,7 +101,7 @@ func (e *exports) collectStatement(statement cst.Node) {
 		e.whole = &symbol{name: "default", decls: []cst.Node{statement}}
 	case statement.Has("default"):
 		decl := statement
-		if value := statement.Field("value"); isClass(value) || isFunctionValue(value) {
+		if value := statement.Field("value"); isClass(value) || jsnode.IsFunction(value) {
 			decl = value
 		}
 		e.declare("default", decl)

@@ -29,10 +29,7 @@ type file struct {
 	module  *symbol
 }
 
-func isCode(name string) bool {
-	language := syntax.LanguageOf(name)
-	return language == syntax.TypeScript || language == syntax.TSX || language == syntax.JavaScript
-}
+func isCode(name string) bool { return syntax.LanguageOf(name).IsScript() }
 
 func isDeclarations(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, path.Ext(name)), ".d")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // target is a symbol, or one of its members, that a query is about.
@@ -175,7 +176,7 @@ func (s *solver) optionsOf(y *symbol, inline bool) *typ {
 	return object(func(into *shape) {
 		for _, sig := range s.shapeOf(s.valueOf(y, nil)).calls {
 			for _, parameter := range parametersOf(sig.node) {
-				for _, part := range conjuncts(annotated(parameter.Field("type"))) {
+				for _, part := range conjuncts(jsnode.Annotated(parameter.Field("type"))) {
 					if !inline || isOptionsType(part) {
 						into.inherit(s.shapeOf(s.typeFrom(part, sig.env)))
 					}

@@ -1,11 +1,11 @@
 package typescript
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/index/project"
 )
 
 // The tiers of file in which one declaration can appear, best first.
@@ -58,7 +58,7 @@ func (s *solver) isBuildOf(t, first target) bool {
 		check.IsAuxiliary(a.path) != check.IsAuxiliary(b.path),
 		s.tier(t) == tierSource && s.tier(first) == tierSource:
 		return false
-	case unbuilt(a.path) == unbuilt(b.path):
+	case project.Unbuilt(a.path) == project.Unbuilt(b.path):
 		return true
 	case s.tier(t) != s.tier(first):
 		return isBundle(a) || isBundle(b) || s.tier(t) == tierJavaScript && s.tier(first) == tierDeclarations && first.public
@@ -66,14 +66,8 @@ func (s *solver) isBuildOf(t, first target) bool {
 	return (isBundle(a) || isBundle(b)) && s.header(t.symbol.home()) == s.header(first.symbol.home())
 }
 
-// unbuilt returns what a source file's path and those of its builds have in common.
-func unbuilt(name string) string {
-	stem, _, _ := strings.Cut(path.Base(name), ".")
-	return path.Join(append(slices.DeleteFunc(strings.Split(path.Dir(name), "/"), isBuildDir), stem)...)
-}
-
 // isBundle reports whether a file is build output, which may hold any source file's declarations.
 func isBundle(f *file) bool {
 	first, _, _ := strings.Cut(f.path, "/")
-	return (isDeclarations(f.path) || f.isJavaScript()) && (first != "src" && isBuildDir(first) || strings.Contains(f.path, "/dist/"))
+	return (isDeclarations(f.path) || f.isJavaScript()) && (first != "src" && project.IsBuildDir(first) || strings.Contains(f.path, "/dist/"))
 }

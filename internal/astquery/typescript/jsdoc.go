@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
 )
 
 // docOf returns the comment just before a declaration, without its markers.
-func (c *Checker) docOf(decl cst.Node) string {
+func docOf(decl cst.Node) string {
 	n := decl
 	for is(n.Parent(), "variable_declarator", "lexical_declaration", "variable_declaration", "ambient_declaration", "export_statement",
 		"expression_statement", "assignment_expression", "type_annotation") || n.FieldName() == "value" && is(n.Parent(), "pair", "public_field_definition") {
@@ -17,30 +18,10 @@ func (c *Checker) docOf(decl cst.Node) string {
 	for is(n.Prev(), "decorator") {
 		n = n.Prev()
 	}
-	var lines []string
-	for comment := n.Prev(); comment.IsComment(); n, comment = comment, comment.Prev() {
-		body := comment.Text()
-		if strings.HasPrefix(body, "/**") && !strings.Contains(body, "@license") {
-			return blockText(body)
-		}
-		isTrailing := comment.Prev().Exists() && comment.Prev().EndLine() == comment.Line()
-		if !strings.HasPrefix(body, "//") || comment.EndLine() < n.Line()-1 || isTrailing {
-			break
-		}
-		lines = append([]string{strings.TrimSpace(strings.TrimLeft(body, "/"))}, lines...)
+	if doc := syntax.DocBefore(n); !strings.Contains(doc, "@license") {
+		return doc
 	}
-	return strings.Join(lines, "\n")
-}
-
-func blockText(comment string) string {
-	var lines []string
-	for line := range strings.Lines(strings.TrimSuffix(strings.TrimPrefix(comment, "/**"), "*/")) {
-		if rest, starred := strings.CutPrefix(strings.TrimLeft(line, " \t"), "*"); starred {
-			line = strings.TrimPrefix(rest, " ")
-		}
-		lines = append(lines, strings.TrimRight(line, " \t\r\n"))
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
+	return ""
 }
 
 // documentedParameter reads "@param {Type} name" or "@param {Type} [name]",
@@ -49,7 +30,7 @@ func (c *Checker) documentedParameter(callable cst.Node, name string) check.Para
 	if f := c.fileOf(callable); f == nil || !f.isJavaScript() {
 		return check.Parameter{}
 	}
-	for _, tag := range strings.Split(c.docOf(callable), "@param")[1:] {
+	for _, tag := range strings.Split(docOf(callable), "@param")[1:] {
 		typ, rest := braced(tag)
 		words := strings.Fields(rest)
 		if len(words) == 0 {
@@ -64,8 +45,8 @@ func (c *Checker) documentedParameter(callable cst.Node, name string) check.Para
 }
 
 // documentedResult reads "@returns {Type}".
-func (c *Checker) documentedResult(callable cst.Node) string {
-	_, tag, _ := strings.Cut(c.docOf(callable), "@return")
+func documentedResult(callable cst.Node) string {
+	_, tag, _ := strings.Cut(docOf(callable), "@return")
 	typ, _ := braced(strings.TrimPrefix(tag, "s"))
 	return typ
 }

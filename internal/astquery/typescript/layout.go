@@ -14,12 +14,20 @@ import (
 type layout struct {
 	source   check.Source
 	projects project.Set
-	packages []*project.Project   // shallowest first
-	resolved map[[2]string]string // by folder and specifier
+	packages []*project.Project // shallowest first
+	scripts  project.Scripts
+	resolved map[importKey]string
+}
+
+// importKey is all that decides which file an import names.
+type importKey struct {
+	dir, specifier string
+	typed          bool
 }
 
 func newLayout(source check.Source) *layout {
-	l := &layout{source: source, resolved: map[[2]string]string{}}
+	l := &layout{source: source, resolved: map[importKey]string{}}
+	l.scripts = project.Scripts{Has: source.Has, Projects: func(project.Kind) project.Set { return l.projects }}
 	manifests := slices.DeleteFunc(slices.Clone(source.Paths), func(name string) bool { return path.Ext(name) != ".json" })
 	l.projects = project.Detect(manifests, func(name string) ([]byte, error) {
 		if content := source.Read(name); content != nil {
@@ -32,85 +40,98 @@ func newLayout(source check.Source) *layout {
 			l.packages = append(l.packages, &l.projects[i])
 		}
 	}
-	slices.SortStableFunc(l.packages, func(a, b *project.Project) int {
-		return strings.Count(a.Manifest, "/") - strings.Count(b.Manifest, "/")
-	})
+	slices.SortStableFunc(l.packages, project.ByDepth)
 	return l
 }
 
-// resolve returns the file that a specifier in from names, or "".
+// resolve returns the code that a specifier in from names, or "".
 func (l *layout) resolve(from, specifier string) string {
-	key := [2]string{path.Dir(from), specifier}
+	key := importKey{path.Dir(from), specifier, project.IsTyped(from)}
 	name, known := l.resolved[key]
 	if !known {
-		name = l.search(from, specifier)
-		l.resolved[key] = name
-	}
-	if !isTyped(from) && isDeclarations(name) {
-		// Built code imports built code, not the declarations beside it.
-		stem := strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ".d")
-		if built := stem + strings.Replace(path.Ext(name), "ts", "js", 1); l.source.Has(built) {
-			return built
+		if name = l.scripts.Resolve(from, specifier); !isCode(name) {
+			name = ""
 		}
+		l.resolved[key] = name
 	}
 	return name
 }
 
-func (l *layout) search(from, specifier string) string {
-	if strings.HasPrefix(specifier, ".") {
-		return l.fileOrFolder(path.Join(path.Dir(from), specifier))
-	}
-	if config := l.projects.Owner(project.TypeScript, from); config != nil {
-		candidates := config.Expand(specifier)
-		for _, root := range config.Roots {
-			candidates = append(candidates, path.Join(root, specifier))
-		}
-		for _, candidate := range candidates {
-			if name := l.fileOrFolder(candidate); name != "" {
-				return name
-			}
-		}
-	}
-	if p := l.projects.Owner(project.NPM, from); p != nil && strings.HasPrefix(specifier, "#") {
-		return l.first(p.Dir, p.Expand(specifier))
-	}
+// entries maps the subpaths of the package that the source is about, "" for its
+// root, to their files.
+func (l *layout) entries() map[string]string {
 	for _, p := range l.packages {
-		if rest, ok := strings.CutPrefix(specifier, p.Name); ok && p.Name != "" && (rest == "" || rest[0] == '/') {
-			if name := l.entry(p, strings.TrimPrefix(rest, "/")); name != "" {
-				return name
+		if p.Name == "" || check.IsAuxiliary(p.Manifest) {
+			continue
+		}
+		entries := map[string]string{}
+		for _, subpath := range l.subpaths(p) {
+			if file := l.scripts.Entry(p, subpath); file != "" {
+				entries[subpath] = file
 			}
 		}
-	}
-	return ""
-}
-
-func isTyped(name string) bool { return strings.Contains(path.Ext(name), "ts") && isCode(name) }
-
-// file finds the source or declarations for a path with any extension or none.
-func (l *layout) file(name string) string {
-	extensions := []string{".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs"}
-	stem := name
-	if isCode(name) {
-		ext := path.Ext(name)
-		if stem = strings.TrimSuffix(name, ext); len(ext) == len(".mjs") && ext[3] == 's' {
-			flavour := ext[1:2]
-			extensions = append([]string{"." + flavour + "ts", ".d." + flavour + "ts", ext}, extensions...)
+		if len(entries) > 0 { // the root of a workspace has none
+			return entries
 		}
 	}
-	for _, ext := range extensions {
-		if l.source.Has(stem + ext) {
-			return stem + ext
-		}
+	if main := l.scripts.First(".", []string{"index", "mod"}); main != "" {
+		return map[string]string{"": main}
 	}
-	return ""
+	return nil
 }
 
-func (l *layout) fileOrFolder(name string) string {
-	if found := l.file(name); found != "" {
-		return found
+// subpaths lists what can follow a package's name in an import. A pattern that
+// opens up hundreds of files names no entry points.
+func (l *layout) subpaths(p *project.Project) []string {
+	const most = 200
+	all := []string{""}
+	for _, alias := range p.Aliases {
+		pattern, own := strings.CutPrefix(alias.Pattern, p.Name+"/")
+		if !own || path.Ext(pattern) == ".json" || len(alias.Targets) == 0 {
+			continue
+		}
+		prefix, suffix, wild := strings.Cut(alias.Targets[0], "*")
+		if !wild {
+			all = append(all, pattern)
+			continue
+		}
+		var matched []string
+		for _, file := range l.source.Under(path.Dir(prefix + "x")) {
+			rest, hasPrefix := strings.CutPrefix(file, prefix)
+			if middle, hasSuffix := strings.CutSuffix(rest, suffix); hasPrefix && hasSuffix && suffix != "" && isCode(file) && middle != "index" {
+				matched = append(matched, strings.Replace(pattern, "*", middle, 1))
+			}
+		}
+		if len(matched) <= most {
+			all = append(all, matched...)
+		}
 	}
-	if p := l.projects.Owner(project.NPM, path.Join(name, "package.json")); p != nil && p.Dir == name {
-		return l.entry(p, "")
+	return all
+}
+
+// entryOf returns the file that stands for a folder, or "".
+func (l *layout) entryOf(dir string) string {
+	if dir == "." {
+		return l.entries()[""]
 	}
-	return l.file(path.Join(name, "index"))
+	return l.scripts.At(dir)
+}
+
+// typesPackage names the DefinitelyTyped package for the package that holds
+// file, or "" if that package has types of its own.
+func (l *layout) typesPackage(file string) string {
+	p := l.projects.Owner(project.NPM, file)
+	if p == nil || p.Name == "" || slices.ContainsFunc(l.source.Under(p.Dir), project.IsTyped) {
+		return ""
+	}
+	return "@types/" + strings.Replace(strings.TrimPrefix(p.Name, "@"), "/", "__", 1)
+}
+
+// packageOf returns the package in a specifier such as @scope/name/sub.
+func packageOf(specifier string) string {
+	parts := strings.Split(specifier, "/")
+	if len(parts) > 1 && strings.HasPrefix(specifier, "@") {
+		return parts[0] + "/" + parts[1]
+	}
+	return parts[0]
 }

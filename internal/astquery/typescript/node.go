@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // walk yields root and all that it holds, in order and without recursion. It
@@ -33,10 +34,6 @@ func isClass(n cst.Node) bool {
 	return n.IsNamed() && is(n, "class_declaration", "abstract_class_declaration", "class")
 }
 
-func isFunctionValue(n cst.Node) bool {
-	return is(n, "arrow_function", "function_expression", "generator_function")
-}
-
 func isFunctionDeclaration(n cst.Node) bool {
 	return is(n, "function_declaration", "generator_function_declaration", "function_signature")
 }
@@ -47,7 +44,7 @@ func isMethod(n cst.Node) bool {
 
 // isCallable reports whether n has parameters.
 func isCallable(n cst.Node) bool {
-	return isFunctionValue(n) || isFunctionDeclaration(n) || isMethod(n) ||
+	return jsnode.IsFunction(n) || isFunctionDeclaration(n) || isMethod(n) ||
 		is(n, "function_type", "constructor_type", "call_signature", "construct_signature")
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // scope holds the names that one node declares.
@@ -167,7 +168,7 @@ func (sc *scope) declareStatements(block cst.Node) {
 				sc.declare(d.name, d.decl)
 			}
 		}
-		if hoists && isCompound(statement) {
+		if hoists && jsnode.IsCompound(statement) {
 			sc.hoist(statement)
 		}
 	}
@@ -178,14 +179,9 @@ func (sc *scope) declareStatements(block cst.Node) {
 	}
 }
 
-func isCompound(n cst.Node) bool {
-	return is(n, "statement_block", "if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement", "do_statement",
-		"try_statement", "catch_clause", "finally_clause", "switch_statement", "switch_body", "switch_case", "switch_default", "labeled_statement")
-}
-
 // hoist declares the var statements nested in statement.
 func (sc *scope) hoist(statement cst.Node) {
-	for n := range walk(statement, func(n cst.Node) bool { return !isCompound(n) }) {
+	for n := range walk(statement, func(n cst.Node) bool { return !jsnode.IsCompound(n) }) {
 		if is(n, "variable_declaration") {
 			for _, d := range declaredBy(n) {
 				sc.declare(d.name, d.decl)

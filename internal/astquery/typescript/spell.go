@@ -7,15 +7,8 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
-
-// annotated drops the colon from a type annotation.
-func annotated(n cst.Node) cst.Node {
-	if strings.HasSuffix(n.Kind(), "_annotation") {
-		return n.First()
-	}
-	return n
-}
 
 func (s *solver) spell(n cst.Node, e *env) string { return s.spellTo(n, n.End(), e) }
 
@@ -64,7 +57,7 @@ func isImportPrefix(n cst.Node) bool {
 
 func (s *solver) spellLazy(l *lazy) string {
 	if l.node.Exists() {
-		return s.spell(annotated(l.node), l.env)
+		return s.spell(jsnode.Annotated(l.node), l.env)
 	}
 	return cmp.Or(s.spellType(s.force(l), 0), "unknown")
 }
@@ -120,7 +113,7 @@ func (s *solver) spellShape(sh *shape) string {
 
 func (s *solver) spellCallable(sig *signature) string {
 	parameters := s.spell(sig.node.Field("type_parameters"), nil) + s.spell(sig.node.Field("parameters").Or(sig.node.Field("parameter")), sig.env)
-	return parameters + " => " + cmp.Or(s.spell(annotated(resultOf(sig.node)), sig.env), "…")
+	return parameters + " => " + cmp.Or(s.spell(jsnode.ResultType(sig.node), sig.env), "…")
 }
 
 // spellMember writes a member's type.
@@ -142,8 +135,8 @@ func (s *solver) spellMember(m *member) string {
 		return s.spellLazy(m.value)
 	}
 	decl := m.decls[0]
-	if annotation := resultOf(decl); annotation.Exists() && !m.isMethod() {
-		return s.spell(annotated(annotation), m.env)
+	if annotation := jsnode.Result(decl); annotation.Exists() && !m.isMethod() {
+		return s.spell(jsnode.Annotated(annotation), m.env)
 	}
 	t := s.force(m.value)
 	if t.kind() == kindLiteral && !decl.Has("readonly") && is(decl, "public_field_definition", "assignment_expression") {

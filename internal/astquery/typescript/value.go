@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
+	"github.com/searchdocs/searchdocs/internal/syntax/jsnode"
 )
 
 // valueOf returns the type of the value that y declares.
@@ -17,7 +18,7 @@ func (s *solver) valueOf(y *symbol, e *env) *typ {
 	}
 	return s.once(question{decl, e, asValue | asNamespace}, func() *typ {
 		switch {
-		case isClass(decl) || isNamespace(decl) || isFunctionDeclaration(decl) || isFunctionValue(decl) || is(decl, "program", "enum_declaration"):
+		case isClass(decl) || isNamespace(decl) || isFunctionDeclaration(decl) || jsnode.IsFunction(decl) || is(decl, "program", "enum_declaration"):
 			return object(func(into *shape) { s.addStatic(into, y, e) })
 		case is(decl.Parent(), "enum_body"):
 			return enumValue(decl)
@@ -47,7 +48,7 @@ func isLocal(decl cst.Node) bool {
 
 // isExtensible reports whether assigning to a variable's members declares them.
 func (s *solver) isExtensible(name cst.Node) bool {
-	return s.fileOf(name).isJavaScript() || isFunctionValue(name.Parent().Field("value")) && !name.Parent().Field("type").Exists()
+	return s.fileOf(name).isJavaScript() || jsnode.IsFunction(name.Parent().Field("value")) && !name.Parent().Field("type").Exists()
 }
 
 func (s *solver) addExtended(into *shape, y *symbol, initial *typ, e *env) {

@@ -173,3 +173,8 @@ func (p *Project) join(names ...string) []string {
 	}
 	return joined
 }
+
+// ByDepth orders projects from the outermost inwards.
+func ByDepth(a, b *Project) int {
+	return strings.Count(a.Manifest, "/") - strings.Count(b.Manifest, "/")
+}

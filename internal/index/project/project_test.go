@@ -76,3 +76,69 @@ func FuzzDetect(f *testing.F) {
 		}
 	})
 }
+
+func TestScripts(t *testing.T) {
+	files := map[string]string{
+		"package.json":       `{"name": "loom", "exports": {".": {"types": "./dist/index.d.ts", "import": "./dist/index.mjs"}}, "imports": {"#knot": "./dist/knot.js"}}`,
+		"tsconfig.json":      `{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}`,
+		"yarn/package.json":  `{"main": "spin.js"}`,
+		"yarn/spin.js":       "",
+		"dist/index.d.ts":    "",
+		"dist/index.mjs":     "",
+		"dist/a.js":          "",
+		"dist/a.d.ts":        "",
+		"dist/a.mjs":         "",
+		"dist/a.d.mts":       "",
+		"src/index.ts":       "",
+		"src/knot.ts":        "",
+		"src/knot.test.ts":   "",
+		"src/weave/index.ts": "",
+		"src/data.json":      "",
+	}
+	set := detect(files)
+	for _, test := range []struct {
+		importer, specifier string
+		sourceFirst         bool
+		want                string
+	}{
+		{"dist/b.d.ts", "./a.js", false, "dist/a.d.ts"},
+		{"dist/b.d.ts", "./a.mjs", false, "dist/a.d.mts"},
+		{"dist/b.js", "./a", false, "dist/a.js"},
+		{"dist/b.js", "./a.mjs", false, "dist/a.mjs"},
+		{"src/b.ts", "./knot.test", false, "src/knot.test.ts"},
+		{"src/b.ts", "./data.json", false, "src/data.json"},
+		{"src/b.ts", "@/weave", false, "src/weave/index.ts"},
+		{"src/b.ts", "../yarn", false, "yarn/spin.js"},
+		{"src/b.ts", "#knot", false, "src/knot.ts"},
+		{"src/b.ts", "loom", false, "dist/index.d.ts"},
+		{"src/b.js", "loom", false, "dist/index.mjs"},
+		{"src/b.ts", "loom", true, "src/index.ts"},
+		{"src/b.ts", "loomy", true, ""},
+	} {
+		scripts := Scripts{
+			Has:      func(file string) bool { _, ok := files[file]; return ok },
+			Projects: func(Kind) Set { return set }, SourceFirst: test.sourceFirst,
+		}
+		if got := scripts.Resolve(test.importer, test.specifier); got != test.want {
+			t.Errorf("%+v: got %q", test, got)
+		}
+	}
+}
+
+func TestGoFolders(t *testing.T) {
+	modules := detect(map[string]string{"go.mod": "module m.example/x", "v2/go.mod": "module m.example/x/v2"})
+	for _, test := range []struct {
+		set                        Set
+		importer, importPath, want string
+	}{
+		{modules, "a.go", "m.example/x", "[. vendor/m.example/x]"},
+		{modules, "a.go", "m.example/xy", "[vendor/m.example/xy]"},
+		{modules, "", "m.example/y", "[vendor/m.example/y v2/vendor/m.example/y]"},
+		{nil, "a.go", "m.example/x/y", "[x/y y]"},
+		{nil, "a.go", "net/http", "[]"},
+	} {
+		if got := fmt.Sprint(test.set.GoFolders(test.importer, test.importPath)); got != test.want {
+			t.Errorf("%s in %s: got %s, want %s", test.importPath, test.importer, got, test.want)
+		}
+	}
+}

@@ -3,8 +3,6 @@ package resolve
 import (
 	"cmp"
 	"slices"
-
-	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
 // EdgeKind says how one symbol bears on another.
@@ -45,30 +43,4 @@ type Target struct {
 // SortEdges puts edges in the order in which they are written.
 func SortEdges(edges []Edge) {
 	slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-}
-
-// Decl is a symbol of File, or File itself if Index is syntax.None. With no File
-// it is a Name that another Package declares.
-type Decl struct {
-	File  *File
-	Index int
-
-	Package, Name string
-}
-
-// Target returns the lasting name of d.
-func (d Decl) Target() Target {
-	switch {
-	case d.File == nil:
-		return Target{Package: d.Package, Name: d.Name}
-	case d.Index == syntax.None:
-		return Target{Path: d.File.Path, Key: FileKey(d.File.Path)}
-	}
-	return Target{Path: d.File.Path, Key: d.File.Keys[d.Index]}
-}
-
-// Export is a name that a module offers, and what it stands for.
-type Export struct {
-	Name  string
-	Decls []Decl
 }

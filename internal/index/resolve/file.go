@@ -72,7 +72,7 @@ func attached(s *syntax.Symbol) bool {
 // Owner returns the name of what symbol i is a member of, if anything.
 func (f *File) Owner(i int) string {
 	owner := strings.TrimSuffix(strings.TrimSuffix(f.Qualified[i], f.Symbols[i].Name), ".")
-	return lastName(owner)
+	return syntax.LastName(owner)
 }
 
 func (f *File) naturalKey(i int) Key {
@@ -99,33 +99,5 @@ func (f *File) naturalKey(i int) Key {
 func (f *File) merges(i int) bool {
 	s := &f.Symbols[i]
 	return s.Flags.Has(syntax.Partial) || s.Kind == syntax.Module ||
-		isScript(f.Language) && (s.Kind == syntax.Interface || s.Kind == syntax.Enum)
+		f.Language.IsScript() && (s.Kind == syntax.Interface || s.Kind == syntax.Enum)
 }
-
-func isScript(language syntax.Language) bool {
-	return language == syntax.TypeScript || language == syntax.TSX || language == syntax.JavaScript
-}
-
-func lastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
-// hash is FNV-1a, which is the same in every process and allocates nothing.
-type hash uint64
-
-const (
-	hashStart hash = 14695981039346656037
-	hashPrime hash = 1099511628211
-)
-
-func hashOf(parts ...string) hash { return hashStart.text(parts...) }
-
-func (h hash) text(parts ...string) hash {
-	for _, part := range parts {
-		for i := range len(part) {
-			h = (h ^ hash(part[i])) * hashPrime
-		}
-		h = (h ^ 0xFF) * hashPrime // no UTF-8 text holds this byte
-	}
-	return h
-}
-
-func (h hash) number(n int) hash { return (h ^ hash(n)) * hashPrime }

@@ -18,44 +18,13 @@ func goScope(f *File) string { return scopeName(syntax.Go, path.Dir(f.Path)) }
 
 func goDir(scope string) string { return strings.TrimPrefix(scope, scopeName(syntax.Go, "")) }
 
-func (g golang) module(q *query, at Decl, from string) value {
-	for _, dir := range g.folders(q.projectsOf(project.Go), at.File.Path, from) {
+func (golang) module(q *query, at Decl, from string) value {
+	for _, dir := range q.projectsOf(project.Go).GoFolders(at.File.Path, from) {
 		if q.leadFile(dir) != "" {
 			return value{spaces: []string{scopeName(syntax.Go, dir)}}
 		}
 	}
 	return foreign(from, "")
-}
-
-// folders lists where an import path may lead, the importer's own module first.
-func (golang) folders(projects project.Set, importer, from string) []string {
-	var dirs []string
-	for i := range projects {
-		p := &projects[i]
-		if p.Kind != project.Go || p.Name == "" {
-			continue
-		}
-		rest, inModule := strings.CutPrefix(from+"/", p.Name+"/")
-		var found []string
-		if inModule {
-			found = append(found, path.Join(p.Dir, rest))
-		}
-		if p.Name == "std" { // whose paths have no prefix
-			found = append(found, path.Join(p.Dir, from))
-		}
-		if project.Within(p.Dir, importer) {
-			dirs = slices.Concat(found, dirs, []string{path.Join(p.Dir, "vendor", from)})
-		} else {
-			dirs = append(dirs, found...)
-		}
-	}
-	if host, rest, _ := strings.Cut(from, "/"); len(dirs) == 0 && strings.Contains(host, ".") {
-		// With no go.mod in sight, the source is some folder of the import path.
-		for ; rest != ""; _, rest, _ = strings.Cut(rest, "/") {
-			dirs = append(dirs, rest)
-		}
-	}
-	return dirs
 }
 
 func (g golang) global(q *query, at Decl, name string, w want) value {
@@ -120,4 +89,8 @@ func (golang) offered(q *query, f *File) []string {
 		}
 	}
 	return names
+}
+
+func (g golang) exported(q *query, f *File, name string) []Decl {
+	return g.inModule(q, value{spaces: []string{goScope(f)}}, name, anything).decls
 }

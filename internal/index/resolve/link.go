@@ -67,7 +67,7 @@ func (l *linker) linkImport(imp syntax.Import) {
 
 // moduleTargets stands a namespace for its first file, or else for a foreign package.
 func (l *linker) moduleTargets(scope Decl, from string) []Decl {
-	if module := l.module(scope, from); len(module.decls) > 0 || l.language != (java{}) && l.language != (csharp{}) {
+	if module := l.module(scope, from); len(module.decls) > 0 || !l.hasNamespaces() {
 		return module.decls
 	}
 	if f := l.scopeFile(l.home.Language, from); f != nil {

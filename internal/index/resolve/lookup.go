@@ -87,10 +87,15 @@ func (q *query) scopeFile(language syntax.Language, name string) *File {
 	return nil
 }
 
+func (q *query) hasFile(p string) bool {
+	q.note(hashOf("file", p))
+	return q.layout().files[p]
+}
+
 // firstFile returns the first of the paths that is a file, as a module.
 func (q *query) firstFile(paths ...string) value {
 	for _, p := range paths {
-		if q.note(hashOf("file", p)); q.layout().files[p] {
+		if q.hasFile(p) {
 			return valueOf(q.source.Load(p).whole())
 		}
 	}
@@ -113,34 +118,6 @@ func (q *query) holdsPython(dir string) bool {
 func (q *query) projectsOf(kind project.Kind) project.Set {
 	q.note(hashOf("projects", string(kind)))
 	return q.projects()
-}
-
-// scope is a package, a namespace or the like: what several files declare together.
-type scope struct {
-	paths     []string
-	declaring map[Lookup][]string
-}
-
-// tableKey is a name in a scope. Only a Go method has an owner.
-type tableKey struct{ scope, owner, name string }
-
-func (k tableKey) hash() hash { return hashOf(k.scope, k.owner, k.name) }
-
-func scopeName(language syntax.Language, name string) string { return string(language) + " " + name }
-
-func (r *Resolver) scope(name string) *scope {
-	return r.scopes.Get(name, func(name string) *scope {
-		s := &scope{declaring: map[Lookup][]string{}}
-		for _, share := range r.source.Shares(name) {
-			s.paths = append(s.paths, share.Path)
-			for _, lookup := range share.Answers {
-				if paths := s.declaring[lookup]; len(paths) == 0 || paths[len(paths)-1] != share.Path {
-					s.declaring[lookup] = append(paths, share.Path)
-				}
-			}
-		}
-		return s
-	})
 }
 
 // layout is what the paths alone say.

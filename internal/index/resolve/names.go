@@ -21,7 +21,7 @@ func (q *query) name(at Decl, name string, w want) value {
 	}
 	return q.once(stepName, at, name, w, func() value {
 		for scope := at; ; scope = scope.parent() {
-			if scope != at && scope.Index == syntax.None && isScript(at.File.Language) {
+			if scope != at && scope.Index == syntax.None && at.File.Language.IsScript() {
 				return q.name(scope, name, w) // so that the file's symbols share the answer
 			}
 			if v := q.inScope(scope, at, name, w); v.known() {
@@ -57,7 +57,7 @@ func (q *query) inScope(scope, at Decl, name string, w want) value {
 		return q.narrow(q.declared(scope, name), w)
 	}
 	return q.narrow(keep(q.declared(scope, name), func(s *syntax.Symbol) bool {
-		return s.Flags.Has(syntax.Local) && !isMember(s) || scope.symbol().Kind == syntax.Enum && isScript(language)
+		return s.Flags.Has(syntax.Local) && !isMember(s) || scope.symbol().Kind == syntax.Enum && language.IsScript()
 	}), w)
 }
 
@@ -105,7 +105,7 @@ func (q *query) importValue(scope Decl, imp syntax.Import, w want) value {
 		return module
 	}
 	v := q.member(module, imp.Name, w)
-	if len(v.decls) == 0 && (q.language == java{} || q.language == csharp{}) && q.scopeFile(q.home.Language, imp.From) == nil && len(module.decls) == 0 {
+	if len(v.decls) == 0 && q.hasNamespaces() && q.scopeFile(q.home.Language, imp.From) == nil && len(module.decls) == 0 {
 		return foreign(imp.From, imp.Name)
 	}
 	return v
@@ -122,7 +122,7 @@ func (q *query) starred(scope Decl, name string, w want) value {
 		var v value
 		switch module := q.module(scope, imp.From); {
 		case module.isForeign() || !module.known():
-		case scope.File.Language == syntax.Rust && !isPathKeyword(lastName(string(dotted(imp.From)))):
+		case scope.File.Language == syntax.Rust && !isPathKeyword(syntax.LastName(string(dotted(imp.From)))):
 			v = rust{}.public(q, module.decls[0], name, w)
 		default:
 			v = q.member(module, name, w)
@@ -149,7 +149,7 @@ func (q *query) this(at Decl) value {
 			return q.eval(d.parent(), syntax.Expr(s.Container), aType)
 		case s.Kind == syntax.Method && s.Parent != syntax.None && !d.parent().is(syntax.Impl):
 			return valueOf(q.parts(d.parent())...)
-		case s.Kind == syntax.Function && isScript(d.File.Language) && q.hasAttached(d):
+		case s.Kind == syntax.Function && d.File.Language.IsScript() && q.hasAttached(d):
 			return valueOf(d) // a constructor function
 		}
 	}
@@ -159,15 +159,4 @@ func (q *query) this(at Decl) value {
 // dotted turns a name as written into an expression.
 func dotted(name string) syntax.Expr {
 	return syntax.Expr(strings.TrimPrefix(strings.ReplaceAll(strings.TrimPrefix(name, "global::"), "::", "."), "."))
-}
-
-// keep returns the symbols that pass, leaving decls as it is.
-func keep(decls []Decl, pass func(*syntax.Symbol) bool) []Decl {
-	var kept []Decl
-	for _, d := range decls {
-		if pass(d.symbol()) {
-			kept = append(kept, d)
-		}
-	}
-	return kept
 }

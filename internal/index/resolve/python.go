@@ -111,3 +111,5 @@ func (python) offered(q *query, f *File) []string {
 	}
 	return names
 }
+
+func (python) exported(q *query, f *File, name string) []Decl { return q.moduleMember(f, name) }

@@ -8,7 +8,7 @@
 // only the files that asked have to be resolved again.
 //
 // To add a language, implement the interface language in a file of its own and
-// give it a case in languageOf.
+// give it a row in languages.
 package resolve
 
 import (
@@ -46,35 +46,6 @@ func New(source Source) *Resolver {
 		source:   source,
 		layout:   sync.OnceValue(func() layout { return newLayout(source.Paths()) }),
 		projects: sync.OnceValue(source.Projects),
-	}
-}
-
-// language holds the rules that differ between languages.
-type language interface {
-	// module returns what an import written in at names.
-	module(q *query, at Decl, from string) value
-	// global finds a name that nothing around at declares or imports.
-	global(q *query, at Decl, name string, w want) value
-	// inModule finds a name in a file, a package or a namespace.
-	inModule(q *query, module value, name string, w want) value
-	// offered lists the names that a file may export.
-	offered(q *query, f *File) []string
-}
-
-func languageOf(f *File) language {
-	switch f.Language {
-	case syntax.Go:
-		return golang{}
-	case syntax.Python:
-		return python{}
-	case syntax.Rust:
-		return rust{}
-	case syntax.Java:
-		return java{}
-	case syntax.CSharp:
-		return csharp{}
-	default:
-		return script{}
 	}
 }
 
@@ -152,31 +123,6 @@ func (r *Resolver) Resolve(at Decl, expr syntax.Expr) []Decl {
 	}
 	q := r.ask(at.File)
 	return q.targets(q.eval(at, expr, anything))
-}
-
-// Exports returns what f offers, in order of name.
-func (r *Resolver) Exports(f *File) []Export {
-	q := r.ask(f)
-	var exports []Export
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(q.language.offered(q, f)))) {
-		if decls := q.exported(f, name); len(decls) > 0 {
-			exports = append(exports, Export{name, decls})
-		}
-	}
-	return exports
-}
-
-func (q *query) exported(f *File, name string) []Decl {
-	if name == syntax.All {
-		return q.foreignStars(f)
-	}
-	if _, ok := q.language.(script); ok || f.Language == syntax.Python || f.Language == syntax.Rust {
-		return q.targets(q.member(valueOf(f.whole()), name, anything))
-	}
-	if f.Language == syntax.Go {
-		return golang{}.inModule(q, value{spaces: []string{goScope(f)}}, name, anything).decls
-	}
-	return f.filter(func(i int) bool { return f.Symbols[i].Name == name && f.atTop(i) })
 }
 
 func (q *query) sortedLookups() []Lookup { return slices.Sorted(maps.Keys(q.lookups)) }

@@ -267,3 +267,5 @@ func (rust) implMembers(q *query, d Decl, name string) []Decl {
 	}
 	return members
 }
+
+func (rust) exported(q *query, f *File, name string) []Decl { return q.moduleMember(f, name) }

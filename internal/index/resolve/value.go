@@ -131,7 +131,7 @@ func (q *query) held(d Decl) value {
 	switch {
 	case s != nil && !s.Kind.IsCallable():
 		return q.eval(d, s.Yields, anything)
-	case s == nil && d.File != nil && isScript(d.File.Language):
+	case s == nil && d.File != nil && d.File.Language.IsScript():
 		return script{}.ownExport(q, d, "default", anything)
 	}
 	return value{}
@@ -169,7 +169,7 @@ func (q *query) call(callee value, result int) value {
 			}
 		}
 		// A function whose result type is written inline has that type's fields.
-		if inline := slices.IndexFunc(v.decls, Decl.isCallable); inline >= 0 && isScript(v.decls[inline].File.Language) {
+		if inline := slices.IndexFunc(v.decls, Decl.isCallable); inline >= 0 && v.decls[inline].File.Language.IsScript() {
 			return value{decls: v.decls, instance: true}
 		}
 		return value{}
