@@ -40,7 +40,7 @@ interface Iterable<T> {
 declare class Array<T> {
   [index: number]: T;
   constructor(...items: T[]);
-  static isArray(value: any): value is any[];
+  static isArray(arg: any): arg is any[];
   static from<T>(items: Iterable<T>): T[];
   static from<T, U>(items: Iterable<T>, map: (item: T, index: number) => U): U[];
   length: number;
@@ -119,10 +119,22 @@ declare class Promise<T> {
 }
 
 declare const Object: {
-  assign<A, B = {}, C = {}, D = {}>(target: A, b?: B, c?: C, d?: D): A & B & C & D;
-  freeze<T>(value: T): T;
-  seal<T>(value: T): T;
-  keys(value: any): string[];
-  values<T>(value: T): T[keyof T][];
-  entries<T>(value: T): [string, T[keyof T]][];
+  assign<T, U>(target: T, source: U): T & U;
+  assign<T, U, V>(target: T, source1: U, source2: V): T & U & V;
+  assign<T, U, V, W>(target: T, source1: U, source2: V, source3: W): T & U & V & W;
+  assign(target: object, ...sources: any[]): any;
+  defineProperty<T>(o: T, p: PropertyKey, attributes: any): T;
+  freeze<T>(o: T): T;
+  seal<T>(o: T): T;
+  keys(o: any): string[];
+  values<T>(o: T): T[keyof T][];
+  entries<T>(o: T): [string, T[keyof T]][];
 };
+
+declare const Symbol: { (description?: string): symbol; for(key: string): symbol };
+
+// These hand on nothing, but declared types often take their signatures from them.
+declare function fetch(input: RequestInfo | URL, init?: RequestInit): Promise<Response>;
+type ClassDecorator = <F>(target: F) => F | void;
+type PropertyDecorator = (target: Object, propertyKey: string | symbol) => void;
+type MethodDecorator = (target: Object, propertyKey: string | symbol, descriptor: any) => any;

@@ -160,8 +160,7 @@ func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
 	if len(signatures) == 0 {
 		return nil
 	}
-	args := slices.Collect(n.Field("arguments").Children())
-	sig := s.choose(signatures, args, e, wanted)
+	sig := s.choose(signatures, slices.Collect(n.Field("arguments").Children()), e, wanted)
 	parameters := typeParametersOf(sig.generic())
 	if len(parameters) == 0 {
 		return sig
@@ -169,6 +168,27 @@ func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
 	if n.Field("type_arguments").Exists() {
 		return sig.in(s.bind(sig.generic(), s.typeArguments(n, e), sig.env))
 	}
+	// Inference is dear, and most questions about a call do not depend on it.
+	var inferred *env
+	bound := sig.env
+	for _, parameter := range parameters {
+		bound = bound.with(parameter, later(func() *typ {
+			found := inferred
+			if found == nil {
+				found = s.inferCall(sig, n, e, wanted)
+			}
+			if !s.isSpent() {
+				inferred = found
+			}
+			return s.force(found.get(parameter))
+		}))
+	}
+	return sig.in(bound)
+}
+
+// inferCall binds a signature's type parameters from the arguments of call n.
+func (s *solver) inferCall(sig *signature, n cst.Node, e *env, wanted cst.Node) *env {
+	parameters, args := typeParametersOf(sig.generic()), slices.Collect(n.Field("arguments").Children())
 	found := newInference(parameters)
 	open := sig.in(sig.env)
 	for _, parameter := range parameters { // a recursive call has its own type arguments
@@ -184,7 +204,7 @@ func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
 	if found.isOpen() && wanted.Exists() {
 		s.infer(found, s.result(open), s.expected(n, e), 0)
 	}
-	return sig.in(s.settle(found, parameters, sig.env))
+	return s.settle(found, parameters, sig.env)
 }
 
 // settle binds type parameters to what was inferred, or else to their default or constraint.
@@ -193,7 +213,7 @@ func (s *solver) settle(found inference, parameters []cst.Node, e *env) *env {
 		if t := found[parameter]; t != nil {
 			e = e.with(parameter, ready(t))
 		} else {
-			e = e.with(parameter, s.written(parameter.Field("value").Or(parameter.Field("constraint")).First(), e))
+			e = e.with(parameter, s.written(fallbackOf(parameter), e))
 		}
 	}
 	return e

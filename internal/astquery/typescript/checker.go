@@ -4,9 +4,9 @@
 // It has two layers. The binder (scope, exports, resolve) loads files on first
 // use and says which declaration a name stands for; what it learns is kept. The
 // solver works out types, lazily and only as far as a question needs: from what
-// is written (annotation, generic), from code (expr, value, call, context,
-// narrow), and down to members (shape, class). It lasts for one query, so that
-// where one of its bounds cuts a cycle never depends on earlier queries.
+// is written (annotation, mapped, conditional), from code (expr, value, call,
+// context, narrow), and down to members (shape, class). It lasts for one query, so
+// that where one of its bounds cuts a cycle never depends on earlier queries.
 //
 // The solver reports no errors. Whatever it cannot work out is unknown, which has
 // no members and is assignable to everything.

@@ -112,6 +112,11 @@ func memberName(decl cst.Node) string {
 
 func (s *solver) addMember(into *shape, decl cst.Node, e *env) {
 	name := memberName(decl)
+	if key := nameOf(decl); is(key, "computed_property_name") {
+		if t := s.typeOf(key.First(), nil); t.kind() == kindLiteral && t.base == "string" { // a constant, or a member of an enum
+			name = t.name
+		}
+	}
 	if known := into.named[name]; known != nil {
 		known.decls = append(known.decls, decl) // an overload, or the other accessor
 		return
@@ -145,6 +150,8 @@ func (s *solver) memberType(decls []cst.Node, e *env) *typ {
 			return s.force(m.value)
 		}
 		return nil
+	case is(decl, "public_field_definition") && !decl.Has("readonly") && constant(decl.Field("value")).kind() == kindLiteral:
+		return primitive(constant(decl.Field("value")).base) // it can be given any other value
 	default:
 		return s.typeOf(decl.Field("value").Or(decl.Field("right")), e)
 	}

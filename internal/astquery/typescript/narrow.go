@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/syntax/cst"
@@ -11,11 +12,25 @@ import (
 // the conditions around and before it. It follows the shape of the code, not its
 // flow, and does not notice assignments.
 func (s *solver) narrow(n cst.Node, t *typ, e *env) *typ {
-	type test struct {
-		condition cst.Node
-		holds     bool
+	for _, test := range slices.Backward(s.testsAt(n)) {
+		t = s.assume(test.condition, test.holds, n.Text(), t, e)
 	}
-	var tests []test // innermost first
+	return t
+}
+
+// test is a condition that is known to hold, or not to.
+type test struct {
+	condition cst.Node
+	holds     bool
+}
+
+// testsAt returns the tests that lead to a name or a path, nearest first. Those
+// outside the scope of its variable are about another of the same name.
+func (s *solver) testsAt(n cst.Node) (tests []test) {
+	variable := n
+	for is(variable, "member_expression") {
+		variable = variable.First()
+	}
 	for from, parent := n, n.Parent(); parent.Exists() && !isFunctionDeclaration(parent) && !isMethod(parent); from, parent = parent, parent.Parent() {
 		switch role := from.FieldName(); parent.Kind() {
 		case "if_statement", "ternary_expression", "while_statement":
@@ -27,27 +42,53 @@ func (s *solver) narrow(n cst.Node, t *typ, e *env) *typ {
 				tests = append(tests, test{parent.Field("left"), operator == "&&"})
 			}
 		case "switch_case":
-			tests = append(tests, test{parent, true})
+			tests = append(passedUpTo(tests, from.Prev()), test{parent, true})
 		case "statement_block":
-			const farthest = 50
-			for i, before := 0, from.Prev(); before.Exists() && i < farthest; i, before = i+1, before.Prev() {
-				if is(before, "if_statement") && exits(before.Field("consequence")) {
-					tests = append(tests, test{before.Field("condition"), false})
-				} else if is(before, "expression_statement") && is(before.First(), "call_expression") {
-					tests = append(tests, test{before.First(), true}) // it may assert
-				}
-			}
+			tests = passedUpTo(tests, from.Prev())
+		}
+		if opensScope(parent) && s.scopeOf(parent).names[variable.Text()] != nil {
+			break
 		}
 	}
-	for _, test := range slices.Backward(tests) {
-		t = s.assume(test.condition, test.holds, n.Text(), t, e)
-	}
-	return t
+	return tests
 }
 
+// passedUpTo adds the tests that code has passed once it has run the statements
+// up to last, nearest first.
+func passedUpTo(tests []test, last cst.Node) []test {
+	const farthest = 50
+	for i, n := 0, last; n.Exists() && i < farthest; i, n = i+1, n.Prev() {
+		tests = passedIn(tests, n)
+	}
+	return tests
+}
+
+func passedIn(tests []test, statement cst.Node) []test {
+	switch statement.Kind() {
+	case "expression_statement":
+		if is(statement.First(), "call_expression") {
+			return append(tests, test{statement.First(), true}) // it may assert
+		}
+	case "statement_block", "else_clause":
+		return passedUpTo(tests, statement.Last())
+	case "if_statement":
+		condition, then, otherwise := statement.Field("condition"), statement.Field("consequence"), statement.Field("alternative")
+		if exits(then) {
+			return append(passedIn(tests, otherwise), test{condition, false})
+		} else if exits(otherwise) {
+			return append(passedIn(tests, then), test{condition, true})
+		}
+	}
+	return tests
+}
+
+// exits reports whether the code after a statement is never reached from it.
 func exits(statement cst.Node) bool {
-	if is(statement, "statement_block") {
-		statement = statement.Last()
+	switch statement.Kind() {
+	case "statement_block", "else_clause":
+		return exits(statement.Last())
+	case "if_statement":
+		return exits(statement.Field("alternative")) && exits(statement.Field("consequence"))
 	}
 	return is(statement, "return_statement", "throw_statement", "continue_statement", "break_statement")
 }
@@ -72,15 +113,22 @@ func (s *solver) assume(condition cst.Node, holds bool, subject string, t *typ, 
 		return union(s.assume(left, holds, subject, t, e), s.assume(right, holds, subject, t, e))
 	case "instanceof":
 		if constructs := s.shapeOf(s.typeOf(right, e)).constructs; left.Text() == subject && len(constructs) > 0 {
-			return s.restrict(t, s.result(constructs[0]), holds)
+			return s.instancesOf(t, s.result(constructs[0]), holds)
 		}
 	case "===", "==", "!==", "!=":
 		if left.Field("object").Text() == subject && t.kind() == kindUnion {
 			return s.discriminate(t, left.Field("property").Text(), s.typeOf(right, e), holds == (operator[0] == '='))
 		}
+	case "in":
+		if right.Text() == subject && is(left, "string") && t.kind() == kindUnion {
+			return s.having(t, unquote(left), holds)
+		}
 	case "":
 		if is(condition, "call_expression") {
 			return s.assumeCall(condition, holds, subject, t, e)
+		}
+		if condition.Field("object").Text() == subject && t.kind() == kindUnion { // as in "if (result.ok)"
+			return s.whereTruthy(t, condition.Field("property").Text(), holds)
 		}
 	}
 	return t
@@ -134,17 +182,53 @@ func (s *solver) restrict(t, to *typ, holds bool) *typ {
 	return t
 }
 
+// instancesOf is restrict for "instanceof", to which a class that only looks like
+// one of the source's is another class.
+func (s *solver) instancesOf(t, class *typ, holds bool) *typ {
+	if class == nil || !s.isOwn(class.symbol.decl(isClass)) || t.kind() != kindUnion {
+		return s.restrict(t, class, holds)
+	}
+	descends := func(part *typ) bool { return s.ancestor(s.apparent(part), class.symbol) != nil }
+	if holds && !slices.ContainsFunc(t.parts, descends) {
+		return class
+	}
+	return without(t, func(part *typ) bool { return descends(part) != holds })
+}
+
 // discriminate keeps the alternatives whose property may equal value, or differ from it.
 func (s *solver) discriminate(t *typ, property string, value *typ, equal bool) *typ {
-	kept := slices.DeleteFunc(slices.Clone(t.parts), func(part *typ) bool {
+	return without(t, func(part *typ) bool {
 		have := s.property(part, property)
 		if equal {
 			return !slices.ContainsFunc(value.alternatives(), func(v *typ) bool { return v.kind() != kindLiteral || s.assignable(v, have, 0) })
 		}
 		return have.kind() == kindLiteral && have.equals(value)
 	})
-	if len(kept) == 0 {
-		return t
+}
+
+// whereTruthy keeps the alternatives whose property may be truthy, or may be falsy.
+func (s *solver) whereTruthy(t *typ, property string, truthy bool) *typ {
+	return without(t, func(part *typ) bool {
+		have := s.property(part, property)
+		return have.equals(literal(strconv.FormatBool(!truthy), "boolean")) || truthy && have.isNullish()
+	})
+}
+
+// having keeps the alternatives that may have a property, or may lack it.
+func (s *solver) having(t *typ, property string, has bool) *typ {
+	return without(t, func(part *typ) bool {
+		m := s.shapeOf(part).named[property]
+		if has {
+			return m == nil
+		}
+		return m != nil && !m.optional && !m.partial
+	})
+}
+
+// without drops some alternatives of a union, but never all.
+func without(t *typ, drop func(*typ) bool) *typ {
+	if kept := slices.DeleteFunc(slices.Clone(t.parts), drop); len(kept) > 0 {
+		return union(kept...)
 	}
-	return union(kept...)
+	return t
 }

@@ -77,7 +77,9 @@ func unwrap(n cst.Node) cst.Node {
 		switch n.Kind() {
 		case "parenthesized_expression", "sequence_expression":
 			n = n.Last()
-		case "non_null_expression", "satisfies_expression":
+		case "non_null_expression":
+			n = asserted(n)
+		case "satisfies_expression":
 			n = n.First()
 		case "assignment_expression":
 			n = n.Field("right")
@@ -85,4 +87,14 @@ func unwrap(n cst.Node) cst.Node {
 			return n
 		}
 	}
+}
+
+// asserted returns the x in "x!". The grammar binds that mark too loosely: it
+// reads "a - b!.c" as "(a - b)!.c".
+func asserted(n cst.Node) cst.Node {
+	operand := n.First()
+	for n.FieldName() == "object" && is(operand, "binary_expression", "unary_expression") {
+		operand = operand.Last()
+	}
+	return operand
 }

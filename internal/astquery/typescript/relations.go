@@ -155,7 +155,7 @@ func (s *solver) receiverOf(n cst.Node) (receiver *typ, isAccess bool) {
 	case is(parent, "member_expression") && n.FieldName() == "property", is(n, "string") && n.FieldName() == "index":
 		return s.typeOf(parent.Field("object"), nil), true
 	case is(parent, "literal_type") && is(parent.Parent(), "lookup_type"):
-		return s.typeFrom(parent.Parent().First(), nil), true
+		return s.typeFrom(parent.Parent().First(), s.grantedAt(n)), true
 	case is(parent, "pair_pattern") && n.FieldName() == "key", is(parent, "object_assignment_pattern") && n.FieldName() == "left":
 		return s.bound(parent.Parent(), nil), true
 	case is(parent, "object_pattern"):

@@ -86,18 +86,30 @@ func (s *solver) shapeOf(t *typ) *shape {
 		t.build(sh)
 	case t.symbol != nil:
 		s.addInstance(sh, t)
-	case t.form == kindTuple:
-		sh.inherit(s.shapeOf(s.builtin("Array", later(func() *typ {
-			var parts []*typ
-			for i := range t.args {
-				parts = append(parts, s.argument(t, i))
-			}
-			return union(parts...)
-		}))))
+	case s.isList(t):
+		sh.inherit(s.shapeOf(s.builtin("Array", later(func() *typ { return each(t, s.itemOf) }))))
 	case t.form == kindUnion || t.form == kindIntersection:
 		s.addCombined(sh, t)
 	}
+	if s.isSpent() {
+		t.shape = nil
+	}
 	return sh
+}
+
+// isList reports whether t is a tuple, or a union of tuples and arrays. It has
+// the methods of one array of all their items.
+func (s *solver) isList(t *typ) bool {
+	parts := slices.DeleteFunc(slices.Clone(t.alternatives()), (*typ).isNullish)
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(part *typ) bool { return part.kind() != kindTuple && !s.isBuiltin(part, "Array") })
+}
+
+func (s *solver) itemOf(list *typ) *typ {
+	items := []*typ{nil}
+	for i := range list.args {
+		items = append(items, s.argument(list, i))
+	}
+	return union(items...)
 }
 
 // property returns the type of t.name.
@@ -106,7 +118,7 @@ func (s *solver) property(t *typ, name string) *typ {
 	if m := sh.named[name]; m != nil {
 		return s.force(m.value)
 	}
-	if s.isBuiltin(t, "Array") || t.kind() == kindTuple {
+	if s.isList(t) {
 		return nil
 	}
 	return s.force(sh.index)
@@ -126,10 +138,23 @@ func (s *solver) addCombined(into *shape, t *typ) {
 	}
 	for _, first := range all.members {
 		m := s.combineMembers(t.form, versions[first.name])
-		m.partial = m.partial || t.form == kindUnion && len(versions[m.name]) < len(parts)
+		lacks := func(part *typ) bool { return s.shapeOf(part).named[m.name] == nil && !s.takesAnyName(part) }
+		if t.form == kindUnion {
+			m.partial = m.partial || len(versions[m.name]) < len(parts) && slices.ContainsFunc(parts, lacks)
+		} else {
+			m.partial = m.partial && !slices.ContainsFunc(parts, s.takesAnyName)
+		}
 		into.add(m)
 	}
 	into.inherit(all)
+}
+
+// takesAnyName reports whether t has an index signature, and is no array or union.
+func (s *solver) takesAnyName(t *typ) bool {
+	if t.kind() == kindIntersection {
+		return slices.ContainsFunc(t.parts, s.takesAnyName)
+	}
+	return t.kind() == kindObject && s.shapeOf(t).index != nil && !s.isBuiltin(t, "Array")
 }
 
 func (s *solver) combineMembers(form kind, versions []*member) *member {

@@ -42,7 +42,7 @@ func newSolver(ctx context.Context, c *Checker) *solver {
 
 // enter reports whether work may go one level deeper; if so, leave must follow.
 func (s *solver) enter() bool {
-	if s.depth >= maxDepth || s.fuel <= 0 {
+	if s.depth >= maxDepth || s.isSpent() {
 		return false
 	}
 	s.depth++
@@ -51,6 +51,10 @@ func (s *solver) enter() bool {
 }
 
 func (s *solver) leave() { s.depth-- }
+
+// isSpent reports whether this site has used up its steps. What was worked out
+// meanwhile may be cut short, and must not be kept for the next site.
+func (s *solver) isSpent() bool { return s.fuel <= 0 }
 
 // refuel starts the work for another site or declaration.
 func (s *solver) refuel() {
@@ -67,7 +71,7 @@ func (s *solver) once(q question, work func() *typ) *typ {
 	defer s.leave()
 	s.known[q] = nil
 	t := work()
-	if s.known[q] = t; s.fuel <= 0 {
+	if s.known[q] = t; s.isSpent() {
 		delete(s.known, q)
 	}
 	return t

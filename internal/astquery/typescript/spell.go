@@ -139,7 +139,7 @@ func (s *solver) spellMember(m *member) string {
 		return s.spell(jsnode.Annotated(annotation), m.env)
 	}
 	t := s.force(m.value)
-	if t.kind() == kindLiteral && !decl.Has("readonly") && is(decl, "public_field_definition", "assignment_expression") {
+	if t.kind() == kindLiteral && is(decl, "assignment_expression") {
 		return t.base
 	}
 	return s.spellType(t, 0)

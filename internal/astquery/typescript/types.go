@@ -141,58 +141,12 @@ func (s *solver) force(l *lazy) *typ {
 	}
 	if work := l.work; work != nil && s.enter() {
 		l.work = nil
-		l.value = work()
+		if l.value = work(); s.isSpent() {
+			l.work = work
+		}
 		s.leave()
 	}
 	return l.value
-}
-
-// env gives values to type parameters, keyed by their declarations, and to
-// "this", keyed by the class or interface. The nil *env is empty.
-type env struct {
-	outer *env
-	key   cst.Node
-	value *lazy
-}
-
-func (e *env) with(key cst.Node, value *lazy) *env { return &env{e, key, value} }
-
-func (e *env) get(key cst.Node) *lazy {
-	for ; e != nil; e = e.outer {
-		if e.key == key {
-			return e.value
-		}
-	}
-	return nil
-}
-
-func typeParametersOf(decl cst.Node) []cst.Node {
-	return slices.Collect(decl.Field("type_parameters").Children())
-}
-
-// bind gives decl's type parameters the arguments, and then their defaults. With
-// nil args they stay parameters.
-func (s *solver) bind(decl cst.Node, args []*lazy, e *env) *env {
-	if args == nil {
-		return e
-	}
-	for i, parameter := range typeParametersOf(decl) {
-		if i < len(args) {
-			e = e.with(parameter, args[i])
-		} else {
-			e = e.with(parameter, s.written(parameter.Field("value").Or(parameter.Field("constraint")).First(), e))
-		}
-	}
-	return e
-}
-
-// typeArguments never returns nil, so that defaults apply.
-func (s *solver) typeArguments(n cst.Node, e *env) []*lazy {
-	args := []*lazy{}
-	for arg := range n.Field("type_arguments").Children() {
-		args = append(args, s.written(arg, e))
-	}
-	return args
 }
 
 // builtin returns an instance of a standard type such as Array.
@@ -203,23 +157,4 @@ func (s *solver) builtin(name string, args ...*lazy) *typ {
 // isBuiltin reports whether t is an instance of one of those standard types.
 func (s *solver) isBuiltin(t *typ, names ...string) bool {
 	return t.kind() == kindObject && t.symbol != nil && slices.Contains(names, t.symbol.name) && !s.isOwn(t.symbol.home())
-}
-
-// argument returns t's type argument at index i.
-func (s *solver) argument(t *typ, i int) *typ {
-	if i >= len(t.args) {
-		return nil
-	}
-	return s.force(t.args[i])
-}
-
-// apparent replaces a type parameter by its constraint.
-func (s *solver) apparent(t *typ) *typ {
-	for i := 0; t.kind() == kindParameter; i++ {
-		if i == maxDepth {
-			return nil
-		}
-		t = s.typeFrom(t.node.Field("constraint").First().Or(t.node.Field("type")), t.env)
-	}
-	return t
 }
