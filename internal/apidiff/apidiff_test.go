@@ -178,3 +178,13 @@ func TestRenderingFollowsTheQuestion(t *testing.T) {
 		t.Errorf("got\n%s\nwant\n%s", body, want)
 	}
 }
+
+func TestRenderingCountsAndGivesReasons(t *testing.T) {
+	before, after, _ := load(t, "testdata/rust.txtar")
+	got, _ := apidiff.Render(diff(t, before, after), before, after, apidiff.Options{})
+	for _, want := range []string{"has 1 name removed, 3 changed and 2 added; 4 of these", "`Bobbin` (struct): it no longer extends or implements Clone"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}

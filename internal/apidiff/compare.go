@@ -118,7 +118,9 @@ func difference(before, after *check.Entry) (c Change, differs bool) {
 		c.Breaking, c.Reason = true, "now required"
 	case declared && !sameForms(before.Forms, after.Forms):
 		c.Reason = reword(breakage(before.Forms, after.Forms), before.Kind, after.Kind)
-		c.Breaking = c.Reason != ""
+		if c.Breaking = c.Reason != ""; !c.Breaking {
+			c.Reason = gain(before.Forms, after.Forms)
+		}
 	case declared && before.Required && !after.Required && !after.Sealed:
 		c.Reason = "no longer required"
 	case !declared && before.Kind != after.Kind:

@@ -2,6 +2,7 @@ package apidiff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 )
@@ -20,10 +21,11 @@ func sameForms(before, after []check.Form) bool {
 // sameForm takes a hint that only one version has for no change.
 func sameForm(a, b check.Form) bool {
 	sameHead := a.Head == b.Head || a.Advisory && (a.Head == "" || b.Head == "")
-	return sameHead && a.Awaited == b.Awaited && sameSet(a.Choices, b.Choices) && slices.EqualFunc(a.Slots, b.Slots, func(x, y check.Slot) bool {
-		sameTypes := sameSet(x.Types, y.Types) || a.Advisory && (len(x.Types) == 0 || len(y.Types) == 0)
-		return sameTypes && x.Name == y.Name && x.Default == y.Default && x.Optional == y.Optional && x.Rest == y.Rest
-	})
+	return sameHead && a.Awaited == b.Awaited && sameSet(a.Choices, b.Choices) && sameSet(a.Parents, b.Parents) &&
+		slices.EqualFunc(a.Slots, b.Slots, func(x, y check.Slot) bool {
+			sameTypes := sameSet(x.Types, y.Types) || a.Advisory && (len(x.Types) == 0 || len(y.Types) == 0)
+			return sameTypes && x.Name == y.Name && x.Default == y.Default && x.Optional == y.Optional && x.Rest == y.Rest
+		})
 }
 
 func subset(some, all []string) bool {
@@ -60,7 +62,10 @@ func shortfall(old, now check.Form) string {
 	case old.Head != now.Head && !old.Advisory:
 		return headChanged
 	case !subset(old.Choices, now.Choices):
-		return "its type changed, or lost an alternative or a parent"
+		return "its type changed, or lost an alternative"
+	}
+	if i := slices.IndexFunc(old.Parents, func(parent string) bool { return !slices.Contains(now.Parents, parent) }); i >= 0 {
+		return "it no longer extends or implements " + old.Parents[i]
 	}
 	return ""
 }
@@ -105,4 +110,16 @@ func align(old, now []check.Slot) (aligned []check.Slot) {
 		aligned, rest = append(aligned, rest[i]), slices.Delete(rest, i, i+1)
 	}
 	return append(aligned, rest...)
+}
+
+// gain names the parents that a type has newly, which its signature may not show.
+func gain(before, after []check.Form) string {
+	if len(before) != 1 || len(after) != 1 {
+		return ""
+	}
+	gained := slices.DeleteFunc(slices.Clone(after[0].Parents), func(parent string) bool { return slices.Contains(before[0].Parents, parent) })
+	if len(gained) == 0 {
+		return ""
+	}
+	return "it now extends or implements " + strings.Join(slices.Compact(slices.Sorted(slices.Values(gained))), ", ")
 }

@@ -43,8 +43,7 @@ type section struct {
 func Render(report *Report, before, after Source, opts Options) (string, []searchdocs.Evidence) {
 	q := newQuoter(before, after)
 	var out strings.Builder
-	fmt.Fprintf(&out, "From %s to %s, the public API has %d names removed, %d changed and %d added; %d of these changes can break code.\n",
-		report.Old.Label(), report.New.Label(), len(report.Removed), len(report.Changed), len(report.Added), countBreaking(report))
+	out.WriteString(summary(report))
 	focus, unchanged := focusOf(opts.Question, report)
 	if len(focus) > 0 {
 		fmt.Fprintf(&out, "Shown here: what concerns %s.\n", code(focus...))
@@ -78,8 +77,19 @@ func Render(report *Report, before, after Source, opts Options) (string, []searc
 	return out.String(), evidence
 }
 
-func countBreaking(report *Report) int {
-	return len(slices.DeleteFunc(slices.Concat(report.Removed, report.Changed, report.Added), func(c Change) bool { return !c.Breaking }))
+func summary(report *Report) string {
+	changes := slices.Concat(report.Removed, report.Changed, report.Added)
+	versions := "From " + report.Old.Label() + " to " + report.New.Label()
+	if len(changes) == 0 {
+		return versions + ", no change to the public API was found.\n"
+	}
+	names := "names"
+	if len(report.Removed) == 1 {
+		names = "name"
+	}
+	breaking := slices.DeleteFunc(changes, func(c Change) bool { return !c.Breaking })
+	return fmt.Sprintf("%s, the public API has %d %s removed, %d changed and %d added; %d of these can break code.\n",
+		versions, len(report.Removed), names, len(report.Changed), len(report.Added), len(breaking))
 }
 
 // fill shares the room among the sections, and returns the room left.

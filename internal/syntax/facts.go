@@ -100,6 +100,8 @@ const (
 	Option
 	// Extension is a C# method called on its first parameter, whose type is Container.
 	Extension
+	// Hidden is public only so that other code of its package can reach it: #[doc(hidden)].
+	Hidden
 )
 
 // Has reports whether any of the marks is set.

@@ -137,6 +137,8 @@ func markRustAttribute(s *Symbol, attribute cst.Node) {
 		s.Flags |= Test
 	case "cfg":
 		s.Flags |= when(attribute.Field("arguments").Text() == "(test)", Test)
+	case "doc":
+		s.Flags |= when(attribute.Field("arguments").Text() == "(hidden)", Hidden)
 	case "deprecated":
 		s.Flags |= Deprecated
 	case "macro_export", "proc_macro", "proc_macro_derive", "proc_macro_attribute":
@@ -149,7 +151,7 @@ func markRustAttribute(s *Symbol, attribute cst.Node) {
 				s.Implements = append(s.Implements, trait)
 			}
 		}
-	case "allow", "warn", "deny", "expect", "doc", "inline", "cold", "must_use", "cfg_attr", "repr", "non_exhaustive", "track_caller":
+	case "allow", "warn", "deny", "expect", "inline", "cold", "must_use", "cfg_attr", "repr", "non_exhaustive", "track_caller":
 	default:
 		s.Flags |= Decorated
 	}

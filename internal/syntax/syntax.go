@@ -19,7 +19,7 @@ import (
 
 // Version changes whenever the same content would give other facts, which
 // makes cached facts stale.
-const Version = 6
+const Version = 7
 
 // Parse returns the facts of content, which is decoded text; path only chooses
 // the language. It never returns nil: a file that cannot be parsed, wholly or

@@ -114,7 +114,7 @@ func qualified(f *File, id int) string {
 func flagNames(flags Flags) string {
 	var set []string
 	for bit, name := range strings.Fields(`exported private protected static async abstract optional deprecated overload
-		implementation partial component test entry override decorated embedded local option extension`) {
+		implementation partial component test entry override decorated embedded local option extension hidden`) {
 		if flags.Has(1 << bit) {
 			set = append(set, name)
 		}

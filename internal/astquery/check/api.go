@@ -35,8 +35,10 @@ type Form struct {
 	// Head is all that is not in another field, such as a result or a field's type.
 	Head  string
 	Slots []Slot
-	// Choices can grow without harm: a union's alternatives, a type's parents.
+	// Choices can grow without harm, as a union's alternatives can.
 	Choices []string
+	// Parents names all that a type extends or implements. It too can grow.
+	Parents []string
 	// Awaited says that a call gives a future, though Head does not.
 	Awaited bool
 	// Advisory says that Head and the slots' types are hints, which nothing enforces.

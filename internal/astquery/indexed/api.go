@@ -117,7 +117,18 @@ func (s *surface) offered(module index.Symbol) []index.Export {
 			}
 		}
 	}
-	return slices.DeleteFunc(exports, func(e index.Export) bool { return len(e.Symbols) == 0 || strings.HasPrefix(e.Name, "__") })
+	hidden := map[string]bool{} // the mark is on "mod a;", and the export is that module's file
+	for _, m := range s.Members(module) {
+		hidden[m.Name] = hidden[m.Name] || m.Kind == syntax.Module && isHidden(m)
+	}
+	return slices.DeleteFunc(exports, func(e index.Export) bool {
+		return len(e.Symbols) == 0 || strings.HasPrefix(e.Name, "__") || hidden[e.Name] || isHidden(e.Symbols[0])
+	})
+}
+
+// isHidden keeps a deprecated name in the API: it is hidden only to put off new users.
+func isHidden(s index.Symbol) bool {
+	return s.Flags.Has(syntax.Hidden) && !s.Flags.Has(syntax.Deprecated)
 }
 
 func (s *surface) add(module, name string, symbols []index.Symbol, file string) {
@@ -161,7 +172,7 @@ func (s *surface) addDeclared(entry check.Entry, symbols []index.Symbol, depth i
 	members = slices.DeleteFunc(members, func(m index.Symbol) bool {
 		// The methods of a trait that a Rust type implements are the trait's API.
 		isTraits := syntax.LanguageOf(m.File) == syntax.Rust && (m.Flags.Has(syntax.Override) || first.Kind != syntax.Interface && s.Container(m).ID != first.ID)
-		return !m.Flags.Has(syntax.Exported) || isTraits || m.Kind.IsType() && s.Container(m).ID != first.ID
+		return !m.Flags.Has(syntax.Exported) || isHidden(m) || isTraits || m.Kind.IsType() && s.Container(m).ID != first.ID
 	})
 	for _, group := range s.overloadGroups(members) {
 		s.addDeclared(check.Entry{

@@ -37,7 +37,7 @@ func (g graph) formOf(s index.Symbol) check.Form {
 		form.Head = string(s.Kind)
 		for _, parent := range g.ancestors(s)[1:] {
 			if parent.Flags.Has(syntax.Exported) || parent.Foreign != "" {
-				form.Choices = append(form.Choices, parent.Name)
+				form.Parents = append(form.Parents, syntax.LastName(parent.Name)) // std::fmt::Debug is core::fmt::Debug
 			}
 		}
 	}
