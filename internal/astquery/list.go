@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/astquery/indexed"
+	"github.com/searchdocs/searchdocs/internal/astquery/typescript"
 	"github.com/searchdocs/searchdocs/internal/index"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
@@ -73,7 +74,7 @@ func (e *Engine) declarations(ctx context.Context, c *checkers, place string, qu
 		for _, file := range files {
 			results = append(results, declaredIn(file, factsOf(file), query)...)
 		}
-		results = inOrder(results, query)
+		results = typescript.WithoutBuilds(inOrder(results, query))
 		return ctx.Err()
 	}
 	if len(files) <= few {

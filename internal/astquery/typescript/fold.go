@@ -15,14 +15,36 @@ const (
 	tierJavaScript
 )
 
-func (s *solver) tier(t target) int {
-	switch f := s.fileOf(t.symbol.home()); {
-	case f == nil || f.isJavaScript() || t.symbol.foreign != "":
+func tierOf(file string) int {
+	switch {
+	case !project.IsTyped(file):
 		return tierJavaScript
-	case isDeclarations(f.path):
+	case isDeclarations(file):
 		return tierDeclarations
 	}
 	return tierSource
+}
+
+func (s *solver) tier(t target) int {
+	if f := s.fileOf(t.symbol.home()); f != nil && t.symbol.foreign == "" {
+		return tierOf(f.path)
+	}
+	return tierJavaScript
+}
+
+// WithoutBuilds drops the declarations that repeat those of the same file in a
+// better form: built from source, or as JavaScript beside its types.
+func WithoutBuilds(results []check.Result) []check.Result {
+	keyOf := func(r check.Result) [2]string { return [2]string{project.Unbuilt(r.Location.File), r.Qualified()} }
+	best := map[[2]string]string{}
+	for _, r := range results {
+		if file, known := best[keyOf(r)]; isCode(r.Location.File) && (!known || tierOf(r.Location.File) < tierOf(file)) {
+			best[keyOf(r)] = r.Location.File
+		}
+	}
+	return slices.DeleteFunc(results, func(r check.Result) bool {
+		return isCode(r.Location.File) && tierOf(r.Location.File) != tierSource && best[keyOf(r)] != r.Location.File
+	})
 }
 
 // fold leaves one target for all the builds of a declaration.
