@@ -137,7 +137,7 @@ func (s *Session) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.
 	case request.Method == "experimental/serverStatus" && params.Quiescent:
 		var err error
 		if params.Health == "error" {
-			err = failure("%s", text.Clip(strings.Join(strings.Fields(params.Message), " "), 300))
+			err = failure("%s", text.Clip(text.OneLine(params.Message), 300))
 		}
 		select {
 		case s.status <- err:

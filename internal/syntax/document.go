@@ -192,7 +192,7 @@ func plainTitle(title string) string {
 	if strings.ContainsAny(title, "[<{*`") {
 		title = titleMarkup().ReplaceAllString(title, "$1")
 	}
-	return strings.Join(strings.Fields(title), " ")
+	return text.Collapse(title)
 }
 
 func releaseIn(title string) string {

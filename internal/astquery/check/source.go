@@ -92,7 +92,7 @@ func IsAuxiliary(file string) bool {
 // OneLine puts code on one line of bounded length.
 func OneLine(code string) string {
 	const longest = 2000
-	return text.Clip(strings.Join(strings.Fields(code), " "), longest)
+	return text.Clip(text.Collapse(code), longest)
 }
 
 // Summary returns the first paragraph of a doc comment, shortened.
