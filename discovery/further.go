@@ -15,19 +15,14 @@ import (
 )
 
 // Docs pins the repository's docs at the same version, for a published package
-// that was fetched under auto and ships none. It reports false if there are
+// that [Finder.Fetch] gave under auto and that ships none. It reports false if there are
 // none or they cannot be had. An installed copy is read with no network at all,
 // so it gets none.
-func (f *Finder) Docs(ctx context.Context, loc Location, pin Pin) (Pin, bool) {
-	m := pin.Metadata
-	if !loc.isAuto() || m.Origin != searchdocs.OriginRegistry || loc.failed(searchdocs.OriginGit) {
+func (f *Finder) Docs(ctx context.Context, loc Location, source *Source) (Pin, bool) {
+	m := source.Metadata
+	if source.release == nil || !loc.isAuto() || m.Origin != searchdocs.OriginRegistry || loc.failed(searchdocs.OriginGit) {
 		return Pin{}, false
 	}
-	source, err := f.fetchRelease(ctx, pin)
-	if err != nil {
-		return Pin{}, false
-	}
-	defer source.Close()
 	isWholeRepository := m.Ecosystem == searchdocs.Go && goRepository(m.Package).Folder == ""
 	if isWholeRepository || ecosystem.Inspect(m.Ecosystem, source.Dir).Docs {
 		return Pin{}, false

@@ -55,7 +55,7 @@ func TestAnInstalledCopyNeedsNoNetwork(t *testing.T) {
 	var first result
 	w.quietly(func() {
 		first = w.expect(sprocket("2"), "installed 2.7.1 project")
-		if _, ok := discovery.New(w.config).Docs(t.Context(), first.loc, first.pin); ok || !first.Cached {
+		if _, ok := discovery.New(w.config).Docs(t.Context(), first.loc, first.Source); ok || !first.Cached {
 			t.Errorf("docs = %t, cached = %t", ok, first.Cached)
 		}
 		w.refuse(from(searchdocs.SourceInstalled, sprocket("3")), searchdocs.CodeVersionNotFound)
@@ -262,14 +262,15 @@ func TestFurtherSources(t *testing.T) {
 	}
 
 	published := w.expect(sprocket(""), "registry 2.7.1 latest")
-	docs, ok := finder.Docs(t.Context(), published.loc, published.pin)
+	shipped := fetch(published.pin)
+	docs, ok := finder.Docs(t.Context(), published.loc, shipped)
 	if !ok || docs.Metadata.Branch != "sprocket@2.7.1" {
 		t.Fatalf("docs = %+v, %t", docs, ok)
 	}
 	w.holds(fetch(docs).Dir, "docs/guide.md")
-	w.quietly(func() { finder.Docs(t.Context(), published.loc, published.pin) })
+	w.quietly(func() { finder.Docs(t.Context(), published.loc, shipped) })
 	published.loc.Source = searchdocs.SourceRegistry
-	if _, ok := finder.Docs(t.Context(), published.loc, published.pin); ok {
+	if _, ok := finder.Docs(t.Context(), published.loc, shipped); ok {
 		t.Error("the registry source came with a repository's docs")
 	}
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/searchdocs/searchdocs"
 )
@@ -22,13 +23,28 @@ const (
 type Checkpoint struct {
 	Format  int             `json:"format"`
 	State   string          `json:"state"`
-	Payload json.RawMessage `json:"payload"`
+	Payload json.RawMessage `json:"payload,omitempty"`
 	// Taken counts how often each bounded edge was taken.
 	Taken map[string]int `json:"taken,omitempty"`
 	// Interrupted is the state that a failed or cancelled run was in.
 	Interrupted string `json:"interrupted,omitempty"`
 	// Error is why the run failed or was cancelled.
 	Error *searchdocs.Error `json:"error,omitempty"`
+
+	result any // in a final state, where no step can change it, the last move's value
+}
+
+// MarshalJSON copies the payload as it is. Calling it directly is several times
+// faster than [json.Marshal], which reads the payload through again.
+func (c Checkpoint) MarshalJSON() ([]byte, error) {
+	type fields Checkpoint // without this method
+	rest := fields(c)
+	rest.Payload = nil
+	object, err := json.Marshal(&rest)
+	if err != nil || len(c.Payload) == 0 {
+		return object, err
+	}
+	return slices.Concat(object[:len(object)-1], []byte(`,"payload":`), c.Payload, []byte("}")), nil
 }
 
 // Move is an [Outcome] in the form that crosses process boundaries.
@@ -36,6 +52,8 @@ type Move struct {
 	Trigger string            `json:"trigger"`
 	Payload json.RawMessage   `json:"payload,omitempty"`
 	Error   *searchdocs.Error `json:"error,omitempty"`
+
+	value any // what Payload encodes, as a pointer, while the move is in the process that made it
 }
 
 // Stop returns the move that ends a run with err, as [Cancelled] or [Failed].

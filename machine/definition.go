@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/qmuntal/stateless"
 
@@ -15,12 +16,16 @@ import (
 // runs may share it.
 type Definition struct {
 	bindings []Binding
+	// table decides the transitions of every run: it holds no state, and reads
+	// the checkpoint from the context that it is fired with.
+	table func() *stateless.StateMachine
 }
 
 // Define checks a machine: each state is bound once, each edge joins bound
 // states, and each loop has a bound. The first binding is where the diagram starts.
 func Define(bindings ...Binding) (*Definition, error) {
 	d := &Definition{bindings: slices.Clone(bindings)}
+	d.table = sync.OnceValue(d.configure)
 	if err := d.check(); err != nil {
 		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "invalid machine: %w", err)
 	}
@@ -55,7 +60,7 @@ func (d *Definition) Next(at Checkpoint, move Move) (Checkpoint, error) {
 		return at, err
 	}
 	next := at
-	if err := d.stateless(&next).Fire(move.Trigger); err != nil {
+	if err := d.table().FireCtx(context.WithValue(context.Background(), firingKey{}, &next), move.Trigger); err != nil {
 		return at, err
 	}
 	next.Error, next.Interrupted = move.Error, ""
@@ -64,6 +69,9 @@ func (d *Definition) Next(at Checkpoint, move Move) (Checkpoint, error) {
 	}
 	if move.Payload != nil {
 		next.Payload = move.Payload
+	}
+	if d.Status(next) == Finished {
+		next.result = move.value
 	}
 	from, _ := d.binding(at.State)
 	for _, e := range from.edges {
@@ -74,63 +82,6 @@ func (d *Definition) Next(at Checkpoint, move Move) (Checkpoint, error) {
 		}
 	}
 	return next, nil
-}
-
-// stateless configures an instance whose state is at.State. Steps run outside
-// it: a failed entry action would leave the state changed.
-func (d *Definition) stateless(at *Checkpoint) *stateless.StateMachine {
-	sm := stateless.NewStateMachineWithExternalStorage(
-		func(context.Context) (stateless.State, error) { return at.State, nil },
-		func(_ context.Context, state stateless.State) error { at.State = fmt.Sprint(state); return nil },
-		stateless.FiringImmediate,
-	)
-	sm.OnUnhandledTrigger(d.refuse)
-	sm.Configure(running).Permit(triggerFail, Failed).Permit(triggerCancel, Cancelled)
-	interrupted := func(context.Context, ...any) (stateless.State, error) { return at.Interrupted, nil }
-	sm.Configure(Failed).PermitDynamic(triggerResume, interrupted)
-	sm.Configure(Cancelled).PermitDynamic(triggerResume, interrupted)
-	for _, b := range d.bindings {
-		state := sm.Configure(b.name)
-		if b.step != nil {
-			state.SubstateOf(running)
-		}
-		for _, e := range b.edges {
-			var guards []stateless.GuardFunc
-			if e.bound > 0 {
-				guards = append(guards, guard{e, at.Taken}.withinBound)
-			}
-			if e.to == e.from {
-				state.PermitReentry(e.trigger, guards...)
-			} else {
-				state.Permit(e.trigger, e.to, guards...)
-			}
-		}
-	}
-	return sm
-}
-
-// guard has a named method because stateless labels the diagram with its name.
-type guard struct {
-	edge  edge
-	taken map[string]int
-}
-
-func (g guard) withinBound(context.Context, ...any) bool { return g.edge.open(g.taken) }
-
-// refuse builds its errors by hand, as Next may not read the clock. It looks the
-// edge up because stateless forgets the unmet guards of a substate.
-func (d *Definition) refuse(_ context.Context, state stateless.State, trigger stateless.Trigger, _ []string) error {
-	b, _ := d.binding(fmt.Sprint(state))
-	if slices.ContainsFunc(b.edges, func(e edge) bool { return e.trigger == trigger }) {
-		return &searchdocs.Error{
-			Type: searchdocs.TypeSession, Code: searchdocs.CodeLimitExceeded,
-			Message: fmt.Sprintf("the run has left %v by %v as often as it may", state, trigger), Hint: "Start a new run.",
-		}
-	}
-	return &searchdocs.Error{
-		Type: searchdocs.TypeSession, Code: searchdocs.CodeInternal,
-		Message: fmt.Sprintf("state %v has no edge %q", state, trigger),
-	}
 }
 
 func (d *Definition) binding(state string) (Binding, bool) {

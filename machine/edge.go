@@ -38,9 +38,11 @@ func (e Edge[From, To]) Open(ctx context.Context) bool {
 }
 
 // With returns the outcome that takes e and hands payload to the next state.
+// The step gives the payload up: the next one may receive this very value, and
+// change it, or else a copy that has been through JSON.
 func (e Edge[From, To]) With(payload To) Outcome[From] {
-	encoded, err := json.Marshal(payload)
-	return Outcome[From]{Move{Trigger: e.trigger, Payload: encoded}, err}
+	encoded, err := json.Marshal(&payload)
+	return Outcome[From]{Move{Trigger: e.trigger, Payload: encoded, value: &payload}, err}
 }
 
 func (e Edge[From, To]) leaving(State[From]) edge { return e.edge } //nolint:unused // called through Exit, which the linter misses for generic types

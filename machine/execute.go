@@ -36,7 +36,11 @@ func scopeOf(ctx context.Context) *scope {
 // included, is a [searchdocs.Error].
 //
 // When ctx carries an OpenTelemetry span, the step gets a child of it.
-func (d *Definition) Execute(ctx context.Context, at Checkpoint, answer string, hooks Hooks) (move Move, err error) {
+func (d *Definition) Execute(ctx context.Context, at Checkpoint, answer string, hooks Hooks) (Move, error) {
+	return d.execute(ctx, at, input{payload: at.Payload, answer: answer}, hooks)
+}
+
+func (d *Definition) execute(ctx context.Context, at Checkpoint, in input, hooks Hooks) (move Move, err error) {
 	if err := d.readable(at); err != nil {
 		return Move{}, err
 	}
@@ -61,7 +65,7 @@ func (d *Definition) Execute(ctx context.Context, at Checkpoint, answer string, 
 	if err := ctx.Err(); err != nil {
 		return Move{}, err
 	}
-	return b.step(ctx, at.Payload, answer)
+	return b.step(ctx, in)
 }
 
 // explain blames an ended context first, as clients tend to flatten that cause.

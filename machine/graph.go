@@ -6,9 +6,7 @@ import (
 )
 
 // DOT draws the machine for Graphviz, as stateless sees it.
-func (d *Definition) DOT() string {
-	return d.stateless(&Checkpoint{State: d.bindings[0].name}).ToGraph()
-}
+func (d *Definition) DOT() string { return d.table().ToGraph() }
 
 // Mermaid draws the declared states and edges. It leaves out [Failed] and
 // [Cancelled], which every working state leads to.

@@ -41,8 +41,11 @@ type Run struct {
 	definition *Definition
 	options    Options
 	at         Checkpoint
-	spent      time.Duration
-	emitting   sync.Mutex
+	// handed is the payload as the last step made it, which spares decoding it.
+	// Only one attempt gets it, since an attempt may change it and then fail.
+	handed   any
+	spent    time.Duration
+	emitting sync.Mutex
 }
 
 // Run returns a run at a checkpoint: a new one from [State.Checkpoint], or a
@@ -126,7 +129,9 @@ func (r *Run) attempt(ctx context.Context, answer string) (Move, error) {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval = cmp.Or(r.options.RetryDelay, defaultRetryDelay)
 	for retries := r.definition.Policy(state).Retries; ; retries-- {
-		move, err := r.definition.Execute(ctx, r.at, answer, hooks)
+		in := input{r.at.Payload, r.handed, answer}
+		r.handed = nil
+		move, err := r.definition.execute(ctx, r.at, in, hooks)
 		failure, failed := errors.AsType[*searchdocs.Error](err)
 		if !failed || !failure.Retryable || retries <= 0 || ctx.Err() != nil {
 			return move, err
@@ -152,6 +157,7 @@ func (r *Run) take(ctx context.Context, move Move, started time.Time) error {
 		err = r.commit(ctx, next)
 	}
 	if err == nil {
+		r.handed = move.value
 		r.emit(ctx, Event{Kind: EventTransition, State: from, Trigger: move.Trigger, Next: next.State, Elapsed: time.Since(started), Error: move.Error})
 	}
 	return err
@@ -178,6 +184,9 @@ func (r *Run) commit(ctx context.Context, next Checkpoint) error {
 }
 
 func (r *Run) emit(ctx context.Context, event Event) {
+	if r.options.OnEvent == nil && r.options.Logger == nil {
+		return
+	}
 	event.RunID, event.Time = r.options.ID, time.Now()
 	if !r.options.KeepBodies {
 		event.Body = ""

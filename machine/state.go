@@ -23,7 +23,11 @@ func (s State[In]) Payload(at Checkpoint) (In, error) {
 	if at.State != string(s) {
 		return in, fmt.Errorf("the run is in state %s, not %s", at.State, s)
 	}
-	return in, decode(at.Payload, &in)
+	if result, ok := at.result.(*In); ok {
+		return *result, nil
+	}
+	err := decode(at.Payload, &in)
+	return in, err
 }
 
 // Checkpoint returns the checkpoint of a run that starts in this state.
@@ -63,7 +67,14 @@ type Binding struct {
 	waits  bool
 	policy Policy
 	edges  []edge
-	step   func(ctx context.Context, payload json.RawMessage, answer string) (Move, error) // nil in a final state
+	step   func(context.Context, input) (Move, error) // nil in a final state
+}
+
+// input is what one attempt at a step starts from.
+type input struct {
+	payload json.RawMessage
+	value   any // a pointer to the decoded payload, or nil
+	answer  string
 }
 
 // Work binds a step to a state, which it leaves by one of exits.
@@ -93,12 +104,15 @@ func bind[In any](state State[In], step func(context.Context, In, string) (Outco
 	for _, exit := range exits {
 		b.edges = append(b.edges, exit.leaving(state))
 	}
-	b.step = func(ctx context.Context, payload json.RawMessage, answer string) (Move, error) {
-		var in In
-		if err := decode(payload, &in); err != nil {
-			return Move{}, err
+	b.step = func(ctx context.Context, given input) (Move, error) {
+		in, isDecoded := given.value.(*In)
+		if !isDecoded {
+			in = new(In)
+			if err := decode(given.payload, in); err != nil {
+				return Move{}, err
+			}
 		}
-		outcome, err := step(ctx, in, answer)
+		outcome, err := step(ctx, *in, given.answer)
 		if err != nil {
 			return Move{}, err
 		}

@@ -42,15 +42,15 @@ func (m *Machine) runClone(ctx context.Context, in cloning) (none machine.Outcom
 	}
 	in.History, in.Session.Conversations = in.Session.history(in.Pin), nil
 	if in.Request.Query != "" && in.Since == "" { // a look-up wants one folder, and a comparison code
-		m.addDocs(ctx, &in)
+		m.addDocs(ctx, &in, got)
 	}
 	return fetched.With(researching{job: in.job}), nil
 }
 
 // addDocs adds the repository's docs beside a package that ships none, if they can be had.
-func (m *Machine) addDocs(ctx context.Context, in *cloning) {
+func (m *Machine) addDocs(ctx context.Context, in *cloning, got *discovery.Source) {
 	if in.From != nil {
-		if pin, ok := m.finder.Docs(ctx, *in.From, in.Pin); ok {
+		if pin, ok := m.finder.Docs(ctx, *in.From, got); ok {
 			in.Docs = &pin
 		}
 	}

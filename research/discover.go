@@ -56,7 +56,7 @@ func (m *Machine) runDiscover(ctx context.Context, in discovering) (none machine
 	case err != nil:
 		return none, err
 	case !further:
-		in.Location = found.Location
+		in.Location = &found.Location
 	}
 	return located.With(resolving{in.job, found.Location}), nil
 }

@@ -35,8 +35,10 @@ func Conclude(at machine.Checkpoint, session Session) (Result, Session, error) {
 	if at.Error != nil {
 		return Result{}, session, at.Error
 	}
-	if w, err := inWaiting.Payload(at); err == nil {
-		return Result{}, session, w.needsInput()
+	if at.State == StateWaiting {
+		if w, err := inWaiting.Payload(at); err == nil {
+			return Result{}, session, w.needsInput()
+		}
 	}
 	d, err := inDone.Payload(at)
 	if err != nil {

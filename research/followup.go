@@ -58,7 +58,7 @@ func (in planning) takeUp(want discovery.Want) (none machine.Outcome[planning], 
 	}
 	for _, c := range about {
 		if c.serves(want) && in.Since == "" {
-			in.Location = c.Location
+			in.Location = &c.Location
 			next := cloning{job: in.job, Pin: c.Pins[0]}
 			if len(c.Pins) > 1 {
 				next.Docs = &c.Pins[1]
@@ -66,13 +66,13 @@ func (in planning) takeUp(want discovery.Want) (none machine.Outcome[planning], 
 			return known.With(next), nil
 		}
 	}
-	in.Location = about[0].Location
-	if in.Location.Source != want.Source { // what Discover looks for depends on it
-		want.Ecosystem = in.Location.Ecosystem
+	at := about[0].Location
+	if at.Source != want.Source { // what Discover looks for depends on it
+		want.Ecosystem = at.Ecosystem
 		return planned.With(discovering{in.job, want}), nil
 	}
-	in.Location = atWish(in.Location, want)
-	return repinned.With(resolving{in.job, in.Location}), nil
+	in.Location = new(atWish(at, want))
+	return repinned.With(resolving{in.job, *in.Location}), nil
 }
 
 // isOf reports whether the conversation is about some version of what is wanted.

@@ -106,7 +106,7 @@ func watchLines(ctx context.Context) (context.Context, func() []cite.Span) {
 
 func (m *Machine) toolsFor(task Task) []tools.Tool {
 	w := task.work
-	builtIn := codetool.All(m.opener(w.shelf))
+	builtIn := m.taskTools()
 	offered := slices.DeleteFunc(slices.Clone(task.Tools), func(t tools.Tool) bool { // a host's own tools stay
 		isBuiltIn := slices.ContainsFunc(builtIn, func(b tools.Tool) bool { return b.Name() == t.Name() })
 		return isBuiltIn && !slices.Contains(agentTools, t.Name())

@@ -25,9 +25,9 @@ type job struct {
 	Topic    string `json:"topic,omitempty"`
 	// Since is the older version, when the question is what changed.
 	Since string `json:"since,omitempty"`
-	// Location is where the first source was found.
-	Location discovery.Location `json:"location,omitzero"`
-	Sources  []source           `json:"sources,omitempty"`
+	// Location is where the first source was found. It is nil for a local folder.
+	Location *discovery.Location `json:"location,omitempty"`
+	Sources  []source            `json:"sources,omitempty"`
 	// Needs are the further sources that were asked for; Outcome says how the last fared.
 	Needs   []Need `json:"needs,omitempty"`
 	Outcome string `json:"outcome,omitempty"`
@@ -49,6 +49,13 @@ func (j *job) warn(warnings ...string) {
 			j.Warnings = append(j.Warnings, warning)
 		}
 	}
+}
+
+func (j *job) location() discovery.Location {
+	if j.Location == nil {
+		return discovery.Location{}
+	}
+	return *j.Location
 }
 
 func (j *job) usage() searchdocs.Usage { return j.Usage.Add(j.Transcript.Usage) }

@@ -8,9 +8,11 @@ import (
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/catalog"
 	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/codetool"
 	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
+	"github.com/searchdocs/searchdocs/tools"
 )
 
 // Machine answers questions. Make one and share it: any number of runs may use
@@ -25,6 +27,8 @@ type Machine struct {
 	catalog *catalog.Catalog
 	finder  *discovery.Finder
 	pool    *codebase.Pool
+	// taskTools serve every run, so that their schemas are inferred once.
+	taskTools func() []tools.Tool
 
 	sessions sync.Mutex // held while a session is read, changed and saved
 
@@ -50,6 +54,7 @@ func NewMachine(options Options) (*Machine, error) {
 		Offline: options.Offline, Logger: options.Logger,
 	})
 	m.pool = codebase.NewPool(codebase.Config{CacheDir: options.CacheDir, Logger: options.Logger, Embedder: options.Embedder, Exact: options.servers()})
+	m.taskTools = sync.OnceValue(func() []tools.Tool { return codetool.All(m.openForStep) })
 	m.steps = options.Steps.around(m)
 	if m.definition, err = m.define(); err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ type Task struct {
 	History []Turn
 	Sources []Source
 	// Tools read the sources, until the step returns. Call them with the step's
-	// context, so that the machine knows which lines were shown.
+	// context: it tells them which sources, and the machine which lines were shown.
 	Tools []tools.Tool
 	// Faults, on a second visit, says what is wrong with the citations of Draft.
 	Faults []string
@@ -102,10 +102,10 @@ func (m *Machine) runResearch(ctx context.Context, in researching) (none machine
 	defer shelf.close()
 	w := &work{researching: &in, shelf: shelf}
 	task := Task{
-		Question: in.Question, Topic: in.Topic, History: in.History, Sources: shelf.sources(), Tools: codetool.All(m.opener(shelf)),
+		Question: in.Question, Topic: in.Topic, History: in.History, Sources: shelf.sources(), Tools: slices.Clone(m.taskTools()),
 		Faults: in.Faults, Draft: in.Rejected, Budget: in.Request.Budget, work: w,
 	}
-	watched := codetool.Observe(codetool.NumberLines(ctx), func(s codetool.Span) { w.show(spanOf(s)) })
+	watched := codetool.Observe(codetool.NumberLines(context.WithValue(ctx, shelfKey{}, shelf)), func(s codetool.Span) { w.show(spanOf(s)) })
 	watched = codebase.WithProgress(watched, func(unit string, done, total int64) { machine.Progress(ctx, unit, done, total) })
 	findings, err := m.steps.research(watched, task)
 	if err != nil {
@@ -123,6 +123,7 @@ func (m *Machine) runResearch(ctx context.Context, in researching) (none machine
 	for _, e := range findings.Evidence {
 		w.show(cite.SpanOf(e))
 	}
+	findings.Need, findings.Warnings, findings.Usage = nil, nil, searchdocs.Usage{} // they are dealt with
 	return gathered.With(synthesizing{in.job, findings}), nil
 }
 
@@ -178,7 +179,7 @@ func (w *work) refusal(ctx context.Context, need Need) error {
 // wantFor says how to find a further package, or another version of the first.
 func (m *Machine) wantFor(w *work, need Need) discovery.Want {
 	if need.Package == w.Sources[0].Metadata.Package {
-		want := w.Location.Want
+		want := w.location().Want
 		want.Version, want.Ref = need.Version, ""
 		return want
 	}

@@ -36,14 +36,15 @@ func (m *Machine) start(ctx context.Context, request Request, researcher bool) (
 	if err := m.joinSession(ctx, &j); err != nil {
 		return nil, searchdocs.AsError(err, searchdocs.TypeSession)
 	}
+	save := m.saver(j, j.Session.ID != request.SessionID)
 	at, err := inPlan.Checkpoint(planning{job: j})
 	if err == nil {
-		err = m.saver(j)(ctx, at)
+		err = save(ctx, at)
 	}
 	if err != nil {
 		return nil, searchdocs.AsError(err, searchdocs.TypeSession)
 	}
-	return m.drive(j, at, m.saver(j))
+	return m.drive(j, at, save)
 }
 
 // Load returns a stored run, ready for its next step. onEvent may be nil.
@@ -65,7 +66,7 @@ func (m *Machine) Load(ctx context.Context, runID string, onEvent func(Event)) (
 			WithHint("Ask the question again.")
 	}
 	j.Request.OnEvent = onEvent
-	return m.drive(j, at, m.saver(j))
+	return m.drive(j, at, m.saver(j, false))
 }
 
 // ID returns the id that [Machine.Resume] takes.
@@ -133,16 +134,16 @@ func (m *Machine) drive(j job, at machine.Checkpoint, save func(context.Context,
 
 // saver stores the checkpoints of j's run. The session is saved before the last
 // one, so that a crash between the two repeats a step and loses no turn.
-func (m *Machine) saver(j job) func(context.Context, machine.Checkpoint) error {
+func (m *Machine) saver(j job, isNewSession bool) func(context.Context, machine.Checkpoint) error {
 	run := store.Run{ID: j.RunID, Machine: machineName, Query: j.Request.Query, SessionID: j.Session.ID}
 	return func(ctx context.Context, at machine.Checkpoint) (err error) {
 		run.State, run.Finished = at.State, at.State == StateDone
 		if run.Finished {
-			if err := m.extendSession(ctx, run.SessionID, at); err != nil {
+			if err := m.extendSession(ctx, run.SessionID, isNewSession, at); err != nil {
 				return err
 			}
 		}
-		if run.Checkpoint, err = json.Marshal(at); err != nil {
+		if run.Checkpoint, err = at.MarshalJSON(); err != nil {
 			return err
 		}
 		return m.store.SaveRun(ctx, run)

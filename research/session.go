@@ -24,6 +24,14 @@ type Session struct {
 	Conversations []Conversation `json:"conversations,omitempty"`
 }
 
+// sessionFormat changes when older code could misread a stored session.
+const sessionFormat = 1
+
+type storedSession struct {
+	Format int `json:"format"`
+	Session
+}
+
 // Conversation is what was asked of one source.
 type Conversation struct {
 	Location discovery.Location `json:"location,omitzero"`
@@ -109,27 +117,30 @@ func (m *Machine) joinSession(ctx context.Context, j *job) error {
 }
 
 // loadSession takes a session that it cannot read for an expired one.
-func (m *Machine) loadSession(ctx context.Context, id string) (session Session, found bool, err error) {
-	stored, found, err := m.store.LoadSession(ctx, id)
-	if err != nil || !found || json.Unmarshal(stored.Data, &session) != nil {
+func (m *Machine) loadSession(ctx context.Context, id string) (_ Session, found bool, _ error) {
+	row, found, err := m.store.LoadSession(ctx, id)
+	var stored storedSession
+	if err != nil || !found || json.Unmarshal(row.Data, &stored) != nil || stored.Format != sessionFormat {
 		return Session{}, false, err
 	}
-	return session, true, nil
+	return stored.Session, true, nil
 }
 
 // extendSession adds a finished run's turn to the session as it is now, which
-// another run may have extended meanwhile.
-func (m *Machine) extendSession(ctx context.Context, id string, finished machine.Checkpoint) error {
-	m.sessions.Lock()
-	defer m.sessions.Unlock()
-	session, _, err := m.loadSession(ctx, id)
-	if err != nil {
-		return err
+// another run may have extended meanwhile, unless it began with this run.
+func (m *Machine) extendSession(ctx context.Context, id string, isNew bool, finished machine.Checkpoint) (err error) {
+	var session Session
+	if !isNew {
+		m.sessions.Lock()
+		defer m.sessions.Unlock()
+		if session, _, err = m.loadSession(ctx, id); err != nil {
+			return err
+		}
 	}
 	if _, session, err = Conclude(finished, session); err != nil {
 		return err
 	}
-	data, err := json.Marshal(session)
+	data, err := json.Marshal(storedSession{sessionFormat, session})
 	if err != nil {
 		return err
 	}

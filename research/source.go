@@ -129,3 +129,14 @@ func (m *Machine) opener(s shelf) codetool.Opener {
 		return m.openCode(ctx, got)
 	}
 }
+
+type shelfKey struct{}
+
+// openForStep is the opener of the Research step whose context it is given.
+func (m *Machine) openForStep(ctx context.Context, selector codetool.Selector) (*codebase.Codebase, error) {
+	s, ok := ctx.Value(shelfKey{}).(shelf)
+	if !ok {
+		return nil, invalid.Input("a task's tool was called outside its step").WithHint("Call it with the context that the Research step was given.")
+	}
+	return m.opener(s)(ctx, selector)
+}

@@ -140,7 +140,7 @@ func (j *job) finish(markdown string, evidence []searchdocs.Evidence) done {
 		SessionID: j.Session.ID, RunID: j.RunID, Cached: true, Findings: markdown, Evidence: evidence,
 		Metadata: j.Sources[0].Metadata, Warnings: append([]string{}, j.Warnings...), Usage: j.usage(),
 	}
-	conversation := Conversation{Location: j.Location, Turns: []Turn{{j.RunID, j.Request.Query, markdown}}}
+	conversation := Conversation{Location: j.location(), Turns: []Turn{{j.RunID, j.Request.Query, markdown}}}
 	for i, s := range j.Sources {
 		result.Sources, result.Cached = append(result.Sources, s.Metadata), result.Cached && s.Cached
 		if i == 0 || s.Docs {

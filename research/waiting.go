@@ -67,6 +67,6 @@ func (m *Machine) runWaiting(ctx context.Context, w waiting, answer string) (non
 	if err != nil {
 		return none, err
 	}
-	w.Location = location
+	w.Location = &location
 	return chosen.With(resolving{w.job, location}), nil
 }

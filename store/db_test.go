@@ -33,9 +33,9 @@ func TestReadingAMissingStoreMakesNoFile(t *testing.T) {
 
 func TestARunKeepsItsLastCheckpointAndFirstTime(t *testing.T) {
 	db, _ := open(t, filepath.Join(t.TempDir(), "a b#c%20d&é"), Options{})
-	ok(t, db.SaveRun(t.Context(), Run{ID: "first", State: "Plan"}))
-	ok(t, db.SaveRun(t.Context(), Run{ID: "second"}))
 	want := Run{ID: "first", Machine: "m", State: "Done", Query: "'; DROP TABLE runs; --\x00\xff", SessionID: "s", Finished: true, Checkpoint: []byte{0, 1}}
+	ok(t, db.SaveRun(t.Context(), Run{ID: want.ID, Machine: want.Machine, Query: want.Query, SessionID: want.SessionID, State: "Plan"}))
+	ok(t, db.SaveRun(t.Context(), Run{ID: "second"}))
 	ok(t, db.SaveRun(t.Context(), want))
 	got := must(db.LoadRun(t.Context(), "first"))(t)
 	if want.Created, want.Updated = got.Created, got.Updated; !reflect.DeepEqual(got, want) || !got.Updated.After(got.Created) {
@@ -178,6 +178,7 @@ func TestAStoreDeletedWhileOpenIsMadeAgain(t *testing.T) {
 				t.Skip("this system keeps open files")
 			}
 		}
+		time.Sleep(time.Millisecond) // a burst of calls looks for the file only so often
 		other, _ := open(t, dir, Options{Warn: func(message string) { t.Error(message) }})
 		ok(t, other.SaveRun(t.Context(), Run{ID: "between"}))
 		ok(t, db.SaveRun(t.Context(), Run{ID: "after"}))

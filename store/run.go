@@ -10,7 +10,8 @@ import (
 )
 
 // Run is the last checkpoint of one run of a state machine. Nobody owns a run,
-// so it can be resumed the moment its process dies.
+// so it can be resumed the moment its process dies. Its Machine, Query, SessionID
+// and Created stay as they were first saved.
 type Run struct {
 	ID        string
 	Machine   string // which state machine it belongs to
@@ -21,7 +22,7 @@ type Run struct {
 	Finished bool
 	// Checkpoint is opaque to the store.
 	Checkpoint []byte
-	// Created and Updated default to the time of saving. A run keeps its first Created.
+	// Created and Updated default to the time of saving.
 	Created, Updated time.Time
 }
 
@@ -50,20 +51,19 @@ func (db *DB) SaveRun(ctx context.Context, run Run) error {
 		return c.Exec(`
 			INSERT INTO runs (id, machine, state, query, session_id, finished, created, updated, checkpoint)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-			ON CONFLICT (id) DO UPDATE SET machine = excluded.machine, state = excluded.state,
-				query = excluded.query, session_id = excluded.session_id, finished = excluded.finished,
+			ON CONFLICT (id) DO UPDATE SET state = excluded.state, finished = excluded.finished,
 				updated = excluded.updated, checkpoint = excluded.checkpoint`,
 			run.ID, run.Machine, run.State, run.Query, run.SessionID, run.Finished, orNow(run.Created), orNow(run.Updated), run.Checkpoint)
 	})
 }
 
-// pruneRuns waits for a tenth too many before it sorts the table, so that a
+// pruneRuns waits for a quarter too many before it sorts the table, so that a
 // short-lived process usually pays only for a count.
 func (db *DB) pruneRuns(c *database.Conn) error {
 	stale := db.file().Now() - int64(runLifetime)
 	due, err := database.Query(c, database.ScanInt, `
 		SELECT (SELECT count(*) FROM runs) > ? OR coalesce((SELECT updated FROM runs ORDER BY seq LIMIT 1) < ?, 0)`,
-		db.opts.MaxRuns+db.opts.MaxRuns/10, stale)
+		withSlack(db.opts.MaxRuns), stale)
 	if err != nil || due[0] == 0 {
 		return err
 	}

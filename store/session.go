@@ -20,25 +20,41 @@ type Session struct {
 
 const sessionIdle = 30 * time.Minute
 
-// SaveSession stores session. It drops those that have expired, and the least
-// recently used beyond [Options.MaxSessions]. No snapshot goes with them.
+// SaveSession stores session in one commit. Now and then it also drops those that
+// have expired, and the least recently used beyond [Options.MaxSessions]. No
+// cached source goes with them.
 func (db *DB) SaveSession(ctx context.Context, session Session) error {
+	now := db.file().Now()
 	if session.Expires.IsZero() {
-		session.Expires = database.Instant(db.file().Now()).Add(sessionIdle)
+		session.Expires = database.Instant(now).Add(sessionIdle)
 	}
-	return db.file().Write(ctx, func(c *database.Conn) error {
-		err := c.Exec(`REPLACE INTO sessions (id, expires, used, data) VALUES (?, ?, ?, ?)`,
-			session.ID, session.Expires.UnixNano(), db.file().Now(), session.Data)
-		if err != nil {
-			return err
+	return db.file().Do(ctx, func(c *database.Conn) error {
+		err := c.Exec(`
+			INSERT INTO sessions (id, expires, used, data) VALUES (?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET expires = excluded.expires, used = excluded.used, data = excluded.data`,
+			session.ID, session.Expires.UnixNano(), now, session.Data)
+		if err == nil && c.Due("sessions", 1+db.opts.MaxSessions/10) {
+			err = db.pruneSessions(c, now)
 		}
-		if err := c.Exec(`DELETE FROM sessions WHERE expires <= ?`, db.file().Now()); err != nil {
-			return err
-		}
-		return c.Exec(`
-			DELETE FROM sessions WHERE rowid IN
-			(SELECT rowid FROM sessions ORDER BY used LIMIT max(0, (SELECT count(*) FROM sessions) - ?))`, db.opts.MaxSessions)
+		return err
 	})
+}
+
+// pruneSessions reads the table only if it has a quarter too many, or the first
+// session has expired, so that a short-lived process usually pays only for a count.
+func (db *DB) pruneSessions(c *database.Conn, now int64) error {
+	due, err := database.Query(c, database.ScanInt, `
+		SELECT (SELECT count(*) FROM sessions) > ? OR coalesce((SELECT expires FROM sessions ORDER BY rowid LIMIT 1) <= ?, 0)`,
+		withSlack(db.opts.MaxSessions), now)
+	if err != nil || due[0] == 0 {
+		return err
+	}
+	if err := c.Exec(`DELETE FROM sessions WHERE expires <= ?`, now); err != nil {
+		return err
+	}
+	return c.Exec(`
+		DELETE FROM sessions WHERE rowid IN
+		(SELECT rowid FROM sessions ORDER BY used LIMIT max(0, (SELECT count(*) FROM sessions) - ?))`, db.opts.MaxSessions)
 }
 
 // LoadSession returns the session with the given id and counts that as a use.

@@ -32,6 +32,9 @@ const (
 	defaultMaxSessions = 1000
 )
 
+// withSlack is how many rows a table may hold before it is pruned to most.
+func withSlack(most int) int { return most + most/4 }
+
 // DB is the SQLite store. It is safe for concurrent use.
 type DB struct {
 	handle

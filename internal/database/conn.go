@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	_ "github.com/mattn/go-sqlite3" // the driver
 )
@@ -20,6 +21,7 @@ type Conn struct {
 	session    *sql.Conn
 	statements map[string]*sql.Stmt
 	file       fs.FileInfo    // which file was opened
+	seen       time.Time      // when it was last found at its path
 	ready      bool           // whether it has been migrated
 	uses       map[string]int // by chore
 }
@@ -66,6 +68,19 @@ func createPrivate(path string) error {
 func (c *Conn) isAt(path string) bool {
 	now, err := os.Stat(path)
 	return err == nil && os.SameFile(c.file, now)
+}
+
+// wasJustAt is isAt for a burst of calls, in which it looks once a millisecond.
+// A write that it lets through might as well have come just before the file went.
+func (c *Conn) wasJustAt(path string) bool {
+	if time.Since(c.seen) < time.Millisecond {
+		return true
+	}
+	if !c.isAt(path) {
+		return false
+	}
+	c.seen = time.Now()
+	return true
 }
 
 func (c *Conn) close() error {

@@ -13,14 +13,13 @@ CREATE TABLE runs (
   checkpoint BLOB
 ) STRICT;
 
+-- It is small and pruned in batches, so its times need no index.
 CREATE TABLE sessions (
   id      TEXT PRIMARY KEY,
   expires INTEGER NOT NULL,
   used    INTEGER NOT NULL,
   data    BLOB
 ) STRICT;
-CREATE INDEX sessions_by_use ON sessions (used);
-CREATE INDEX sessions_by_expiry ON sessions (expires);
 
 CREATE TABLE cached (
   kind  TEXT NOT NULL,
