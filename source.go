@@ -56,11 +56,14 @@ type Metadata struct {
 	Ecosystem   Ecosystem   `json:"ecosystem,omitempty"`
 	Version     string      `json:"version,omitempty"`
 	VersionFrom VersionFrom `json:"versionFrom,omitempty"`
-	Origin      Origin      `json:"origin"`
-	Repository  string      `json:"repository,omitempty"`
-	Branch      string      `json:"branch,omitempty"` // the tag or branch
-	Commit      string      `json:"commit,omitempty"`
-	SearchPaths []string    `json:"searchPaths,omitempty"`
+	// Range is set when the project decided, but locks no version: Version is
+	// then the newest that this declared range admits.
+	Range       string   `json:"range,omitempty"`
+	Origin      Origin   `json:"origin"`
+	Repository  string   `json:"repository,omitempty"`
+	Branch      string   `json:"branch,omitempty"` // the tag or branch
+	Commit      string   `json:"commit,omitempty"`
+	SearchPaths []string `json:"searchPaths,omitempty"`
 }
 
 // Label names the source as citations do: name@version, with the branch or a

@@ -31,7 +31,7 @@ func (s *locator) askCatalog(ctx context.Context) error {
 		s.Package, s.Ecosystem = entry.Name, entry.Ecosystem
 	}
 	s.listed = entry.Origin != database.CatalogLearned
-	s.Repository = Repository{URL: entry.URL, Folder: entry.Folder, TagPrefix: entry.TagPrefix, Trusted: entry.Origin == database.CatalogUser}
+	s.Repository = repoHint{URL: entry.URL, Folder: entry.Folder, TagPrefix: entry.TagPrefix, Trusted: entry.Origin == database.CatalogUser}
 	return nil
 }
 
@@ -61,7 +61,7 @@ func (s *locator) catalogEntries(ctx context.Context) []catalog.Entry {
 }
 
 // learn tells the catalog where a package was found.
-func (f *Finder) learn(ctx context.Context, name string, kind searchdocs.Ecosystem, found Repository) {
+func (f *Finder) learn(ctx context.Context, name string, kind searchdocs.Ecosystem, found repoHint) {
 	if found.URL == "" || kind == "" {
 		return
 	}

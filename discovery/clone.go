@@ -74,7 +74,7 @@ func checkFolders(tree *gitwire.Tree, m searchdocs.Metadata) error {
 				folders = append(folders, dir)
 			}
 		}
-		near := distinct(text.Nearest(folder, folders, 3), text.Nearest("/"+path.Base(folder), folders, 2))
+		near := union(text.Nearest(folder, folders, 3), text.Nearest("/"+path.Base(folder), folders, 2))
 		hint := "Leave out --path to have the package's folder found."
 		if len(near) > 0 {
 			hint = "Did you mean " + strings.Join(near, " or ") + "? " + hint

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
 )
 
@@ -38,10 +37,4 @@ func Example() {
 		return
 	}
 	// Output: installed project
-}
-
-func ExamplePermalink() {
-	source := searchdocs.Metadata{Origin: searchdocs.OriginGit, Repository: "https://github.com/acme/sprocket", Commit: "0123456789abcdef0123456789abcdef01234567"}
-	fmt.Println(discovery.Permalink(source, "src/guards.ts", 12, 30))
-	// Output: https://github.com/acme/sprocket/blob/0123456789abcdef0123456789abcdef01234567/src/guards.ts#L12-L30
 }

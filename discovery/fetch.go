@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,10 +12,18 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/repourl"
 )
+
+// ErrUnavailable matches an error of [Finder.Fetch] after which another source
+// of the same version remains. [Location.Without] leads to it.
+var ErrUnavailable = errors.New("this source is unavailable")
+
+// errThin is the cause when a copy is passed over for holding no real source.
+var errThin = errors.New("it holds only build output")
 
 // Local pins a folder as it is.
 func Local(dir string) (Pin, error) {
@@ -65,7 +74,7 @@ func (f *Finder) Fetch(ctx context.Context, pin Pin, progress func(bytes int64))
 	}
 	source.trusted = !pin.Untrusted
 	if m := pin.Metadata; pin.Inner != "" && !source.holds(pin.Inner) {
-		source.Warnings = distinct(source.Warnings, []string{fmt.Sprintf("%s is read, but holds no package %s/%s, which may be a module of its own", m.Label(), m.Package, pin.Inner)})
+		source.Warnings = distinct.Append(slices.Clip(source.Warnings), fmt.Sprintf("%s is read, but holds no package %s/%s, which may be a module of its own", m.Label(), m.Package, pin.Inner))
 	}
 	return source, nil
 }
@@ -127,6 +136,6 @@ func (f *Finder) snapshot(ctx context.Context, pin Pin, key string, build func(c
 	}
 	return &Source{
 		Dir: snapshot.Dir, Key: snapshot.ID, Cached: snapshot.Cached,
-		Metadata: pin.Metadata, Warnings: distinct(pin.Warnings, warnings), release: snapshot.Close,
+		Metadata: pin.Metadata, Warnings: union(pin.Warnings, warnings), release: snapshot.Close,
 	}, nil
 }

@@ -41,20 +41,20 @@ func (f *Finder) Docs(ctx context.Context, loc Location, source *Source) (Pin, b
 	return docs, true
 }
 
-// Sibling pins another folder of pin's repository, at the same commit.
-func Sibling(pin Pin, folder string) Pin {
+// Sibling pins another folder of the same repository, at the same commit.
+func (pin Pin) Sibling(folder string) Pin {
 	m := pin.Metadata
 	if tidy, err := repourl.Folder(folder); err == nil { // if not, Fetch says that there is no such folder
 		folder = cmp.Or(tidy, ".")
 	}
 	m.SearchPaths = []string{folder}
-	return Pin{Metadata: m, Untrusted: pin.Untrusted}
+	return Pin{Metadata: m, pinNotes: pinNotes{Untrusted: pin.Untrusted}}
 }
 
-// Dependency asks for a dependency of from, at the version that from asks for.
-// Its Version is empty if from does not declare it. Its @types package is asked
+// Dependency asks for one of the source's dependencies, at the version that the
+// source wants. Its Version is empty if it is not declared. Its @types package is asked
 // for at the release that describes it.
-func (f *Finder) Dependency(from *Source, name string) Want {
+func (from *Source) Dependency(name string) Want {
 	m := from.Metadata
 	want := Want{Package: name, Ecosystem: m.Ecosystem}
 	if m.Ecosystem == searchdocs.NPM && name == typesPackage(m.Package) {
@@ -116,15 +116,4 @@ func manifestsOf(from *Source) (manifests []ecosystem.Manifest) {
 		}
 	}
 	return manifests
-}
-
-// Permalink returns a lasting URL for lines of a file, or "" if there is none.
-// A published package's files need not be its repository's, so only a source
-// from git has one.
-func Permalink(source searchdocs.Metadata, file string, start, end int) string {
-	repo, err := repourl.Parse(source.Repository)
-	if err != nil || source.Origin != searchdocs.OriginGit || source.Commit == "" {
-		return ""
-	}
-	return repo.Permalink(source.Commit, file, start, end)
 }

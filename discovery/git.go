@@ -18,7 +18,7 @@ import (
 
 // gitQuery is everything that decides a commit and the folders to fetch from it.
 type gitQuery struct {
-	repository Repository
+	repository repoHint
 	pkg        gitpin.Package
 	// One of ref, page and wish is used, in that order.
 	ref, page, wish string
@@ -46,12 +46,12 @@ func (f *Finder) pinAddress(ctx context.Context, loc Location) (Pin, error) {
 		pin.Metadata.Package = cmp.Or(loc.Package, pin.Metadata.Package)
 		return pin, err
 	}
-	return f.pinGit(ctx, loc, Repository{URL: loc.URL, Named: true, Trusted: !loc.Untrusted}, ecosystem.Release{}, false)
+	return f.pinGit(ctx, loc, repoHint{URL: loc.URL, Named: true, Trusted: !loc.Untrusted}, ecosystem.Release{}, false)
 }
 
 // pinGit pins the wished version in one repository. release is what its
 // publisher recorded, if that is known.
-func (f *Finder) pinGit(ctx context.Context, loc Location, repository Repository, release ecosystem.Release, optional bool) (Pin, error) {
+func (f *Finder) pinGit(ctx context.Context, loc Location, repository repoHint, release ecosystem.Release, optional bool) (Pin, error) {
 	q, from := newGitQuery(loc, repository, release)
 	if _, err := f.checkedURL(repository.URL, repository.Trusted); err != nil {
 		return Pin{}, err
@@ -81,11 +81,11 @@ func (f *Finder) pinGit(ctx context.Context, loc Location, repository Repository
 	if repository.Unclaimed {
 		loc = loc.warn("%s is read from %s, which the catalog gives for that name; the published package does not name it", loc.Package, q.repository.URL)
 	}
-	pin.Warnings = distinct(loc.Warnings, pin.Warnings)
+	pin.Warnings = union(loc.Warnings, pin.Warnings)
 	return pin, nil
 }
 
-func newGitQuery(loc Location, repository Repository, release ecosystem.Release) (gitQuery, searchdocs.VersionFrom) {
+func newGitQuery(loc Location, repository repoHint, release ecosystem.Release) (gitQuery, searchdocs.VersionFrom) {
 	q := gitQuery{repository: repository, ref: loc.Ref, paths: loc.SearchPaths, pkg: gitpin.Package{
 		Name: loc.Package, Ecosystem: loc.Ecosystem, Repository: repositoryName(repository.URL),
 		Folder: repository.Folder, TagPrefix: repository.TagPrefix, Single: repository.Single, Unconfirmed: !repository.Named,
@@ -147,7 +147,7 @@ func (f *Finder) askGit(ctx context.Context, q gitQuery) (memo[Pin], error) {
 		remember(ctx, f, asked.key(), memo[Pin]{Value: pin})
 	}
 	if match.Found && !q.repository.Named && !q.repository.Guessed && !q.repository.Unclaimed {
-		f.learn(ctx, match.Name, match.Ecosystem, Repository{URL: q.repository.URL, Folder: match.Folder, TagPrefix: match.TagPrefix()})
+		f.learn(ctx, match.Name, match.Ecosystem, repoHint{URL: q.repository.URL, Folder: match.Folder, TagPrefix: match.TagPrefix()})
 	}
 	return memo[Pin]{Value: pin, Moving: match.Moving}, nil
 }

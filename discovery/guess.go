@@ -16,7 +16,7 @@ import (
 
 // guessed is a repository whose manifest bears the name.
 type guessed struct {
-	Repository Repository           `json:"repository"`
+	Repository repoHint             `json:"repository"`
 	Ecosystem  searchdocs.Ecosystem `json:"ecosystem"`
 }
 
@@ -83,7 +83,7 @@ func (s *locator) probe(ctx context.Context, address string) (guessed, error) {
 	if err != nil || !match.Found {
 		return guessed{}, err
 	}
-	return guessed{Repository{URL: address, Folder: match.Folder, Guessed: true}, match.Ecosystem}, nil
+	return guessed{repoHint{URL: address, Folder: match.Folder, Guessed: true}, match.Ecosystem}, nil
 }
 
 // guesses lists the likely addresses: an owner who is the name's scope, group or

@@ -16,12 +16,12 @@ import (
 const maxHints = 3
 
 // hints lists the allowed repositories that may hold a package, likeliest first.
-func (f *Finder) hints(loc Location, release ecosystem.Release) []Repository {
-	all := []Repository{loc.Repository}
+func (f *Finder) hints(loc Location, release ecosystem.Release) []repoHint {
+	all := []repoHint{loc.Repository}
 	for _, address := range release.Repositories {
 		if repo, ok := asRepository(address); ok {
 			_, folder, _ := strings.Cut(repo.Page, "/")
-			all = append(all, Repository{URL: repo.String(), Folder: cmp.Or(release.Folder, folder)})
+			all = append(all, repoHint{URL: repo.String(), Folder: cmp.Or(release.Folder, folder)})
 		}
 	}
 	if loc.Ecosystem == searchdocs.Go || loc.Ecosystem == "" {
@@ -31,13 +31,13 @@ func (f *Finder) hints(loc Location, release ecosystem.Release) []Repository {
 		all[0].Unclaimed = true
 		all = append(all[1:], all[0])
 	}
-	var hints []Repository
+	var hints []repoHint
 	for _, hint := range all {
 		if _, err := f.checkedURL(hint.URL, hint.Trusted); err != nil {
 			continue
 		}
 		hint.Folder, _ = repourl.Folder(hint.Folder) // a bad one is no hint
-		if !slices.ContainsFunc(hints, func(h Repository) bool { return sameRepository(h.URL, hint.URL) }) {
+		if !slices.ContainsFunc(hints, func(h repoHint) bool { return sameRepository(h.URL, hint.URL) }) {
 			hints = append(hints, hint)
 		}
 	}
@@ -47,9 +47,9 @@ func (f *Finder) hints(loc Location, release ecosystem.Release) []Repository {
 // mayBeNamesake reports whether the catalog, which knows a package by its name
 // alone, may mean another one: the release names a different repository, or
 // names none and comes from a registry of the user's choosing.
-func mayBeNamesake(loc Location, release ecosystem.Release, claimed []Repository) bool {
+func mayBeNamesake(loc Location, release ecosystem.Release, claimed []repoHint) bool {
 	listed := loc.Repository
-	isListed := func(r Repository) bool { return sameRepository(r.URL, listed.URL) }
+	isListed := func(r repoHint) bool { return sameRepository(r.URL, listed.URL) }
 	if listed.URL == "" || listed.Trusted || listed.Guessed || release.Version == "" || slices.ContainsFunc(claimed, isListed) {
 		return false
 	}
@@ -88,20 +88,20 @@ func withoutSecret(address string) string {
 }
 
 // goRepository reads the repository that a module's path spells.
-func goRepository(name string) Repository {
+func goRepository(name string) repoHint {
 	base, _, _ := module.SplitPathVersion(name)
 	parts := strings.Split(base, "/")
 	switch {
 	case len(parts) < 2 || !strings.Contains(parts[0], "."):
-		return Repository{}
+		return repoHint{}
 	case parts[0] == "gopkg.in" && len(parts) == 2:
 		parts = []string{repourl.GitHub, "go-" + parts[1], parts[1]}
 	case len(parts) == 2:
-		return Repository{}
+		return repoHint{}
 	case parts[0] == "gopkg.in":
 		parts[0] = repourl.GitHub
 	case parts[0] == "golang.org" && parts[1] == "x":
 		parts[0], parts[1] = repourl.GitHub, "golang"
 	}
-	return Repository{URL: "https://" + strings.Join(parts[:3], "/"), Folder: strings.Join(parts[3:], "/")}
+	return repoHint{URL: "https://" + strings.Join(parts[:3], "/"), Folder: strings.Join(parts[3:], "/")}
 }

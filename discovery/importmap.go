@@ -18,7 +18,7 @@ func (s *locator) askImportMaps() error {
 		return err
 	}
 	s.tried("%s", from)
-	s.Repository = Repository{
+	s.Repository = repoHint{
 		Ref: entry.Ref(), Folder: cmp.Or(entry.SearchPath, entry.Folder), SearchPath: entry.SearchPath, TagPrefix: entry.TagPrefix,
 		Single: entry.Strategy == "single", Named: true, Trusted: trusted,
 	}
@@ -54,8 +54,8 @@ func (f *Finder) importMaps(projectDir string) ([]importmap.Map, error) {
 	return []importmap.Map{own, projects}, nil
 }
 
-// Names lists the package names in the import maps that apply to a project.
-func (f *Finder) Names(projectDir string) ([]string, error) {
+// MappedNames lists the package names in the import maps that apply to a project.
+func (f *Finder) MappedNames(projectDir string) ([]string, error) {
 	maps, err := f.importMaps(projectDir)
 	var names []string
 	for _, m := range maps {

@@ -14,26 +14,41 @@ import (
 	"github.com/searchdocs/searchdocs/internal/limit"
 )
 
+// localCopy is a package's copy on this machine.
+type localCopy struct {
+	Dir string `json:"dir,omitempty"`
+	// Paths, if set, are the only parts of Dir that are the package's.
+	Paths []string `json:"paths,omitempty"`
+	// Archive is a source jar, in place of Dir.
+	Archive string `json:"archive,omitempty"`
+	// Thin says that it holds only build output.
+	Thin bool `json:"thin,omitempty"`
+	// Stamp changes when its files do.
+	Stamp string `json:"stamp"`
+	// Repository is the address in its manifest.
+	Repository string `json:"repository,omitempty"`
+}
+
 // findInstalled returns the zero value if this machine has no copy of that version.
-func findInstalled(project *ecosystem.Project, kind searchdocs.Ecosystem, name, exact string) Installed {
+func findInstalled(project *ecosystem.Project, kind searchdocs.Ecosystem, name, exact string) localCopy {
 	found, ok := project.Installed(kind, name, exact)
 	if !ok {
-		return Installed{}
+		return localCopy{}
 	}
-	copied := Installed{Dir: found.Dir, Paths: found.Paths, Archive: found.Archive, Thin: !found.Source}
+	copied := localCopy{Dir: found.Dir, Paths: found.Paths, Archive: found.Archive, Thin: !found.Source}
 	copied.Stamp, copied.Repository = copied.stamp(), firstRepository(found.Release.Repositories...)
 	return copied
 }
 
 // installedAt returns a copy of the version that wish names, if it names one.
-func (l Location) installedAt(wish string) Installed {
+func (l Location) installedAt(wish string) localCopy {
 	exact, ok := l.scheme().Exact(wish)
 	if l.Locked != "" && l.scheme().Equal(exact, l.Locked) {
 		return l.Installed
 	}
 	project, err := ecosystem.OpenProject(l.ProjectDir)
 	if !ok || err != nil {
-		return Installed{}
+		return localCopy{}
 	}
 	return findInstalled(project, l.Ecosystem, l.Package, exact)
 }
@@ -76,14 +91,15 @@ func notInstalled(loc Location, wish string) error {
 	return searchdocs.Errorf(searchdocs.TypeDiscovery, code, "%s@%s is not installed", loc.Package, wish).WithHint("%s", hint).WithDetails(details)
 }
 
-func pinInstalled(loc Location, found Installed, wish string, from searchdocs.VersionFrom) Pin {
+func pinInstalled(loc Location, found localCopy, wish string, from searchdocs.VersionFrom) Pin {
 	exact, _ := loc.scheme().Exact(wish)
 	return Pin{
 		Metadata: searchdocs.Metadata{
 			Package: loc.Package, Ecosystem: loc.Ecosystem, Version: exact, VersionFrom: from, Origin: searchdocs.OriginInstalled,
 			Repository: cmp.Or(found.Repository, firstRepository(loc.Repository.URL)),
 		},
-		Warnings: loc.Warnings, Installed: found, ProjectDir: loc.ProjectDir, Published: loc.isAuto() && !loc.Unpublished,
+		Warnings: loc.Warnings,
+		pinNotes: pinNotes{Installed: found, ProjectDir: loc.ProjectDir, Published: loc.isAuto() && !loc.Unpublished},
 	}
 }
 
@@ -92,7 +108,7 @@ func pinInstalled(loc Location, found Installed, wish string, from searchdocs.Ve
 func (f *Finder) fetchInstalled(ctx context.Context, pin Pin) (*Source, error) {
 	m, found := pin.Metadata, pin.Installed
 	if found.stamp() != found.Stamp {
-		found = Installed{}
+		found = localCopy{}
 		if project, err := ecosystem.OpenProject(pin.ProjectDir); err == nil {
 			found = findInstalled(project, m.Ecosystem, m.Package, m.Version)
 		}
@@ -137,7 +153,7 @@ func copyFile(from, to string, info fs.FileInfo) error {
 }
 
 // stamp digests the sizes and times of the copy's files.
-func (c Installed) stamp() string {
+func (c localCopy) stamp() string {
 	sum := sha256.New()
 	add := func(name string, info fs.FileInfo) error {
 		_, err := fmt.Fprintln(sum, name, info.Size(), info.ModTime().UnixNano())
@@ -152,7 +168,7 @@ func (c Installed) stamp() string {
 }
 
 // walk visits the copy's regular files, but not other packages or bytecode.
-func (c Installed) walk(visit func(name string, info fs.FileInfo) error) error {
+func (c localCopy) walk(visit func(name string, info fs.FileInfo) error) error {
 	roots := c.Paths
 	if len(roots) == 0 {
 		roots = []string{"."}

@@ -41,7 +41,7 @@ func TestIntegrationPublishedPackages(t *testing.T) {
 			if second := fetch(t, finder, want); !second.Cached || !reflect.DeepEqual(second.Metadata, first.Metadata) {
 				t.Errorf("the second ask gave %+v", second)
 			}
-			if test.dependency != "" && finder.Dependency(first, test.dependency).Version == "" {
+			if test.dependency != "" && first.Dependency(test.dependency).Version == "" {
 				t.Errorf("its dependency %s was not found", test.dependency)
 			}
 		})

@@ -99,7 +99,7 @@ func TestImportMaps(t *testing.T) {
 	if failure := w.refuse(discovery.Want{Package: "timers"}, searchdocs.CodeInvalidURL); !strings.Contains(failure.Message, w.project) {
 		t.Errorf("the project's map is not named: %s", failure.Message)
 	}
-	if names, err := discovery.New(w.config).Names(w.project); err != nil || !slices.Equal(names, []string{"gizmo", "sprocket", "timers"}) {
+	if names, err := discovery.New(w.config).MappedNames(w.project); err != nil || !slices.Equal(names, []string{"gizmo", "sprocket", "timers"}) {
 		t.Errorf("Names = %v, %v", names, err)
 	}
 }

@@ -27,7 +27,7 @@ func (s *locator) askProject() error {
 	}
 	if len(found) == 0 {
 		if _, isExact := s.scheme().Exact(s.Version); s.project.Incomplete && !isExact { // the damaged file may lock it
-			s.Warnings = distinct(s.Warnings, s.project.Warnings)
+			s.Warnings = union(s.Warnings, s.project.Warnings)
 		}
 		return nil
 	}
@@ -73,12 +73,12 @@ func (s *locator) adopt(d ecosystem.Dependency) {
 		s.Declared = d.Range
 	}
 	if d.Git.URL != "" {
-		s.Fork = Repository{URL: withoutSecret(d.Git.URL), Ref: cmp.Or(d.Git.Commit, d.Git.Ref, "HEAD"), Folder: d.Git.Folder, Named: true}
+		s.Fork = repoHint{URL: withoutSecret(d.Git.URL), Ref: cmp.Or(d.Git.Commit, d.Git.Ref, "HEAD"), Folder: d.Git.Folder, Named: true}
 	}
 	if s.mayUse(searchdocs.SourceInstalled) && d.Dir == "" {
 		s.Installed = findInstalled(s.project, s.Ecosystem, s.Package, s.Locked)
 	}
 	if s.Unpublished && !strings.HasPrefix(s.Installed.Dir, s.project.Dir) { // a shared cache holds the published one
-		s.Installed = Installed{}
+		s.Installed = localCopy{}
 	}
 }

@@ -81,7 +81,8 @@ func pinRelease(loc Location, release ecosystem.Release, from searchdocs.Version
 			Package: release.Name, Ecosystem: loc.Ecosystem, Version: release.Version, VersionFrom: from, Origin: searchdocs.OriginRegistry,
 			Repository: cmp.Or(firstRepository(release.Repositories...), firstRepository(loc.Repository.URL, goRepository(release.Name).URL)), Commit: wholeCommit(release.Commit),
 		},
-		Warnings: distinct(loc.Warnings, release.Warnings), ProjectDir: loc.ProjectDir, Digest: release.Digest, NoGit: loc.registry().NoGit,
+		Warnings: union(loc.Warnings, release.Warnings),
+		pinNotes: pinNotes{ProjectDir: loc.ProjectDir, Digest: release.Digest, NoGit: loc.registry().NoGit},
 	}
 }
 
@@ -111,7 +112,7 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 			return nil, err
 		}
 		remember(ctx, f, releaseKey("described", want, wish), memo[ecosystem.Release]{Value: withoutSecrets(got.Release)})
-		f.learn(ctx, got.Release.Name, m.Ecosystem, Repository{URL: firstRepository(got.Release.Repositories...), Folder: got.Release.Folder})
+		f.learn(ctx, got.Release.Name, m.Ecosystem, repoHint{URL: firstRepository(got.Release.Repositories...), Folder: got.Release.Folder})
 		return got.Release.Warnings, nil
 	})
 	if err != nil {

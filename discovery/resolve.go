@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
 )
 
@@ -19,6 +20,9 @@ func (f *Finder) Resolve(ctx context.Context, loc Location) (Pin, error) {
 		return f.resolveTypes(ctx, loc)
 	}
 	pin, err := f.resolve(ctx, loc)
+	if pin.Metadata.VersionFrom == searchdocs.FromProject && loc.Locked == "" {
+		pin.Metadata.Range = loc.Declared
+	}
 	if loc.Ecosystem == searchdocs.Go && len(loc.SearchPaths) == 0 && err == nil {
 		pin.Inner = cmp.Or(loc.Inner, innerFolder(loc.Package, pin.Metadata.Package))
 	}
@@ -123,8 +127,6 @@ func (f *Finder) pinAuto(ctx context.Context, loc Location) (Pin, error) {
 	return pin, nil
 }
 
-func (l Location) failed(origin searchdocs.Origin) bool { return slices.Contains(l.Failed, origin) }
-
 // pinOverThin prefers the repository to a copy that is only build output.
 func (f *Finder) pinOverThin(ctx context.Context, loc Location, thin Pin) (Pin, error) {
 	warning := fmt.Sprintf("%s ships only build output, which is read in place of its source", thin.Metadata.Label())
@@ -135,7 +137,7 @@ func (f *Finder) pinOverThin(ctx context.Context, loc Location, thin Pin) (Pin, 
 		}
 		warning += ": " + err.Error()
 	}
-	thin.Warnings = distinct(thin.Warnings, []string{warning})
+	thin.Warnings = distinct.Append(slices.Clip(thin.Warnings), warning)
 	return thin, nil
 }
 
@@ -224,12 +226,5 @@ func (f *Finder) releaseOf(ctx context.Context, loc Location) ecosystem.Release 
 	return release
 }
 
-// distinct joins lists of warnings, without repeats.
-func distinct(lists ...[]string) (all []string) {
-	for _, warning := range slices.Concat(lists...) {
-		if !slices.Contains(all, warning) {
-			all = append(all, warning)
-		}
-	}
-	return all
-}
+// union joins lists without repeats, and changes none of them.
+func union(lists ...[]string) []string { return distinct.Append(nil, slices.Concat(lists...)...) }

@@ -220,7 +220,7 @@ func TestAVirtualEnvironmentGivesOnePackage(t *testing.T) {
 	}, testkit.Files{"requirements.txt": "GridCalc==1.2\n", ".venv/pyvenv.cfg": ""}))
 	r := w.expect(discovery.Want{Package: "gridcalc"}, "installed 1.2 project")
 	w.holds(r.Dir, "gridcalc/__init__.py", "gridcalc-1.2.dist-info/METADATA")
-	if got := discovery.New(w.config).Dependency(r.Source, "other"); got.Version != ">=2" || r.Metadata.Repository != "https://github.com/acme/gridcalc" {
+	if got := r.Source.Dependency("other"); got.Version != ">=2" || r.Metadata.Repository != "https://github.com/acme/gridcalc" {
 		t.Errorf("got %+v from %+v", got, r.Metadata)
 	}
 }
@@ -275,9 +275,9 @@ func TestFurtherSources(t *testing.T) {
 	}
 
 	cloned := w.expect(discovery.Want{Package: "sprocket", Version: "2.7.1", URL: repo.URL}, "git 2.7.1 request")
-	w.holds(fetch(discovery.Sibling(cloned.pin, "./packages/timers/")).Dir, "packages/timers/package.json")
+	w.holds(fetch(cloned.pin.Sibling("./packages/timers/")).Dir, "packages/timers/package.json")
 	for _, folder := range []string{"../outside", "packages/timer"} {
-		if _, err := finder.Fetch(t.Context(), discovery.Sibling(cloned.pin, folder), nil); !searchdocs.HasCode(err, searchdocs.CodeFileNotFound) {
+		if _, err := finder.Fetch(t.Context(), cloned.pin.Sibling(folder), nil); !searchdocs.HasCode(err, searchdocs.CodeFileNotFound) {
 			t.Errorf("the sibling %s gave %v", folder, err)
 		}
 	}
@@ -289,7 +289,7 @@ func TestFurtherSources(t *testing.T) {
 		{published.Source, "timers", "timers ^9.0.0"}, {published.Source, "stranger", "stranger "},
 		{cloned.Source, "old", "cog ^1.2.0"}, {cloned.Source, "timers", "timers " + cloned.Metadata.Commit},
 	} {
-		if got := finder.Dependency(test.source, test.name); got.Package+" "+got.Version != test.want {
+		if got := test.source.Dependency(test.name); got.Package+" "+got.Version != test.want {
 			t.Errorf("Dependency(%s) = %+v, want %s", test.name, got, test.want)
 		}
 	}

@@ -91,7 +91,7 @@ func TestTypesFollowTheirPackage(t *testing.T) {
 	}
 	typesOf := func(version string) discovery.Want {
 		read := &discovery.Source{Metadata: searchdocs.Metadata{Package: "@acme/sprocket", Ecosystem: searchdocs.NPM, Version: version}}
-		return discovery.New(w.config).Dependency(read, types)
+		return read.Dependency(types)
 	}
 	w.expect(typesOf("4.2.0"), "registry 4.2.7 request")
 	w.expect(typesOf("4.21.2"), "registry 4.17.3 request")

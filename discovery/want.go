@@ -13,6 +13,32 @@ import (
 	"github.com/searchdocs/searchdocs/internal/repourl"
 )
 
+// Want says which package is asked for. It needs a Package or a URL.
+type Want struct {
+	Package   string               `json:"package,omitempty"`
+	Ecosystem searchdocs.Ecosystem `json:"ecosystem,omitempty"`
+	// Version is a wish: an exact version, a part of one, a range, a dist-tag,
+	// or a branch, tag or commit.
+	Version string `json:"version,omitempty"`
+	// Newest takes the highest version that fits Version, even if the project locks another that does.
+	Newest bool `json:"newest,omitempty"`
+	// TypesOf is the version that an @types package is to describe. Version wins over it.
+	TypesOf string `json:"typesOf,omitempty"`
+	// URL names a repository in any common spelling, a page of one, or a clone
+	// on this machine.
+	URL string `json:"url,omitempty"`
+	// Ref is a tag, branch or commit. It wins over Version.
+	Ref string `json:"ref,omitempty"`
+	// SearchPaths are the only folders of the repository to fetch.
+	SearchPaths []string `json:"searchPaths,omitempty"`
+	// ProjectDir is the project whose dependencies decide the version, if any.
+	ProjectDir string                `json:"projectDir,omitempty"`
+	Source     searchdocs.SourceMode `json:"source,omitempty"`
+	// Untrusted says that URL came from a model, a client or a question's text,
+	// so that it must pass the host allowlist.
+	Untrusted bool `json:"untrusted,omitempty"`
+}
+
 // maxNameBytes bounds a name, a wish or a ref.
 const maxNameBytes = 1024
 
@@ -82,27 +108,3 @@ func (w Want) isAuto() bool { return w.Source == "" || w.Source == searchdocs.So
 func (w Want) namesGit() bool { return w.URL != "" || w.Ref != "" || len(w.SearchPaths) > 0 }
 
 func (w Want) scheme() version.Scheme { return version.For(w.Ecosystem) }
-
-// followsProject reports whether the request leaves the choice to the project:
-// it names no version, or a range that admits the project's.
-func (l Location) followsProject() bool {
-	return l.Ref == "" && (l.Version == "" || !version.IsLatest(l.Version) && l.scheme().Admits(l.Version, l.Locked))
-}
-
-// wish returns what is to be resolved, and what decided it.
-func (l Location) wish() (string, searchdocs.VersionFrom) {
-	_, isExact := l.scheme().Exact(l.Version)
-	switch {
-	case l.Settled != "":
-		return l.scheme().Pin(l.Settled), l.SettledFrom
-	case l.Locked != "" && l.followsProject() && isExact:
-		return l.scheme().Pin(l.Locked), searchdocs.FromRequest
-	case l.Locked != "" && l.followsProject():
-		return l.scheme().Pin(l.Locked), searchdocs.FromProject
-	case l.Version == "" && !version.IsLatest(l.Declared):
-		return l.Declared, searchdocs.FromProject
-	case version.IsLatest(l.Version):
-		return "latest", searchdocs.FromLatest
-	}
-	return l.Version, searchdocs.FromRequest
-}

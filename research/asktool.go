@@ -2,13 +2,11 @@ package research
 
 import (
 	"context"
-	"encoding/json"
 	"sync/atomic"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -30,6 +28,7 @@ func (m *Machine) SearchTool(base Request) tools.Tool {
 	var session atomic.Value // the bound id, which changes if the session expires or is cleared
 	session.Store(base.SessionID)
 	isBound := base.SessionID != ""
+	base.terms.HostsSession = isBound
 	const description = "Answer a question about a library from its source, at the exact version that the project uses " +
 		"or the question names, with checked citations. Use it before relying on memory of an API."
 	tool := tools.New("search_docs", description, func(ctx context.Context, in searchArgs) (Result, error) {
@@ -77,9 +76,11 @@ func (m *Machine) runOrAnswer(ctx context.Context, request Request, runID string
 // runs, whose answers may name any host.
 func (m *Machine) isUntrusted(ctx context.Context, runID string) bool {
 	stored, err := m.store.LoadRun(ctx, runID)
-	var at machine.Checkpoint
-	var j job
-	return err == nil && json.Unmarshal(stored.Checkpoint, &at) == nil && json.Unmarshal(at.Payload, &j) == nil && j.Request.Untrusted
+	if err != nil {
+		return false
+	}
+	_, j, err := decodeRun(stored)
+	return err == nil && j.Request.Untrusted
 }
 
 type researchArgs struct {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/apidiff"
 	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/invalid"
@@ -35,43 +35,74 @@ type Diff struct {
 
 // Diff compares two versions, each given as a wish, of the package that request
 // names outright. Its Query, if any, narrows the findings to the names in it.
+//
+// A range that admits the project's version stands for it, as in a question. If
+// both wishes would, the new one is the highest that fits.
 func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish string) (Diff, error) {
 	if strings.TrimSpace(oldWish) == "" || strings.TrimSpace(newWish) == "" {
 		return Diff{}, invalid.Input("a diff needs two versions").WithHint("Give the old and the new, such as 4 and latest.")
 	}
-	var sides [2]*codebase.Codebase
-	var warnings [2][]string
-	var group errgroup.Group
-	for i, wish := range []string{oldWish, newWish} {
-		group.Go(func() error {
-			side := request
-			side.Version, side.Ref = wish, ""
-			got, err := m.Fetch(ctx, side)
-			if err == nil {
-				warnings[i] = got.Warnings
-				sides[i], err = m.openCode(ctx, got)
-			}
-			return err
-		})
-	}
-	err := group.Wait()
-	for _, side := range sides {
-		if side != nil {
-			defer side.Close()
-		}
-	}
-	var diff Diff
-	if err == nil {
-		diff, _, err = compare(ctx, sides[0], sides[1], request.Query, request.Budget.or(m.options.Budget))
-	}
+	older, newer, err := m.fetchBoth(ctx, request, oldWish, newWish)
 	if err != nil {
 		return Diff{}, searchdocs.AsError(err, searchdocs.TypeAST)
 	}
-	checker := shelf{code: []*codebase.Codebase{sides[1], sides[0]}}.checker()
+	defer older.Close()
+	defer newer.Close()
+	diff, err := m.diffSources(ctx, older, newer, request)
+	if err != nil {
+		return Diff{}, searchdocs.AsError(err, searchdocs.TypeAST)
+	}
+	return diff, nil
+}
+
+// fetchBoth fetches two versions at once.
+func (m *Machine) fetchBoth(ctx context.Context, request Request, oldWish, newWish string) (older, newer *discovery.Source, _ error) {
+	fetch := func(wish string, newest bool) (*discovery.Source, error) {
+		side := request
+		side.Version, side.Ref, side.terms.Newest = wish, "", newest
+		return m.Fetch(ctx, side)
+	}
+	var oldErr error
+	var group sync.WaitGroup
+	group.Go(func() { older, oldErr = fetch(oldWish, false) })
+	newer, err := fetch(newWish, false)
+	group.Wait()
+	// A range stands for the project's version, but not if that is the old one.
+	if oldErr == nil && err == nil && newer.Metadata.VersionFrom == searchdocs.FromProject && newer.Metadata.Version == older.Metadata.Version {
+		newer.Close()
+		newer, err = fetch(newWish, true)
+	}
+	if oldErr == nil && err == nil {
+		return older, newer, nil
+	}
+	for _, got := range []*discovery.Source{older, newer} {
+		if got != nil {
+			got.Close()
+		}
+	}
+	return nil, nil, cmp.Or(oldErr, err)
+}
+
+func (m *Machine) diffSources(ctx context.Context, older, newer *discovery.Source, request Request) (Diff, error) {
+	before, err := m.pool.Open(ctx, specOf(older))
+	if err != nil {
+		return Diff{}, err
+	}
+	defer before.Close()
+	after, err := m.pool.Open(ctx, specOf(newer))
+	if err != nil {
+		return Diff{}, err
+	}
+	defer after.Close()
+	diff, _, err := compare(ctx, before, after, request.Query, request.Budget.or(m.options.Budget))
+	if err != nil {
+		return Diff{}, err
+	}
+	checker := shelf{code: []*codebase.Codebase{after, before}}.checker()
 	checker.Verbatim = true
 	checked := checker.Check(diff.Findings)
 	diff.Findings = checked.Markdown
-	diff.Warnings = append(diff.Warnings, slices.Concat(warnings[0], warnings[1], removals(checked.Faults))...)
+	diff.Warnings = append(diff.Warnings, slices.Concat(older.Warnings, newer.Warnings, removals(checked.Faults))...)
 	return diff, nil
 }
 

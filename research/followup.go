@@ -1,6 +1,7 @@
 package research
 
 import (
+	"context"
 	"slices"
 
 	"github.com/searchdocs/searchdocs"
@@ -11,7 +12,7 @@ import (
 )
 
 // followUp goes on with the session's latest source.
-func (in planning) followUp(want discovery.Want) (none machine.Outcome[planning], _ error) {
+func (in planning) followUp(want discovery.Want) (machine.Outcome[planning], error) {
 	latest := in.Session.Conversations[0]
 	if at := latest.Location; at.Package != "" || at.URL != "" {
 		want.Package, want.Ecosystem, want.URL, want.Untrusted = at.Package, at.Ecosystem, at.URL, at.Untrusted
@@ -22,11 +23,6 @@ func (in planning) followUp(want discovery.Want) (none machine.Outcome[planning]
 			want.Version, want.Ref = at.Version, at.Ref
 		}
 		return in.takeUp(want)
-	}
-	folder := in.Request
-	folder.Dir = latest.Pins[0].Dir
-	if err := folder.checkReach(); err != nil {
-		return none, err
 	}
 	if !in.namesNoVersion(want) {
 		in.warn("The session's source is a local folder, which has no other versions.")
@@ -71,7 +67,7 @@ func (in planning) takeUp(want discovery.Want) (none machine.Outcome[planning], 
 		want.Ecosystem = at.Ecosystem
 		return planned.With(discovering{in.job, want}), nil
 	}
-	in.Location = new(atWish(at, want))
+	in.Location = new(at.At(want.Version, want.Ref))
 	return repinned.With(resolving{in.job, *in.Location}), nil
 }
 
@@ -108,9 +104,21 @@ func (c Conversation) serves(want discovery.Want) bool {
 	return isRelease && !version.IsLatest(want.Version) && scheme.IsWish(want.Version) && scheme.Admits(want.Version, have.Version)
 }
 
-// atWish returns the same package's location for another version or ref.
-func atWish(l discovery.Location, want discovery.Want) discovery.Location {
-	l.Version, l.Ref, l.Settled, l.SettledFrom = want.Version, want.Ref, "", ""
-	l.Failed, l.Thin, l.Warnings = nil, nil, nil
-	return l
+// hideOutOfReach drops the conversations about sources that an untrusted request
+// could not name itself, since holding a session's id gives it no further rights.
+// It reports whether the latest was among them.
+func (m *Machine) hideOutOfReach(ctx context.Context, j *job) (latest bool) {
+	if !j.Request.Untrusted || len(j.Session.Conversations) == 0 {
+		return false
+	}
+	isOutOfReach := func(c Conversation) bool {
+		if c.Location.URL == "" {
+			return c.Location.Package == "" && c.Pins[0].Dir != j.Request.ProjectDir
+		}
+		_, err := m.finder.Locate(ctx, discovery.Want{URL: c.Location.URL, Untrusted: !j.HostsSession}) // only checks it
+		return err != nil
+	}
+	latest = isOutOfReach(j.Session.Conversations[0])
+	j.Session.Conversations = slices.DeleteFunc(slices.Clone(j.Session.Conversations), isOutOfReach)
+	return latest
 }

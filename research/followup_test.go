@@ -83,8 +83,54 @@ func TestAVersionAloneAsksTheLastQuestionAgain(t *testing.T) {
 	}
 	m := w.machine(research.Options{})
 	first, _ := w.ask(m, research.Request{Query: timeoutQuestion, Package: "tidewatch", URL: repo.URL, Version: "1"})
-	for _, major := range []string{"2", "3"} {
-		result, _ := w.ask(m, research.Request{Query: "what about in v" + major + "?", SessionID: first.SessionID})
-		contains(t, "the findings", result.Findings, "at "+major+".0.0")
+	for _, turn := range [][2]string{{"what about in v2?", "2"}, {"what about in the latest version?", "3"}, {"and in version 1?", "1"}} {
+		result, _ := w.ask(m, research.Request{Query: turn[0], SessionID: first.SessionID})
+		contains(t, turn[0], result.Findings, "at "+turn[1]+".0.0")
+	}
+}
+
+func TestASessionsIDGivesAToolsCallerNoFurtherRepository(t *testing.T) {
+	w := newWorld(t)
+	w.confDir = t.TempDir()
+	m := w.machine(research.Options{})
+	users, _ := w.ask(m, research.Request{Query: timeoutQuestion, URL: w.url, Version: "1"})
+	for _, named := range []string{"", `"package":"tidewatch",`} {
+		got, err := m.SearchTool(research.Request{}).Invoke(t.Context(), json.RawMessage(`{`+named+`"query":"`+timeoutQuestion+`","sessionId":"`+users.SessionID+`"}`))
+		if !searchdocs.HasCode(err, searchdocs.CodeInvalidInput, searchdocs.CodeRepoNotFound) {
+			t.Errorf("with %q: %s, %v", named, got, err)
+		}
+	}
+	bound := m.SearchTool(research.Request{SessionID: users.SessionID})
+	contains(t, "a session that the host bound", invokeSearch(t, bound, `{"query":"`+timeoutQuestion+`"}`).Findings, "10000")
+	allowing := w.machine(research.Options{AllowHosts: []string{"127.0.0.1"}}).SearchTool(research.Request{})
+	contains(t, "an allowed host", invokeSearch(t, allowing, `{"query":"`+timeoutQuestion+`","sessionId":"`+users.SessionID+`"}`).Findings, "10000")
+}
+
+func TestAnUnclearQuestionSaysThatItsSessionIsLost(t *testing.T) {
+	_, err := newWorld(t).machine(research.Options{}).Run(t.Context(), research.Request{Query: "and what does it throw?", SessionID: "gone"})
+	contains(t, "the question", failure(t, err, searchdocs.CodeNeedsInput).Message, "has expired")
+}
+
+func TestThisProjectMeansTheProject(t *testing.T) {
+	w := newWorld(t)
+	m := w.machine(research.Options{ProjectDir: testkit.Folder(t, tidewatch("1.0.0", "500", ""))})
+	result, _ := w.ask(m, research.Request{Query: "where is waitFor in this project?"})
+	contains(t, "the findings", result.Findings, "500")
+}
+
+func TestAProjectWithNoLockIsSaidToGiveARange(t *testing.T) {
+	w := newWorld(t)
+	m := w.machine(research.Options{ProjectDir: testkit.Folder(t, testkit.Files{"package.json": `{"dependencies":{"tidewatch":"^1.0.0"}}`})})
+	if result, _ := w.ask(m, pinned("")); result.Metadata.Range != "^1.0.0" || result.Metadata.Version != "1.4.0" {
+		t.Errorf("read %+v", result.Metadata)
+	}
+}
+
+func TestADiffFromTheLockedVersionGoesToTheNewestThatFits(t *testing.T) {
+	w := newWorld(t)
+	m := w.machine(research.Options{ProjectDir: testkit.Folder(t, locking("1.4.0"))})
+	diff, err := m.Diff(t.Context(), research.Request{Package: "tidewatch"}, "1.4.0", ">=1")
+	if err != nil || diff.Old.Version != "1.4.0" || diff.New.Version != "2.0.0" {
+		t.Errorf("from %s to %s: %v", diff.Old.Label(), diff.New.Label(), err)
 	}
 }

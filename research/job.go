@@ -2,12 +2,12 @@ package research
 
 import (
 	"context"
-	"slices"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/agent"
 	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 )
 
 // job is what a run knows so far. Every payload embeds it. It names sources and
@@ -15,6 +15,7 @@ import (
 type job struct {
 	RunID   string  `json:"runId"`
 	Request Request `json:"request"`
+	terms
 	// Session is emptied once the source is known, and History taken from it.
 	Session Session `json:"session"`
 	History []Turn  `json:"history,omitempty"`
@@ -43,13 +44,7 @@ type job struct {
 	Usage searchdocs.Usage `json:"usage,omitzero"`
 }
 
-func (j *job) warn(warnings ...string) {
-	for _, warning := range warnings {
-		if !slices.Contains(j.Warnings, warning) {
-			j.Warnings = append(j.Warnings, warning)
-		}
-	}
-}
+func (j *job) warn(warnings ...string) { j.Warnings = distinct.Append(j.Warnings, warnings...) }
 
 func (j *job) location() discovery.Location {
 	if j.Location == nil {

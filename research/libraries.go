@@ -32,6 +32,3 @@ func (m *Machine) Libraries(ctx context.Context, request Request) (each []Reques
 	}
 	return each, rest, err
 }
-
-// EventsOf returns what [WithEvents] put in ctx, or nil, for a host's own tool.
-func EventsOf(ctx context.Context) func(Event) { return Request{}.forTool(ctx).OnEvent }

@@ -3,11 +3,14 @@ package research
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/machine"
 )
 
@@ -65,10 +68,14 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 	in.Usage = in.Usage.Add(plan.Usage)
 	in.warn(plan.Warnings...)
 
+	if m.hideOutOfReach(ctx, &in.job) && plan.FollowUp && !request.namesSource() {
+		return none, invalid.Input("the session's source is neither the project nor on an allowed host, so an untrusted request may not read it").
+			WithHint("Name a package, or ask about the project.")
+	}
 	isUnclear := plan.isUnclear(request) || plan.FollowUp && len(in.Session.Conversations) == 0
-	if isUnclear && in.Researcher { // nobody is there to ask
+	if isUnclear && (in.Researcher || in.Answer == "" && thisProject().MatchString(request.Query)) { // there is nobody to ask, or no need
 		in.Request.Dir, request.Dir = request.ProjectDir, request.ProjectDir
-		if request.Dir != "" && (len(plan.Candidates) > 0 || request.Version != "" || request.Ref != "") {
+		if request.Dir != "" && (in.Researcher && len(plan.Candidates) > 0 || request.Version != "" || request.Ref != "") {
 			in.warn("The question names no one package, so the project was read, as it is now.")
 		}
 	}
@@ -81,11 +88,15 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 		return unclear.With(plan.ask(in.job)), nil
 	}
 	want := plan.want(request, in.Answer != "")
+	want.Newest = in.Newest
 	if plan.FollowUp && !request.namesSource() {
 		return in.followUp(want)
 	}
 	return in.takeUp(want)
 }
+
+// thisProject matches a question that says it is about the project itself.
+var thisProject = text.Pattern(`(?i)\bthis (?:project|repo|repository|code ?base)\b`)
 
 func (p Plan) isUnclear(request Request) bool {
 	return !request.namesSource() && p.Package == "" && p.URL == "" && !p.FollowUp
@@ -93,6 +104,9 @@ func (p Plan) isUnclear(request Request) bool {
 
 func (p Plan) ask(j job) waiting {
 	prompt := cmp.Or(p.Doubt, "Which package is the question about?")
+	if slices.Contains(j.Warnings, lostSession) { // it is why a follow-up is unclear, and a question carries no warnings
+		prompt = lostSession + " " + prompt
+	}
 	return waiting{job: j, Prompt: prompt, Candidates: p.Candidates, Asked: time.Now().UTC()}
 }
 

@@ -35,8 +35,9 @@ type Request struct {
 	Dir string `json:"dir,omitempty"`
 	// Explain adds to each evidence's relevance why it ranks where it does.
 	Explain bool `json:"explain,omitempty"`
-	// Untrusted marks a request from a model or a remote client: its URLs, and
-	// those in its answers, must be on an allowed host.
+	// Untrusted marks a request from a model or a remote client: its URLs, those
+	// in its answers and those of its session must be on an allowed host, and it
+	// reads no folder but the project.
 	Untrusted bool `json:"untrusted,omitempty"`
 
 	// These replace the machine's options for this run alone.
@@ -45,6 +46,16 @@ type Request struct {
 	Budget     Budget                `json:"budget,omitzero"`
 	// OnEvent receives this run's events, after [Options.OnEvent].
 	OnEvent func(Event) `json:"-"`
+
+	terms terms
+}
+
+// terms are what only this package says of a request.
+type terms struct {
+	// HostsSession says that the host, not a tool's caller, chose the session.
+	HostsSession bool `json:"hostsSession,omitempty"`
+	// Newest sets the project's version aside: see [discovery.Want].
+	Newest bool `json:"newest,omitempty"`
 }
 
 // Result is an answer.
@@ -70,6 +81,7 @@ type Result struct {
 func (r Request) complete(o Options) (Request, error) {
 	r.Query = strings.TrimSpace(strings.TrimPrefix(r.Query, "\ufeff"))
 	r.Package, r.Version = strings.TrimSpace(r.Package), strings.TrimSpace(r.Version)
+	r.SearchPaths = slices.Clone(r.SearchPaths)
 	r.Ecosystem = searchdocs.Ecosystem(strings.ToLower(string(r.Ecosystem)))
 	r.ProjectDir, r.Source, r.Budget = cmp.Or(r.ProjectDir, o.ProjectDir), cmp.Or(r.Source, o.Source), r.Budget.or(o.Budget)
 	if err := cmp.Or(r.check(), r.Budget.check(), checkSource(r.Source), repourl.RefuseCredentials(r.URL), repourl.RefuseCredentials(r.Package), checkProject(r.ProjectDir)); err != nil {
@@ -95,12 +107,7 @@ func (r Request) check() error {
 	case r.Dir != "" && (r.URL != "" || r.Ref != "" || r.Version != "" || len(r.SearchPaths) > 0):
 		return invalid.Input("a local folder is read as it is, so it takes no version, URL, ref or path").
 			WithHint("Leave out either the folder or those.")
-	}
-	return r.checkReach()
-}
-
-func (r Request) checkReach() error {
-	if r.Untrusted && r.Dir != "" && r.Dir != r.ProjectDir {
+	case r.Untrusted && r.Dir != "" && r.Dir != r.ProjectDir:
 		return invalid.Input("an untrusted request may read no folder but the project").WithHint("Name a package, or ask about the project.")
 	}
 	return nil

@@ -116,9 +116,9 @@ func (m *Machine) runResearch(ctx context.Context, in researching) (none machine
 	if need := findings.Need; need != nil && w.refusal(ctx, *need) == nil {
 		in.Needs = append(in.Needs, *need)
 		if need.Folder != "" {
-			return needsFolder.With(cloning{job: in.job, Pin: discovery.Sibling(in.Sources[0].Pin, need.Folder)}), nil
+			return needsFolder.With(cloning{job: in.job, Pin: in.Sources[0].Pin.Sibling(need.Folder)}), nil
 		}
-		return needsSource.With(discovering{in.job, m.wantFor(w, *need)}), nil
+		return needsSource.With(discovering{in.job, w.wantFor(*need)}), nil
 	}
 	for _, e := range findings.Evidence {
 		w.show(cite.SpanOf(e))
@@ -177,13 +177,13 @@ func (w *work) refusal(ctx context.Context, need Need) error {
 }
 
 // wantFor says how to find a further package, or another version of the first.
-func (m *Machine) wantFor(w *work, need Need) discovery.Want {
+func (w *work) wantFor(need Need) discovery.Want {
 	if need.Package == w.Sources[0].Metadata.Package {
 		want := w.location().Want
 		want.Version, want.Ref = need.Version, ""
 		return want
 	}
-	want := m.finder.Dependency(w.shelf.fetched[0], need.Package)
+	want := w.shelf.fetched[0].Dependency(need.Package)
 	want.Version = cmp.Or(need.Version, want.Version)
 	want.ProjectDir, want.Source = w.Request.ProjectDir, w.Request.Source
 	return want

@@ -56,17 +56,24 @@ func (m *Machine) Load(ctx context.Context, runID string, onEvent func(Event)) (
 	if stored.Machine != machineName {
 		return nil, invalid.Input("run %s is a %s, not a question", runID, stored.Machine).WithHint("Resume it with the machine that started it.")
 	}
-	var at machine.Checkpoint
-	var j job
+	at, j, err := decodeRun(stored)
+	if err != nil {
+		return nil, err
+	}
+	j.Request.OnEvent = onEvent
+	return m.drive(j, at, m.saver(j, false))
+}
+
+// decodeRun reads a stored checkpoint, and the part of its payload that all states share.
+func decodeRun(stored store.Run) (at machine.Checkpoint, j job, err error) {
 	if err = json.Unmarshal(stored.Checkpoint, &at); err == nil {
 		err = json.Unmarshal(at.Payload, &j)
 	}
 	if err != nil {
-		return nil, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeInternal, "the checkpoint of run %s is damaged: %w", runID, err).
+		return at, j, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeInternal, "the checkpoint of run %s is damaged: %w", stored.ID, err).
 			WithHint("Ask the question again.")
 	}
-	j.Request.OnEvent = onEvent
-	return m.drive(j, at, m.saver(j, false))
+	return at, j, nil
 }
 
 // ID returns the id that [Machine.Resume] takes.
@@ -108,7 +115,7 @@ func (m *Machine) newJob(request Request) (job, error) {
 	if err == nil && request.Query == "" {
 		err = invalid.Input("the question is empty").WithHint(`Ask something, such as "how do I retry a request in axios?".`)
 	}
-	return job{Request: request}, err
+	return job{Request: request, terms: request.terms}, err
 }
 
 // drive returns a run at a checkpoint. With a nil save it is not stored.

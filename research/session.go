@@ -16,6 +16,8 @@ const (
 	// maxSessionBytes bounds a session's turns, which a model reads on each follow-up.
 	maxSessionBytes  = 96 << 10
 	maxConversations = 16
+
+	lostSession = "That session is unknown or has expired, so a new one was started."
 )
 
 // Session holds a conversation per source, the latest first.
@@ -110,7 +112,7 @@ func (m *Machine) joinSession(ctx context.Context, j *job) error {
 		if found {
 			j.join(session)
 		} else {
-			j.warn("That session is unknown or has expired, so a new one was started.")
+			j.warn(lostSession)
 		}
 		return err
 	}

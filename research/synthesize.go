@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/agent"
 	"github.com/searchdocs/searchdocs/internal/answer"
 	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/repourl"
 	"github.com/searchdocs/searchdocs/machine"
 )
 
@@ -148,7 +148,18 @@ func (j *job) finish(markdown string, evidence []searchdocs.Evidence) done {
 		}
 	}
 	for i, e := range evidence {
-		evidence[i].URL = discovery.Permalink(result.Sources[e.Source], e.File, e.StartLine, e.EndLine)
+		evidence[i].URL = permalink(result.Sources[e.Source], e.File, e.StartLine, e.EndLine)
 	}
 	return done{result, conversation}
+}
+
+// permalink returns a lasting URL for lines of a file, or "" if there is none.
+// A published package's files need not be its repository's, so only a source
+// from git has one.
+func permalink(source searchdocs.Metadata, file string, start, end int) string {
+	repo, err := repourl.Parse(source.Repository)
+	if err != nil || source.Origin != searchdocs.OriginGit || source.Commit == "" {
+		return ""
+	}
+	return repo.Permalink(source.Commit, file, start, end)
 }

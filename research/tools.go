@@ -20,10 +20,16 @@ func WithEvents(ctx context.Context, onEvent func(Event)) context.Context {
 	return context.WithValue(ctx, eventsKey{}, onEvent)
 }
 
+// EventsOf returns what [WithEvents] put in ctx, or nil, for a host's own tool.
+func EventsOf(ctx context.Context) func(Event) {
+	onEvent, _ := ctx.Value(eventsKey{}).(func(Event))
+	return onEvent
+}
+
 // forTool returns r as a request on behalf of a tool's caller, who is not trusted.
 func (r Request) forTool(ctx context.Context) Request {
 	r.Untrusted = r.Untrusted || r.URL == "" && r.Dir == "" // either is the host's own
-	if onEvent, ok := ctx.Value(eventsKey{}).(func(Event)); ok {
+	if onEvent := EventsOf(ctx); onEvent != nil {
 		r.OnEvent = onEvent
 	}
 	return r

@@ -61,9 +61,11 @@ func TestCheck(t *testing.T) {
 		{"Half [src/a.ts:1-2, gone.ts:1-2]", "Half [src/a.ts:1-2]", 1, 1},
 		{"Bare `src/a.ts:1-2`, (src/a.ts:3‑4), 【src/a.ts:5-6】 and src/a.ts#L7-L8.", "Bare [src/a.ts:1-2], [src/a.ts:3-4], [src/a.ts:5-6] and [src/a.ts:7-8].", 4, 0},
 		{`Bare (src/gone.ts:1-2), \[src/a.ts:300-301\] [src/gone.ts:3-4 or so]`, "Bare, [ or so]", 0, 3},
+		{"One line: src/a.ts:7. And `src/a.ts:8`, (src/a.ts#L9)", "One line: [src/a.ts:7-7]. And [src/a.ts:8-8], [src/a.ts:9-9]", 3, 0},
+		{"Invented a.ts:7, gone.py:1-2 and `src/a.ts:201`.", "Invented, and.", 0, 3},
 		{"A stray ` hides nothing ([gone.ts:1-2])", "A stray ` hides nothing ()", 0, 1},
 		{`One file [src//a.ts:1-2] [src/x/../a.ts:1-2] [src\a.ts:1-2]`, "One file [src/a.ts:1-2] [src/a.ts:1-2] [src/a.ts:1-2]", 1, 0},
-		{"Nor these: db.example:80-90, https://a.example/b.ts:1-2, /srv/app.js:1-2, src/mine.ts:10:5", same, 0, 0},
+		{"Nor these: db.example:80-90, db.example:80, registry.example/app.web:8080, https://a.example/b.ts:1-2, /srv/app.js:1-2, src/mine.ts:10:5", same, 0, 0},
 		{"Not these: [1:2], [localhost:80], [127.0.0.1:80], [a link](x), `buf[s.pos:10]`, [http://a.example:80]", same, 0, 0},
 		{"```go\nx := buf[s.pos:1-2] // [gone.go:1-2]\n```", "```go\nx := buf[s.pos:1-2] //\n```", 0, 1},
 	} {
@@ -137,7 +139,7 @@ func holds(t rapid.TB, markdown string) {
 }
 
 func TestNoBadCitationSurvives(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"[", "]", "`", "```\n", "\n", " ", ",", "(x)", "src/a.ts", "gone.ts", ":", "1", "-300", "[gone.ts:1-2]", "[src/a.ts:1-2]", "src/gone.ts:1-2", "(", ")"})
+	pieces := rapid.SampledFrom([]string{"[", "]", "`", "```\n", "\n", " ", ",", "(x)", "src/a.ts", "gone.ts", ":", "1", "-300", "[gone.ts:1-2]", "[src/a.ts:1-2]", "src/gone.ts:1-2", "gone.ts:7", "(", ")"})
 	rapid.Check(t, func(t *rapid.T) { holds(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")) })
 }
 

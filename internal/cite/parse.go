@@ -3,6 +3,7 @@ package cite
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,18 +31,19 @@ type group struct {
 }
 
 // patterns allow one level of brackets inside a path, as in app/[id]/page.tsx.
-var patterns = sync.OnceValue(func() (p struct{ brackets, item, file, bare *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ brackets, item, file, bare, column *regexp.Regexp }) {
 	p.brackets = regexp.MustCompile(`\[((?:[^\[\]\n]|\[[^\[\]\n:]*\])+)\](?:\([^()\s]*\))?`)
 	p.item = regexp.MustCompile(`^(?:(.+?)(?::\s*(?:lines? )?L?|#L))?(\d{1,9})(?:\s*[` + dashes + `]\s*L?(\d{1,9}))?$`)
 	p.file = regexp.MustCompile(`/[^/]|\.\pL[\pL\pN]*$`)
-	p.bare = regexp.MustCompile(`[\pL\pN_@./:+~-]+\.\pL\w*(?::L?|#L)\d{1,9}[` + dashes + `]L?\d{1,9}\b`)
+	p.bare = regexp.MustCompile(`[\pL\pN_@./:+~-]*[\pL\pN_@./+~-]\.\pL\w*(?::L?|#L)\d{1,9}(?:[` + dashes + `]L?\d{1,9})?\b`)
+	p.column = regexp.MustCompile(`^[:.]\d`)
 	return p
 })
 
 // scan finds the citations in Markdown. isFile vouches for names such as
 // LICENSE, which do not look like paths. In code, where brackets mean other
 // things, only a range that indexes nothing counts, and none in a verbatim block.
-// In a model's prose, a range with no brackets counts too.
+// In a model's prose, a line or a range with no brackets counts too.
 func scan(markdown string, verbatim bool, isFile func(string) bool) []group {
 	var groups []group
 	var fence string
@@ -100,7 +102,7 @@ func endsOperand(code string) bool {
 	return unicode.IsLetter(last) || unicode.IsDigit(last) || strings.ContainsRune("_)]", last)
 }
 
-// withBare adds the references such as src/a.go:1-2 that lie between a line's
+// withBare adds the references such as src/a.go:1-2 or a.go:7 that lie between a line's
 // groups. A reader takes those for citations too.
 func withBare(line string, bracketed []group, isFile func(string) bool) (groups []group) {
 	taken := 0
@@ -108,8 +110,7 @@ func withBare(line string, bracketed []group, isFile func(string) bool) (groups 
 		offset := taken
 		for _, at := range patterns().bare.FindAllStringIndex(line[offset:next.from], -1) {
 			g := group{offset + at[0], offset + at[1], parseGroup(line[offset+at[0]:offset+at[1]], isFile)}
-			// Neither a host with its ports nor a stack trace's absolute path is one.
-			if len(g.references) > 0 && (strings.Index(g.references[0].path, "/") > 0 || isFile(g.references[0].path)) {
+			if len(g.references) > 0 && looksCited(g.references[0], line[g.to:], isFile) {
 				g = g.unwrapped(line[taken:g.from], line[g.to:next.from])
 				groups, taken = append(groups, g), g.to
 			}
@@ -119,6 +120,23 @@ func withBare(line string, bracketed []group, isFile func(string) bool) (groups 
 		}
 	}
 	return groups
+}
+
+// sourceExtensions end names that are files, and not hosts or fields.
+var sourceExtensions = strings.Fields(".ts .tsx .mts .cts .js .jsx .mjs .cjs .go .py .pyi .rs .java .kt .cs .md .json .toml")
+
+// looksCited reports whether a bare reference, with the text after it, reads as a
+// citation. A host with its port does not, nor a stack frame with its absolute
+// path or its column.
+func looksCited(r reference, after string, isFile func(string) bool) bool {
+	isRange := r.start != r.end
+	switch {
+	case strings.HasPrefix(r.path, "/"), !isRange && patterns().column.MatchString(after):
+		return false
+	case isRange && strings.Contains(r.path, "/"):
+		return true
+	}
+	return slices.Contains(sourceExtensions, path.Ext(r.path)) || isFile(r.path)
 }
 
 // unwrapped widens g over the marks that stand in for its brackets.

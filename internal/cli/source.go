@@ -85,6 +85,9 @@ func describeSource(m searchdocs.Metadata) string {
 		searchdocs.FromLatest:        "the latest release",
 		searchdocs.FromDefaultBranch: "the default branch, as there is no release",
 	}[m.VersionFrom]
+	if m.Range != "" {
+		why = "the newest in this project's range " + m.Range
+	}
 	return strings.Join(slices.DeleteFunc([]string{string(m.Ecosystem), why, from}, func(s string) bool { return s == "" }), ", ")
 }
 

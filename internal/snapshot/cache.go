@@ -31,7 +31,10 @@ const DefaultBytes = 5 << 30
 //	locks/ID.build       exclusive to build
 //	index/KEY.*          derived data, which others write and the cache prunes
 //	index/KEY.lock       shared and touched by its users; exclusive to evict
+//	models/NAME/         an embedding model, which package embed downloads
+//	models/NAME+lock     exclusive to download or to evict
 const (
+	modelsDir    = "models"
 	snapshotsDir = "snapshots"
 	stagingDir   = "staging"
 	locksDir     = "locks"

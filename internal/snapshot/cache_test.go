@@ -18,6 +18,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/cachedir"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 func wantEmpty(t *testing.T, dir string, folders ...string) {
@@ -157,6 +158,31 @@ func TestIndexesAreCountedAndEvictedButStrangersStay(t *testing.T) {
 	}
 	for _, name := range theirs {
 		must(os.Stat(filepath.Join(cache.Dir(), name)))(t)
+	}
+}
+
+func TestAModelIsListedAndGoesOnlyWhenTheCacheIsCleared(t *testing.T) {
+	cache := NewCache(testkit.Folder(t, testkit.Files{"models/acme+tiny/weights": "12345", "models/acme+tiny+lock": "", "models/mine/weights": "1"}), 0)
+	must(cache.Prune(t.Context(), 1))(t)
+	if got := keys(t, cache); !slices.Equal(got, []string{"acme/tiny"}) {
+		t.Errorf("after a prune: %v", got)
+	}
+	if pruned := must(cache.Clear(t.Context()))(t); pruned.FreedBytes != 5 || len(keys(t, cache)) > 0 {
+		t.Errorf("cleared %+v", pruned)
+	}
+	must(os.Stat(filepath.Join(cache.Dir(), "models/mine/weights")))(t)
+}
+
+func TestASnapshotOfAnotherFormatIsBuiltAgain(t *testing.T) {
+	cache := NewCache(t.TempDir(), 0)
+	first := build(t, cache, "k")
+	first.Close()
+	path := filepath.Join(cache.entry(first.ID), recordFile)
+	rec := must(readJSON[record](path))(t)
+	rec.Format++
+	ok(t, writeJSON(path, rec))
+	if build(t, cache, "k").Cached {
+		t.Error("it was served")
 	}
 }
 

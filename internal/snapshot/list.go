@@ -97,6 +97,25 @@ func (item *Item) add(dir string, file fs.FileInfo) {
 	item.Bytes += file.Size()
 }
 
+// listModels takes a folder for a model only if it has a lock beside it.
+func (c *Cache) listModels() (items []Item, _ error) {
+	dir := filepath.Join(c.dir, modelsDir)
+	entries, err := readDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		info, infoErr := entry.Info()
+		if _, lockErr := os.Stat(path + "+lock"); lockErr != nil || infoErr != nil || !info.IsDir() {
+			continue
+		}
+		found, _ := survey(path) // as much as can be read
+		items = append(items, Item{
+			Kind: KindModel, Key: strings.Replace(entry.Name(), "+", "/", 1), Path: path, Files: found.files, Bytes: found.bytes,
+			Used: info.ModTime().UTC(), parts: []string{path}, lock: path + "+lock",
+		})
+	}
+	return items, err
+}
+
 // readDir takes a missing folder for an empty one.
 func readDir(dir string) ([]fs.DirEntry, error) {
 	entries, err := os.ReadDir(dir)

@@ -26,6 +26,8 @@ type ItemKind string
 const (
 	KindSnapshot ItemKind = "snapshot"
 	KindIndex    ItemKind = "index"
+	// KindModel counts towards no cap, and goes only when the cache is cleared.
+	KindModel ItemKind = "model"
 )
 
 // Item is one thing that a [Cache] can evict.
@@ -40,8 +42,8 @@ type Item struct {
 	Used  time.Time           `json:"lastUsed"`
 
 	id    string   // of a snapshot
-	parts []string // of an index
-	lock  string   // of an index
+	parts []string // of an index or a model
+	lock  string   // of those too
 }
 
 // Pruned says what a prune did.
@@ -53,7 +55,7 @@ type Pruned struct {
 	KeptBytes  int64 `json:"keptBytes"`
 }
 
-// List returns the snapshots and indexes, most recently used first.
+// List returns the snapshots, indexes and models, most recently used first.
 func (c *Cache) List(ctx context.Context) ([]Item, error) {
 	snapshots, err := c.listSnapshots(ctx)
 	if err != nil {
@@ -64,7 +66,11 @@ func (c *Cache) List(ctx context.Context) ([]Item, error) {
 		return nil, c.explain(err)
 	}
 	nameIndexes(indexes, snapshots)
-	items := append(snapshots, indexes...)
+	models, err := c.listModels()
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	items := slices.Concat(snapshots, indexes, models)
 	slices.SortFunc(items, func(a, b Item) int { return cmp.Or(b.Used.Compare(a.Used), cmp.Compare(a.Path, b.Path)) })
 	return items, nil
 }
@@ -86,6 +92,9 @@ func (c *Cache) prune(ctx context.Context, maxBytes int64, recent time.Time) (Pr
 	items, err := c.List(ctx)
 	if err != nil {
 		return pruned, err
+	}
+	if maxBytes != 0 {
+		items = slices.DeleteFunc(items, func(item Item) bool { return item.Kind == KindModel })
 	}
 	for _, item := range items {
 		pruned.KeptBytes += item.Bytes
@@ -112,8 +121,8 @@ func (c *Cache) prune(ctx context.Context, maxBytes int64, recent time.Time) (Pr
 
 // evict renames a snapshot before deleting it, so that no kill leaves part of one in place.
 func (c *Cache) evict(item Item) (bool, error) {
-	if item.Kind == KindIndex {
-		return evictIndex(item)
+	if item.Kind != KindSnapshot {
+		return evictParts(item)
 	}
 	use, err := cachedir.TryAcquire(c.lockPath(item.id, "use"), cachedir.Exclusive)
 	if use == nil {
@@ -136,8 +145,8 @@ func (c *Cache) evict(item Item) (bool, error) {
 	return err == nil, err
 }
 
-// evictIndex leaves the lock's file, which its other users do not expect to go.
-func evictIndex(item Item) (bool, error) {
+// evictParts leaves the lock's file, which its other users do not expect to go.
+func evictParts(item Item) (bool, error) {
 	lock, err := cachedir.TryAcquire(item.lock, cachedir.Exclusive)
 	if lock == nil {
 		return false, err

@@ -13,6 +13,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/agent"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/question"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 //go:embed prompts/plan.md
@@ -53,10 +54,12 @@ func (m *Machine) plan(ctx context.Context, in PlanInput) (Plan, error) {
 }
 
 // namesOnlyAVersion reports whether a question is such as "what about in v5?",
-// whose topic is all of it because nothing else would be left.
+// whose topic is all of it because nothing else would be left, or is only filler.
 func namesOnlyAVersion(r question.Reading) bool {
-	return r.Version != "" && r.From == "" && r.Topic == r.Question
+	return r.Version != "" && r.From == "" && (r.Topic == r.Question || onlyFiller().MatchString(r.Topic))
 }
+
+var onlyFiller = text.Pattern(`(?i)^\W*(?:(?:and|what|how|about|in|for|with|the|version|release|one)\b\W*)*$`)
 
 // earlierTopic returns what was last asked of the session's current package.
 func earlierTopic(ctx context.Context, session Session, known question.Context) string {
@@ -96,7 +99,7 @@ func (m *Machine) knownTo(in PlanInput, project *ecosystem.Project) (known quest
 	if len(known.Recent) > 0 {
 		known.Current, known.Recent = &known.Recent[0], known.Recent[1:]
 	}
-	known.Aliases, err = m.finder.Names(in.Request.ProjectDir)
+	known.Aliases, err = m.finder.MappedNames(in.Request.ProjectDir)
 	return known, err
 }
 

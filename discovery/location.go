@@ -1,0 +1,127 @@
+package discovery
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
+)
+
+// Location is a [Want] with what is known of where the package lives. Its Want
+// alone is enough for [Finder.Resolve], if that has a URL or an Ecosystem. It
+// holds no secrets, and the Finder's own notes in it survive copying and JSON.
+type Location struct {
+	Want
+	// Locked is the version that the project uses, if it uses one.
+	Locked string `json:"locked,omitempty"`
+	// Settled is the version that an earlier pin chose, whose source could not be
+	// had. No other version may then be served.
+	Settled string `json:"settled,omitempty"`
+	// Warnings are passed on to the pin.
+	Warnings []string `json:"warnings,omitempty"`
+
+	locationNotes
+}
+
+// locationNotes is what Locate and Without tell Resolve. Its fields are
+// capitalised only for JSON, and are no part of the API.
+type locationNotes struct {
+	// Declared is the range that the project asks for.
+	Declared string `json:"declared,omitempty"`
+	// Inner is the folder of the Go package that was asked for, in the module Package.
+	Inner string `json:"inner,omitempty"`
+	// Dir, Fork and Unpublished say that the project takes the package from a
+	// folder, a repository or an archive, and not from a registry.
+	Dir         string   `json:"dir,omitempty"`
+	Fork        repoHint `json:"fork,omitzero"`
+	Unpublished bool     `json:"unpublished,omitempty"`
+	// Installed is the copy of the locked version that is on this machine.
+	Installed localCopy `json:"installed,omitzero"`
+	// Repository is from the import map, the catalog or a confirmed guess.
+	Repository repoHint `json:"repository,omitzero"`
+	// Tried lists where Locate looked, in order.
+	Tried []string `json:"tried,omitempty"`
+
+	// SettledFrom is what decided Settled.
+	SettledFrom searchdocs.VersionFrom `json:"settledFrom,omitempty"`
+	// Failed lists the sources of that version that could not be had, and Thin
+	// those that hold only build output.
+	Failed []searchdocs.Origin `json:"failed,omitempty"`
+	Thin   []searchdocs.Origin `json:"thin,omitempty"`
+}
+
+// At returns the same package's location for another wish or ref.
+func (l Location) At(wish, ref string) Location {
+	l.Version, l.Ref, l.Settled, l.SettledFrom = wish, ref, "", ""
+	l.Failed, l.Thin, l.Warnings = nil, nil, nil
+	return l
+}
+
+// Without returns l less the source of pin, whose Fetch failed with err.
+// Resolving the result gives the next source of the same version.
+func (l Location) Without(pin Pin, err error) Location {
+	l.Package, l.Settled, l.SettledFrom = pin.Metadata.Package, pin.Metadata.Version, pin.Metadata.VersionFrom
+	l.Inner = pin.Inner
+	if errors.Is(err, errThin) {
+		l.Thin = append(slices.Clip(l.Thin), pin.Metadata.Origin)
+		l.Warnings = pin.Warnings
+		return l
+	}
+	l.Failed = append(slices.Clip(l.Failed), pin.Metadata.Origin)
+	return l.warn("the %s source of %s could not be used: %v", pin.Metadata.Origin, pin.Metadata.Label(), err)
+}
+
+func (l Location) warn(format string, args ...any) Location {
+	l.Warnings = append(slices.Clip(l.Warnings), fmt.Sprintf(format, args...))
+	return l
+}
+
+// repoHint is what is known of a package's repository before it is read.
+type repoHint struct {
+	URL string `json:"url"`
+	// Folder and TagPrefix are hints, which the repository has to confirm.
+	Folder    string `json:"folder,omitempty"`
+	TagPrefix string `json:"tagPrefix,omitempty"`
+	// Ref is used when the request names no version.
+	Ref string `json:"ref,omitempty"`
+	// SearchPath is the folder to read at any commit that has it.
+	SearchPath string `json:"searchPath,omitempty"`
+	// Single says that the repository is this package alone.
+	Single bool `json:"single,omitempty"`
+	// Named says that a person chose this repository, so that it is the only
+	// source under auto. Trusted says that the person is the user.
+	Named   bool `json:"named,omitempty"`
+	Trusted bool `json:"trusted,omitempty"`
+	// Guessed says that only its address and its manifest speak for it.
+	Guessed bool `json:"guessed,omitempty"`
+	// Unclaimed says that it may hold a namesake of the published package.
+	Unclaimed bool `json:"unclaimed,omitempty"`
+}
+
+// followsProject reports whether the request leaves the choice to the project:
+// it names no version, or a range that admits the project's.
+func (l Location) followsProject() bool {
+	return l.Ref == "" && !l.Newest && (l.Version == "" || !version.IsLatest(l.Version) && l.scheme().Admits(l.Version, l.Locked))
+}
+
+// wish returns what is to be resolved, and what decided it.
+func (l Location) wish() (string, searchdocs.VersionFrom) {
+	_, isExact := l.scheme().Exact(l.Version)
+	switch {
+	case l.Settled != "":
+		return l.scheme().Pin(l.Settled), l.SettledFrom
+	case l.Locked != "" && l.followsProject() && isExact:
+		return l.scheme().Pin(l.Locked), searchdocs.FromRequest
+	case l.Locked != "" && l.followsProject():
+		return l.scheme().Pin(l.Locked), searchdocs.FromProject
+	case l.Version == "" && !version.IsLatest(l.Declared):
+		return l.Declared, searchdocs.FromProject
+	case version.IsLatest(l.Version):
+		return "latest", searchdocs.FromLatest
+	}
+	return l.Version, searchdocs.FromRequest
+}
+
+func (l Location) failed(origin searchdocs.Origin) bool { return slices.Contains(l.Failed, origin) }

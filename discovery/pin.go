@@ -1,0 +1,68 @@
+package discovery
+
+import "github.com/searchdocs/searchdocs"
+
+// Pin names one exact source. It holds no secrets, survives JSON with the
+// Finder's own notes, and is all that [Finder.Fetch] needs, in any process.
+type Pin struct {
+	Metadata searchdocs.Metadata `json:"metadata"`
+	Warnings []string            `json:"warnings,omitempty"`
+	// Dir is the folder of a local source.
+	Dir string `json:"dir,omitempty"`
+
+	pinNotes
+}
+
+// pinNotes is what Resolve tells Fetch. Its fields are capitalised only for JSON,
+// and are no part of the API.
+type pinNotes struct {
+	// Inner is the folder of the Go package that was asked for, which the module should hold.
+	Inner string `json:"inner,omitempty"`
+	// Installed is where an installed copy was found. If it has gone and
+	// Published is set, the same version is downloaded.
+	Installed localCopy `json:"installed,omitzero"`
+	Published bool      `json:"published,omitempty"`
+	// ProjectDir is the project whose registry settings apply, and Digest the
+	// checksum of the published package, where the registry tells it.
+	ProjectDir string `json:"projectDir,omitempty"`
+	Digest     string `json:"digest,omitempty"`
+	// NoGit keeps the package manager from turning to a git host.
+	NoGit bool `json:"noGit,omitempty"`
+	// Docs are further folders of the repository, whose prose is fetched too.
+	// With DocsOnly nothing else is.
+	Docs     []string `json:"docs,omitempty"`
+	DocsOnly bool     `json:"docsOnly,omitempty"`
+	// Untrusted says that the repository must pass the host allowlist.
+	Untrusted bool `json:"untrusted,omitempty"`
+	// Fallback says that another source of the same version remains, and
+	// NeedsSource that one is to be tried if this is only build output.
+	Fallback    bool `json:"fallback,omitempty"`
+	NeedsSource bool `json:"needsSource,omitempty"`
+}
+
+// Source is a fetched source: a folder of plain files. Close it when done.
+type Source struct {
+	// Dir is the folder. Paths inside it are those of the repository or package.
+	Dir string
+	// Key names the content, or for a working folder its place, in characters
+	// that are safe in a file name.
+	Key string
+	// Working says that the files may change.
+	Working bool
+	// Cached says that nothing had to be fetched.
+	Cached   bool
+	Metadata searchdocs.Metadata
+	// Warnings are those of the pin, and any that fetching added.
+	Warnings []string
+
+	trusted bool // the user chose its repository
+	release func() error
+}
+
+// Close lets the cache evict the source again.
+func (s *Source) Close() error {
+	if s.release == nil {
+		return nil
+	}
+	return s.release()
+}
