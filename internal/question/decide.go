@@ -46,7 +46,8 @@ func (r *reader) projectsOwn(mentions []*mention) []*mention {
 		case !m.unknown:
 			describes := determiner.has(before) && after != "" && !grammar.has(after) && evocative.has(m.name) && !fragile.has(m.name)
 			ofCode := s.contains(func(word string) bool { return strings.Contains(word, "_") }) && (r.opens(m) || place.has(before))
-			if (describes || ofCode) && m.credit >= fair && slices.ContainsFunc(m.packages, r.owns) {
+			isOwner := before == "of" && s.endsPhrase(m.last) // "the default interval of backoff"
+			if (describes || ofCode || isOwner) && m.credit >= fair && slices.ContainsFunc(m.packages, r.owns) {
 				found = append(found, m)
 			}
 		case r.Locked != nil && (!isOrdinary(m.name) || strings.ContainsAny(m.name, "-_")):

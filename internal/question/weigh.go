@@ -57,35 +57,65 @@ func (m *mention) spelledAsKnown(r *reader) bool {
 
 // weighOrdinary weighs a known name that is also a word, such as "next" or "requests".
 func (r *reader) weighOrdinary(m *mention) int {
+	firstWord, _, _ := strings.Cut(m.name, " ")
+	p := prior{
+		leaning: evocative.has(m.name) || evocative.has(firstWord),
+		hinted:  slices.ContainsFunc(m.packages, func(k Known) bool { return slices.Contains(r.hints, k.Ecosystem) }),
+		owned:   slices.ContainsFunc(m.packages, r.owns),
+	}
+	return r.weighName(m, p) + r.weighSpelling(m, p) + r.weighPosition(m, p)
+}
+
+// prior is what speaks for a word wherever it stands.
+type prior struct {
+	leaning bool // it usually is the package
+	hinted  bool // the question points to its ecosystem
+	owned   bool // the project or the session has it
+}
+
+// weighName weighs the word itself, and what the question says that it is.
+func (r *reader) weighName(m *mention, p prior) int {
+	s := r.words
+	isWanted := oneOf(s.before(m.first), "a", "an", "any", "which", "what", "best", "good") // "a logging library"
+	return sum(
+		when(p.leaning, fair),
+		when(m.last > m.first && p.leaning, fair),
+		when(p.owned, fair),
+		when(p.hinted && p.leaning, slight),
+		when(technology.has(m.name), when(p.hinted, fair)+when(m.first == 0 || s.after(m.last) == "in" && s.ecosystemAt(m.last+2) != "", fair)),
+		when(m.marked && (!isWanted || m.wish.version != ""), enough+fair),
+		when(m.marked && !r.fitsItsLabel(m), -enough),
+		when(m.wish.version != "", r.weighWish(m, p.leaning || p.owned)),
+		when(m.ecosystem != "" && slices.ContainsFunc(m.packages, func(k Known) bool { return k.Ecosystem == m.ecosystem }),
+			fair+when(p.leaning || technology.has(m.name), fair)),
+	)
+}
+
+// weighSpelling weighs whether the word is written as a name or as code.
+func (r *reader) weighSpelling(m *mention, p prior) int {
+	s := r.words
+	qualifies := m.qualifies && (!m.dotted || p.owned || p.hinted || r.couldBeImportedAs(m))
+	return sum(
+		when(r.isCapitalised(m), fair),
+		when(r.isQuoted(m) || s[m.last].possessive || qualifies, fair),
+		when(p.leaning && isIdentifier(s.at(m.last+1).text) && s.joined(m.last+1), fair),
+		when(r.isImported(m), enough),
+	)
+}
+
+// weighPosition weighs the word's part in its sentence.
+func (r *reader) weighPosition(m *mention, p prior) int {
 	s := r.words
 	before, after := s.before(m.first), s.after(m.last)
-	firstWord, _, _ := strings.Cut(m.name, " ")
-	leaning := evocative.has(m.name) || evocative.has(firstWord)
-	hinted := slices.ContainsFunc(m.packages, func(k Known) bool { return slices.Contains(r.hints, k.Ecosystem) })
-	owned := slices.ContainsFunc(m.packages, r.owns)
 	introduced := place.has(before) || means.has(before) || oneOf(before, "does", "about", "import", "make", "upgrading", "upgrade")
 	isVerb := subject.has(before) && !m.marked || !m.qualifies && oneOf(after, "a", "an", "the", "my", "this", "it", "to") && !introduced
 	isCall := !m.qualifies && strings.HasPrefix(s.at(m.last+1).gap, "(")
 	return sum(
-		when(leaning, fair),
-		when(m.last > m.first && leaning, fair),
-		when(owned, fair),
-		when(technology.has(m.name), when(hinted, fair)+when(m.first == 0 || after == "in" && s.ecosystemAt(m.last+2) != "", fair)),
-		when(m.marked && (!oneOf(before, "a", "an", "any", "which", "what", "best", "good") || m.wish.version != ""), enough+fair),
-		when(m.wish.version != "", r.weighWish(m, leaning || owned)),
-		when(m.ecosystem != "" && slices.ContainsFunc(m.packages, func(k Known) bool { return k.Ecosystem == m.ecosystem }),
-			fair+when(leaning || technology.has(m.name), fair)),
-		when(hinted && leaning, slight),
-		when(introduced && (s.endsPhrase(m.last) || leaning && (!fragile.has(m.name) || owned) && m.name != "next" || before == "does"), fair),
-		when(r.opens(m) && leaning && r.Current == nil, fair-when(fragile.has(m.name), slight)),
-		when(r.opens(m) && leaning && s.at(m.last+1).gap == ": ", fair),
+		when(introduced && (s.endsPhrase(m.last) || p.leaning && (!fragile.has(m.name) || p.owned) && m.name != "next" || before == "does"), fair),
+		when(r.opens(m) && p.leaning && r.Current == nil, fair-when(fragile.has(m.name), slight)),
+		when(r.opens(m) && p.leaning && s.at(m.last+1).gap == ": ", fair),
+		when(p.leaning && setting.has(after), enough),
 		when(idiom.has(m.name+" "+after), -fair),
-		when(m.marked && !r.fitsItsLabel(m), -enough),
-		when(r.isCapitalised(m), fair),
-		when(r.isQuoted(m) || s[m.last].possessive || m.qualifies && (!m.dotted || owned || hinted || r.couldBeImportedAs(m)), fair),
-		when(leaning && isIdentifier(s.at(m.last+1).text) && s.joined(m.last+1), fair),
-		when(leaning && setting.has(after), enough),
-		when(r.isImported(m), enough),
 		when(determiner.has(before) && !r.isCapitalised(m) && m.last == m.first, -fair),
 		when(isVerb && m.wish.version == "" && !r.isCapitalised(m) || isCall, -enough),
 	)
