@@ -11,14 +11,15 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/catalog"
 	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
 func (a *app) catalogCommand() *cobra.Command {
-	var ecosystem searchdocs.Ecosystem
+	var chosen searchdocs.Ecosystem
 	cmd := group("catalog", "List or add to the table of packages and their repositories",
-		a.catalogListCommand(&ecosystem), a.catalogAddCommand(&ecosystem), a.catalogImportCommand(&ecosystem), a.catalogRemoveCommand(&ecosystem))
-	cmd.PersistentFlags().StringVar((*string)(&ecosystem), "ecosystem", "", "npm, go, pypi, crates, maven or nuget")
+		a.catalogListCommand(&chosen), a.catalogAddCommand(&chosen), a.catalogImportCommand(&chosen), a.catalogRemoveCommand(&chosen))
+	cmd.PersistentFlags().StringVar((*string)(&chosen), "ecosystem", "", ecosystem.List())
 	_ = cmd.RegisterFlagCompletionFunc("ecosystem", cobra.FixedCompletions(ecosystemNames(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
+	"github.com/searchdocs/searchdocs/internal/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/research"
@@ -23,7 +24,7 @@ func sourceFlags(cmd *cobra.Command) *research.Request {
 	r, flags := &research.Request{}, cmd.Flags()
 	flags.StringVar(&r.Package, "package", "", "the package's `name`")
 	flags.StringVar(&r.Version, "version", "", "a `wish`: 4, 4.38.3, ^4.0.0, latest; by default the project's version, else the latest")
-	flags.StringVar((*string)(&r.Ecosystem), "ecosystem", "", "npm, go, pypi, crates, maven or nuget")
+	flags.StringVar((*string)(&r.Ecosystem), "ecosystem", "", ecosystem.List())
 	flags.StringVar(&r.URL, "url", "", "a git repository's `URL`")
 	flags.StringVar(&r.Ref, "ref", "", "a `tag`, branch or commit")
 	flags.StringArrayVar(&r.SearchPaths, "path", nil, "the only `folder` of the repository to fetch; repeatable")

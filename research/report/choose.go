@@ -21,7 +21,7 @@ const (
 )
 
 // authority scores a page by its address alone. The first rule that fits
-// counts, and docs/reports.md shows the same table.
+// counts, and docs/reports.md sums them up.
 func authority(address string) float64 {
 	u, err := web.ParseURL(address)
 	if err != nil {

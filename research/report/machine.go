@@ -29,7 +29,7 @@ type Machine struct {
 
 // NewMachine checks the options and returns a machine that reads libraries
 // through library, and stores its runs beside that one's. It does no I/O.
-func NewMachine(library *research.Machine, options Options) (_ *Machine, err error) {
+func NewMachine(library *research.Machine, options Options) (*Machine, error) {
 	if library == nil {
 		return nil, invalid.Input("a report needs a research machine").WithHint("Pass the result of research.NewMachine.")
 	}
@@ -46,9 +46,11 @@ func NewMachine(library *research.Machine, options Options) (_ *Machine, err err
 		return nil, err
 	}
 	m.options = options
-	if m.definition, err = m.define(); err != nil {
+	definition, err := m.define()
+	if err != nil {
 		return nil, err
 	}
+	m.definition = definition
 	return m, nil
 }
 

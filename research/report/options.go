@@ -13,7 +13,7 @@ import (
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
-// AnyLanguage, as [Options.Language], takes pages in every language.
+// AnyLanguage is the [Options.Language] that takes pages in every language.
 const AnyLanguage = "any"
 
 // Options configure a [Machine]. The zero value works, and searches no web. The

@@ -50,7 +50,7 @@ type Kind string
 // The kinds of [Source].
 const (
 	KindPage    Kind = "page"    // a web page
-	KindFile    Kind = "file"    // one of [Request.Files]
+	KindFile    Kind = "file"    // one of the request's Files
 	KindLibrary Kind = "library" // a file of a library
 	// KindProvider is a page that a search provider cites and that we may not
 	// fetch. Its quotes are of the provider's answer, and are not checked against it.

@@ -24,7 +24,8 @@ var (
 )
 
 // ask has the model play a role. The task goes as JSON, so that no page's text
-// can pass for anything but a string in it, and the model has no tools.
+// can pass for anything but a string in it, and the model has no tools. A reply
+// that fails its schema or check is asked for once more.
 func ask[Reply, Task any](ctx context.Context, m *Machine, j *job, role string, task Task, check func(Reply) error) (reply Reply, _ error) {
 	if most := m.shared.Budget.Tokens; most > 0 && j.Usage.Tokens() >= most {
 		return reply, fmt.Errorf("the budget of %d tokens was spent", most)
