@@ -71,13 +71,21 @@ func (s *surface) addFile(file string) {
 	}
 	for _, export := range s.Exports(file) {
 		// What a module merely imports is not its API.
-		if len(export.Symbols) == 0 || export.Symbols[0].Kind == index.WholeFile || !isPackage && export.Symbols[0].File != file {
+		if len(export.Symbols) == 0 || export.Symbols[0].Kind == index.WholeFile || !isPackage && export.Symbols[0].File != file && !s.passesOn(file, export.Name) {
 			continue
 		}
 		if signature := export.Symbols[0].Signature; !strings.Contains(signature, "TypeVar(") && !strings.Contains(signature, "ParamSpec(") {
 			s.add(module, export.Name, export.Symbols, file)
 		}
 	}
+}
+
+// passesOn reports whether a Python module says that it offers a name which it
+// imports, in __all__ or as "import a as a".
+func (s *surface) passesOn(file, name string) bool {
+	facts := s.Facts(file)
+	return slices.ContainsFunc(facts.Exports, func(e syntax.Export) bool { return e.Name == name }) ||
+		slices.ContainsFunc(facts.Imports, func(i syntax.Import) bool { return i.Renamed && i.Name == name && i.Local == name })
 }
 
 // addCrate follows public modules and re-exports from the root, breadth first.
