@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
@@ -50,4 +51,12 @@ func TestAnErrorIsCopiedNotChanged(t *testing.T) {
 	if plain.WithDetails(full.Details) == plain || plain.AsRetryable() == plain || plain.Hint != "" {
 		t.Errorf("the original is %#v", plain)
 	}
+}
+
+// A host's own step or store makes errors like this, and callers see them unchanged.
+func ExampleErrorf() {
+	err := searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeNetwork, "the database is down: %w", os.ErrDeadlineExceeded).
+		WithHint("Try again shortly.").AsRetryable()
+	fmt.Println(err.Code, err.Retryable, errors.Is(err, os.ErrDeadlineExceeded))
+	// Output: NETWORK true true
 }

@@ -14,7 +14,7 @@ const module = "github.com/searchdocs/searchdocs"
 var layers = []string{
 	".",
 	"internal/text internal/disk internal/distinct internal/invalid internal/limit internal/span",
-	"machine tools internal/cachedir internal/jsonc internal/tree internal/proc internal/testkit internal/cite internal/terminal internal/repourl",
+	"machine tools tracing internal/cachedir internal/jsonc internal/tree internal/proc internal/testkit internal/cite internal/terminal internal/repourl",
 	"internal/ecosystem internal/gitwire internal/syntax internal/grep internal/lsp internal/web internal/agent internal/database internal/snapshot embed",
 	"store internal/importmap internal/gitpin",
 	"internal/catalog internal/question internal/index",
@@ -61,6 +61,18 @@ func TestImportsRunOneWay(t *testing.T) {
 			if itsRow, itsFamily := place(t, imported); itsRow >= row && itsFamily != family {
 				t.Errorf("%s imports %s, which is not below it", fields[0], imported)
 			}
+		}
+	}
+}
+
+func TestResearchBuildsNoHeavyPart(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./research").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, heavy := range []string{"opentelemetry", "modelcontextprotocol", "genai", "onnxruntime", "temporal", "langchaingo/agents", "langchaingo/llms/"} {
+		if strings.Contains(string(out), heavy) {
+			t.Errorf("a host of research alone builds %s", heavy)
 		}
 	}
 }

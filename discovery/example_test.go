@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
 )
 
@@ -37,4 +38,35 @@ func Example() {
 		return
 	}
 	// Output: installed project
+}
+
+// A failure says what was tried, and what to do next.
+func ExampleFinder_Locate() {
+	finder := discovery.New(discovery.Config{Offline: true})
+	defer finder.Close()
+
+	_, err := finder.Locate(context.Background(), discovery.Want{Package: "no-such-sprocket", Source: searchdocs.SourceInstalled})
+	if failure, ok := errors.AsType[*searchdocs.Error](err); ok {
+		fmt.Println(failure.Code, failure.Details.Tried)
+	}
+	// Output: REPO_NOT_FOUND [the catalog]
+}
+
+func ExampleLocal() {
+	finder := discovery.New(discovery.Config{})
+	defer finder.Close()
+
+	pin, err := discovery.Local(".")
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	source, err := finder.Fetch(context.Background(), pin, nil)
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	defer source.Close()
+	fmt.Println(source.Metadata.Label(), source.Metadata.Origin, source.Working)
+	// Output: discovery dir true
 }

@@ -31,7 +31,7 @@ func (f *Finder) Tools() []tools.Tool {
 
 type lookupArgs struct {
 	PackageName string               `json:"packageName" jsonschema:"The package's exact name"`
-	Ecosystem   searchdocs.Ecosystem `json:"ecosystem,omitempty" enum:"npm,go,pypi,crates,maven,nuget" jsonschema:"Only needed for a name that several ecosystems have"`
+	Ecosystem   searchdocs.Ecosystem `json:"ecosystem,omitempty" jsonschema:"Only needed for a name that several ecosystems have"`
 	Limit       int                  `json:"limit,omitempty" jsonschema:"Unused: there is one result at most"`
 }
 

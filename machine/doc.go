@@ -15,5 +15,8 @@
 // checkpoint with no I/O and no clock. A step may run again after a crash, and
 // so must be safe to repeat.
 //
+// A payload must survive JSON. Within a process it is handed to the next step as
+// it is, so a field that JSON leaves out is lost only when the run is resumed.
+//
 // The package needs no cgo.
 package machine

@@ -35,7 +35,7 @@ func scopeOf(ctx context.Context) *scope {
 // state's time limit. answer is for a waiting state. A failure, a panic
 // included, is a [searchdocs.Error].
 //
-// When ctx carries an OpenTelemetry span, the step gets a child of it.
+// Under a context from package tracing, the step gets an OpenTelemetry span.
 func (d *Definition) Execute(ctx context.Context, at Checkpoint, answer string, hooks Hooks) (Move, error) {
 	return d.execute(ctx, at, input{payload: at.Payload, answer: answer}, hooks)
 }

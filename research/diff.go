@@ -129,11 +129,11 @@ func compare(ctx context.Context, older, newer *codebase.Codebase, question stri
 func (m *Machine) DiffTool() tools.Tool {
 	const defaultLimit = 20
 	type arguments struct {
-		Package   string `json:"package"`
-		Old       string `json:"old"`
-		New       string `json:"new"`
-		Ecosystem string `json:"ecosystem,omitempty" enum:"npm,go,pypi,crates,maven,nuget"`
-		Limit     uint   `json:"limit,omitempty"`
+		Package   string               `json:"package"`
+		Old       string               `json:"old"`
+		New       string               `json:"new"`
+		Ecosystem searchdocs.Ecosystem `json:"ecosystem,omitempty"`
+		Limit     uint                 `json:"limit,omitempty"`
 	}
 	type result struct {
 		Diff

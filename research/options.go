@@ -20,7 +20,7 @@ import (
 )
 
 // Event is one entry of a run's event stream: a transition, a tool call, a
-// model's turn, progress or a retry.
+// model's turn, progress or a retry. Its kinds are listed at [machine.EventKind].
 type Event = machine.Event
 
 // Options configure a [Machine]. The zero value works, and reads no model key.

@@ -26,7 +26,8 @@ type Session struct {
 	Conversations []Conversation `json:"conversations,omitempty"`
 }
 
-// sessionFormat changes when older code could misread a stored session.
+// sessionFormat changes when older code could misread a stored session. One that
+// states no format is of the first.
 const sessionFormat = 1
 
 type storedSession struct {
@@ -122,7 +123,7 @@ func (m *Machine) joinSession(ctx context.Context, j *job) error {
 func (m *Machine) loadSession(ctx context.Context, id string) (_ Session, found bool, _ error) {
 	row, found, err := m.store.LoadSession(ctx, id)
 	var stored storedSession
-	if err != nil || !found || json.Unmarshal(row.Data, &stored) != nil || stored.Format != sessionFormat {
+	if err != nil || !found || json.Unmarshal(row.Data, &stored) != nil || stored.Format > sessionFormat {
 		return Session{}, false, err
 	}
 	return stored.Session, true, nil

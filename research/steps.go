@@ -6,7 +6,7 @@ import (
 )
 
 // Step is the work of one state. It may be called again after a crash, and by
-// several runs at once.
+// several runs at once. It gives up what it returns, which the run may change.
 type Step[In, Out any] = machine.Step[In, Out]
 
 // Steps lets a host wrap or replace the step of any state. Each function is

@@ -103,6 +103,9 @@ func aSuggestedRepository(w world, newMachine func(research.Options) *research.M
 		w.Fatalf("candidates %v", asked.Candidates)
 	}
 	contains(w.T, "the scout's last prompt", scout.Prompts()[2].Text(), "v1.0.0", "That is not valid")
+	if _, err := m.Resume(w.Context(), asked.RunID, "99"); !searchdocs.HasCode(err, searchdocs.CodeInvalidInput) {
+		w.Errorf("a number that no candidate has gave %v", err)
+	}
 	if result, err := m.Resume(w.Context(), asked.RunID, "1"); err != nil || result.Metadata.Version != "1.0.0" || result.Usage.Steps != 3 {
 		w.Errorf("%+v, %v", result, err)
 	}

@@ -36,7 +36,7 @@ func (r Request) forTool(ctx context.Context) Request {
 }
 
 // naming returns r for the package that a tool's caller wrote, perhaps as NAME@WISH.
-func (r Request) naming(name, version, ecosystem string) Request {
+func (r Request) naming(name, version string, ecosystem searchdocs.Ecosystem) Request {
 	if strings.TrimSpace(name) != "" {
 		spec := ParseSpec(name)
 		r.Package, r.Version, r.Ecosystem, r.URL = spec.Package, spec.Version, spec.Ecosystem, spec.URL
@@ -46,7 +46,7 @@ func (r Request) naming(name, version, ecosystem string) Request {
 		r.Version = version
 	}
 	if ecosystem != "" {
-		r.Ecosystem = searchdocs.Ecosystem(ecosystem)
+		r.Ecosystem = ecosystem
 	}
 	return r
 }

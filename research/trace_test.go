@@ -13,6 +13,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/tracing"
 )
 
 // noteSpan sends its path from the root, and what was set on it, when it ends.
@@ -48,7 +49,7 @@ func TestStatesTurnsAndCallsGetSpansWithNoText(t *testing.T) {
 	ended := make(chan string, 100)
 	model := testkit.NewModel(testkit.Call("file_read", `{"path":"private.ts"}`), testkit.Say("So [src/wait.ts:1-2]."))
 	m := newWorld(t).machine(research.Options{Model: model})
-	if _, err := m.Run(trace.ContextWithSpan(t.Context(), &noteSpan{ended: ended}), pinned("1")); err != nil {
+	if _, err := m.Run(trace.ContextWithSpan(tracing.Enable(t.Context()), &noteSpan{ended: ended}), pinned("1")); err != nil {
 		t.Fatal(err)
 	}
 	close(ended)

@@ -253,3 +253,10 @@ func TestACacheThatIsAFileIsADiskError(t *testing.T) {
 	ok(t, os.WriteFile(file, nil, 0o644))
 	wantCode(t, New(file, Options{}).SaveRun(t.Context(), Run{ID: "r"}), searchdocs.CodeDisk)
 }
+
+func TestDefaultDirFollowsTheEnvironment(t *testing.T) {
+	t.Setenv("SEARCH_DOCS_CACHE_DIR", "relative")
+	if got, want := must(DefaultDir())(t), must(filepath.Abs("relative"))(t); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

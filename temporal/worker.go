@@ -14,6 +14,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/tracing"
 )
 
 const stepActivity = "searchdocs.Step"
@@ -77,7 +78,7 @@ func (e *engine) execute(ctx context.Context, at machine.Checkpoint, answer stri
 	info := activity.GetInfo(ctx)
 	emit := e.emitter(info.WorkflowExecution.ID)
 	emit(machine.Event{Kind: machine.EventStarted, State: at.State})
-	move, err := e.definition.Execute(ctx, at, answer, machine.Hooks{Emit: emit, SaveProgress: pulse.save})
+	move, err := e.definition.Execute(tracing.Enable(ctx), at, answer, machine.Hooks{Emit: emit, SaveProgress: pulse.save})
 	if err == nil {
 		return move, nil
 	}

@@ -28,3 +28,23 @@ func Example() {
 	// {"words":3}
 	// count_words needs the argument "text"
 }
+
+func ExampleTool_InputSchema() {
+	type args struct {
+		Name string `json:"name" jsonschema:"Whom to greet"`
+		Tone string `json:"tone,omitempty" enum:"warm,curt"`
+	}
+	greet := tools.New("greet", "Greet someone.", func(_ context.Context, in args) (string, error) { return "Hello, " + in.Name, nil })
+	fmt.Println(string(greet.InputSchema()))
+	// Output: {"type":"object","properties":{"name":{"type":"string","description":"Whom to greet"},"tone":{"type":"string","enum":["warm","curt"]}},"required":["name"],"additionalProperties":false}
+}
+
+// A langchaingo agent may pass plain text, which becomes the first required argument.
+func ExampleTool_Call() {
+	type args struct {
+		Name string `json:"name"`
+	}
+	greet := tools.New("greet", "Greet someone.", func(_ context.Context, in args) (string, error) { return "Hello, " + in.Name, nil })
+	fmt.Println(greet.Call(context.Background(), "Ada"))
+	// Output: "Hello, Ada" <nil>
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -38,13 +39,25 @@ func inputSchema(typ reflect.Type) *jsonschema.Schema {
 	}
 	for _, field := range reflect.VisibleFields(typ) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if values, ok := field.Tag.Lookup("enum"); ok && schema.Properties[name] != nil {
-			for value := range strings.SplitSeq(values, ",") {
-				schema.Properties[name].Enum = append(schema.Properties[name].Enum, value)
-			}
+		if property := schema.Properties[name]; property != nil {
+			property.Enum = enumOf(field)
 		}
 	}
 	return schema
+}
+
+// enumOf returns the values that an argument may have, or nil for any.
+func enumOf(field reflect.StructField) (values []any) {
+	if listed, ok := field.Tag.Lookup("enum"); ok {
+		for value := range strings.SplitSeq(listed, ",") {
+			values = append(values, value)
+		}
+	} else if field.Type == reflect.TypeFor[searchdocs.Ecosystem]() {
+		for _, ecosystem := range searchdocs.Ecosystems() {
+			values = append(values, string(ecosystem))
+		}
+	}
+	return values
 }
 
 // dropNull gives pointers and slices a single type, as some providers demand.

@@ -34,8 +34,9 @@ type Tool struct {
 //
 // Schemas are inferred on first use. A field is required unless its json tag
 // says omitempty or omitzero; a jsonschema tag describes it; an enum tag on an
-// argument lists its values, separated by commas. A type that has no schema,
-// such as a recursive one, is described as any object.
+// argument lists its values, separated by commas, and a
+// [searchdocs.Ecosystem] needs none. A type that has no schema, such as a
+// recursive one, is described as any object.
 func New[In, Out any](name, description string, run func(context.Context, In) (Out, error)) Tool {
 	return Tool{
 		name:        name,

@@ -18,10 +18,10 @@ import (
 
 // Selector is the part of every tool's arguments that says which source to read.
 type Selector struct {
-	Source    int    `json:"source,omitempty" jsonschema:"Index of the source to read; default 0, the first"`
-	Package   string `json:"package,omitempty" jsonschema:"Library to read; default: the project"`
-	Version   string `json:"version,omitempty" jsonschema:"Exact or range; default: the project's, else latest"`
-	Ecosystem string `json:"ecosystem,omitempty" enum:"npm,go,pypi,crates,maven,nuget"`
+	Source    int                  `json:"source,omitempty" jsonschema:"Index of the source to read; default 0, the first"`
+	Package   string               `json:"package,omitempty" jsonschema:"Library to read; default: the project"`
+	Version   string               `json:"version,omitempty" jsonschema:"Exact or range; default: the project's, else latest"`
+	Ecosystem searchdocs.Ecosystem `json:"ecosystem,omitempty"`
 }
 
 // Opener opens the source that a call selects. The tool closes it.

@@ -191,7 +191,7 @@ func (c *Cache) publish(made, id, stage string) error {
 func (c *Cache) read(id, key string, use *cachedir.Lock) *Snapshot {
 	entry := c.entry(id)
 	rec, err := readJSON[record](filepath.Join(entry, recordFile))
-	if err != nil || rec.Format != format || rec.Key != key || !intact(entry) {
+	if err != nil || cmp.Or(rec.Format, 1) != format || rec.Key != key || !intact(entry) {
 		return nil
 	}
 	touch(filepath.Join(entry, recordFile))

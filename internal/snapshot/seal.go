@@ -26,7 +26,7 @@ const (
 )
 
 // format changes when older code could misread a snapshot. One of another format
-// is fetched again.
+// is fetched again, and one that states none is of the first.
 const format = 1
 
 // record describes a snapshot.

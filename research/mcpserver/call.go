@@ -9,6 +9,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/tools"
+	"github.com/searchdocs/searchdocs/tracing"
 )
 
 // waitingPerRun is how many calls may queue for each that may run.
@@ -16,7 +17,7 @@ const waitingPerRun = 8
 
 func (s *Server) handler(tool tools.Tool) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		ctx, cancel := context.WithCancel(ctx)
+		ctx, cancel := context.WithCancel(tracing.Enable(ctx))
 		defer cancel()
 		defer context.AfterFunc(s.life, cancel)()
 		ctx, stopProgress := withProgress(ctx, req)

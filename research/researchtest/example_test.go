@@ -2,6 +2,7 @@ package researchtest_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/tmc/langchaingo/llms"
@@ -17,4 +18,25 @@ func ExampleNewModel() {
 	// Output:
 	// Call Chime [bell.go:3-3]. <nil>
 	// What replaces Ring?
+}
+
+func ExampleTogether() {
+	model := researchtest.NewModel(researchtest.Together(
+		researchtest.Call("file_read", `{"path": "bell.go"}`),
+		researchtest.Call("grep_search", `{"pattern": "Chime"}`),
+	))
+	reply, _ := model.GenerateContent(context.Background(), []llms.MessageContent{llms.TextParts(llms.ChatMessageTypeHuman, "What replaces Ring?")})
+	for _, call := range reply.Choices[0].ToolCalls {
+		fmt.Println(call.FunctionCall.Name)
+	}
+	// Output:
+	// file_read
+	// grep_search
+}
+
+func ExampleFail() {
+	model := researchtest.NewModel(researchtest.Fail(errors.New("overloaded")))
+	_, err := llms.GenerateFromSinglePrompt(context.Background(), model, "What replaces Ring?")
+	fmt.Println(err)
+	// Output: overloaded
 }
