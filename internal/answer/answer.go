@@ -7,11 +7,9 @@ package answer
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
@@ -51,25 +49,9 @@ type Findings struct {
 // Foreign is a package, of the same ecosystem, that holds part of the answer.
 type Foreign struct {
 	Package string `json:"package"`
-	// Name is what the source re-exports from it. It is empty for a package of
-	// type declarations, which is not a dependency of the source.
+	// Name is what the source re-exports from it. It is empty if the question names
+	// nothing, and for a package of type declarations.
 	Name string `json:"name,omitempty"`
-}
-
-// Answer is findings with their Markdown.
-type Answer struct {
-	Findings
-	Markdown string `json:"markdown"`
-}
-
-// Compose gathers and renders the answer from one source.
-func Compose(ctx context.Context, source *codebase.Codebase, question string, opts Options) (Answer, error) {
-	opts.Source = 0
-	findings, err := Gather(ctx, source, question, opts)
-	if err != nil {
-		return Answer{}, err
-	}
-	return Answer{findings, Render(findings, []searchdocs.Metadata{source.Metadata()})}, nil
 }
 
 // Merge joins the findings of several sources, in the order of the sources,

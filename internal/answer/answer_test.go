@@ -14,18 +14,23 @@ import (
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
-// ask composes an answer from files, and checks that every excerpt is true.
-func ask(t *testing.T, files testkit.Files, question string, opts answer.Options) answer.Answer {
+type rendered struct {
+	answer.Findings
+	Markdown string
+}
+
+// ask gathers an answer from files, and checks that every excerpt is true.
+func ask(t *testing.T, files testkit.Files, question string, opts answer.Options) rendered {
 	t.Helper()
 	pool := codebase.NewPool(codebase.Config{CacheDir: t.TempDir()})
 	defer pool.Close()
-	metadata := searchdocs.Metadata{Package: "kiln", Version: "2.0.0", Ecosystem: searchdocs.NPM}
+	metadata := searchdocs.Metadata{Package: "kiln", Version: "2.0.0", Ecosystem: searchdocs.NPM, Origin: searchdocs.OriginRegistry}
 	source, err := pool.Open(t.Context(), codebase.Spec{Dir: testkit.Folder(t, files), Metadata: metadata})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer source.Close()
-	got, err := answer.Compose(t.Context(), source, question, opts)
+	got, err := answer.Gather(t.Context(), source, question, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +40,7 @@ func ask(t *testing.T, files testkit.Files, question string, opts answer.Options
 			t.Errorf("%s:%d-%d quotes %q, the file has %q", e.File, e.StartLine, e.EndLine, e.Excerpt, want)
 		}
 	}
-	return got
+	return rendered{got, answer.Render(got, []searchdocs.Metadata{metadata})}
 }
 
 var kiln = testkit.Files{
@@ -107,6 +112,37 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
+func TestHopsAndNotes(t *testing.T) {
+	section := "# Glazing\n\nSieve it first.\n\n" + strings.Repeat("Stir it.\n\n", 16) + "Dip the bisque in celadon.\n"
+	minified := "function fire(){" + strings.Repeat("heat();", 300) + "}"
+	for _, c := range []struct {
+		name, question string
+		files          testkit.Files
+		says, never    string
+	}{
+		{
+			"an option leads to the constant named after it", "how long is the soak by default?",
+			testkit.Files{"a.go": "package a\n\ntype Kiln struct {\n\t// Hold is how long the soak is.\n\tHold int\n}\n", "b.go": "package a\n\nconst defaultHold = 20\n"},
+			"holds the default [b.go:3-3]", "",
+		},
+		{"a late piece keeps its heading", "how do I apply celadon?", testkit.Files{"README.md": section}, "[README.md:1-37]", ""},
+		{
+			"tests do not follow an answer", "how do I trim a foot?",
+			testkit.Files{"a.go": "package a\n\nfunc trimFoot() {}\n", "a_test.go": "package a\n\n// Trim a foot, then trim a foot.\nfunc TestTrimFoot() {}\n"},
+			"[a.go:3-3]", "a_test.go",
+		},
+		{"an export with no name", "how do I trim a foot?", testkit.Files{"a.js": "/** Trims the foot. */\nexport default function () {}\n"}, "Default export", "`default`"},
+		{"a trait", "what is Glaze?", testkit.Files{"lib.rs": "/// A coat.\npub trait Glaze {}\n"}, "Trait `Glaze`", ""},
+		{"only minified code", "how do I fire?", testkit.Files{"a.js": minified, "a.d.ts": "export function fire(): void\n"}, "only minified", ""},
+		{"minified beside its source", "how do I fire?", testkit.Files{"a.min.js": minified, "a.js": strings.ReplaceAll(minified, ";", ";\n")}, "[a.js:", "minified"},
+	} {
+		got := ask(t, c.files, c.question, answer.Options{}).Markdown
+		if !strings.Contains(got, c.says) || c.never != "" && strings.Contains(got, c.never) {
+			t.Errorf("%s: want %q and not %q, got:\n%s", c.name, c.says, c.never, got)
+		}
+	}
+}
+
 func TestForeignPackages(t *testing.T) {
 	untyped := testkit.Files{"index.js": "exports.fire = function () {}\n"}
 	for _, c := range []struct {
@@ -118,6 +154,8 @@ func TestForeignPackages(t *testing.T) {
 		{testkit.Files{"index.js": "export * from 'clay';\n"}, "what is wedgeClay?", []answer.Foreign{{Package: "clay", Name: "wedgeClay"}}},
 		{untyped, "what is the TypeScript type of fire?", []answer.Foreign{{Package: "@types/kiln"}}},
 		{untyped, "how do I fire?", nil},
+		{testkit.Files{"index.js": "export * from 'clay';\n", "README.md": "Wedge it first.\n"}, "how do I wedge it?", []answer.Foreign{{Package: "clay"}}},
+		{testkit.Files{"index.js": "export * from 'clay';\nexport function wedge() {}\n"}, "how do I wedge it?", nil},
 		{kiln, "what is the TypeScript type of fireKiln?", nil},
 	} {
 		if got := ask(t, c.files, c.question, answer.Options{}); !reflect.DeepEqual(got.Foreign, c.want) {

@@ -11,7 +11,7 @@ import (
 )
 
 // BenchmarkWarmQuestion sets a question on Go's own source tree, from opening its
-// index to the Markdown, beside one ripgrep scan of that tree.
+// index to the evidence, beside one ripgrep scan of that tree.
 func BenchmarkWarmQuestion(b *testing.B) {
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
@@ -26,7 +26,7 @@ func BenchmarkWarmQuestion(b *testing.B) {
 			b.Fatal(err)
 		}
 		defer source.Close()
-		got, err := answer.Compose(b.Context(), source, "how does the scheduler steal goroutines?", answer.Options{})
+		got, err := answer.Gather(b.Context(), source, "how does the scheduler steal goroutines?", answer.Options{})
 		if err != nil || len(got.Evidence) == 0 {
 			b.Fatal("no evidence: ", err)
 		}

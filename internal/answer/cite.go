@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -124,54 +123,3 @@ func conditionAbove(lines []string, top, line int) int {
 	}
 	return found
 }
-
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "# ")
-}
-
-// relevance says what a place, shown as far as the line end, is and why it is cited.
-func (g *gathering) relevance(p place, end int) string {
-	const mostWords, signatureBytes = 4, 160
-	said := describe(p.Hit)
-	if p.Kind.IsCallable() && p.Line > end && !p.Marks.Has(search.Deprecated) { // only its doc comment is shown
-		if signature := g.Declaration(p.Hit).Signature; signature != "" {
-			said = "Doc comment of " + code(text.Clip(signature, signatureBytes))
-		}
-	}
-	switch {
-	case p.because != "":
-		said += ": " + p.because
-	case p.Message:
-		said += ": holds the message"
-	case p.Named:
-	case len(p.Matched) > 0:
-		said += ": matches " + strings.Join(p.Matched[:min(mostWords, len(p.Matched))], ", ")
-	}
-	if g.opts.Explain && len(p.Reasons) > 0 {
-		said += fmt.Sprintf(" (%s; %s)", g.results.Intent, p.Explain())
-	}
-	return said
-}
-
-func describe(h search.Hit) string {
-	const titleBytes = 80
-	title := text.Clip(h.Symbol, titleBytes)
-	switch {
-	case h.Role == search.Changelog && h.Release != "":
-		return "Changelog for " + text.Clip(h.Release, titleBytes)
-	case h.Role == search.Changelog && title != "":
-		return "Changelog, under “" + title + "”"
-	case h.Kind != "" && h.Marks.Has(search.Deprecated):
-		return "DEPRECATED " + strings.ReplaceAll(string(h.Kind), "_", " ") + " " + code(title)
-	case h.Kind != "" && h.Marks.Has(search.Continued):
-		return "In " + code(title)
-	case h.Kind != "":
-		return capital(strings.ReplaceAll(string(h.Kind), "_", " ")) + " " + code(title)
-	case title != "":
-		return "Section “" + title + "”"
-	}
-	return capital(h.Role.String())
-}
-
-func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }

@@ -7,6 +7,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
 // followReexports names the packages that declare what the question is about.
@@ -28,6 +29,33 @@ func (g *gathering) followReexports(places []place) ([]place, error) {
 		}
 	}
 	return places, g.findTypes()
+}
+
+// followFacade names the package behind one that declares nothing on the subject,
+// and passes on all the names of another.
+func (g *gathering) followFacade() error {
+	declares := func(h search.Hit) bool { return h.Role == search.Code && h.Kind != "" && h.Kind != syntax.Module }
+	if len(g.findings.Foreign) > 0 || slices.ContainsFunc(g.results.Hits, declares) {
+		return nil
+	}
+	packages, err := g.passedOn()
+	if len(packages) > 0 {
+		g.findings.Foreign = append(g.findings.Foreign, Foreign{Package: packages[0]})
+		g.note("%s passes on all the names of %s.", g.label(), code(packages[0]))
+	}
+	return err
+}
+
+// passedOn lists the other packages all of whose names the source exports.
+func (g *gathering) passedOn() ([]string, error) {
+	paths, err := g.WholeReexports()
+	var packages []string
+	for _, path := range paths {
+		if from := packageOf(path, g.source.Ecosystem); from != "" && from != g.source.Package {
+			packages = distinct.Append(packages, from)
+		}
+	}
+	return packages, err
 }
 
 // packageOf returns the package that an import path leads into, or "" for the runtime's own.

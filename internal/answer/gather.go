@@ -59,7 +59,10 @@ func (g *gathering) run(ctx context.Context) (err error) {
 	}
 	g.findings.Warnings = g.results.Warnings
 	places := g.relevant()
-	for _, step := range []func([]place) ([]place, error){g.followRaises, g.followTypes, g.completeLead, g.followUses, g.addUsage, g.checkNames, g.followReexports} {
+	for _, step := range []func([]place) ([]place, error){
+		g.followRaises, g.followDefaults, g.followTypes, g.completeLead, g.widen,
+		g.followUses, g.addUsage, g.checkNames, g.followReexports,
+	} {
 		if places, err = step(places); err != nil {
 			return err
 		}
@@ -68,7 +71,8 @@ func (g *gathering) run(ctx context.Context) (err error) {
 		return err
 	}
 	g.noteRelevance()
-	return nil
+	g.noteMinified()
+	return g.followFacade()
 }
 
 // relevant keeps the hits that are worth a reader's time.
@@ -83,6 +87,9 @@ func (g *gathering) relevant() []place {
 		const mostChangelogs = 2
 		if h.Role == search.Changelog {
 			changelogs++
+		}
+		if h.Role == search.Test && len(places) > 0 && !h.Message && !g.results.WantsTests {
+			continue
 		}
 		share := headShare
 		if len(places) > fairShares {

@@ -9,10 +9,14 @@ import (
 	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // distinctiveName is the length below which a name is too common to follow by its spelling.
 const distinctiveName = 6
+
+// wholeLines is the longest declaration or section that is shown as one span.
+const wholeLines = 45
 
 // followRaises goes from an error that is only declared where its message is, as
 // a variable or a class, to the conditions that raise it.
@@ -72,7 +76,7 @@ func raisingLine(lines []string, h search.Hit, name string) int {
 		line := strings.TrimSpace(lines[n-1])
 		raises := slices.ContainsFunc([]string{"return", "throw", "raise", "panic", "Err(", "reject", "append(", "err = ", name + "("},
 			func(verb string) bool { return strings.Contains(line, verb) })
-		if raises && search.HasWord(line, name) && !isComment(line) && !strings.Contains(line, "instanceof") && !strings.Contains(line, "errors.Is(") {
+		if raises && search.HasWord(line, name) && !search.IsComment(line) && !strings.Contains(line, "instanceof") && !strings.Contains(line, "errors.Is(") {
 			return n
 		}
 	}
@@ -92,7 +96,6 @@ func (g *gathering) affinity(h search.Hit) float64 {
 // completeLead shows both ends of a declaration that was asked for by name, when
 // a long doc comment has put its summary and its signature in different passages.
 func (g *gathering) completeLead(places []place) ([]place, error) {
-	const wholeLines = 45
 	if len(places) == 0 || !places[0].Named || places[0].Message {
 		return places, nil
 	}
@@ -108,6 +111,17 @@ func (g *gathering) completeLead(places []place) ([]place, error) {
 		summary.StartLine, summary.EndLine = s.DocLine, min(s.DocLine+shortLines, lead.StartLine-1)
 		lead.StartLine, lead.because = max(lead.StartLine, s.StartLine), "its signature"
 		places = slices.Insert(places, 0, summary)
+	}
+	return places, nil
+}
+
+// widen gives the first places their headings and signatures.
+func (g *gathering) widen(places []place) ([]place, error) {
+	const first = 3
+	for i, p := range places[:min(first, len(places))] {
+		if !p.Message {
+			places[i].Hit = p.Widened(wholeLines)
+		}
 	}
 	return places, nil
 }
@@ -137,7 +151,7 @@ func (g *gathering) followTypes(places []place) ([]place, error) {
 			continue
 		}
 		at := after + 1 + added
-		if lead.Coverage > 0.5 && search.HasWord(g.question, lead.Name()) {
+		if g.results.Intent != search.Why && !g.results.WantsValue && lead.Named && lead.Coverage > 0.5 && search.HasWord(g.question, lead.Name()) {
 			at = 2 + added
 		}
 		places = insert(places, at, place{declarations[0], "a type in the signature of " + code(lead.Name())})
@@ -182,6 +196,39 @@ func isNear(a, b string) bool {
 	return syntax.LanguageOf(a) != syntax.Go || folder(a) == folder(b)
 }
 
+// followDefaults adds the constant that holds a default, when one of the first
+// places only names it or is the option that it is named after.
+func (g *gathering) followDefaults(places []place) ([]place, error) {
+	const first = 3
+	if !g.results.WantsValue {
+		return places, nil
+	}
+	for i, p := range places[:min(first, len(places))] {
+		lines, err := g.Lines(p.File)
+		if err != nil {
+			return nil, err
+		}
+		names := defaultName().FindAllString(strings.Join(lines[max(p.Focus-1, 0):min(p.Focus, len(lines))], ""), 1)
+		if p.Kind == syntax.Field {
+			names = append(names, "default"+p.Name(), "default_"+p.Name())
+		}
+		for _, name := range names {
+			declarations, err := g.Declarations(name)
+			if err != nil {
+				return nil, err
+			}
+			at := slices.IndexFunc(declarations, func(h search.Hit) bool { return h.IsSetting() && isNear(h.File, p.File) })
+			if at >= 0 && !strings.EqualFold(name, p.Name()) {
+				return insert(places, i+1, place{declarations[at], "holds the default"}), nil
+			}
+		}
+	}
+	return places, nil
+}
+
+// defaultName matches defaultPort, DefaultPort and DEFAULT_PORT.
+var defaultName = text.Pattern(`\b_?(?:[dD]efault[A-Z_]|DEFAULT_)\w+`)
+
 // followUses adds the code that reads the leading option or calls the leading
 // helper, since that is where its default and its effect can be seen.
 func (g *gathering) followUses(places []place) ([]place, error) {
@@ -190,9 +237,8 @@ func (g *gathering) followUses(places []place) ([]place, error) {
 		return places, nil
 	}
 	lead, name := places[0], places[0].Name()
-	isSetting := lead.Kind == syntax.Field || lead.Kind == syntax.Constant || lead.Kind == syntax.Variable
 	isHelper := lead.Kind.IsCallable() && (!lead.Marks.Has(search.Public) || g.results.Intent == search.Architecture)
-	if !isSetting && !isHelper || len(name) < distinctiveName {
+	if !lead.IsSetting() && !isHelper || lead.IsDefaultExport() || len(name) < distinctiveName {
 		return places, nil
 	}
 	use, found, err := g.Use(lead.Hit)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/distinct"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
@@ -34,15 +35,26 @@ func (g *gathering) note(format string, args ...any) {
 }
 
 func (g *gathering) noteRelevance() {
+	// The words of a story are often the asker's own, and no sign of a missing feature.
+	tellsStory := g.results.Intent == search.HowTo || g.results.Intent == search.Why
 	switch {
 	case len(g.findings.Notes) > 0:
 	case len(g.findings.Evidence) == 0:
 		g.note("%s%s. Try the words that its code would use, or a name from its API.", nothingFound, g.label())
-	case g.confidence() < fair && len(g.results.Unknown) > 0:
+	case len(g.results.Unknown) > 0 && (g.confidence() < doubtful || g.confidence() < fair && !tellsStory):
 		unknown := g.results.Unknown[:min(len(g.results.Unknown), 3)]
 		g.note("%s%s, which never mentions “%s”. These places are the nearest.", littleFound, g.label(), strings.Join(unknown, "” or “"))
 	case g.confidence() < doubtful:
 		g.note("%s%s, so it may have no such feature, or another word for it. These places are the nearest.", littleFound, g.label())
+	}
+}
+
+// noteMinified says that a published package has no code to read. The originals
+// that its source maps may hold are no files of the package, and cannot be cited.
+func (g *gathering) noteMinified() {
+	published := g.source.Origin == searchdocs.OriginRegistry || g.source.Origin == searchdocs.OriginInstalled
+	if published && g.source.Ecosystem == searchdocs.NPM && g.OnlyMinified() {
+		g.note("%s ships its code only minified, so its types and docs alone were searched. To read its repository, choose the source `git`.", g.label())
 	}
 }
 
@@ -90,15 +102,13 @@ func (g *gathering) missing(name search.Name, places []place) ([]place, error) {
 		}
 		note += " Similar names: " + strings.Join(near, ", ") + "."
 	}
-	starred, err := g.WholeReexports()
+	packages, err := g.passedOn()
 	if err != nil {
 		return nil, err
 	}
-	for _, path := range starred {
-		if from := packageOf(path, g.source.Ecosystem); from != "" {
-			g.findings.Foreign = distinct.Append(g.findings.Foreign, Foreign{from, name.Text})
-			note += fmt.Sprintf(" It may come from %s, all of whose names are passed on.", code(from))
-		}
+	for _, from := range packages {
+		g.findings.Foreign = distinct.Append(g.findings.Foreign, Foreign{from, name.Text})
+		note += fmt.Sprintf(" It may come from %s, all of whose names are passed on.", code(from))
 	}
 	g.note("%s", note)
 	// In a tale of the asker's own program, the name may be the asker's too.
@@ -108,18 +118,15 @@ func (g *gathering) missing(name search.Name, places []place) ([]place, error) {
 	}
 	places = nil
 	// A changelog says what became of the name, and lists its newest entry first.
-	slices.SortStableFunc(mentions, func(a, b search.Hit) int {
-		return rankOf(b.Role == search.Changelog) - rankOf(a.Role == search.Changelog)
-	})
+	order := func(h search.Hit) int {
+		if h.Role == search.Changelog {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(mentions, func(a, b search.Hit) int { return order(a) - order(b) })
 	for _, h := range mentions[:min(mostMentions, len(mentions))] {
 		places = append(places, place{h, "mentions " + code(name.Text)})
 	}
 	return places, nil
-}
-
-func rankOf(first bool) int {
-	if first {
-		return 1
-	}
-	return 0
 }

@@ -21,6 +21,12 @@ const (
 	// rarestShare caps rarity: a word in one passage is more often an accident
 	// of the question than its subject.
 	rarestShare = 0.002
+	// askedRarityPower evens out the words of a question, whose rarest is often
+	// part of the asker's story.
+	askedRarityPower = 0.75
+	// askedStandIn is what a synonym gains in a question, whose asker does not
+	// know the library's words.
+	askedStandIn = 0.1
 	// passageRarityInFiles helps a small source, in which most files hold most words.
 	passageRarityInFiles = 0.3
 )
@@ -59,7 +65,7 @@ func newScorer(r *request, store *store) *scorer {
 	}
 	for i := range r.concepts {
 		c := &r.concepts[i]
-		c.weigh(store)
+		c.weigh(store, r.intent)
 		r.total += c.weight * c.variants[0].rarity
 		r.fileTotal += c.weight * c.variants[0].fileRarity
 		for j := range c.variants {
@@ -77,7 +83,7 @@ func newScorer(r *request, store *store) *scorer {
 
 // weigh gives each variant its rarity. A stand-in is worth no more than the
 // word that was asked for, or a rare synonym of a common word would win.
-func (c *concept) weigh(store *store) {
+func (c *concept) weigh(store *store, intent Intent) {
 	const postingBytes = 3
 	rarity := func(found, all int) float64 {
 		return math.Log(1 + (float64(max(all-found, 0))+0.5)/(float64(found)+0.5))
@@ -90,6 +96,12 @@ func (c *concept) weigh(store *store) {
 		v.rarity, v.fileRarity = rarity(size/postingBytes, store.passages), rarity(len(runs), store.docs)
 		v.rarity = min(v.rarity, rarity(int(float64(store.passages)*rarestShare), store.passages))
 		v.fileRarity += passageRarityInFiles * v.rarity
+		if intent.asks() {
+			v.rarity = math.Pow(v.rarity, askedRarityPower)
+			if v.weight < spellingWeight {
+				v.weight += askedStandIn
+			}
+		}
 		if own := c.variants[0]; v.weight < 1 {
 			v.rarity, v.fileRarity = min(v.rarity, own.rarity), min(v.fileRarity, own.fileRarity)
 		}

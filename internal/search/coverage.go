@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"strings"
 )
@@ -36,12 +35,16 @@ func (r *request) share(matched *[maxConcepts]float64) float64 {
 	return sum / r.total
 }
 
-// covered is the share of the query that a passage matches; a stand-in counts half.
+// holds says how well a passage matches a concept: a stand-in counts half.
+func (m *match) holds(concept int) float64 {
+	return float64(m.concepts>>concept&1+m.exact>>concept&1) / 2
+}
+
+// covered is the share of the query that a passage matches.
 func (r *request) covered(c *candidate) float64 {
 	share := 0.0
-	for set := c.concepts; set != 0; set &= set - 1 {
-		i := bits.TrailingZeros64(set)
-		share += r.concepts[i].worth() * float64(1+c.exact>>i&1) / 2
+	for i, concept := range r.concepts {
+		share += concept.worth() * c.holds(i)
 	}
 	return share / r.total
 }
@@ -50,7 +53,7 @@ func (r *request) covered(c *candidate) float64 {
 func (r *request) matched(c *candidate) []string {
 	var held []concept
 	for i, concept := range r.concepts {
-		if c.exact>>i&1 == 1 && concept.weight == 1 {
+		if c.exact>>i&1 == 1 && concept.weight > technical {
 			held = append(held, concept)
 		}
 	}

@@ -34,7 +34,8 @@ func (r *request) definitionMatch(c *candidate, rivals []int) float64 {
 		case !name.plain:
 			c.Named = c.Named || name.Text == c.Name()
 			best = max(best, spelled(name, c)*r.meant(name, c, rivals[i]))
-		case strings.EqualFold(name.Text, c.Name()) && c.Marks.Has(Public):
+		case strings.EqualFold(name.Text, c.Name()) && c.Marks.Has(Public) && !c.IsDefaultExport() && r.intent == Reference:
+			// In a tale, "stop" or "client" is rarely the declaration of that name.
 			best = max(best, plainWord*standing(c)*standing(c)*r.rarityOf(name.Text))
 		}
 	}

@@ -2,8 +2,10 @@ package search
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/syntax"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -37,6 +39,36 @@ func (h Hit) Fit(lines []string, tokens int) (start, end int) {
 		end--
 	}
 	return start, end
+}
+
+// Widened returns the hit with what a reader needs to place it, if that makes no
+// more than some lines in all: the start of its section or declaration, or the
+// name that its doc comment leads up to.
+func (h Hit) Widened(lines int) Hit {
+	at := slices.IndexFunc(h.siblings, func(p Passage) bool { return p.EndLine == h.EndLine })
+	switch {
+	case at < 0 || h.Symbol == "" || h.Role == Changelog:
+	case h.Line > h.EndLine:
+		if h.Line-h.StartLine < lines {
+			h.EndLine = h.Line
+		}
+	default:
+		for at > 0 && h.siblings[at].Marks.Has(Continued) && h.siblings[at-1].Symbol == h.Symbol && h.siblings[at-1].Line == h.Line {
+			at--
+		}
+		if opening := h.siblings[at].StartLine; h.EndLine-opening < lines {
+			h.StartLine = min(h.StartLine, opening)
+		}
+	}
+	return h
+}
+
+// IsDefaultExport reports a declaration that a module exports without naming it.
+func (h Hit) IsDefaultExport() bool { return h.Kind != "" && h.Symbol == "default" }
+
+// IsSetting reports a field, a constant or a variable.
+func (h Hit) IsSetting() bool {
+	return h.Kind == syntax.Field || h.Kind == syntax.Constant || h.Kind == syntax.Variable
 }
 
 // Explain says how the hit's score came about.

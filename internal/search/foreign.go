@@ -93,6 +93,23 @@ func (s *Searcher) exportLine(file, name string) int {
 	return 1
 }
 
+// OnlyMinified reports whether nearly all of the source's JavaScript is minified,
+// with no TypeScript beside it but declarations.
+func (s *Searcher) OnlyMinified() bool {
+	const share = 10 // a few readable lines may choose between the builds
+	var minified, readable int64
+	for _, f := range s.view.Files() {
+		switch {
+		case !isBuilt(f.Path) || isDeclarations(f.Path):
+		case f.Skipped == syntax.Minified:
+			minified = max(minified, f.Size)
+		case RoleOf(f.Path) == Code:
+			readable += f.Size
+		}
+	}
+	return minified > share*readable
+}
+
 // HasTypes reports whether the source holds any TypeScript.
 func (s *Searcher) HasTypes() (bool, error) {
 	ids, err := s.store.ids(`path GLOB '*.ts' OR path GLOB '*.[cm]ts' LIMIT 1`)

@@ -40,10 +40,7 @@ func intentOf(query string) Intent {
 	for _, word := range words(query) {
 		all = append(all, strings.ToLower(word))
 	}
-	flat := " " + strings.Join(all, " ") + " "
-	says := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(flat, " "+phrase+" ") })
-	}
+	says := func(phrases ...string) bool { return holdsPhrase(all, phrases...) }
 	switch {
 	case len(all) == 0:
 		return Topic
@@ -55,12 +52,17 @@ func intentOf(query string) Intent {
 		return Why
 	case says("how do i", "how do we", "how do you", "how can", "how to", "how should", "how would", "way to", "i want", "i need", "possible to", "example of"):
 		return HowTo
-	case among(all[0], "how where") && !says("how many", "how long", "how much", "how often", "how big", "i", "my"):
+	case among(all[0], "how where") && !says("how many", "how long", "how much", "how often", "how big", "default", "i", "my"):
 		return Architecture
 	case strings.Contains(query, "?") || among(all[0], "what which does do is are can will when how") || says("i", "my"):
 		return Reference
 	}
 	return Topic
+}
+
+func holdsPhrase(words []string, phrases ...string) bool {
+	flat := " " + strings.Join(words, " ") + " "
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(flat, " "+phrase+" ") })
 }
 
 // looksPasted spots the marks of a tool's output. A message without them is

@@ -32,13 +32,14 @@ var filler = sync.OnceValue(func() map[string]float64 {
 // outside a user's question.
 const technical = 0.5
 
-// What another word, and another spelling, count for beside the query's own.
-const synonymWeight, spellingWeight = 0.5, 0.85
+// What a synonym, the end of a one-way line and another spelling count for beside the query's own.
+const synonymWeight, meantWeight, spellingWeight = 0.5, 0.7, 0.85
 
 // A sense is one line of the thesaurus.
 type sense struct {
-	words     []string
-	spellings bool
+	// asked are the words that lead to this line, and meant those that it leads to.
+	asked, meant []string
+	weight       float64
 }
 
 // senses lists the thesaurus by the first letters of its words. Stemming every
@@ -49,14 +50,23 @@ var senses = sync.OnceValue(func() map[string][]*sense {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		line, spellings := strings.CutPrefix(line, "=")
-		s := &sense{strings.Fields(line), spellings}
-		for _, word := range s.words {
+		s := parseSense(line)
+		for _, word := range s.asked {
 			byStart[start(word)] = append(byStart[start(word)], s)
 		}
 	}
 	return byStart
 })
+
+func parseSense(line string) *sense {
+	if asked, meant, oneWay := strings.Cut(line, ">"); oneWay {
+		return &sense{strings.Fields(asked), strings.Fields(meant), meantWeight}
+	}
+	if spellings, ok := strings.CutPrefix(line, "="); ok {
+		return &sense{strings.Fields(spellings), strings.Fields(spellings), spellingWeight}
+	}
+	return &sense{strings.Fields(line), strings.Fields(line), synonymWeight}
+}
 
 // related returns other terms for a word, or for a phrase joined by "-".
 func related(word string) []variant {
@@ -64,19 +74,15 @@ func related(word string) []variant {
 	root := stemPhrase(word)
 	for _, s := range senses()[start(word)] {
 		found := false
-		for _, other := range s.words {
+		for _, other := range s.asked {
 			found = found || start(other) == start(word) && stemPhrase(other) == root
 		}
 		if !found {
 			continue
 		}
-		weight := synonymWeight
-		if s.spellings {
-			weight = spellingWeight
-		}
-		for _, other := range s.words {
+		for _, other := range s.meant {
 			if !strings.Contains(other, "-") {
-				variants = append(variants, variant{term: stem(other), weight: weight})
+				variants = append(variants, variant{term: stem(other), weight: s.weight})
 			}
 		}
 	}

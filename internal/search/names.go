@@ -39,7 +39,7 @@ func (r *request) mark(term string, matched *[maxConcepts]float64) float64 {
 // says, and little else.
 func (r *request) nameMatch(c *candidate) float64 {
 	const laterPiece = 0.6
-	if c.Symbol == "" || c.Role == Changelog {
+	if c.Symbol == "" || c.IsDefaultExport() || c.Role == Changelog {
 		return 0
 	}
 	var matched [maxConcepts]float64

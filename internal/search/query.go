@@ -6,24 +6,6 @@ import (
 	"unicode"
 )
 
-// maxConcepts bounds the work for a long query, such as a pasted stack trace.
-const maxConcepts = 64
-
-// A concept is one thing that a query asks about. A passage scores for it once,
-// by the best of its variants.
-type concept struct {
-	word     string
-	weight   float64
-	variants []variant // the first is the word itself
-}
-
-type variant struct {
-	term   string
-	weight float64
-	// rarity is the inverse document frequency among passages, and fileRarity among files.
-	rarity, fileRarity float64
-}
-
 // Name is a word of a query that may be the name of a declaration.
 type Name struct {
 	Text string
@@ -54,6 +36,8 @@ type request struct {
 	// total and fileTotal are the weights of all the concepts, by rarity.
 	total, fileTotal float64
 	priors           [Data + 1]float64
+	// wantsValue says that it asks for a default.
+	wantsValue bool
 	// quotesMessage is set once a message of the source is found in the query.
 	quotesMessage bool
 	stems         *stemmer
@@ -63,16 +47,39 @@ type request struct {
 func understand(q Query, intent Intent) *request {
 	r := &request{Query: q, intent: intent}
 	text := withoutFrames(q.Text)
+	r.addWords(text)
+	r.addPhrases()
+	r.addPunctuation(text)
+	r.priors, r.literals, r.wantsValue = r.rolePriors(), literalsOf(text), r.asksValue()
+	for i, c := range r.concepts {
+		if r.wantsValue && c.asksValue() {
+			r.concepts[i].weight = min(c.weight, technical)
+		}
+	}
+	if len(r.concepts) == 0 { // filler is all there is
+		for _, word := range r.words {
+			if !strings.EqualFold(word, q.Ignore) {
+				r.addWord(word, 1)
+			}
+		}
+	}
+	r.dropSharedStandIns()
+	r.stems = stemmerFor(r.terms())
+	return r
+}
+
+// addWords sorts the words of the query into names and concepts.
+func (r *request) addWords(text string) {
 	previous, previousEnd := "", 0
 	for at, word := range words(text) {
 		lower := strings.ToLower(word)
 		gap := text[previousEnd:at]
 		name, isName := r.nameAt(text, at, word, previous, gap)
 		weight := 1.0
-		if strings.EqualFold(word, q.Ignore) {
+		if strings.EqualFold(word, r.Ignore) {
 			isName, weight = false, 0
 		} else if !isName {
-			name, weight = Name{Text: word, plain: true}, r.weightOf(lower, gap)
+			name, weight = Name{Text: word, plain: true}, r.weightOf(word, gap)
 			isName = r.intent.asks() && weight == 1 && !isFunctionWord(lower)
 		}
 		if isName && !slices.Contains(r.names, name) && len(r.names) < maxConcepts {
@@ -85,22 +92,15 @@ func understand(q Query, intent Intent) *request {
 		r.words = append(r.words, lower)
 		previous, previousEnd = word, at+len(word)
 	}
-	r.priors, r.literals = r.rolePriors(), literalsOf(text)
-	if len(r.concepts) == 0 { // filler is all there is
-		for _, word := range r.words {
-			if !strings.EqualFold(word, q.Ignore) {
-				r.addWord(word, 1)
-			}
-		}
-	}
-	r.stems = stemmerFor(r.terms())
-	return r
 }
 
 // weightOf says how much a word that is no name tells of the query's subject.
 func (r *request) weightOf(word, before string) float64 {
 	const ownValue = 0.3
-	if weight, weak := filler()[word]; weak && (weight != technical || r.intent.asks()) {
+	if len(word) > 1 && word == strings.ToUpper(word) && unicode.IsLetter(rune(word[0])) && r.Text != strings.ToUpper(r.Text) {
+		return 1 // GET is a subject, though "get" is none
+	}
+	if weight, weak := filler()[strings.ToLower(word)]; weak && (weight != technical || r.intent.asks()) {
 		return weight
 	}
 	inPath, small := strings.HasSuffix(before, "/") || strings.HasSuffix(before, "/{"), len(word) < 3 && unicode.IsDigit(rune(word[0]))
@@ -146,72 +146,12 @@ func (r *request) nameAt(text string, at int, word, previous, gap string) (Name,
 	return name, r.intent == Symbol || name.Certain || len(word) > 1 && (capital || name.Qualifier != "" || qualifies)
 }
 
-func (r *request) addWord(word string, weight float64) {
-	const partWeight = 0.4 // of an identifier's words, beside the whole
-	parts := split(word)
-	if weight == 0 || len(parts) == 0 || len(word) > maxWordBytes {
-		return
-	}
-	if len(parts) > 1 {
-		r.add(word, strings.Join(parts, ""), weight)
-		weight *= partWeight
-	}
-	for _, part := range parts {
-		if !isFunctionWord(part) {
-			r.add(part, part, weight)
-		}
-	}
+// says reports whether the query holds any of the words, which spaces separate.
+func (r *request) says(words string) bool {
+	return slices.ContainsFunc(r.words, func(word string) bool { return among(word, words) })
 }
 
-func (r *request) add(word, lower string, weight float64) {
-	term := stem(lower)
-	if i := slices.IndexFunc(r.concepts, func(c concept) bool { return c.variants[0].term == term }); i >= 0 {
-		r.concepts[i].weight = max(r.concepts[i].weight, weight)
-		return
-	}
-	c := concept{word, weight, []variant{{term: term, weight: 1}}}
-	if weight == 1 && r.expands() {
-		c.include(related(lower))
-	}
-	if len(r.concepts) < maxConcepts {
-		r.concepts = append(r.concepts, c)
-	}
-}
-
-// addPair lets two neighbouring words match the one word that code makes of
-// them ("time out", timeout), or a phrase of the thesaurus.
-func (r *request) addPair(first, second string) {
-	if isFunctionWord(first) && len(first) < 2 || len(r.concepts) >= maxConcepts {
-		return
-	}
-	if r.on(signalCompounds) {
-		joined := []variant{{term: stem(first + second), weight: 1}}
-		for i := range r.concepts {
-			if c := &r.concepts[i]; c.word == first || c.word == second {
-				c.include(joined)
-			}
-		}
-	}
-	if variants := related(first + "-" + second); len(variants) > 0 && r.expands() {
-		c := concept{first + " " + second, 1, []variant{{term: stem(first + second), weight: 1}}}
-		c.include(variants)
-		r.concepts = append(r.concepts, c)
-	}
-}
-
-func (r *request) expands() bool {
-	return r.on(signalThesaurus) && r.intent != Symbol && r.intent != PastedError
-}
-
-func (c *concept) include(variants []variant) {
-	for _, v := range variants {
-		if i := slices.IndexFunc(c.variants, func(have variant) bool { return have.term == v.term }); i >= 0 {
-			c.variants[i].weight = max(c.variants[i].weight, v.weight)
-		} else {
-			c.variants = append(c.variants, v)
-		}
-	}
-}
+func (r *request) saysPhrase(phrases ...string) bool { return holdsPhrase(r.words, phrases...) }
 
 func (r *request) terms() []string {
 	var terms []string

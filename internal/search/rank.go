@@ -59,22 +59,6 @@ func (r *request) depths(candidates []*candidate) map[int64]float64 {
 	return depths
 }
 
-// agePrior lowers the changelog entries of earlier major versions, which may
-// describe what has since been replaced.
-func (s *Searcher) agePrior(c *candidate) float64 {
-	const older = 0.7
-	if c.Role != Changelog || c.Release == "" {
-		return 1
-	}
-	passages := s.store.documents[c.doc].passages
-	newest := passages[slices.IndexFunc(passages, func(p Passage) bool { return p.Release != "" })].Release
-	major := func(release string) string { return strings.SplitN(strings.TrimPrefix(release, "v"), ".", 2)[0] }
-	if major(c.Release) == major(newest) {
-		return 1
-	}
-	return older
-}
-
 // sortCandidates puts the best first and, among equals, the plainest path, which
 // is the copy that a reader should be sent to.
 func sortCandidates(candidates []*candidate) {

@@ -29,18 +29,23 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 	more := len(candidates) > len(opened)
 	opened = slices.DeleteFunc(opened, func(c *candidate) bool { return c.terms == nil })
 	sortCandidates(opened)
+	s.weighMentions(r, opened)
 	if err := s.weighMeaning(ctx, r, opened); err != nil {
 		return nil, false, err
 	}
 	opened = r.foldVariants(opened)
 	hits := []Hit{}
 	r.spread(opened)
+	r.diversify(opened)
 	for _, c := range opened[:min(len(opened), r.Limit)] {
 		c.Coverage, c.Matched = r.covered(c), r.matched(c)
 		hits = append(hits, c.Hit)
 	}
 	return hits, more || len(opened) > len(hits), nil
 }
+
+// indexed returns as much of a line as the index reads.
+func indexed(line string) string { return line[:min(len(line), lineBytes)] }
 
 // study finds a passage's best line, and scores the query's words that stand
 // together in it.
@@ -49,7 +54,7 @@ func (r *request) study(c *candidate, lines []string) {
 	near, bestLine := proximity{request: r, position: reach + 1}, 0.0
 	for i, line := range lines {
 		var matched [maxConcepts]float64
-		for term := range r.stems.of(line[:min(len(line), lineBytes)]) {
+		for term := range r.stems.of(indexed(line)) {
 			c.terms[term] = true
 			r.mark(term, &matched)
 			near.see(term)
@@ -60,6 +65,7 @@ func (r *request) study(c *candidate, lines []string) {
 	}
 	c.add(r, signalPhrase, r.weights().phrase*(r.share(&near.paired)+bestLine))
 	r.studyLiterals(c, lines, bestLine)
+	r.studyValues(c, lines)
 	r.studyMessages(c, lines)
 }
 

@@ -95,7 +95,7 @@ func (s *Searcher) candidates(matches []match) ([]*candidate, error) {
 			return nil, index.ErrDamaged
 		}
 		candidates[i] = &candidate{
-			Hit: Hit{Passage: d.passages[m.number], File: d.path, Role: d.role}, match: m}
+			Hit: Hit{Passage: d.passages[m.number], File: d.path, Role: d.role, siblings: d.passages}, match: m}
 	}
 	return candidates, nil
 }

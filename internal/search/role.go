@@ -48,7 +48,7 @@ func RoleOf(file string) Role {
 		among(extension, ".txt") && under("doc docs") || (extension == "" || extension == ".txt") && among(lower, "readme "+changelogNames)
 	code := !prose && (syntax.LanguageOf(file) != syntax.Text || among(extension, otherCode))
 	switch {
-	case under("testdata fixtures fixture snapshots mocks"):
+	case under("testdata fixtures fixture snapshots mocks"), strings.Contains("/"+folder, "/internal/test"):
 		return Test
 	case !prose && !code, prose && (under("github changeset") || among(lower, boilerplateNames)):
 		return Data

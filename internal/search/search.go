@@ -6,9 +6,9 @@
 //
 //  1. recall scores passages and their files by BM25, from the postings alone;
 //  2. rank adds what their names and paths say, and what the query's [Intent] prefers;
-//  3. read opens the best to look for phrases and error messages, compares
-//     them by meaning if there is an [Embedder], and folds the copies that
-//     several builds of one package hold.
+//  3. read opens the best to look for phrases, defaults and error messages,
+//     compares them by meaning if there is an [Embedder], and folds the copies
+//     that several builds of one package hold.
 //
 // docs/search.md describes each signal.
 package search
@@ -51,6 +51,10 @@ func (q Query) on(signal Signal) bool { return !slices.Contains(q.Without, signa
 type Results struct {
 	Intent Intent
 	Hits   []Hit
+	// WantsValue says that the query asks for a default.
+	WantsValue bool
+	// WantsTests says that it asks about tests.
+	WantsTests bool
 	// Names are the words of the query that may name declarations.
 	Names []Name
 	// Unknown are its words that the source never uses, nor any synonym.
@@ -82,6 +86,9 @@ type Hit struct {
 	Copies []string
 	// Reasons say how the score came about.
 	Reasons []Reason
+
+	// siblings are all the passages of its file.
+	siblings []Passage
 }
 
 // A Searcher searches one state of one source. It lives no longer than the view
@@ -128,7 +135,7 @@ func (s *Searcher) search(ctx context.Context, r *request) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
-	found := Results{Intent: r.intent, Names: r.names}
+	found := Results{Intent: r.intent, WantsValue: r.wantsValue, WantsTests: r.asksTests(), Names: r.names}
 	for i, name := range r.names {
 		var matched [maxConcepts]float64
 		r.overlap(name.Qualifier+" "+name.Text, &matched)

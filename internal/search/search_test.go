@@ -95,6 +95,40 @@ func TestFirstHit(t *testing.T) {
 	}
 }
 
+// Each question is answered by want.* at the given rank, and is not without its signal.
+func TestSignalsOfQuestions(t *testing.T) {
+	for _, c := range []struct {
+		signal   search.Signal
+		question string
+		rank     int
+		files    testkit.Files
+	}{
+		{"value", "what is the default soak?", 0, testkit.Files{
+			"a.js":    "/** Resets the soak. */\nexport function reset() {}\n",
+			"want.js": "export function fire(options) {\n  return options.soak ?? 20\n}\n",
+		}},
+		{"thesaurus", "how do I turn the fan off?", 0, testkit.Files{"a.md": "Start the fan.\n", "want.md": "Disable the fan.\n"}},
+		{"thesaurus", "why is /pots/ refused?", 0, testkit.Files{"a.md": "A crack is refused.\n", "want.md": "A slash is refused.\n"}},
+		{"compounds", "how do I vent the kiln?", 0, testkit.Files{"a.md": "The kiln has legs.\n", "want.md": "The kiln has autovent.\n"}},
+		{"mention", "how do I keep a pot from cracking?", 1, testkit.Files{
+			"README.md": "To keep a pot from cracking, call `slowCool`.\n",
+			"a.js":      "/** Heats a pot. */\nexport function fastHeat() {}\n",
+			"want.js":   "/** Cools a pot. */\nexport function slowCool() {}\n",
+		}},
+		{"novelty", "how do I glaze and trim?", 1, testkit.Files{
+			"a.md": "# Glaze\n\nGlaze it.\n", "b.md": "# Glaze\n\nGlaze twice.\n", "c.md": "Trim by eye, slowly.\n", "want.md": "Trim, then trim.\n",
+		}},
+	} {
+		source := openFiles(t, c.files)
+		for _, without := range [][]search.Signal{nil, {c.signal}} {
+			got := filesOf(find(t, source, search.Query{Text: c.question, Deep: true, Without: without}))
+			if found := len(got) > c.rank && strings.HasPrefix(got[c.rank], "want."); found != (without == nil) {
+				t.Errorf("%s without %v: got %v", c.question, without, got)
+			}
+		}
+	}
+}
+
 func TestReasonsAddUpToTheScore(t *testing.T) {
 	source := openFiles(t, testkit.Files{"glaze.py": "def mix_glaze():\n    pass\n\ndef _dry_glaze():\n    pass\n", "tests/test_glaze.py": "def test_glaze():\n    mix_glaze()\n"})
 	hits := find(t, source, search.Query{Text: "how do I mix a glaze?"}).Hits

@@ -2,8 +2,6 @@ package search
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 )
 
 // Signal names one kind of evidence that ranking uses.
@@ -15,25 +13,30 @@ const (
 	signalName       Signal = "name"
 	signalPath       Signal = "path"
 	signalDefinition Signal = "definition"
+	signalCoverage   Signal = "coverage"
 	signalPhrase     Signal = "phrase"
+	signalLiteral    Signal = "literal"
+	signalValue      Signal = "value"
+	signalMention    Signal = "mention"
 	signalMessage    Signal = "message"
-	signalThesaurus  Signal = "thesaurus"
-	signalCompounds  Signal = "compounds"
+	signalVector     Signal = "vector"
 	signalRole       Signal = "role"
 	signalAPI        Signal = "api"
-	signalCoverage   Signal = "coverage"
-	signalLiteral    Signal = "literal"
 	signalAge        Signal = "age"
-	signalVector     Signal = "vector"
-	signalFold       Signal = "fold"
 	signalSpread     Signal = "spread"
+	signalThesaurus  Signal = "thesaurus"
+	signalCompounds  Signal = "compounds"
+	signalFold       Signal = "fold"
+	signalNovelty    Signal = "novelty"
 )
 
 // Signals lists what [Query.Without] can turn off.
 func Signals() []Signal {
 	return []Signal{
-		signalText, signalDepth, signalName, signalPath, signalDefinition, signalPhrase, signalMessage,
-		signalThesaurus, signalCompounds, signalRole, signalAPI, signalCoverage, signalLiteral, signalAge, signalVector, signalFold, signalSpread,
+		signalText, signalDepth, signalName, signalPath, signalDefinition, signalCoverage, signalPhrase,
+		signalLiteral, signalValue, signalMention, signalMessage, signalVector,
+		signalRole, signalAPI, signalAge, signalSpread,
+		signalThesaurus, signalCompounds, signalFold, signalNovelty,
 	}
 }
 
@@ -79,77 +82,5 @@ func (r *request) weights() weights {
 	case PastedError:
 		return weights{text: 1, name: 0.1, definition: 0.3, phrase: 0.5}
 	}
-	return weights{text: 1, name: 0.2, path: 0.15, definition: 0.7, phrase: 0.25, coverage: 0.3}
-}
-
-func (r *request) says(words string) bool {
-	return slices.ContainsFunc(r.words, func(word string) bool { return among(word, words) })
-}
-
-// rolePrior says how likely a file of this role is to be what the query wants.
-func (r *request) rolePrior(role Role) float64 {
-	if !r.on(signalRole) {
-		return 1
-	}
-	return r.priors[role]
-}
-
-func (r *request) rolePriors() [Data + 1]float64 {
-	priors := [...]float64{Code: 1, Docs: 1.1, Changelog: 0.7, Example: 0.65, Test: 0.4, Aside: 0.55, Data: 0.4}
-	switch r.intent {
-	case Symbol, Topic, Architecture:
-		priors[Docs], priors[Changelog], priors[Example] = 0.8, 0.45, 0.5
-	case HowTo:
-		priors[Changelog], priors[Example] = 0.6, 0.75
-	case PastedError:
-		priors[Test] = 0.3
-	}
-	flat := " " + strings.Join(r.words, " ") + " "
-	if r.says("changed changelog removed renamed upgrade upgraded upgrading anymore deprecated introduced") ||
-		strings.Contains(flat, " used to ") || strings.Contains(flat, " no longer ") {
-		priors[Changelog] = 1.1
-	}
-	if r.says("tests tested benchmark benchmarks") {
-		priors[Test] = 0.9
-	}
-	if r.says("example examples") {
-		priors[Example] = 1.1
-	}
-	return priors
-}
-
-// apiPrior prefers what a user of the package can reach and read about.
-func (r *request) apiPrior(c *candidate) float64 {
-	prior := 1.0
-	switch {
-	case c.Marks.Has(Imports):
-		return 0.5
-	case c.Role != Code || r.intent == PastedError:
-		return 1
-	case r.intent.surveys():
-		if !c.Marks.Has(Public) {
-			prior *= 0.85
-		}
-		return prior
-	}
-	if !c.Marks.Has(Public) {
-		prior *= 0.9
-	}
-	if !c.Marks.Has(Documented) {
-		prior *= 0.8
-	}
-	if c.Marks.Has(Deprecated) && c.names == 0 {
-		prior *= 0.85
-	}
-	if outputFolders(c.File) > 0 {
-		prior *= 0.97
-	}
-	if isInternal(c.File) {
-		prior *= 0.85
-	}
-	return prior
-}
-
-func isInternal(file string) bool {
-	return slices.ContainsFunc(strings.Split(file, "/"), func(folder string) bool { return among(folder, "internal internals _internal private") })
+	return weights{text: 1, name: 0.2, path: 0.15, definition: 0.7, phrase: 0.25, coverage: 0.4}
 }

@@ -34,7 +34,7 @@ func (s *Searcher) Similar(ctx context.Context, sample Sample, limit int) ([]Hit
 	terms = slices.DeleteFunc(terms, func(term string) bool { return len(s.store.runs[term]) == 0 })
 	r := &request{Query: Query{Text: sample.Text, Limit: limit, Without: []Signal{signalRole}}}
 	for _, term := range terms[:min(len(terms), probes)] {
-		r.concepts = append(r.concepts, concept{term, 1, []variant{{term: term, weight: 1}}})
+		r.concepts = append(r.concepts, newConcept(term, term, 1))
 	}
 	candidates, err := s.recall(ctx, r)
 	if err != nil {

@@ -68,7 +68,8 @@ func TestRoleOf(t *testing.T) {
 		"History.md": Changelog, "VERSION_HISTORY.md": Changelog, "CHANGES.txt": Changelog,
 		"example_test.go": Example, "_examples/basic/main.go": Example,
 		"kiln_test.go": Test, "src/__tests__/kiln.ts": Test, "Kiln.Tests/Oven.cs": Test, "KilnTest.java": Test, "testdata/a.json": Test,
-		"vendor/clay/clay.go": Aside, "package.json": Data, "LICENSE.md": Data,
+		"internal/testpots/pots.go": Test,
+		"vendor/clay/clay.go":       Aside, "package.json": Data, "LICENSE.md": Data,
 	} {
 		if got := RoleOf(file); got != want {
 			t.Errorf("RoleOf(%q) = %s, want %s", file, got, want)
@@ -88,6 +89,18 @@ func TestFixedText(t *testing.T) {
 	} {
 		if got := fixedText(line); !reflect.DeepEqual(got, want) {
 			t.Errorf("fixedText(%s) = %q", line, got)
+		}
+	}
+}
+
+func TestLinesThatGiveAValue(t *testing.T) {
+	for line, want := range map[string]bool{
+		"// Default: 20": true, " * @default true": true, "// It defaults to the peak.": true, "// It is 20 minutes by default.": true,
+		"hold = options.hold ?? 20": true, "const defaultHold = 20 * time.Minute": true, "hold: Some(20),": true, "Out: os.Stderr,": true,
+		"// Restores the default.": false, "default: return 20": false, "hold = options.hold": false, "// Say hold = 20.": false,
+	} {
+		if got := givesValue(&candidate{}, line) > 0; got != want {
+			t.Errorf("givesValue(%q) = %t", line, got)
 		}
 	}
 }

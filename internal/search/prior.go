@@ -1,0 +1,111 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/syntax"
+)
+
+func (r *request) asksTests() bool { return r.says("tests tested benchmark benchmarks") }
+
+// rolePrior says how likely a file of this role is to be what the query wants.
+func (r *request) rolePrior(role Role) float64 {
+	if !r.on(signalRole) {
+		return 1
+	}
+	return r.priors[role]
+}
+
+func (r *request) rolePriors() [Data + 1]float64 {
+	priors := [...]float64{Code: 1, Docs: 1.15, Changelog: 0.7, Example: 0.65, Test: 0.4, Aside: 0.55, Data: 0.4}
+	switch r.intent {
+	case Symbol, Topic, Architecture:
+		priors[Docs], priors[Changelog], priors[Example] = 0.8, 0.45, 0.5
+	case HowTo:
+		priors[Changelog], priors[Example] = 0.6, 0.75
+	case PastedError:
+		priors[Test] = 0.3
+	}
+	if r.says("changed changelog removed renamed upgrade upgraded upgrading anymore deprecated introduced") ||
+		r.saysPhrase("used to", "no longer") {
+		priors[Changelog] = 1.1
+	}
+	if r.asksTests() {
+		priors[Test] = 0.9
+	}
+	if r.says("example examples") {
+		priors[Example] = 1.1
+	}
+	return priors
+}
+
+// apiPrior prefers what a user of the package can reach and read about.
+func (r *request) apiPrior(c *candidate) float64 {
+	const aside, private = 0.5, 0.85
+	switch {
+	case c.Marks.Has(Imports), c.Role == Docs && r.isBoilerplate(c.Symbol):
+		return aside
+	case c.Role != Code || r.intent == PastedError, r.intent.surveys() && c.Marks.Has(Public):
+		return 1
+	case r.intent.surveys():
+		return private
+	}
+	mayHoldValue := r.wantsValue && c.IsSetting()
+	undocumented := 0.8
+	// A reason is often in the body of a plain, private function.
+	mayExplain := r.intent == Why && c.Kind.IsCallable() && !isDeclarations(c.File)
+	if mayExplain {
+		undocumented = 0.9
+	}
+	prior := 1.0
+	for _, factor := range []struct {
+		applies bool
+		value   float64
+	}{
+		{mayHoldValue || c.Kind == syntax.Field && c.Marks.Has(Documented), 1.12}, // an option
+		{!mayHoldValue && !c.Marks.Has(Documented), undocumented},
+		{!mayExplain && !c.Marks.Has(Public), private},
+		{isInternal(c.File), private},
+		{c.Marks.Has(Deprecated) && c.names == 0, 0.85},
+		{outputFolders(c.File) > 0, 0.97},
+	} {
+		if factor.applies {
+			prior *= factor.value
+		}
+	}
+	return prior
+}
+
+// isBoilerplate reports the heading of a section that is about the project and not
+// its use, unless the query asks for that.
+func (r *request) isBoilerplate(heading string) bool {
+	const subjects = "license licence sponsors sponsor sponsorship backers contributors contributing credits acknowledgements " +
+		"acknowledgments maintainers companies enterprise ecosystem donate funding thanks benchmarks"
+	for _, word := range words(strings.ToLower(heading)) {
+		if among(word, subjects) && !slices.ContainsFunc(r.words, func(own string) bool { return start(own) == start(word) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func isInternal(file string) bool {
+	return slices.ContainsFunc(strings.Split(file, "/"), func(folder string) bool { return among(folder, "internal internals _internal private") })
+}
+
+// agePrior lowers the changelog entries of earlier major versions, which may
+// describe what has since been replaced.
+func (s *Searcher) agePrior(c *candidate) float64 {
+	const older = 0.7
+	if c.Role != Changelog || c.Release == "" {
+		return 1
+	}
+	passages := s.store.documents[c.doc].passages
+	newest := passages[slices.IndexFunc(passages, func(p Passage) bool { return p.Release != "" })].Release
+	major := func(release string) string { return strings.SplitN(strings.TrimPrefix(release, "v"), ".", 2)[0] }
+	if major(c.Release) == major(newest) {
+		return 1
+	}
+	return older
+}
