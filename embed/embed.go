@@ -7,6 +7,14 @@
 //   - a BERT-like sentence encoder in ONNX format, which needs the ONNX Runtime
 //     library at run time;
 //   - a static Model2Vec table, which needs nothing.
+//
+// A model's weights are the first that it has of model.safetensors (static models
+// only), onnx/model_quantized.onnx, onnx/model.onnx, and those two at its top. An
+// encoder's token vectors are averaged, unless 1_Pooling/config.json asks for the
+// first. No prefix, such as E5's "query:", is added to a text.
+//
+// A model from a hub is downloaded once, all from one commit, and its weights are
+// checked against the hub's SHA-256. Every failure is a [*searchdocs.Error].
 package embed
 
 import (
@@ -24,6 +32,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 )
 
 // DefaultModel is all-MiniLM-L6-v2 in ONNX format, a download of 23 MB.
@@ -43,7 +52,7 @@ type Config struct {
 	// program on Windows. A process can load only one.
 	Runtime string
 	// CacheDir keeps downloaded models, in its folder "models". The default is
-	// search-docs in the user's cache folder.
+	// $SEARCH_DOCS_CACHE_DIR, else search-docs in the user's cache folder.
 	CacheDir string
 	// Hub is the hub's URL; by default $HF_ENDPOINT, else Hugging Face. It alone
 	// is sent $HF_TOKEN.
@@ -148,7 +157,7 @@ func (m *Model) Close() error {
 
 func (m *Model) load(ctx context.Context) (*loaded, error) {
 	if m.closed {
-		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "the embedding model was used after Close").
+		return nil, invalid.Input("the embedding model was used after Close").
 			WithHint("Close only after the last call has returned.")
 	}
 	if err := m.loading.Acquire(ctx, 1); err != nil {

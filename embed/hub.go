@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +19,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/cachedir"
+	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 const (
@@ -27,6 +29,9 @@ const (
 	// stallTime is how long a download may go without a byte.
 	stallTime = 30 * time.Second
 )
+
+// hubName matches owner/name and owner/name@revision.
+var hubName = text.Pattern(`^\w[\w.-]*/\w[\w.-]*(@\w[\w.-]*)?$`)
 
 // locate returns the folder that holds the model, downloading it if need be.
 func (c Config) locate(ctx context.Context) (string, error) {
@@ -37,18 +42,15 @@ func (c Config) locate(ctx context.Context) (string, error) {
 		}
 		return c.Model, nil
 	}
-	if !regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*(@\w[\w.-]*)?$`).MatchString(c.Model) {
-		return "", searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%q names no embedding model", c.Model).
+	if !hubName().MatchString(c.Model) {
+		return "", invalid.Input("%q names no embedding model", c.Model).
 			WithHint("Give a name such as %s, or a folder such as ./model.", DefaultModel)
 	}
-	if c.CacheDir == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return "", diskError(err)
-		}
-		c.CacheDir = filepath.Join(base, "search-docs")
+	cache, err := cachedir.Choose(c.CacheDir)
+	if err != nil {
+		return "", err
 	}
-	dir := filepath.Join(c.CacheDir, "models", strings.Replace(c.Model, "/", "+", 1))
+	dir := filepath.Join(cache, "models", strings.Replace(c.Model, "/", "+", 1))
 	switch {
 	case isFolder(dir):
 		return dir, nil
