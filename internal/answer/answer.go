@@ -11,7 +11,6 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/internal/search"
 )
 
 // DefaultTokenBudget is about five places, each with its doc comment.
@@ -28,8 +27,6 @@ type Options struct {
 	// AskedOf is the package that the question was put to. A further source is
 	// searched without that name, which there would only find mentions of it.
 	AskedOf string
-	// Without turns ranking signals off, to measure what they are worth.
-	Without []search.Signal
 }
 
 func (o Options) budget() int { return cmp.Or(max(o.TokenBudget, 0), DefaultTokenBudget) }

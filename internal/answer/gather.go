@@ -50,7 +50,7 @@ func Gather(ctx context.Context, source *codebase.Codebase, question string, opt
 
 func (g *gathering) run(ctx context.Context) (err error) {
 	limit := consideredHits * max(1, min(g.opts.budget()/DefaultTokenBudget, 10))
-	query := search.Query{Text: g.question, Limit: limit, Deep: true, Without: g.opts.Without}
+	query := search.Query{Text: g.question, Limit: limit, Deep: true}
 	if g.opts.AskedOf != g.source.Package {
 		query.Ignore = g.opts.AskedOf
 	}

@@ -40,6 +40,9 @@ func (r *request) rolePriors() [Data + 1]float64 {
 	return priors
 }
 
+// undocumented is the prior of a declaration with no doc comment.
+const undocumented = 0.8
+
 // apiPrior prefers what a user of the package can reach and read about.
 func (r *request) apiPrior(c *candidate) float64 {
 	const aside, private = 0.5, 0.85
@@ -52,12 +55,6 @@ func (r *request) apiPrior(c *candidate) float64 {
 		return private
 	}
 	mayHoldValue := r.wantsValue && c.IsSetting()
-	undocumented := 0.8
-	// A reason is often in the body of a plain, private function.
-	mayExplain := r.intent == Why && c.Kind.IsCallable() && !isDeclarations(c.File)
-	if mayExplain {
-		undocumented = 0.9
-	}
 	prior := 1.0
 	for _, factor := range []struct {
 		applies bool
@@ -65,7 +62,7 @@ func (r *request) apiPrior(c *candidate) float64 {
 	}{
 		{mayHoldValue || c.Kind == syntax.Field && c.Marks.Has(Documented), 1.12}, // an option
 		{!mayHoldValue && !c.Marks.Has(Documented), undocumented},
-		{!mayExplain && !c.Marks.Has(Public), private},
+		{!c.Marks.Has(Public), private},
 		{isInternal(c.File), private},
 		{c.Marks.Has(Deprecated) && c.names == 0, 0.85},
 		{outputFolders(c.File) > 0, 0.97},
