@@ -60,7 +60,8 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 	declared := slices.Clone(all)
 	for _, member := range own.members(f) {
 		for _, d := range lock.settle(f, file, member, root) {
-			if d.Dir == "" && !slices.ContainsFunc(declared, func(other dep.Dependency) bool { return other.Name == d.Name }) {
+			isLocal := d.Dir != "" || own.patched(d.Package) != ""
+			if !isLocal && !slices.ContainsFunc(declared, func(other dep.Dependency) bool { return other.Name == d.Name }) {
 				all = append(all, d)
 			}
 		}
