@@ -220,7 +220,7 @@ func TestAVirtualEnvironmentGivesOnePackage(t *testing.T) {
 	}, testkit.Files{"requirements.txt": "GridCalc==1.2\n", ".venv/pyvenv.cfg": ""}))
 	r := w.expect(discovery.Want{Package: "gridcalc"}, "installed 1.2 project")
 	w.holds(r.Dir, "gridcalc/__init__.py", "gridcalc-1.2.dist-info/METADATA")
-	if got := r.Source.Dependency("other"); got.Version != ">=2" || r.Metadata.Repository != "https://github.com/acme/gridcalc" {
+	if got := r.Dependency("other"); got.Version != ">=2" || r.Metadata.Repository != "https://github.com/acme/gridcalc" {
 		t.Errorf("got %+v from %+v", got, r.Metadata)
 	}
 }
