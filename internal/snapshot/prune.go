@@ -70,7 +70,7 @@ func (c *Cache) List(ctx context.Context) ([]Item, error) {
 	if err != nil {
 		return nil, c.explain(err)
 	}
-	items := slices.Concat(snapshots, indexes, models)
+	items := append(append(snapshots, indexes...), models...) // never nil
 	slices.SortFunc(items, func(a, b Item) int { return cmp.Or(b.Used.Compare(a.Used), cmp.Compare(a.Path, b.Path)) })
 	return items, nil
 }
