@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) cacheCommand() *cobra.Command {
-	return group("cache", "List, prune or clear the cached sources and indexes",
+	return group("cache", "List, prune or clear the cached sources, indexes and models",
 		&cobra.Command{
 			Use: "list", Short: "List what is cached, most recently used first", Args: takes(0, 0),
 			RunE: func(cmd *cobra.Command, _ []string) error { return a.listCache(cmd.Context()) },
