@@ -40,7 +40,7 @@ func (r *request) studyMessages(c *candidate, lines []string) {
 		return
 	}
 	c.Message, c.Focus = true, bestLine
-	r.quotesMessage = r.quotesMessage || c.Role == Code && bestWords > fewest
+	r.quotesMessage = r.quotesMessage || c.Role == Code && (bestWords > fewest || r.Deep && bestWords == fewest && len(r.words) == fewest)
 	c.add(r, signalMessage, messageWeight*best)
 }
 

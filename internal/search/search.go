@@ -122,6 +122,13 @@ func (s *Searcher) Search(ctx context.Context, q Query) (Results, error) {
 		q.Limit = defaultLimit
 	}
 	r := understand(q, intentOf(q.Text))
+	if r.intent == Topic && q.Deep {
+		// Ranked as keywords, a short message may not be among the passages that are read.
+		pasted := understand(q, PastedError)
+		if found, err := s.search(ctx, pasted); err != nil || pasted.quotesMessage {
+			return found, err
+		}
+	}
 	found, err := s.search(ctx, r)
 	if err == nil && r.intent == Topic && r.quotesMessage {
 		// What looked like keywords is an error message with nothing to mark it.

@@ -129,6 +129,16 @@ func TestSignalsOfQuestions(t *testing.T) {
 	}
 }
 
+func TestAShortMessageWithNoMarkIsAnError(t *testing.T) {
+	source := openFiles(t, testkit.Files{
+		"door.go":   "package a\n\n// Door is not locked by itself.\ntype Door struct{ locked bool }\n",
+		"errors.go": "package a\n\nvar errAjar = errors.New(\"door not locked\")\n",
+	})
+	if found := find(t, source, search.Query{Text: "door not locked", Deep: true}); found.Intent != search.PastedError || found.Hits[0].File != "errors.go" {
+		t.Errorf("got %s and %v", found.Intent, filesOf(found))
+	}
+}
+
 func TestReasonsAddUpToTheScore(t *testing.T) {
 	source := openFiles(t, testkit.Files{"glaze.py": "def mix_glaze():\n    pass\n\ndef _dry_glaze():\n    pass\n", "tests/test_glaze.py": "def test_glaze():\n    mix_glaze()\n"})
 	hits := find(t, source, search.Query{Text: "how do I mix a glaze?"}).Hits

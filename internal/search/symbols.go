@@ -47,15 +47,12 @@ func (s *Searcher) Symbols(q SymbolQuery) ([]SymbolHit, bool, error) {
 	seen := map[[2]string]bool{}
 	hits = slices.DeleteFunc(hits, func(h SymbolHit) bool {
 		key := [2]string{h.Qualified, h.Signature}
-		repeats := seen[key] && isBuilt(h.File) && h.Language() != syntax.Python
+		repeats := seen[key] && isBuilt(h.File) && syntax.LanguageOf(h.File) != syntax.Python
 		seen[key] = true
 		return repeats
 	})
 	return hits[:min(len(hits), q.Limit)], len(hits) > q.Limit, err
 }
-
-// Language is the language of the declaration's file.
-func (h SymbolHit) Language() syntax.Language { return syntax.LanguageOf(h.File) }
 
 func (s *Searcher) byName(q SymbolQuery) ([]SymbolHit, error) {
 	path := strings.NewReplacer("::", ".", "#", ".").Replace(strings.TrimSuffix(strings.TrimSpace(q.Name), "()"))

@@ -25,7 +25,7 @@ var (
 
 // asksValue reports whether the query asks what holds when the user sets nothing.
 func (r *request) asksValue() bool {
-	return r.intent == Reference && r.on(signalValue) &&
+	return (r.intent == Reference || r.intent == Topic && r.Deep) && r.on(signalValue) &&
 		(r.says("default defaults") || r.saysPhrase("how many", "how long", "how much", "how big", "how often", "not set", "don t"))
 }
 
