@@ -108,7 +108,7 @@ func (g *gathering) span(p place, lines []string) search.Hit {
 // condition that governs line, or line itself if there is none.
 func conditionAbove(lines []string, top, line int) int {
 	const reach = 10
-	indent := func(n int) int { return len(lines[n-1]) - len(strings.TrimLeft(lines[n-1], " \t")) }
+	indent := func(n int) int { return text.Indent(lines[n-1]) }
 	found, depth := line, indent(line)
 	for n := line - 1; n >= max(top, line-reach); n-- {
 		statement := strings.TrimLeft(lines[n-1], " \t})")

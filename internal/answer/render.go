@@ -65,9 +65,9 @@ func headingOf(e searchdocs.Evidence) string {
 	}
 }
 
-// Citation names a span as findings cite it: [file:1-9], or
+// citationOf names a span as findings cite it: [file:1-9], or
 // [name@version/file:1-9] for a further source.
-func Citation(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
+func citationOf(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
 	file := e.File
 	if e.Source > 0 && e.Source < len(sources) {
 		file = sources[e.Source].Label() + "/" + file
@@ -85,7 +85,7 @@ func quote(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
 	for strings.Contains(body, fence) {
 		fence += strings.Repeat("`", max(1, len(fence)/4))
 	}
-	citation := Citation(e, sources)
+	citation := citationOf(e, sources)
 	if strings.ContainsAny(citation[1:len(citation)-1], "<`") || strings.Contains(citation, "](") {
 		citation = "`" + strings.ReplaceAll(citation, "`", "'") + "`" // a path that would act as Markdown
 	}
@@ -122,6 +122,7 @@ func languageOf(file string) string {
 	return extension
 }
 
+// oneLine keeps runs of spaces, which may be part of a file's name.
 func oneLine(s string) string { return strings.ReplaceAll(text.Inert(s), "\n", " ") }
 
 // plain is text that cannot open or close a code span.

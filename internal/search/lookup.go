@@ -61,13 +61,9 @@ func (s *Searcher) Example(declaration Hit) (Hit, bool, error) {
 	hits = slices.DeleteFunc(hits, func(h Hit) bool {
 		return strings.HasSuffix(h.File, "_test.go") && path.Dir(h.File) != path.Dir(declaration.File)
 	})
-	hits, err = s.focusOn(hits, 1, func(line string) bool {
+	return s.firstWith(hits, func(line string) bool {
 		return HasWord(line, name) && (!declaration.Kind.IsCallable() || strings.Contains(line, name+"(") || strings.Contains(line, name+"<")) && !mostlyImports([]string{line})
 	})
-	if len(hits) == 0 {
-		return Hit{}, false, err
-	}
-	return hits[0], true, nil
 }
 
 // Use returns a passage of code, as near to the declaration as there is, that
@@ -88,10 +84,15 @@ func (s *Searcher) Use(declaration Hit) (Hit, bool, error) {
 		return !h.Kind.IsCallable() || h.Name() == name || h.Role != Code || isDeclarations(h.File) || strings.HasSuffix(h.File, ".go") && away(h) > 0
 	})
 	slices.SortStableFunc(hits, func(a, b Hit) int { return away(a) - away(b) })
-	hits, err = s.focusOn(hits, 1, func(line string) bool {
+	return s.firstWith(hits, func(line string) bool {
 		line = strings.TrimSpace(line)
 		return HasWord(line, name) && strings.ContainsAny(line, " (") && !strings.ContainsAny(line[:1], "/*#@")
 	})
+}
+
+// firstWith returns the first hit that has a wanted line, and whether there is one.
+func (s *Searcher) firstWith(hits []Hit, wanted func(line string) bool) (Hit, bool, error) {
+	hits, err := s.focusOn(hits, 1, wanted)
 	if len(hits) == 0 {
 		return Hit{}, false, err
 	}
