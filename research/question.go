@@ -140,9 +140,7 @@ func (p *Plan) take(reading question.Reading, in PlanInput) {
 	if in.Request.Version == "" && in.Request.Ref == "" {
 		p.Version, p.Since = reading.Version, reading.From
 	}
-	if reading.Warning != "" {
-		p.Warnings = append(p.Warnings, reading.Warning)
-	}
+	p.Warnings = append(p.Warnings, reading.Warnings...)
 }
 
 // packageGuess is a model's reading of a question.
@@ -174,7 +172,8 @@ func (m *Machine) consult(ctx context.Context, reading question.Reading, known q
 	case err != nil || guess.Package == "":
 	case guess.Sure:
 		reading.Package, reading.Ecosystem, reading.Version = guess.Package, guess.Ecosystem, cmp.Or(guess.Version, reading.Version)
-		reading.Sure, reading.Warning = true, fmt.Sprintf("A model took the question to be about %s (%s).", guess.Package, guess.Ecosystem)
+		reading.Sure = true
+		reading.Warnings = []string{fmt.Sprintf("A model took the question to be about %s (%s).", guess.Package, guess.Ecosystem)}
 	default:
 		suggested := searchdocs.Candidate{Value: string(guess.Ecosystem) + ":" + guess.Package, Description: "a model's guess"}
 		reading.Candidates = append(reading.Candidates, suggested)

@@ -35,7 +35,11 @@ func (s sentence) looseWishAt(i int) (wish, bool) {
 	if oneOf(lead, "from", "between") && found.from != "" || lead == "to" {
 		return found, s.speaksOfReleases(i-1) || found.declared && found.from != "" || s.saysInUse(i)
 	}
-	if s.saysInUse(i) || s.saysInstalled(found) || s.trails(found) {
+	if s.saysInUse(i) || s.saysInstalled(found) {
+		return found, true
+	}
+	if s.trails(found) {
+		found.guessed = strings.Count(found.version, ".") < 2
 		return found, true
 	}
 	if found.declared {
@@ -64,7 +68,7 @@ func (s sentence) trails(w wish) bool {
 		return false
 	}
 	lead, dots := s[w.first-1], strings.Count(w.version, ".")
-	bracketed := strings.HasSuffix(s[w.first].gap, " (") && dots == 1
+	bracketed := strings.HasSuffix(s[w.first].gap, " (") && dots == 1 && !valued.has(lead.lower)
 	isTopic := isOrdinary(lead.lower) || isIdentifier(lead.text)
 	hasEditions := edition.has(lead.lower) || versioned.has(lead.lower) || technology.has(lead.lower) || ecosystemOf(lead.lower) != ""
 	isAboutVersions := s.contains(func(word string) bool {

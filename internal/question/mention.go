@@ -178,7 +178,7 @@ func (r *reader) attachWish(m *mention) {
 		return
 	}
 	found, ok := s.wishAfter(m.last)
-	if !ok || found.doubtful && !r.isLikelyName(m, found) {
+	if !ok || found.guessed && oneOf(found.version, "latest", "canary") && !r.isLikelyName(m, found) {
 		found, ok = s.wishBefore(m.first)
 	}
 	if !ok && !m.unknown {

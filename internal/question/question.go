@@ -78,8 +78,9 @@ type Reading struct {
 	Sure       bool
 	Doubt      string
 	Candidates []searchdocs.Candidate
-	// Warning is set when a sure reading took the best known of several packages of one name.
-	Warning string
+	// Warnings tell of a sure reading's close calls: between packages of one name,
+	// or on whether a number is the version.
+	Warnings []string
 
 	// FollowUp says that the package is [Context.Current].
 	FollowUp bool

@@ -101,7 +101,7 @@ func TestWhatElseAReadingSays(t *testing.T) {
 	topic := func(r question.Reading) string { return r.Topic }
 	others := func(r question.Reading) string { return fmt.Sprint(r.Others) }
 	followUp := func(r question.Reading) string { return fmt.Sprint(r.FollowUp) }
-	warns := func(r question.Reading) string { return fmt.Sprint(r.Warning != "") }
+	warns := func(r question.Reading) string { return fmt.Sprint(len(r.Warnings) > 0) }
 	for _, c := range []struct {
 		context, query string
 		field          func(question.Reading) string
@@ -126,6 +126,14 @@ func TestWhatElseAReadingSays(t *testing.T) {
 		{"current=npm:koa", "cookies in hono?", followUp, "false"},
 		{"current=npm:koa", "what does Ring take?", followUp, "true"},
 		{"", "playwright screenshots", warns, "true"},
+		{"", "boto3 list objects v2", topic, "list objects v2"},
+		{"", "boto3 list objects v2", warns, "true"},
+		{"", "zod 3 objects", warns, "true"},
+		{"", "koa cookies v2", warns, "true"},
+		{"dep=npm:koa", "koa cookies v2", warns, "true"},
+		{"dep=npm:koa", "koa v2 cookies", warns, "false"},
+		{"", "koa 30 seconds timeout", warns, "false"},
+		{"", "qs latest depth", warns, "false"},
 		{"", "playwright screenshots in python", warns, "false"},
 		{"dep=pypi:flask", "playwright screenshots", warns, "false"},
 	} {
@@ -153,7 +161,7 @@ func TestEveryCandidateIsAnAnswer(t *testing.T) {
 		var answers []string
 		for _, candidate := range asked.Candidates {
 			answer, err := question.Name(t.Context(), candidate.Value, known)
-			if err != nil || !answer.Sure || answer.Warning != "" {
+			if err != nil || !answer.Sure || len(answer.Warnings) > 0 {
 				t.Errorf("%q: the candidate %q reads as %+v (error %v)", c.query, candidate.Value, answer, err)
 			}
 			answers = append(answers, summary(answer))

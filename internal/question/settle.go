@@ -33,8 +33,11 @@ func (r *reader) wishOf(m *mention, mentions []*mention) wish {
 
 // settle makes the reading whose subject is m.
 func (r *reader) settle(m *mention, mentions []*mention) Reading {
-	wished := r.wishOf(m, mentions)
+	wished, warning := r.vet(m, r.wishOf(m, mentions))
 	reading := Reading{Question: r.question, Topic: r.topic(m, wished), Version: wished.version, URL: m.url, Sure: true}
+	if warning != "" {
+		reading.Warnings = []string{warning}
+	}
 	if r.asksWhatChangedSince(wished) {
 		wished.from, wished.version, reading.Version = wished.version, "latest", "latest"
 	}
@@ -53,8 +56,9 @@ func (r *reader) settle(m *mention, mentions []*mention) Reading {
 		if !oneOf(string(reading.Ecosystem), "npm", "pypi", "crates") || r.owns(packages[1]) || foreign {
 			return r.unsure(fmt.Sprintf("Several packages are called %q. Which do you mean?", m.name), packages, wished)
 		}
-		reading.Warning = fmt.Sprintf("%q was taken to be the %s package %s; there is also %s (%s). Say which with --ecosystem.",
-			m.name, reading.Ecosystem, reading.Package, packages[1].Name, packages[1].Ecosystem)
+		reading.Warnings = append(reading.Warnings, fmt.Sprintf(
+			"%q was taken to be the %s package %s; there is also %s (%s). Say which with --ecosystem.",
+			m.name, reading.Ecosystem, reading.Package, packages[1].Name, packages[1].Ecosystem))
 	}
 	reading.Others = r.others(m, mentions)
 	return reading
@@ -116,8 +120,9 @@ func (r *reader) others(subject *mention, mentions []*mention) []Mention {
 		if !m.credible() || vague || slices.ContainsFunc(seen, m.isSame) || len(seen) == limit.Sources {
 			continue
 		}
-		other := Mention{Version: m.wish.version, URL: m.url}
-		if packages := r.identify(m, m.wish.version); len(packages) > 0 {
+		wished, _ := r.vet(m, m.wish)
+		other := Mention{Version: wished.version, URL: m.url}
+		if packages := r.identify(m, wished.version); len(packages) > 0 {
 			other.Package, other.Ecosystem = packages[0].Name, packages[0].Ecosystem
 		}
 		others, seen = append(others, other), append(seen, m)

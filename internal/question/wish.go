@@ -17,8 +17,8 @@ type wish struct {
 	first, last int
 	// declared is true if its form says that it is a version: v4, version 4, ^4, @4.
 	declared bool
-	// doubtful is true of a word that may describe the next one, as "latest" can.
-	doubtful bool
+	// guessed is true if its words may as well be part of the topic.
+	guessed bool
 }
 
 var (
@@ -86,7 +86,7 @@ func (s sentence) measures(w wish) bool {
 		address := strings.Count(w.version, ".") == 3 && oneOf(major(w.version), "0", "127", "172", "192")
 		return address || unit.has(next) && !oneOf(next, "time", "row", "rows", "columns", "retries", "decimal", "bytes")
 	default:
-		return whole == 0 || whole >= 100 || unit.has(next) || whole < 5 && counted.has(next)
+		return whole == 0 || whole >= 100 || unit.has(next) || resource.has(next) || whole < 5 && counted.has(next)
 	}
 }
 
@@ -134,6 +134,7 @@ func (s sentence) wishAfter(last int) (wish, bool) {
 	case apart && (!found.declared && strings.Count(found.version, ".") < 2 || versioned.has(s.after(found.last))):
 		return wish{}, false
 	}
+	found.guessed = !found.declared && !strings.Contains(found.version, ".") && counted.has(s.after(found.last))
 	return s.extend(found, s.at(last).lower), true
 }
 
@@ -173,10 +174,11 @@ func (s sentence) namedWishAfter(i int) (wish, bool) {
 		if oneOf(next, "version", "release", "stable") {
 			found.last++
 		} else {
-			found.doubtful = !s.endsPhrase(i)
+			found.guessed = !s.endsPhrase(i)
 		}
-		return found, !recent.has(next)
-	case isNumber && !oneOf(word, "zero", "one") && (next == "" || !oneOf(word, "two", "three") && !unit.has(next) && !counted.has(next)):
+		isCall := strings.HasPrefix(s.at(i+1).gap, "(")
+		return found, !recent.has(next) && !isCall && (!found.guessed || !versionPattern().MatchString(next))
+	case isNumber && !oneOf(word, "zero", "one") && (next == "" || !oneOf(word, "two", "three") && !unit.has(next) && !counted.has(next) && !resource.has(next)):
 		return wish{version: number, first: i, last: i}, true
 	case oneOf(word, "main", "master") && next == "branch":
 		return wish{version: word, first: i, last: i + 1}, true
@@ -195,6 +197,7 @@ func (s sentence) wishBefore(first int) (wish, bool) {
 		return wish{version: "latest", first: first - 1, last: first - 1}, true
 	}
 	if found, ok := s.versionAt(0); ok && first == 1 && s.joined(first) && strings.Contains(found.version, ".") {
+		found.guessed = !found.declared && strings.Count(found.version, ".") == 1
 		return found, true // "4.26 fastify hooks"
 	}
 	if s.before(i) != "of" {
