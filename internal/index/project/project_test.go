@@ -94,6 +94,10 @@ func TestScripts(t *testing.T) {
 		"src/knot.test.ts":   "",
 		"src/weave/index.ts": "",
 		"src/data.json":      "",
+		"src/knot.mjs":       "",
+		"src/view.js":        "",
+		"src/view.jsx":       "",
+		"src/view/index.js":  "",
 	}
 	set := detect(files)
 	for _, test := range []struct {
@@ -106,6 +110,11 @@ func TestScripts(t *testing.T) {
 		{"dist/b.js", "./a", false, "dist/a.js"},
 		{"dist/b.js", "./a.mjs", false, "dist/a.mjs"},
 		{"src/b.ts", "./knot.test", false, "src/knot.test.ts"},
+		{"src/knot.ts", "./knot.mjs", false, "src/knot.mjs"},
+		{"src/view.js", "./view.jsx", false, "src/view.jsx"},
+		{"src/b.js", "./view/", false, "src/view/index.js"},
+		{"src/view/b.js", ".", false, "src/view/index.js"},
+		{"src/view/c/b.js", "..", false, "src/view/index.js"},
 		{"src/b.ts", "./data.json", false, "src/data.json"},
 		{"src/b.ts", "@/weave", false, "src/weave/index.ts"},
 		{"src/b.ts", "../yarn", false, "yarn/spin.js"},

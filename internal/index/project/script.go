@@ -28,7 +28,11 @@ type Scripts struct {
 func (s Scripts) Resolve(importer, specifier string) string {
 	s.untyped = !IsTyped(importer)
 	if first, _, _ := strings.Cut(specifier, "/"); first == "." || first == ".." {
-		return s.At(path.Join(path.Dir(importer), specifier))
+		place := path.Join(path.Dir(importer), specifier)
+		if _, last := path.Split(specifier); last == "" || last == "." || last == ".." {
+			return s.inFolder(place) // and not a file named like it
+		}
+		return s.At(place)
 	}
 	if config := s.Projects(TypeScript).Owner(TypeScript, importer); config != nil {
 		places := config.Expand(specifier)
@@ -73,15 +77,20 @@ func (s Scripts) At(place string) string {
 	if file := s.file(place); file != "" {
 		return file
 	}
-	if manifest := path.Join(place, "package.json"); s.Has(manifest) {
-		if p := s.Projects(NPM).Owner(NPM, manifest); p != nil && p.Dir == place {
-			return s.Entry(p, "")
-		}
-	}
-	if file := s.file(path.Join(place, "index")); file != "" {
+	if file := s.inFolder(place); file != "" {
 		return file
 	}
 	return s.existing(place, ".json", "") // data, or an asset
+}
+
+// inFolder returns a folder's entry point, or "".
+func (s Scripts) inFolder(dir string) string {
+	if manifest := path.Join(dir, "package.json"); s.Has(manifest) {
+		if p := s.Projects(NPM).Owner(NPM, manifest); p != nil && p.Dir == dir {
+			return s.Entry(p, "")
+		}
+	}
+	return s.file(path.Join(dir, "index"))
 }
 
 // Entry returns the file behind a package's subpath, such as "react", or "" for
@@ -130,16 +139,25 @@ func (s Scripts) file(place string) string {
 	if IsTyped(place) || slices.Contains(plain, extension) {
 		stem = strings.TrimSuffix(place, extension)
 	}
+	// An extension that names a kind of module rules before the importer's language does.
+	var named []string
 	switch extension {
 	case ".mjs", ".mts":
-		typed, plain = append([]string{".mts", ".d.mts"}, typed...), append([]string{".mjs"}, plain...)
+		named = s.preferred([]string{".mts", ".d.mts"}, []string{".mjs"})
 	case ".cjs", ".cts":
-		typed, plain = append([]string{".cts", ".d.cts"}, typed...), append([]string{".cjs"}, plain...)
+		named = s.preferred([]string{".cts", ".d.cts"}, []string{".cjs"})
+	case ".jsx":
+		named = s.preferred([]string{".tsx", ".d.ts"}, []string{".jsx"})
 	}
+	return s.existing(stem, append(named, s.preferred(typed, plain)...)...)
+}
+
+// preferred puts the extensions of the importer's language first.
+func (s Scripts) preferred(typed, plain []string) []string {
 	if s.untyped {
-		return s.existing(stem, append(plain, typed...)...)
+		return slices.Concat(plain, typed)
 	}
-	return s.existing(stem, append(typed, plain...)...)
+	return slices.Concat(typed, plain)
 }
 
 func (s Scripts) existing(stem string, extensions ...string) string {
