@@ -44,6 +44,9 @@ func NewPreparser(ctx context.Context, cacheDir string) *Preparser {
 	p := &Preparser{room: semaphore.NewWeighted(waitingBytes)}
 	working, cancel := context.WithCancel(ctx)
 	p.start = sync.OnceFunc(func() {
+		if working.Err() != nil {
+			return
+		}
 		p.waiting, p.cache = make(chan arrival, waitingFiles), openFactCache(ctx, filepath.Join(cacheDir, folder))
 		for range runtime.GOMAXPROCS(0) {
 			p.workers.Go(func() { p.work(working) })
@@ -51,6 +54,7 @@ func NewPreparser(ctx context.Context, cacheDir string) *Preparser {
 	})
 	p.stop = func() {
 		cancel()
+		p.start() // waits for a start that is under way, and rules out a later one
 		if p.workers.Wait(); p.cache != nil {
 			p.cache.close(ctx)
 		}
@@ -72,7 +76,7 @@ func (p *Preparser) Add(path string, raw []byte) {
 }
 
 // Close saves what is parsed and drops the rest, which the index will do sooner.
-// Add must not be called after it.
+// So it does with later files, as from a transfer that a host's step left running.
 func (p *Preparser) Close() { p.stop() }
 
 func (p *Preparser) work(ctx context.Context) {

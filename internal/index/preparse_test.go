@@ -1,6 +1,9 @@
 package index
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
 
 func TestFilesParsedAheadAreNotParsedAgain(t *testing.T) {
 	release := archive(t, "rust")
@@ -29,5 +32,15 @@ func TestFilesParsedAheadAreNotParsedAgain(t *testing.T) {
 			}
 			same(t, "the graph", got, want...)
 		})
+	}
+}
+
+func TestAFileThatArrivesTooLateOpensNothing(t *testing.T) {
+	cache := t.TempDir()
+	ahead := NewPreparser(t.Context(), cache)
+	ahead.Close()
+	ahead.Add("a.go", []byte("package a"))
+	if made, err := os.ReadDir(cache); err != nil || len(made) > 0 || ahead.cache != nil {
+		t.Errorf("the cache holds %v, %v", made, err)
 	}
 }
