@@ -65,11 +65,14 @@ func (c cargoFile) listed() (dirs []string) {
 	return dirs
 }
 
-// excludes reports whether a workspace leaves a folder below it to itself.
+// excludes reports whether a workspace leaves a folder below it to itself. As in
+// Cargo, a member that is listed without a glob stays one.
 func (c cargoFile) excludes(inner cargoFile) bool {
-	return slices.ContainsFunc(c.At("workspace", "exclude").Texts(), func(folder string) bool {
+	holds := func(folder string) bool {
 		return !strings.HasPrefix(disk.Rel(disk.Join(c.dir, folder), inner.dir), "..")
-	})
+	}
+	return slices.ContainsFunc(c.At("workspace", "exclude").Texts(), holds) &&
+		!slices.ContainsFunc(c.At("workspace", "members").Texts(), holds)
 }
 
 // patched returns the folder that a patch table puts in a package's place.
