@@ -157,7 +157,7 @@ func TestRenderingKeepsItsBudgetAndCitesTruly(t *testing.T) {
 		if text.Tokens(markdown) > budget {
 			t.Fatalf("%d tokens:\n%s", text.Tokens(markdown), markdown)
 		}
-		checker := cite.Checker{Sources: []cite.Source{{Label: "loom@2.0.0", Read: after.Tree.ReadFile}, {Label: "loom@1.2.0", Read: before.Tree.ReadFile}}}
+		checker := cite.Checker{Verbatim: true, Sources: []cite.Source{{Label: "loom@2.0.0", Read: after.Tree.ReadFile}, {Label: "loom@1.2.0", Read: before.Tree.ReadFile}}}
 		if checked := checker.Check(markdown); len(checked.Faults) > 0 || len(cite.Union(evidence, checked.Evidence)) != len(evidence) {
 			t.Fatalf("faults %q, or citations without evidence, in:\n%s", checked.Faults, markdown)
 		}
