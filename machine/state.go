@@ -18,16 +18,16 @@ const (
 type State[In any] string
 
 // Payload returns the payload of a checkpoint that is in this state.
-func (s State[In]) Payload(at Checkpoint) (In, error) {
-	var in In
+func (s State[In]) Payload(at Checkpoint) (none In, _ error) {
 	if at.State != string(s) {
-		return in, fmt.Errorf("the run is in state %s, not %s", at.State, s)
+		return none, fmt.Errorf("the run is in state %s, not %s", at.State, s)
 	}
 	if result, ok := at.result.(*In); ok {
 		return *result, nil
 	}
-	err := decode(at.Payload, &in)
-	return in, err
+	in := new(In)
+	err := decode(at.Payload, in)
+	return *in, err
 }
 
 // Checkpoint returns the checkpoint of a run that starts in this state.

@@ -32,22 +32,31 @@ func (m *Machine) Begin(runID string, request Request, session Session) (machine
 // run it returns the result, and session with the new turn; for a waiting one,
 // NEEDS_INPUT; for a stopped one, its error. It does no I/O.
 func Conclude(at machine.Checkpoint, session Session) (Result, Session, error) {
-	if at.Error != nil {
-		return Result{}, session, at.Error
-	}
-	if at.State == StateWaiting {
-		if w, err := inWaiting.Payload(at); err == nil {
-			return Result{}, session, w.needsInput()
-		}
-	}
-	d, err := inDone.Payload(at)
+	d, err := ending(at)
 	if err != nil {
-		return Result{}, session, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeInvalidInput, "there is no result yet: %w", err).
-			WithHint("Take the run's remaining steps.")
+		return Result{}, session, err
 	}
 	if session.ID != d.Result.SessionID {
 		session = Session{ID: d.Result.SessionID}
 	}
 	session, _ = session.trimmed() // as the run saw it, and has warned
 	return d.Result, session.with(d.Conversation), nil
+}
+
+// ending returns a finished run's payload, or says why the run is not finished.
+func ending(at machine.Checkpoint) (done, error) {
+	if at.Error != nil {
+		return done{}, at.Error
+	}
+	if at.State == StateWaiting {
+		if w, err := inWaiting.Payload(at); err == nil {
+			return done{}, w.needsInput()
+		}
+	}
+	d, err := inDone.Payload(at)
+	if err != nil {
+		return done{}, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeInvalidInput, "there is no result yet: %w", err).
+			WithHint("Take the run's remaining steps.")
+	}
+	return d, nil
 }

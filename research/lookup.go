@@ -52,9 +52,11 @@ func (m *Machine) Fetch(ctx context.Context, request Request) (*discovery.Source
 	if err != nil {
 		return nil, err
 	}
-	got, err := m.reopen(ctx, in.Sources[0])
-	if err != nil {
-		return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
+	got := in.Sources[0].asFetched()
+	if m.options.Steps.Clone == nil { // again, for a hold on it
+		if got, err = m.fetch(ctx, in.Sources[0].Pin); err != nil {
+			return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
+		}
 	}
 	got.Cached, got.Warnings = in.Sources[0].Cached, append(in.Warnings, m.TakeWarnings()...)
 	return got, nil

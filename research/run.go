@@ -105,8 +105,8 @@ func (r *Run) Continue(ctx context.Context) (Result, error) {
 // Result returns a finished run's answer, a waiting run's NEEDS_INPUT, or the
 // error that stopped it.
 func (r *Run) Result() (Result, error) {
-	result, _, err := Conclude(r.driver.Checkpoint(), Session{})
-	return result, withRunID(err, r.id)
+	d, err := ending(r.driver.Checkpoint())
+	return d.Result, withRunID(err, r.id)
 }
 
 // newJob checks a request that asks something.
@@ -120,23 +120,26 @@ func (m *Machine) newJob(request Request) (job, error) {
 
 // drive returns a run at a checkpoint. With a nil save it is not stored.
 func (m *Machine) drive(j job, at machine.Checkpoint, save func(context.Context, machine.Checkpoint) error) (*Run, error) {
-	onEvent := j.Request.OnEvent
 	driver, err := m.definition.Run(at, machine.Options{
 		ID: j.RunID, Save: save, Timeout: j.Request.Budget.Time,
 		Logger: m.options.Logger, KeepBodies: m.options.KeepBodies,
-		OnEvent: func(event Event) {
-			if m.options.OnEvent != nil {
-				m.options.OnEvent(event)
-			}
-			if onEvent != nil {
-				onEvent(event)
-			}
-		},
+		OnEvent: both(m.options.OnEvent, j.Request.OnEvent),
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &Run{id: j.RunID, driver: driver}, nil
+}
+
+// both joins two listeners, either of which may be nil.
+func both(first, second func(Event)) func(Event) {
+	switch {
+	case first == nil:
+		return second
+	case second == nil:
+		return first
+	}
+	return func(event Event) { first(event); second(event) }
 }
 
 // saver stores the checkpoints of j's run. The session is saved before the last

@@ -3,7 +3,6 @@ package research
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
@@ -33,6 +32,11 @@ type source struct {
 	Docs bool `json:"docs,omitempty"`
 }
 
+// asFetched returns the source as the Clone step gave it, with no hold on the cache.
+func (s source) asFetched() *discovery.Source {
+	return &discovery.Source{Dir: s.Dir, Key: s.Key, Working: s.Working, Metadata: s.Metadata}
+}
+
 func (j *job) add(pin discovery.Pin, got *discovery.Source) {
 	j.Sources = append(j.Sources, source{Pin: pin, Metadata: got.Metadata, Dir: got.Dir, Key: got.Key, Working: got.Working, Cached: got.Cached})
 	j.warn(got.Warnings...)
@@ -49,11 +53,7 @@ type shelf struct {
 func (m *Machine) open(ctx context.Context, sources []source) (shelf, error) {
 	s := shelf{named: sources}
 	for _, named := range sources {
-		got, err := m.reopen(ctx, named)
-		if err != nil {
-			return shelf{}, errors.Join(err, s.close())
-		}
-		code, err := m.openCode(ctx, got)
+		got, code, err := m.openNamed(ctx, named)
 		if err != nil {
 			return shelf{}, errors.Join(err, s.close())
 		}
@@ -62,14 +62,21 @@ func (m *Machine) open(ctx context.Context, sources []source) (shelf, error) {
 	return s, nil
 }
 
-// reopen calls a host's Clone step again only if its folder has gone.
-func (m *Machine) reopen(ctx context.Context, s source) (*discovery.Source, error) {
+// openNamed opens one source. It calls a host's Clone step again only if the
+// folder that it gave has gone.
+func (m *Machine) openNamed(ctx context.Context, s source) (*discovery.Source, *codebase.Codebase, error) {
 	if m.options.Steps.Clone != nil {
-		if _, err := os.Stat(s.Dir); err == nil {
-			return &discovery.Source{Dir: s.Dir, Key: s.Key, Working: s.Working, Metadata: s.Metadata}, nil
+		got := s.asFetched()
+		if code, err := m.pool.Open(ctx, specOf(got)); err == nil {
+			return got, code, nil
 		}
 	}
-	return m.fetch(ctx, s.Pin)
+	got, err := m.fetch(ctx, s.Pin)
+	if err != nil {
+		return nil, nil, err
+	}
+	code, err := m.openCode(ctx, got)
+	return got, code, err
 }
 
 // openCode takes over got: closing the codebase closes it too.
@@ -122,11 +129,8 @@ func (m *Machine) opener(s shelf) codetool.Opener {
 		if err == nil || len(s.named) == 0 {
 			return code, err
 		}
-		got, err := m.reopen(ctx, s.named[selector.Source]) // it was deleted during the step
-		if err != nil {
-			return nil, err
-		}
-		return m.openCode(ctx, got)
+		_, code, err = m.openNamed(ctx, s.named[selector.Source]) // it was deleted during the step
+		return code, err
 	}
 }
 
