@@ -15,7 +15,7 @@ import (
 // vet returns w, or no wish if its words are better left to the topic, and the
 // warning that a close call needs.
 func (r *reader) vet(m *mention, w wish) (_ wish, warning string) {
-	if len(m.packages) == 0 {
+	if len(m.packages) == 0 || m.packages[0].Name == "" { // only a URL is known
 		return w, ""
 	}
 	name := m.packages[0].Name
@@ -45,7 +45,7 @@ func (r *reader) spelling(w wish) string {
 // hasVersionOf reports whether the project or the session settles m's version.
 func (r *reader) hasVersionOf(m *mention) bool {
 	return slices.ContainsFunc(m.packages, func(k Known) bool {
-		return r.owns(k) || r.Locked != nil && slices.ContainsFunc(r.Locked(k.Name), k.is)
+		return slices.ContainsFunc(r.pinned, k.is) || r.Locked != nil && slices.ContainsFunc(r.Locked(k.Name), k.is)
 	})
 }
 

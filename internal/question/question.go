@@ -106,11 +106,13 @@ func Read(ctx context.Context, query string, known Context) (Reading, error) {
 // ReadAbout reads query when its package was said outright. It takes only a
 // wish that belongs to that package or stands alone, and is always sure.
 func ReadAbout(ctx context.Context, query string, about Known, known Context) (Reading, error) {
+	pinned := known.packages()
 	known.Current, known.Ecosystem = &about, ""
 	r, err := newReader(ctx, query, known)
 	if err != nil {
 		return Reading{}, err
 	}
+	r.pinned = pinned
 	mentions := r.mentions()
 	own := &mention{first: -1, last: -1, packages: []Known{about}}
 	for _, m := range mentions {
@@ -150,6 +152,7 @@ type reader struct {
 	hints    []searchdocs.Ecosystem // the ecosystems that the question points to
 	dialect  searchdocs.Ecosystem   // the one that its identifiers look like
 	inUse    []searchdocs.Ecosystem // those of the project's and the session's packages
+	pinned   []Known                // the packages whose version the project or the session settles
 	own      map[string][]Known     // the project's and the session's packages, by each name that they go by
 	catalog  func(name string) []database.CatalogEntry
 	searches int // for misspellings, which are bounded since each reads the whole seed
@@ -164,9 +167,9 @@ func newReader(ctx context.Context, query string, known Context) (*reader, error
 		return nil, invalid.Input("the question is empty").
 			WithHint(`Ask something like "How do refinements work in zod 3?"`)
 	}
-	r := &reader{Context: known, question: query, words: scan(query), own: known.byName()}
+	r := &reader{Context: known, question: query, words: scan(query), pinned: known.packages(), own: known.byName()}
 	r.hints, r.dialect = r.words.ecosystems(), r.words.dialect()
-	for _, own := range known.packages() {
+	for _, own := range r.pinned {
 		r.inUse = distinct.Append(r.inUse, own.Ecosystem)
 	}
 	seen := map[string][]database.CatalogEntry{}
