@@ -101,7 +101,7 @@ func decode(raw []byte, label, kind, name string) ([]byte, bool) {
 
 // parseText reads Markdown or plain text, less any front matter.
 func parseText(content string) Page {
-	content = strings.ReplaceAll(content, "\r\n", "\n")
+	content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)
 	var page Page
 	if rest, opens := strings.CutPrefix(content, "---\n"); opens {
 		if matter, body, closes := strings.Cut(rest, "\n---\n"); closes {

@@ -146,6 +146,7 @@ func TestParse(t *testing.T) {
 		{"a.html", "", "<meta charset=shift_jis><p>\x93\xfa\x96\x7b</p>", "", "日本"},
 		{"", "text/plain; charset=koi8-r", "\xcd\xc9\xd2", "", "мир"},
 		{"a.txt", "", "caf\xe9\r\nbar", "", "café\nbar"},
+		{"a.md", "", "# Looms\r\rThey weave.", "Looms", "# Looms\n\nThey weave."},
 		{"a.txt", "text/plain; charset=latin1", "\xff\xfeh\x00i\x00", "", "hi"},
 		{"a.md", "", "---\ntitle: 'Notes'\n---\n<p>One</p>", "Notes", "<p>One</p>"},
 		{"a.md", "", "\ufeff# Notes\nOne", "Notes", "# Notes\nOne"},
