@@ -36,6 +36,9 @@ type Report struct {
 	Changed   []Change            `json:"changed"`
 	Changelog []Release           `json:"changelog"`
 	Warnings  []string            `json:"warnings"`
+
+	// uncompared says that a version has no API, so that finding no change proves nothing.
+	uncompared bool
 }
 
 // Change is one name that differs. A member is named Type.member.
@@ -62,7 +65,7 @@ func Diff(ctx context.Context, before, after Source) (*Report, error) {
 	for i, source := range []Source{before, after} {
 		if len(apis[i]) == 0 {
 			// Against nothing, every name would seem to have been added or removed.
-			report.Added, report.Removed = []Change{}, []Change{}
+			report.Added, report.Removed, report.uncompared = []Change{}, []Change{}, true
 			report.Warnings = append(report.Warnings, "No public API was found in "+source.Metadata.Label()+", so none was compared.")
 		}
 	}

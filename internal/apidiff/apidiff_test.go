@@ -140,7 +140,11 @@ func TestChangelogHoldsTheReleasesBetween(t *testing.T) {
 }
 
 func TestNoAPIIsAWarningAndNotARemoval(t *testing.T) {
-	report := diff(t, source(t, "1.0.0", testkit.Files{"index.ts": "export const a = 1"}), source(t, "2.0.0", testkit.Files{"README.md": "Gone."}))
+	before, after := source(t, "1.0.0", testkit.Files{"index.ts": "export const a = 1"}), source(t, "2.0.0", testkit.Files{"README.md": "Gone."})
+	report := diff(t, before, after)
+	if markdown, _ := apidiff.Render(report, before, after, apidiff.Options{}); !strings.Contains(markdown, "could not be compared") {
+		t.Errorf("it reads %q", markdown)
+	}
 	encoded, err := json.Marshal(report)
 	if outline(report) != "" || len(report.Warnings) != 1 || err != nil || strings.Contains(string(encoded), "null") {
 		t.Errorf("got %s, %v", encoded, err)

@@ -80,6 +80,9 @@ func Render(report *Report, before, after Source, opts Options) (string, []searc
 func summary(report *Report) string {
 	changes := slices.Concat(report.Removed, report.Changed, report.Added)
 	versions := "From " + report.Old.Label() + " to " + report.New.Label()
+	if report.uncompared {
+		return versions + ", the public API could not be compared.\n"
+	}
 	if len(changes) == 0 {
 		return versions + ", no change to the public API was found.\n"
 	}

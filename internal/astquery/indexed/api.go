@@ -176,16 +176,19 @@ func (s *surface) addDeclared(entry check.Entry, symbols []index.Symbol, depth i
 	if !first.Kind.IsType() || first.Kind == syntax.Type || depth == deepest {
 		return
 	}
+	const seal = "Sealed" // by custom, the private supertrait that keeps other crates from implementing a trait
+	sealed := syntax.LanguageOf(first.File) == syntax.Rust && first.Kind == syntax.Interface && slices.Contains(s.formOf(first).Parents, seal)
 	members, _ := s.members(first)
 	members = slices.DeleteFunc(members, func(m index.Symbol) bool {
 		// The methods of a trait that a Rust type implements are the trait's API.
 		isTraits := syntax.LanguageOf(m.File) == syntax.Rust && (m.Flags.Has(syntax.Override) || first.Kind != syntax.Interface && s.Container(m).ID != first.ID)
-		return !m.Flags.Has(syntax.Exported) || isHidden(m) || isTraits || m.Kind.IsType() && s.Container(m).ID != first.ID
+		isSeals := sealed && s.Container(m).Name == seal
+		return !m.Flags.Has(syntax.Exported) || isHidden(m) || isTraits || isSeals || m.Kind.IsType() && s.Container(m).ID != first.ID
 	})
 	for _, group := range s.overloadGroups(members) {
 		s.addDeclared(check.Entry{
 			Module: entry.Module, Owner: entry.Name, Name: entry.Name + "." + strings.TrimPrefix(group[0].Name, "r#"),
-			Required: group[0].Flags.Has(syntax.Abstract), Inherited: s.Container(group[0]).ID != first.ID,
+			Required: group[0].Flags.Has(syntax.Abstract) && !sealed, Sealed: sealed, Inherited: s.Container(group[0]).ID != first.ID,
 		}, group, depth+1)
 	}
 }
