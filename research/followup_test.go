@@ -1,7 +1,9 @@
 package research_test
 
 import (
+	"context"
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
@@ -133,4 +135,27 @@ func TestADiffFromTheLockedVersionGoesToTheNewestThatFits(t *testing.T) {
 	if err != nil || diff.Old.Version != "1.4.0" || diff.New.Version != "2.0.0" {
 		t.Errorf("from %s to %s: %v", diff.Old.Label(), diff.New.Label(), err)
 	}
+}
+
+func TestAFollowUpWithNoSubjectKeepsTheLastOne(t *testing.T) {
+	w := newWorld(t)
+	var topic string
+	type step = research.Step[research.Task, research.Findings]
+	m := w.machine(research.Options{Steps: research.Steps{Research: func(next step) step {
+		return func(ctx context.Context, task research.Task) (research.Findings, error) {
+			topic = task.Topic
+			return next(ctx, task)
+		}
+	}}})
+	first, _ := w.ask(m, pinned("1"))
+	for _, turn := range []struct {
+		question string
+		keeps    bool
+	}{{"and what error code does it throw?", true}, {"show me an example", true}, {"does it support cookies?", false}, {"what's its default?", false}} {
+		w.ask(m, research.Request{Query: turn.question, SessionID: first.SessionID})
+		if strings.Contains(topic, "timeout") != turn.keeps {
+			t.Errorf("%q searches for %q", turn.question, topic)
+		}
+	}
+	contains(t, "the last topic", topic, "cookies")
 }

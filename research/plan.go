@@ -75,6 +75,7 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 	isUnclear := plan.isUnclear(request) || plan.FollowUp && len(in.Session.Conversations) == 0
 	if isUnclear && (in.Researcher || in.Answer == "" && thisProject().MatchString(request.Query)) { // there is nobody to ask, or no need
 		in.Request.Dir, request.Dir = request.ProjectDir, request.ProjectDir
+		in.Topic = thisProject().ReplaceAllString(cmp.Or(in.Topic, in.Question), "")
 		if request.Dir != "" && (in.Researcher && len(plan.Candidates) > 0 || request.Version != "" || request.Ref != "") {
 			in.warn("The question names no one package, so the project was read, as it is now.")
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/searchdocs/searchdocs/internal/agent"
 	"github.com/searchdocs/searchdocs/internal/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/question"
-	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 //go:embed prompts/plan.md
@@ -46,34 +45,11 @@ func (m *Machine) plan(ctx context.Context, in PlanInput) (Plan, error) {
 			return plan, err
 		}
 	}
-	if reading.FollowUp && namesOnlyAVersion(reading) {
-		reading.Topic = cmp.Or(earlierTopic(ctx, in.Session, known), reading.Topic)
+	if reading.FollowUp {
+		reading.Topic = followUpTopic(ctx, reading, in.Session, known)
 	}
 	plan.take(reading, in)
 	return plan, nil
-}
-
-// namesOnlyAVersion reports whether a question is such as "what about in v5?",
-// whose topic is all of it because nothing else would be left, or is only filler.
-func namesOnlyAVersion(r question.Reading) bool {
-	return r.Version != "" && r.From == "" && (r.Topic == r.Question || onlyFiller().MatchString(r.Topic))
-}
-
-var onlyFiller = text.Pattern(`(?i)^\W*(?:(?:and|what|how|about|in|for|with|the|version|release|one)\b\W*)*$`)
-
-// earlierTopic returns what was last asked of the session's current package.
-func earlierTopic(ctx context.Context, session Session, known question.Context) string {
-	for _, c := range session.Conversations {
-		if c.Location.Package != session.Conversations[0].Location.Package {
-			break
-		}
-		for _, turn := range slices.Backward(c.Turns) {
-			if earlier, err := question.ReadAbout(ctx, turn.Question, *known.Current, known); err == nil && !namesOnlyAVersion(earlier) {
-				return earlier.Topic
-			}
-		}
-	}
-	return ""
 }
 
 // knownTo gathers what breaks ties between readings.
