@@ -47,6 +47,14 @@ func (c Checkpoint) MarshalJSON() ([]byte, error) {
 	return slices.Concat(object[:len(object)-1], []byte(`,"payload":`), c.Payload, []byte("}")), nil
 }
 
+// UnmarshalJSON replaces all of c, so that one variable can read the checkpoints
+// of several runs and keep nothing of an earlier one.
+func (c *Checkpoint) UnmarshalJSON(data []byte) error {
+	type fields Checkpoint // without this method
+	*c = Checkpoint{}
+	return json.Unmarshal(data, (*fields)(c))
+}
+
 // Move is an [Outcome] in the form that crosses process boundaries.
 type Move struct {
 	Trigger string            `json:"trigger"`

@@ -222,3 +222,21 @@ func TestForeignCheckpointsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestADecodedCheckpointKeepsNothingOfAnEarlierRun(t *testing.T) {
+	d := define(t, func(context.Context, int) (machine.Outcome[int], error) { return finished.With("first"), nil }, machine.Policy{})
+	run := start(t, d, machine.Options{})
+	if err := run.Continue(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	at := run.Checkpoint()
+	if err := json.Unmarshal([]byte(`{"format":1,"state":"Done","payload":"other"}`), &at); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := done.Payload(at); got != "other" {
+		t.Errorf("the other run's result is %q: %v", got, err)
+	}
+	if kept := string(run.Checkpoint().Payload); kept != `"first"` {
+		t.Errorf("the first run's payload became %s", kept)
+	}
+}

@@ -17,7 +17,8 @@ const (
 // State names a state whose payload is In, which must survive JSON.
 type State[In any] string
 
-// Payload returns the payload of a checkpoint that is in this state.
+// Payload returns the payload of a checkpoint that is in this state. In a final
+// state, calls may return the same value, so copy it before changing it.
 func (s State[In]) Payload(at Checkpoint) (none In, _ error) {
 	if at.State != string(s) {
 		return none, fmt.Errorf("the run is in state %s, not %s", at.State, s)

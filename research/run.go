@@ -103,7 +103,7 @@ func (r *Run) Continue(ctx context.Context) (Result, error) {
 }
 
 // Result returns a finished run's answer, a waiting run's NEEDS_INPUT, or the
-// error that stopped it.
+// error that stopped it. The results of several calls may share their lists.
 func (r *Run) Result() (Result, error) {
 	d, err := ending(r.driver.Checkpoint())
 	return d.Result, withRunID(err, r.id)
