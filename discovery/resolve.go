@@ -20,9 +20,6 @@ func (f *Finder) Resolve(ctx context.Context, loc Location) (Pin, error) {
 		return f.resolveTypes(ctx, loc)
 	}
 	pin, err := f.resolve(ctx, loc)
-	if pin.Metadata.VersionFrom == searchdocs.FromProject && loc.Locked == "" {
-		pin.Metadata.Range = loc.Declared
-	}
 	if loc.Ecosystem == searchdocs.Go && len(loc.SearchPaths) == 0 && err == nil {
 		pin.Inner = cmp.Or(loc.Inner, innerFolder(loc.Package, pin.Metadata.Package))
 	}
@@ -38,14 +35,23 @@ func innerFolder(packagePath, modulePath string) string {
 	return ""
 }
 
-func (f *Finder) resolve(ctx context.Context, loc Location) (pin Pin, err error) {
+// resolve pins loc, and says so if a range stood in for the project's version.
+// Only the pin can tell, as a ref or an import map may have decided instead.
+func (f *Finder) resolve(ctx context.Context, loc Location) (Pin, error) {
+	pin, err := f.pinBest(ctx, loc)
+	if err == nil && pin.Metadata.VersionFrom == searchdocs.FromProject && loc.Locked == "" && loc.Declared != "" {
+		pin.Metadata.Range = loc.Declared
+		warning := fmt.Sprintf("the project locks no version of %s, so the newest that %s admits is used", loc.Package, loc.Declared)
+		pin.Warnings = distinct.Append(slices.Clip(pin.Warnings), warning)
+	}
+	return pin, err
+}
+
+func (f *Finder) pinBest(ctx context.Context, loc Location) (pin Pin, err error) {
 	if loc.Want, err = f.checked(loc.Want); err != nil {
 		return Pin{}, err
 	}
 	wish, from := loc.wish()
-	if loc.Locked == "" && loc.Settled == "" && from == searchdocs.FromProject {
-		loc = loc.warn("the project locks no version of %s, so the newest that %s admits is used", loc.Package, wish)
-	}
 	switch {
 	case loc.URL != "":
 		return f.pinAddress(ctx, loc)
