@@ -11,6 +11,7 @@ import (
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/apidiff"
 	"github.com/searchdocs/searchdocs/internal/codebase"
+	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/tools"
@@ -36,8 +37,9 @@ type Diff struct {
 // Diff compares two versions, each given as a wish, of the package that request
 // names outright. Its Query, if any, narrows the findings to the names in it.
 //
-// A range that admits the project's version stands for it, as in a question. If
-// both wishes would, the new one is the highest that fits.
+// A range that admits the project's version stands for it, as in a question. But if
+// the new wish admits the old version too, and the project's is no newer than that,
+// it stands for the highest that fits.
 func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish string) (Diff, error) {
 	if strings.TrimSpace(oldWish) == "" || strings.TrimSpace(newWish) == "" {
 		return Diff{}, invalid.Input("a diff needs two versions").WithHint("Give the old and the new, such as 4 and latest.")
@@ -67,8 +69,7 @@ func (m *Machine) fetchBoth(ctx context.Context, request Request, oldWish, newWi
 	group.Go(func() { older, oldErr = fetch(oldWish, false) })
 	newer, err := fetch(newWish, false)
 	group.Wait()
-	// A range stands for the project's version, but not if that is the old one.
-	if oldErr == nil && err == nil && newer.Metadata.VersionFrom == searchdocs.FromProject && newer.Metadata.Version == older.Metadata.Version {
+	if oldErr == nil && err == nil && isHeldBack(older.Metadata, newer.Metadata, newWish) {
 		newer.Close()
 		newer, err = fetch(newWish, true)
 	}
@@ -81,6 +82,13 @@ func (m *Machine) fetchBoth(ctx context.Context, request Request, oldWish, newWi
 		}
 	}
 	return nil, nil, cmp.Or(oldErr, err)
+}
+
+// isHeldBack reports whether only the project's lock keeps the new side of a diff
+// from being later than the old.
+func isHeldBack(older, newer searchdocs.Metadata, newWish string) bool {
+	scheme := version.For(newer.Ecosystem)
+	return newer.VersionFrom == searchdocs.FromProject && scheme.Admits(newWish, older.Version) && scheme.Compare(newer.Version, older.Version) <= 0
 }
 
 func (m *Machine) diffSources(ctx context.Context, older, newer *discovery.Source, request Request) (Diff, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/distinct"
 	versions "github.com/searchdocs/searchdocs/internal/ecosystem/version"
 	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/text"
@@ -56,6 +57,7 @@ func (a *app) diffCommand() *cobra.Command {
 // compare fills in the versions that wishes leaves out. The request's own, as in NAME@4, is the old one.
 func compare(ctx context.Context, m *research.Machine, request research.Request, wishes []string) (_ research.Diff, err error) {
 	older, newer := request.Version, "latest"
+	var warnings []string
 	if len(wishes) > 0 {
 		newer = wishes[len(wishes)-1]
 	}
@@ -67,23 +69,26 @@ func compare(ctx context.Context, m *research.Machine, request research.Request,
 	case len(wishes) == 2:
 		older = wishes[0]
 	case older == "":
-		older, err = projectVersion(ctx, m, request)
+		older, warnings, err = projectVersion(ctx, m, request)
 	}
 	if err != nil {
 		return research.Diff{}, err
 	}
-	return m.Diff(ctx, request, older, newer)
+	diff, err := m.Diff(ctx, request, older, newer)
+	diff.Warnings = distinct.Append(diff.Warnings, warnings...)
+	return diff, err
 }
 
-// projectVersion returns the wish for exactly the version that the project uses.
-func projectVersion(ctx context.Context, m *research.Machine, request research.Request) (string, error) {
+// projectVersion returns the wish for exactly the version that the project uses,
+// with any doubts that it does.
+func projectVersion(ctx context.Context, m *research.Machine, request research.Request) (wish string, warnings []string, _ error) {
 	pin, err := m.Resolve(ctx, request)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if used := pin.Metadata; used.VersionFrom == searchdocs.FromProject && used.Version != "" {
-		return versions.For(used.Ecosystem).Pin(used.Version), nil
+		return versions.For(used.Ecosystem).Pin(used.Version), pin.Warnings, nil
 	}
-	return "", invalid.Input("this project uses no known version of %s", cmp.Or(request.Package, request.URL)).
+	return "", nil, invalid.Input("this project uses no known version of %s", cmp.Or(request.Package, request.URL)).
 		WithHint("Give both versions: `%s diff NAME OLD NEW`.", program)
 }
