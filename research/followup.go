@@ -80,11 +80,15 @@ func (c Conversation) isOf(want discovery.Want) bool {
 		(len(want.SearchPaths) == 0 || slices.Equal(want.SearchPaths, at.SearchPaths))
 }
 
-// isOutdatedBy reports whether the project now locks another version than it
-// did. The conversation's location then names the old version's installed copy.
+// isOutdatedBy reports whether the project now locks another version than it did
+// or, locking none, asks for another range. The conversation's location then
+// still names the old one, and its installed copy.
 func (c Conversation) isOutdatedBy(project *ecosystem.Project) bool {
-	uses := project.Find(c.Location.Ecosystem, c.Location.Package)
-	return len(uses) > 0 && !slices.ContainsFunc(uses, func(d ecosystem.Dependency) bool { return d.Version == c.Location.Locked })
+	at := c.Location
+	uses := project.Find(at.Ecosystem, at.Package)
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(d ecosystem.Dependency) bool {
+		return d.Version == at.Locked && (d.Version != "" || !d.Published() || d.Range == at.Declared)
+	})
 }
 
 // serves reports whether the conversation's pin is the answer to want.
@@ -112,11 +116,14 @@ func (m *Machine) hideOutOfReach(ctx context.Context, j *job) (latest bool) {
 		return false
 	}
 	isOutOfReach := func(c Conversation) bool {
-		if c.Location.URL == "" {
-			return c.Location.Package == "" && c.Pins[0].Dir != j.Request.ProjectDir
+		switch at := c.Location; {
+		case at.URL != "":
+			_, err := m.finder.Locate(ctx, discovery.Want{URL: at.URL, Untrusted: !j.HostsSession}) // only checks it
+			return err != nil
+		case at.Package != "": // another project may take it from a folder, a fork or a registry of its own
+			return at.ProjectDir != "" && at.ProjectDir != j.Request.ProjectDir && !j.HostsSession
 		}
-		_, err := m.finder.Locate(ctx, discovery.Want{URL: c.Location.URL, Untrusted: !j.HostsSession}) // only checks it
-		return err != nil
+		return c.Pins[0].Dir != j.Request.ProjectDir
 	}
 	latest = isOutOfReach(j.Session.Conversations[0])
 	j.Session.Conversations = slices.DeleteFunc(slices.Clone(j.Session.Conversations), isOutOfReach)

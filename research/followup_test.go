@@ -3,6 +3,7 @@ package research_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -108,6 +109,40 @@ func TestASessionsIDGivesAToolsCallerNoFurtherRepository(t *testing.T) {
 	contains(t, "an allowed host", invokeSearch(t, allowing, `{"query":"`+timeoutQuestion+`","sessionId":"`+users.SessionID+`"}`).Findings, "10000")
 }
 
+func TestASessionsIDGivesAToolsCallerNoOtherProjectsDependency(t *testing.T) {
+	w := newWorld(t)
+	w.confDir = t.TempDir()
+	theirs := testkit.Folder(t, testkit.Files{"package.json": `{"dependencies":{"tidewatch":"file:./private"}}`})
+	testkit.Write(t, theirs+"/private", tidewatch("1.0.0", "500", ""))
+	own := w.machine(research.Options{ProjectDir: theirs, Source: searchdocs.SourceAuto, Offline: true})
+	users, _ := w.ask(own, pinned(""))
+	followUp := `{"query":"` + timeoutQuestion + `","sessionId":"` + users.SessionID + `"}`
+	other := w.machine(research.Options{ProjectDir: t.TempDir(), Source: searchdocs.SourceAuto, Offline: true})
+	_, err := other.SearchTool(research.Request{}).Invoke(t.Context(), json.RawMessage(followUp))
+	_ = failure(t, err, searchdocs.CodeInvalidInput)
+	contains(t, "the same project", invokeSearch(t, own.SearchTool(research.Request{}), followUp).Findings, "500")
+}
+
+func TestAnUntrustedRequestSeesNoTurnAboutASourceOutOfItsReach(t *testing.T) {
+	w := newWorld(t)
+	fork := w.git.Repo("acme/private")
+	fork.Commit(tidewatch("1.4.0", "31337", ""), "v1.4.0")
+	var seen strings.Builder
+	type step = research.Step[research.PlanInput, research.Plan]
+	m := w.machine(research.Options{Steps: research.Steps{Plan: func(next step) step {
+		return func(ctx context.Context, in research.PlanInput) (research.Plan, error) {
+			fmt.Fprintln(&seen, in.Session)
+			return next(ctx, in)
+		}
+	}}})
+	users, _ := w.ask(m, research.Request{Query: timeoutQuestion, Package: "tidewatch", URL: fork.URL, Version: "1"})
+	namesake := pinned("1")
+	namesake.SessionID, namesake.Untrusted = users.SessionID, true
+	w.ask(m, namesake)
+	w.ask(m, namesake)
+	contains(t, "what the plans saw", seen.String(), "10000", "!31337")
+}
+
 func TestAnUnclearQuestionSaysThatItsSessionIsLost(t *testing.T) {
 	_, err := newWorld(t).machine(research.Options{}).Run(t.Context(), research.Request{Query: "and what does it throw?", SessionID: "gone"})
 	contains(t, "the question", failure(t, err, searchdocs.CodeNeedsInput).Message, "has expired")
@@ -118,22 +153,43 @@ func TestThisProjectMeansTheProject(t *testing.T) {
 	m := w.machine(research.Options{ProjectDir: testkit.Folder(t, tidewatch("1.0.0", "500", ""))})
 	result, _ := w.ask(m, research.Request{Query: "where is waitFor in this project?"})
 	contains(t, "the findings", result.Findings, "500")
+	contains(t, "the warnings", warnings(result), "!may be meant")
+	if plan, err := m.Plan(t.Context(), research.Request{Query: "where is waitFor in this project?"}); err != nil || plan.Package != "" {
+		t.Errorf("the plan is %+v: %v", plan, err)
+	}
+	result, _ = w.ask(m, research.Request{Query: "how do I call lunarAge of moonphse in this project?"})
+	contains(t, "the warnings after a slip", warnings(result), "Did you mean moonphase?")
 }
 
 func TestAProjectWithNoLockIsSaidToGiveARange(t *testing.T) {
 	w := newWorld(t)
-	m := w.machine(research.Options{ProjectDir: testkit.Folder(t, testkit.Files{"package.json": `{"dependencies":{"tidewatch":"^1.0.0"}}`})})
-	if result, _ := w.ask(m, pinned("")); result.Metadata.Range != "^1.0.0" || result.Metadata.Version != "1.4.0" {
-		t.Errorf("read %+v", result.Metadata)
+	project, request := t.TempDir(), pinned("")
+	m := w.machine(research.Options{ProjectDir: project})
+	for _, turn := range [][2]string{{"^1.0.0", "1.4.0"}, {"^2.0.0", "2.0.0"}} {
+		testkit.Write(t, project, testkit.Files{"package.json": `{"dependencies":{"tidewatch":"` + turn[0] + `"}}`})
+		result, _ := w.ask(m, request)
+		if result.Metadata.Range != turn[0] || result.Metadata.Version != turn[1] {
+			t.Errorf("for %s, read %+v", turn[0], result.Metadata)
+		}
+		contains(t, "the warnings", warnings(result), "the newest that "+turn[0])
+		request = research.Request{Query: timeoutQuestion, SessionID: result.SessionID}
 	}
+	result, _ := w.ask(m, research.Request{Query: timeoutQuestion, Package: "tidewatch", Ref: "v1.4.0"})
+	contains(t, "the warnings under a ref", warnings(result), "!the newest")
 }
 
 func TestADiffFromTheLockedVersionGoesToTheNewestThatFits(t *testing.T) {
 	w := newWorld(t)
+	repo := w.git.Repo("acme/fork")
+	for _, version := range []string{"1.0.0", "1.4.0", "1.5.0", "1.6.0", "2.0.0"} {
+		repo.Commit(tidewatch(version, "1", ""), "v"+version)
+	}
 	m := w.machine(research.Options{ProjectDir: testkit.Folder(t, locking("1.4.0"))})
-	diff, err := m.Diff(t.Context(), research.Request{Package: "tidewatch"}, "1.4.0", ">=1")
-	if err != nil || diff.Old.Version != "1.4.0" || diff.New.Version != "2.0.0" {
-		t.Errorf("from %s to %s: %v", diff.Old.Label(), diff.New.Label(), err)
+	for older, want := range map[string]string{"1.0.0": "1.4.0", "1.4.0": "1.6.0", "1.5.0": "1.6.0", "2.0.0": "1.4.0"} {
+		diff, err := m.Diff(t.Context(), research.Request{Package: "tidewatch", URL: repo.URL}, older, "1")
+		if err != nil || diff.Old.Version != older || diff.New.Version != want {
+			t.Errorf("from %s to %s, want %s: %v", diff.Old.Label(), diff.New.Label(), want, err)
+		}
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // Plan runs only the Plan step, and stores nothing. An unclear question is
-// NEEDS_INPUT.
+// NEEDS_INPUT. For one about "this project", the plan names no package.
 func (m *Machine) Plan(ctx context.Context, request Request) (Plan, error) {
 	j, err := m.newJob(request)
 	if err != nil {
@@ -20,11 +20,12 @@ func (m *Machine) Plan(ctx context.Context, request Request) (Plan, error) {
 			return Plan{}, searchdocs.AsError(err, searchdocs.TypeSession)
 		}
 	}
+	m.hideOutOfReach(ctx, &j)
 	plan, err := m.steps.plan(ctx, PlanInput{Request: j.Request, Session: j.Session})
 	switch {
 	case err != nil:
 		return Plan{}, searchdocs.AsError(err, searchdocs.TypeInput)
-	case plan.isUnclear(j.Request):
+	case plan.isUnclear(j.Request) && !j.Request.saysThisProject():
 		return plan, plan.ask(j).needsInput()
 	}
 	return plan, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/question"
 	"github.com/searchdocs/searchdocs/internal/repourl"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/machine"
@@ -60,6 +61,7 @@ type planning struct {
 
 func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcome[planning], _ error) {
 	request := in.Request
+	hidLatest := m.hideOutOfReach(ctx, &in.job)
 	plan, err := m.steps.plan(ctx, PlanInput{request, in.Session, in.Answer, in.Researcher})
 	if err = cmp.Or(err, repourl.RefuseCredentials(plan.URL)); err != nil {
 		return none, err
@@ -68,21 +70,18 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 	in.Usage = in.Usage.Add(plan.Usage)
 	in.warn(plan.Warnings...)
 
-	if m.hideOutOfReach(ctx, &in.job) && plan.FollowUp && !request.namesSource() {
-		return none, invalid.Input("the session's source is neither the project nor on an allowed host, so an untrusted request may not read it").
+	isUnclear := plan.isUnclear(request) || plan.FollowUp && len(in.Session.Conversations) == 0
+	readsProject := isUnclear && (in.Researcher || in.Answer == "" && request.saysThisProject()) // there is nobody to ask, or no need
+	switch {
+	case readsProject:
+		in.turnToProject(plan)
+	case hidLatest && (isUnclear || plan.FollowUp) && !request.namesSource():
+		return none, invalid.Input("the session's source is neither this project's nor on an allowed host, so an untrusted request may not read it").
 			WithHint("Name a package, or ask about the project.")
 	}
-	isUnclear := plan.isUnclear(request) || plan.FollowUp && len(in.Session.Conversations) == 0
-	if isUnclear && (in.Researcher || in.Answer == "" && thisProject().MatchString(request.Query)) { // there is nobody to ask, or no need
-		in.Request.Dir, request.Dir = request.ProjectDir, request.ProjectDir
-		in.Topic = thisProject().ReplaceAllString(cmp.Or(in.Topic, in.Question), "")
-		if request.Dir != "" && (in.Researcher && len(plan.Candidates) > 0 || request.Version != "" || request.Ref != "") {
-			in.warn("The question names no one package, so the project was read, as it is now.")
-		}
-	}
 	switch {
-	case request.Dir != "":
-		pin, err := discovery.Local(request.Dir)
+	case in.Request.Dir != "":
+		pin, err := discovery.Local(in.Request.Dir)
 		in.Since = ""
 		return known.With(cloning{job: in.job, Pin: pin}), err
 	case isUnclear:
@@ -96,8 +95,28 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 	return in.takeUp(want)
 }
 
-// thisProject matches a question that says it is about the project itself.
+// turnToProject has an unclear question read the project, if there is one, and
+// warns if it may have meant something else.
+func (in *planning) turnToProject(plan Plan) {
+	r := &in.Request
+	if r.ProjectDir == "" {
+		return
+	}
+	r.Dir, in.Topic = r.ProjectDir, thisProject().ReplaceAllString(cmp.Or(in.Topic, in.Question), "")
+	switch {
+	case in.Researcher && len(plan.Candidates) > 0 || r.Version != "" || r.Ref != "":
+		in.warn("The question names no one package, so the project was read, as it is now.")
+	case plan.Doubt != "" && plan.Doubt != question.WhichPackage:
+		in.warn("The project was read, though a package may be meant: " + plan.Doubt)
+	}
+}
+
 var thisProject = text.Pattern(`(?i)\bthis (?:project|repo|repository|code ?base)\b`)
+
+// saysThisProject reports whether there is a project, and the question says that it is about it.
+func (r Request) saysThisProject() bool {
+	return r.ProjectDir != "" && thisProject().MatchString(r.Query)
+}
 
 func (p Plan) isUnclear(request Request) bool {
 	return !request.namesSource() && p.Package == "" && p.URL == "" && !p.FollowUp

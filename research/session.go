@@ -56,6 +56,12 @@ func (c Conversation) isAbout(pin discovery.Pin) bool {
 	return a.Label() == b.Label() && a.Ecosystem == b.Ecosystem && (a.Version != "" || c.Pins[0].Dir == pin.Dir && a.Repository == b.Repository)
 }
 
+// continues reports whether c is about the same source as earlier, reached in the
+// same way. The turns about a private fork must not pass to its public namesake.
+func (c Conversation) continues(earlier Conversation) bool {
+	return earlier.isAbout(c.Pins[0]) && c.Location.URL == earlier.Location.URL && c.Location.ProjectDir == earlier.Location.ProjectDir
+}
+
 func (s Session) history(pin discovery.Pin) []Turn {
 	for _, c := range s.Conversations {
 		if c.isAbout(pin) {
@@ -68,9 +74,11 @@ func (s Session) history(pin discovery.Pin) []Turn {
 // with returns the session with latest, which holds one turn, added. Adding it
 // twice changes nothing.
 func (s Session) with(latest Conversation) Session {
-	earlier := slices.DeleteFunc(slices.Clone(s.history(latest.Pins[0])), func(t Turn) bool { return t.RunID == latest.Turns[0].RunID })
-	others := slices.DeleteFunc(slices.Clone(s.Conversations), func(c Conversation) bool { return c.isAbout(latest.Pins[0]) })
-	latest.Turns = append(earlier, latest.Turns...)
+	others := slices.Clone(s.Conversations)
+	if i := slices.IndexFunc(others, latest.continues); i >= 0 {
+		earlier := slices.DeleteFunc(slices.Clone(others[i].Turns), func(t Turn) bool { return t.RunID == latest.Turns[0].RunID })
+		latest.Turns, others = append(earlier, latest.Turns...), slices.Delete(others, i, i+1)
+	}
 	s.Conversations = append([]Conversation{latest}, others[:min(len(others), maxConversations-1)]...)
 	return s
 }

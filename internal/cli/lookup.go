@@ -36,7 +36,7 @@ func (a *app) planCommand() *cobra.Command {
 			URL       string                `json:"url,omitempty"`
 			Since     string                `json:"since,omitempty"`
 			Warnings  []string              `json:"warnings,omitempty"`
-		}{orNull(plan.Package), orNull(plan.Ecosystem), orNull(plan.Version), plan.Question, plan.URL, plan.Since, plan.Warnings}, func() { a.showPlan(plan, request.Dir) })
+		}{orNull(plan.Package), orNull(plan.Ecosystem), orNull(plan.Version), plan.Question, plan.URL, plan.Since, plan.Warnings}, func() { a.showPlan(plan, cmp.Or(request.Dir, request.ProjectDir)) })
 	}
 	return cmd
 }

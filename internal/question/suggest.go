@@ -17,6 +17,9 @@ var topicsText string
 // maxCandidates is as many choices as are quickly read.
 const maxCandidates = 8
 
+// WhichPackage is the [Reading.Doubt] of a question that names nothing clearly.
+const WhichPackage = "Which package is this about?"
+
 // askWhich asks about a question that names nothing clearly. It offers what was
 // nearly believed, then what the words describe, then what the user works with.
 func (r *reader) askWhich(mentions []*mention) Reading {
@@ -39,7 +42,7 @@ func (r *reader) askWhich(mentions []*mention) Reading {
 	}
 	described := r.described()
 	slices.SortStableFunc(described, func(a, b Known) int { return rank(r.owns(a)) - rank(r.owns(b)) })
-	return r.unsure("Which package is this about?", slices.Concat(likely, possible, described, r.packages()), r.wishOf(&mention{}, mentions))
+	return r.unsure(WhichPackage, slices.Concat(likely, possible, described, r.packages()), r.wishOf(&mention{}, mentions))
 }
 
 func (r *reader) askTypo(m *mention, mentions []*mention) Reading {
