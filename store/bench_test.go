@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"testing"
+
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 // BenchmarkCheckpoint compares a checkpoint with the least that SQLite could do
@@ -16,18 +18,18 @@ func BenchmarkCheckpoint(b *testing.B) {
 		return fmt.Sprintf("%036d", i/8)
 	}
 	b.Run("bare", func(b *testing.B) {
-		bare := must(sql.Open("sqlite3", filepath.Join(b.TempDir(), "bare.db")+"?_journal_mode=WAL"))(b)
+		bare := testkit.Must(sql.Open("sqlite3", filepath.Join(b.TempDir(), "bare.db")+"?_journal_mode=WAL"))(b)
 		defer bare.Close()
-		must(bare.Exec(`CREATE TABLE runs (id TEXT PRIMARY KEY, checkpoint BLOB)`))(b)
-		upsert := must(bare.Prepare(`INSERT INTO runs VALUES (?, ?) ON CONFLICT DO UPDATE SET checkpoint = excluded.checkpoint`))(b)
+		testkit.Must(bare.Exec(`CREATE TABLE runs (id TEXT PRIMARY KEY, checkpoint BLOB)`))(b)
+		upsert := testkit.Must(bare.Prepare(`INSERT INTO runs VALUES (?, ?) ON CONFLICT DO UPDATE SET checkpoint = excluded.checkpoint`))(b)
 		for i := 0; b.Loop(); i++ {
-			must(upsert.Exec(id(i), payload))(b)
+			testkit.Must(upsert.Exec(id(i), payload))(b)
 		}
 	})
 	b.Run("store", func(b *testing.B) {
 		db, _ := open(b, b.TempDir(), Options{})
 		for i := 0; b.Loop(); i++ {
-			ok(b, db.SaveRun(b.Context(), Run{ID: id(i), State: "Research", Query: "How do gears mesh?", Checkpoint: payload}))
+			testkit.OK(b, db.SaveRun(b.Context(), Run{ID: id(i), State: "Research", Query: "How do gears mesh?", Checkpoint: payload}))
 		}
 	})
 }

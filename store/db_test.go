@@ -16,14 +16,15 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/snapshot"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 func TestReadingAMissingStoreMakesNoFile(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "cache")
 	db, _ := open(t, dir, Options{})
 	_, err := db.LoadRun(t.Context(), "r")
-	wantCode(t, err, searchdocs.CodeRunNotFound)
-	if runs := must(db.Runs(t.Context(), 0))(t); runs == nil || len(runs) > 0 {
+	testkit.WantCode(t, err, searchdocs.CodeRunNotFound)
+	if runs := testkit.Must(db.Runs(t.Context(), 0))(t); runs == nil || len(runs) > 0 {
 		t.Errorf("got %#v", runs)
 	}
 	if _, err := os.Stat(dir); err == nil {
@@ -34,33 +35,33 @@ func TestReadingAMissingStoreMakesNoFile(t *testing.T) {
 func TestARunKeepsItsLastCheckpointAndFirstTime(t *testing.T) {
 	db, _ := open(t, filepath.Join(t.TempDir(), "a b#c%20d&é"), Options{})
 	want := Run{ID: "first", Machine: "m", State: "Done", Query: "'; DROP TABLE runs; --\x00\xff", SessionID: "s", Finished: true, Checkpoint: []byte{0, 1}}
-	ok(t, db.SaveRun(t.Context(), Run{ID: want.ID, Machine: want.Machine, Query: want.Query, SessionID: want.SessionID, State: "Plan"}))
-	ok(t, db.SaveRun(t.Context(), Run{ID: "second"}))
-	ok(t, db.SaveRun(t.Context(), want))
-	got := must(db.LoadRun(t.Context(), "first"))(t)
+	testkit.OK(t, db.SaveRun(t.Context(), Run{ID: want.ID, Machine: want.Machine, Query: want.Query, SessionID: want.SessionID, State: "Plan"}))
+	testkit.OK(t, db.SaveRun(t.Context(), Run{ID: "second"}))
+	testkit.OK(t, db.SaveRun(t.Context(), want))
+	got := testkit.Must(db.LoadRun(t.Context(), "first"))(t)
 	if want.Created, want.Updated = got.Created, got.Updated; !reflect.DeepEqual(got, want) || !got.Updated.After(got.Created) {
 		t.Errorf("got %+v", got)
 	}
-	if runs := must(db.Runs(t.Context(), 1))(t); len(runs) != 1 || runs[0].ID != "second" {
+	if runs := testkit.Must(db.Runs(t.Context(), 1))(t); len(runs) != 1 || runs[0].ID != "second" {
 		t.Errorf("the newest is %+v", runs)
 	}
-	must(os.Stat(db.file().Path() + "-wal"))(t)
+	testkit.Must(os.Stat(db.file().Path() + "-wal"))(t)
 }
 
 func TestOldRunsArePruned(t *testing.T) {
 	db, clock := open(t, t.TempDir(), Options{MaxRuns: 10})
 	has := func(id string) bool { _, err := db.LoadRun(t.Context(), id); return err == nil }
-	ok(t, db.SaveRun(t.Context(), Run{ID: "waiting"}))
+	testkit.OK(t, db.SaveRun(t.Context(), Run{ID: "waiting"}))
 	for i := range savesPerPrune {
-		ok(t, db.SaveRun(t.Context(), Run{ID: fmt.Sprint(i), Finished: true}))
+		testkit.OK(t, db.SaveRun(t.Context(), Run{ID: fmt.Sprint(i), Finished: true}))
 	}
-	if n := len(must(db.Runs(t.Context(), 0))(t)); n != 11 || !has("waiting") || has("0") {
+	if n := len(testkit.Must(db.Runs(t.Context(), 0))(t)); n != 11 || !has("waiting") || has("0") {
 		t.Errorf("%d runs are kept; the unfinished one: %v", n, has("waiting"))
 	}
 	clock.now = clock.now.Add(runLifetime)
-	ok(t, db.Close())
-	ok(t, db.SaveRun(t.Context(), Run{ID: "today"}))
-	if runs := must(db.Runs(t.Context(), 0))(t); len(runs) != 1 {
+	testkit.OK(t, db.Close())
+	testkit.OK(t, db.SaveRun(t.Context(), Run{ID: "today"}))
+	if runs := testkit.Must(db.Runs(t.Context(), 0))(t); len(runs) != 1 {
 		t.Errorf("a month on, %d runs are kept", len(runs))
 	}
 }
@@ -69,10 +70,10 @@ func TestSessionsExpireAndAreCappedByUse(t *testing.T) {
 	db, clock := open(t, t.TempDir(), Options{MaxSessions: 2})
 	has := func(id string) bool {
 		session, found, err := db.LoadSession(t.Context(), id)
-		ok(t, err)
+		testkit.OK(t, err)
 		return found && string(session.Data) == id
 	}
-	save := func(id string) { ok(t, db.SaveSession(t.Context(), Session{ID: id, Data: []byte(id)})) }
+	save := func(id string) { testkit.OK(t, db.SaveSession(t.Context(), Session{ID: id, Data: []byte(id)})) }
 	save("a")
 	save("b")
 	has("a")
@@ -80,7 +81,7 @@ func TestSessionsExpireAndAreCappedByUse(t *testing.T) {
 	if !has("a") || has("b") || !has("c") {
 		t.Errorf("a, b, c: %v %v %v", has("a"), has("b"), has("c"))
 	}
-	if ok(t, db.DeleteSession(t.Context(), "a")); has("a") {
+	if testkit.OK(t, db.DeleteSession(t.Context(), "a")); has("a") {
 		t.Error("a deleted session was loaded")
 	}
 	if clock.now = clock.now.Add(sessionIdle); has("c") {
@@ -96,10 +97,10 @@ func TestMemoriesAreFoundByStemWithinScope(t *testing.T) {
 		{Scope: "sprocket@2", Question: "Installing sprocket", Learning: "unrelated"},
 		{Scope: "sprocket@3", Question: "How do I guard a transition?", Learning: "another version"},
 	} {
-		ok(t, db.PutMemory(t.Context(), m))
+		testkit.OK(t, db.PutMemory(t.Context(), m))
 	}
 	similar := func() (learnings []string) {
-		for _, m := range must(db.SimilarMemories(t.Context(), "sprocket@2", "sprocket: guarding transitions", 5))(t) {
+		for _, m := range testkit.Must(db.SimilarMemories(t.Context(), "sprocket@2", "sprocket: guarding transitions", 5))(t) {
 			learnings = append(learnings, m.Learning)
 		}
 		return learnings
@@ -108,13 +109,13 @@ func TestMemoriesAreFoundByStemWithinScope(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 	clock.now = clock.now.Add(memoryLifetime)
-	if got, dropped := similar(), must(db.PruneMemories(t.Context()))(t); len(got) > 0 || dropped != 4 {
+	if got, dropped := similar(), testkit.Must(db.PruneMemories(t.Context()))(t); len(got) > 0 || dropped != 4 {
 		t.Errorf("a week on, got %v and dropped %d", got, dropped)
 	}
 	for i := range maxMemories + 5 {
-		ok(t, db.PutMemory(t.Context(), Memory{Scope: "s", Question: fmt.Sprint("guard transition ", i)}))
+		testkit.OK(t, db.PutMemory(t.Context(), Memory{Scope: "s", Question: fmt.Sprint("guard transition ", i)}))
 	}
-	if n := len(must(db.SimilarMemories(t.Context(), "s", "guard transition", 0))(t)); n != maxMemories {
+	if n := len(testkit.Must(db.SimilarMemories(t.Context(), "s", "guard transition", 0))(t)); n != maxMemories {
 		t.Errorf("%d memories are kept", n)
 	}
 }
@@ -130,18 +131,18 @@ func TestADamagedStoreIsSetAsideAndWorkGoesOn(t *testing.T) {
 			var warnings []string
 			dir := t.TempDir()
 			db, _ := open(t, dir, Options{Warn: func(message string) { warnings = append(warnings, message) }})
-			ok(t, db.SaveRun(t.Context(), Run{ID: "before"}))
-			ok(t, db.Close())
-			damaged := damage(must(os.ReadFile(db.file().Path()))(t))
-			ok(t, os.WriteFile(db.file().Path(), damaged, 0o600))
+			testkit.OK(t, db.SaveRun(t.Context(), Run{ID: "before"}))
+			testkit.OK(t, db.Close())
+			damaged := damage(testkit.Must(os.ReadFile(db.file().Path()))(t))
+			testkit.OK(t, os.WriteFile(db.file().Path(), damaged, 0o600))
 
-			ok(t, db.SaveRun(t.Context(), Run{ID: "after"}))
-			must(db.LoadRun(t.Context(), "after"))(t)
-			aside := must(filepath.Glob(filepath.Join(dir, "store-damaged-*.db")))(t)
+			testkit.OK(t, db.SaveRun(t.Context(), Run{ID: "after"}))
+			testkit.Must(db.LoadRun(t.Context(), "after"))(t)
+			aside := testkit.Must(filepath.Glob(filepath.Join(dir, "store-damaged-*.db")))(t)
 			if len(aside) != 1 || len(warnings) != 1 || !strings.Contains(warnings[0], aside[0]) {
 				t.Fatalf("set aside %v, with warnings %q", aside, warnings)
 			}
-			if !bytes.Equal(must(os.ReadFile(aside[0]))(t), damaged) {
+			if !bytes.Equal(testkit.Must(os.ReadFile(aside[0]))(t), damaged) {
 				t.Error("the damaged file was changed")
 			}
 		})
@@ -150,7 +151,7 @@ func TestADamagedStoreIsSetAsideAndWorkGoesOn(t *testing.T) {
 
 func TestManyUsersOfADamagedStoreSetItAsideOnce(t *testing.T) {
 	dir := t.TempDir()
-	ok(t, os.WriteFile(filepath.Join(dir, "store.db"), bytes.Repeat([]byte("junk"), 2000), 0o600))
+	testkit.OK(t, os.WriteFile(filepath.Join(dir, "store.db"), bytes.Repeat([]byte("junk"), 2000), 0o600))
 	var all sync.WaitGroup
 	for i := range 16 {
 		db, _ := open(t, dir, Options{})
@@ -162,7 +163,7 @@ func TestManyUsersOfADamagedStoreSetItAsideOnce(t *testing.T) {
 	}
 	all.Wait()
 	db, _ := open(t, dir, Options{})
-	aside, runs := must(filepath.Glob(filepath.Join(dir, "store-damaged-*.db")))(t), must(db.Runs(t.Context(), 0))(t)
+	aside, runs := testkit.Must(filepath.Glob(filepath.Join(dir, "store-damaged-*.db")))(t), testkit.Must(db.Runs(t.Context(), 0))(t)
 	if len(aside) != 1 || len(runs) != 16 {
 		t.Errorf("set aside %v, and kept %d runs", aside, len(runs))
 	}
@@ -172,44 +173,44 @@ func TestAStoreDeletedWhileOpenIsMadeAgain(t *testing.T) {
 	for _, pattern := range []string{"*", "store.db"} {
 		dir := t.TempDir()
 		db, _ := open(t, dir, Options{})
-		ok(t, db.SaveRun(t.Context(), Run{ID: "before"}))
-		for _, path := range must(filepath.Glob(filepath.Join(dir, pattern)))(t) {
+		testkit.OK(t, db.SaveRun(t.Context(), Run{ID: "before"}))
+		for _, path := range testkit.Must(filepath.Glob(filepath.Join(dir, pattern)))(t) {
 			if os.Remove(path) != nil {
 				t.Skip("this system keeps open files")
 			}
 		}
 		time.Sleep(time.Millisecond) // a burst of calls looks for the file only so often
 		other, _ := open(t, dir, Options{Warn: func(message string) { t.Error(message) }})
-		ok(t, other.SaveRun(t.Context(), Run{ID: "between"}))
-		ok(t, db.SaveRun(t.Context(), Run{ID: "after"}))
-		must(db.LoadRun(t.Context(), "between"))(t)
-		must(other.LoadRun(t.Context(), "after"))(t)
+		testkit.OK(t, other.SaveRun(t.Context(), Run{ID: "between"}))
+		testkit.OK(t, db.SaveRun(t.Context(), Run{ID: "after"}))
+		testkit.Must(db.LoadRun(t.Context(), "between"))(t)
+		testkit.Must(other.LoadRun(t.Context(), "after"))(t)
 	}
 }
 
 func TestANewerStoreIsRefusedByNameAndLeftAlone(t *testing.T) {
 	db, _ := open(t, t.TempDir(), Options{})
 	run(t, db, `PRAGMA user_version = 99`)
-	ok(t, db.Close())
-	before := must(os.ReadFile(db.file().Path()))(t)
+	testkit.OK(t, db.Close())
+	before := testkit.Must(os.ReadFile(db.file().Path()))(t)
 	err := db.SaveRun(t.Context(), Run{ID: "r"})
-	wantCode(t, err, searchdocs.CodeStoreTooNew)
-	ok(t, db.Close())
-	if !strings.Contains(err.Error(), db.file().Path()) || !bytes.Equal(before, must(os.ReadFile(db.file().Path()))(t)) {
+	testkit.WantCode(t, err, searchdocs.CodeStoreTooNew)
+	testkit.OK(t, db.Close())
+	if !strings.Contains(err.Error(), db.file().Path()) || !bytes.Equal(before, testkit.Must(os.ReadFile(db.file().Path()))(t)) {
 		t.Errorf("the store was changed, or is not named in %q", err)
 	}
 }
 
 func TestAFullDiskIsAClearErrorAndTheStoreStaysUsable(t *testing.T) {
 	db, _ := open(t, t.TempDir(), Options{})
-	ok(t, db.SaveRun(t.Context(), Run{ID: "r", State: "Plan"}))
+	testkit.OK(t, db.SaveRun(t.Context(), Run{ID: "r", State: "Plan"}))
 	run(t, db, `PRAGMA max_page_count = 1`) // SQLite then reports a full disk
-	wantCode(t, db.SaveRun(t.Context(), Run{ID: "r", State: "Clone", Checkpoint: make([]byte, 1<<20)}), searchdocs.CodeDisk)
-	wantCode(t, db.SaveSession(t.Context(), Session{ID: "s", Data: make([]byte, 1<<20)}), searchdocs.CodeDisk)
-	if got := must(db.LoadRun(t.Context(), "r"))(t); got.State != "Plan" {
+	testkit.WantCode(t, db.SaveRun(t.Context(), Run{ID: "r", State: "Clone", Checkpoint: make([]byte, 1<<20)}), searchdocs.CodeDisk)
+	testkit.WantCode(t, db.SaveSession(t.Context(), Session{ID: "s", Data: make([]byte, 1<<20)}), searchdocs.CodeDisk)
+	if got := testkit.Must(db.LoadRun(t.Context(), "r"))(t); got.State != "Plan" {
 		t.Errorf("got %+v", got)
 	}
-	ok(t, db.SaveSession(t.Context(), Session{ID: "s"}))
+	testkit.OK(t, db.SaveSession(t.Context(), Session{ID: "s"}))
 }
 
 func TestWaitingForAnotherWriterEndsWithTheContext(t *testing.T) {
@@ -223,20 +224,20 @@ func TestWaitingForAnotherWriterEndsWithTheContext(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	run(t, writer, `COMMIT`)
-	ok(t, waiter.SaveRun(t.Context(), Run{ID: "r"}))
+	testkit.OK(t, waiter.SaveRun(t.Context(), Run{ID: "r"}))
 }
 
 // The fixture is a cache as format 1 wrote it. Never write it again: add one for each new format.
 func TestFormat1StillOpens(t *testing.T) {
 	dir := t.TempDir()
-	ok(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
+	testkit.OK(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
 	db, _ := open(t, dir, Options{Warn: func(message string) { t.Error(message) }})
 	ctx := t.Context()
-	saved := must(db.LoadRun(ctx, "run-1"))(t)
+	saved := testkit.Must(db.LoadRun(ctx, "run-1"))(t)
 	session, _, _ := db.LoadSession(ctx, "session-1")
 	lookup, _, _, _ := db.file().Lookup(ctx, "sprocket@latest")
-	memories := must(db.SimilarMemories(ctx, "sprocket@2.7.1", "meshing gears", 1))(t)
-	entries := must(db.file().FindCatalog(ctx, "Gear_Wheel"))(t)
+	memories := testkit.Must(db.SimilarMemories(ctx, "sprocket@2.7.1", "meshing gears", 1))(t)
+	entries := testkit.Must(db.file().FindCatalog(ctx, "Gear_Wheel"))(t)
 	held, found, err := snapshot.NewCache(dir, 0).Open("npm:sprocket@2.7.1")
 	if !found || err != nil || len(memories) != 1 || len(entries) != 1 {
 		t.Fatalf("snapshot %v (%v), memories %v, entries %v", found, err, memories, entries)
@@ -250,13 +251,13 @@ func TestFormat1StillOpens(t *testing.T) {
 
 func TestACacheThatIsAFileIsADiskError(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
-	ok(t, os.WriteFile(file, nil, 0o644))
-	wantCode(t, New(file, Options{}).SaveRun(t.Context(), Run{ID: "r"}), searchdocs.CodeDisk)
+	testkit.OK(t, os.WriteFile(file, nil, 0o644))
+	testkit.WantCode(t, New(file, Options{}).SaveRun(t.Context(), Run{ID: "r"}), searchdocs.CodeDisk)
 }
 
 func TestDefaultDirFollowsTheEnvironment(t *testing.T) {
 	t.Setenv("SEARCH_DOCS_CACHE_DIR", "relative")
-	if got, want := must(DefaultDir())(t), must(filepath.Abs("relative"))(t); got != want {
+	if got, want := testkit.Must(DefaultDir())(t), testkit.Must(filepath.Abs("relative"))(t); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

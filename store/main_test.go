@@ -15,6 +15,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/database"
 	"github.com/searchdocs/searchdocs/internal/snapshot"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 // TestMain lets the test binary stand in for other processes that share a cache.
@@ -42,13 +43,13 @@ func share(ctx context.Context, dir string) error {
 		if err := os.WriteFile(filepath.Join(dir, "built-by-"+strconv.Itoa(os.Getpid())), nil, 0o644); err != nil {
 			return err
 		}
-		return fill(ctx, into)
+		return testkit.Fill(ctx, into)
 	})
 	if err != nil {
 		return err
 	}
 	defer held.Close()
-	return checkFilled(held.Dir)
+	return testkit.CheckFilled(held.Dir)
 }
 
 // churn checkpoints, builds and evicts until it is killed, printing each step once it is saved.
@@ -59,7 +60,7 @@ func churn(ctx context.Context, dir string) error {
 			return err
 		}
 		fmt.Println(step)
-		held, err := cache.Snapshot(ctx, "churn", searchdocs.Metadata{}, fill)
+		held, err := cache.Snapshot(ctx, "churn", searchdocs.Metadata{}, testkit.Fill)
 		if err != nil {
 			return err
 		}
@@ -73,7 +74,7 @@ func churn(ctx context.Context, dir string) error {
 // hang stops halfway through a build.
 func hang(ctx context.Context, dir string) error {
 	_, err := snapshot.NewCache(dir, 0).Snapshot(ctx, "hang", searchdocs.Metadata{}, func(ctx context.Context, into string) error {
-		err := fill(ctx, into)
+		err := testkit.Fill(ctx, into)
 		fmt.Println("building")
 		time.Sleep(time.Minute)
 		return err
@@ -86,60 +87,9 @@ func start(t *testing.T, role, dir string) (*exec.Cmd, *bufio.Scanner) {
 	cmd := exec.CommandContext(t.Context(), os.Args[0])
 	cmd.Env = append(os.Environ(), "STORE_TEST_ROLE="+role, "STORE_TEST_DIR="+dir, "GORACE=atexit_sleep_ms=0")
 	cmd.Stderr = os.Stderr
-	out := must(cmd.StdoutPipe())(t)
-	ok(t, cmd.Start())
+	out := testkit.Must(cmd.StdoutPipe())(t)
+	testkit.OK(t, cmd.Start())
 	return cmd, bufio.NewScanner(out)
-}
-
-const filledFiles, filledBytes = 6, 6 * 100
-
-func filledName(i int) string { return filepath.Join("src", strconv.Itoa(i%2), strconv.Itoa(i)+".txt") }
-
-func fill(_ context.Context, dir string) error {
-	for i := range filledFiles {
-		path := filepath.Join(dir, filledName(i))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, make([]byte, 100), 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func checkFilled(dir string) error {
-	for i := range filledFiles {
-		if content, err := os.ReadFile(filepath.Join(dir, filledName(i))); len(content) != 100 {
-			return fmt.Errorf("a partial snapshot was served: %s has %d bytes: %w", filledName(i), len(content), err)
-		}
-	}
-	return nil
-}
-
-func ok(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		ok(t, err)
-		return value
-	}
-}
-
-func wantCode(t *testing.T, err error, code searchdocs.Code) {
-	t.Helper()
-	if !searchdocs.HasCode(err, code) {
-		t.Fatalf("got error %v, want code %s", err, code)
-	}
-	if code != searchdocs.CodeCancelled && searchdocs.AsError(err, "").Hint == "" {
-		t.Errorf("%v has no hint", err)
-	}
 }
 
 // clock moves on a little at each reading, so that no two times are equal.
@@ -155,19 +105,19 @@ func open(t testing.TB, dir string, opts Options) (*DB, *clock) {
 	c := &clock{time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
 	db := New(dir, opts)
 	db.handle = database.New(dir, database.Options{Warn: opts.Warn, Now: c.read}).Handle()
-	t.Cleanup(func() { ok(t, db.Close()) })
+	t.Cleanup(func() { testkit.OK(t, db.Close()) })
 	return db, c
 }
 
 func run(t testing.TB, db *DB, statement string) {
 	t.Helper()
-	ok(t, db.file().Do(t.Context(), func(c *database.Conn) error { return c.Exec(statement) }))
+	testkit.OK(t, db.file().Do(t.Context(), func(c *database.Conn) error { return c.Exec(statement) }))
 }
 
 func wantEmpty(t *testing.T, dir string, folders ...string) {
 	t.Helper()
 	for _, folder := range folders {
-		if left := must(filepath.Glob(filepath.Join(dir, folder, "*")))(t); len(left) > 0 {
+		if left := testkit.Must(filepath.Glob(filepath.Join(dir, folder, "*")))(t); len(left) > 0 {
 			t.Errorf("%s still holds %v", folder, left)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/snapshot"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 func TestSixteenProcessesOnAColdCacheBuildOnce(t *testing.T) {
@@ -21,13 +22,13 @@ func TestSixteenProcessesOnAColdCacheBuildOnce(t *testing.T) {
 		processes = append(processes, cmd)
 	}
 	for _, cmd := range processes {
-		ok(t, cmd.Wait())
+		testkit.OK(t, cmd.Wait())
 	}
-	if builds := must(filepath.Glob(filepath.Join(dir, "built-by-*")))(t); len(builds) != 1 {
+	if builds := testkit.Must(filepath.Glob(filepath.Join(dir, "built-by-*")))(t); len(builds) != 1 {
 		t.Errorf("built %d times", len(builds))
 	}
 	db, _ := open(t, dir, Options{})
-	if runs := must(db.Runs(t.Context(), 0))(t); len(runs) != 16 {
+	if runs := testkit.Must(db.Runs(t.Context(), 0))(t); len(runs) != 16 {
 		t.Errorf("%d runs were saved", len(runs))
 	}
 }
@@ -40,28 +41,28 @@ func TestAKillLosesNoCheckpointAndLeavesNoPartialSnapshot(t *testing.T) {
 		cmd, out := start(t, "churn", dir)
 		out.Scan()
 		time.Sleep(time.Duration(random.IntN(5000)) * time.Microsecond)
-		ok(t, cmd.Process.Kill())
+		testkit.OK(t, cmd.Process.Kill())
 		reported := out.Text()
 		for out.Scan() {
 			reported = out.Text()
 		}
 		_ = cmd.Wait() // it was killed
 
-		run := must(db.LoadRun(t.Context(), "churn"))(t)
-		step := must(strconv.Atoi(run.State))(t)
-		if step < must(strconv.Atoi(reported))(t) || !bytes.Equal(run.Checkpoint, bytes.Repeat([]byte{byte(step)}, 20_000)) {
+		run := testkit.Must(db.LoadRun(t.Context(), "churn"))(t)
+		step := testkit.Must(strconv.Atoi(run.State))(t)
+		if step < testkit.Must(strconv.Atoi(reported))(t) || !bytes.Equal(run.Checkpoint, bytes.Repeat([]byte{byte(step)}, 20_000)) {
 			t.Fatalf("step %s was reported saved, but the store has step %d, or a torn checkpoint", reported, step)
 		}
-		ok(t, db.Close())
+		testkit.OK(t, db.Close())
 		held, found, err := cache.Open("churn")
-		if ok(t, err); found {
-			ok(t, checkFilled(held.Dir))
+		if testkit.OK(t, err); found {
+			testkit.OK(t, testkit.CheckFilled(held.Dir))
 			held.Close()
 		}
 	}
-	ok(t, db.file().Check(t.Context()))
-	ok(t, db.Close())
-	must(cache.Clear(t.Context()))(t)
+	testkit.OK(t, db.file().Check(t.Context()))
+	testkit.OK(t, db.Close())
+	testkit.Must(cache.Clear(t.Context()))(t)
 	wantEmpty(t, dir, "staging", "snapshots")
 }
 
@@ -70,15 +71,15 @@ func TestAKilledBuildIsSweptButALiveOneIsNot(t *testing.T) {
 	cache := snapshot.NewCache(dir, 0)
 	cmd, out := start(t, "hang", dir)
 	out.Scan()
-	must(cache.Clear(t.Context()))(t)
-	if staged := must(filepath.Glob(filepath.Join(dir, "staging", "*")))(t); len(staged) != 1 {
+	testkit.Must(cache.Clear(t.Context()))(t)
+	if staged := testkit.Must(filepath.Glob(filepath.Join(dir, "staging", "*")))(t); len(staged) != 1 {
 		t.Fatalf("a build in progress has %d folders", len(staged))
 	}
-	ok(t, cmd.Process.Kill())
+	testkit.OK(t, cmd.Process.Kill())
 	_ = cmd.Wait() // it was killed
 	if _, found, _ := cache.Open("hang"); found {
 		t.Fatal("an unfinished snapshot was served")
 	}
-	must(cache.Snapshot(t.Context(), "another", searchdocs.Metadata{}, fill))(t).Close()
+	testkit.Must(cache.Snapshot(t.Context(), "another", searchdocs.Metadata{}, testkit.Fill))(t).Close()
 	wantEmpty(t, dir, "staging")
 }

@@ -7,26 +7,20 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 // Damage, kills and the format's fixture are tested in package store, through real use.
 
 func open(t testing.TB, opts Options) *DB {
 	db := New(t.TempDir(), opts)
-	t.Cleanup(func() { ok(t, db.Close()) })
+	t.Cleanup(func() { testkit.OK(t, db.Close()) })
 	return db
-}
-
-func ok(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestCatalogLookupsUseIndexes(t *testing.T) {
 	db := open(t, Options{})
-	ok(t, db.Do(t.Context(), func(c *Conn) error {
+	testkit.OK(t, db.Do(t.Context(), func(c *Conn) error {
 		rows, err := c.session.QueryContext(t.Context(), "EXPLAIN QUERY PLAN "+findCatalog, "x")
 		if err != nil {
 			return err
@@ -35,7 +29,7 @@ func TestCatalogLookupsUseIndexes(t *testing.T) {
 		for rows.Next() {
 			var id, parent, unused int
 			var step string
-			if ok(t, rows.Scan(&id, &parent, &unused, &step)); strings.HasPrefix(step, "SCAN") {
+			if testkit.OK(t, rows.Scan(&id, &parent, &unused, &step)); strings.HasPrefix(step, "SCAN") {
 				t.Errorf("a look-up does %q", step)
 			}
 		}
@@ -46,10 +40,10 @@ func TestCatalogLookupsUseIndexes(t *testing.T) {
 func TestCachedValuesAreSeparateAndBounded(t *testing.T) {
 	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	db := open(t, Options{Now: func() time.Time { now = now.Add(time.Microsecond); return now }})
-	ok(t, db.PutLookup(t.Context(), "0", []byte("4.0.0")))
+	testkit.OK(t, db.PutLookup(t.Context(), "0", []byte("4.0.0")))
 	saved, large := now, make([]byte, cachedBytes/5)
 	for i := range 6 {
-		ok(t, db.PutReply(t.Context(), fmt.Sprint(i), large))
+		testkit.OK(t, db.PutReply(t.Context(), fmt.Sprint(i), large))
 	}
 	_, oldest, _ := db.Reply(t.Context(), "0")
 	_, newest, _ := db.Reply(t.Context(), "5")
@@ -57,14 +51,14 @@ func TestCachedValuesAreSeparateAndBounded(t *testing.T) {
 	if oldest || !newest || !found || err != nil || string(value) != "4.0.0" || !at.Equal(saved) {
 		t.Errorf("oldest reply %v, newest %v; lookup %q at %v: %v", oldest, newest, value, at, err)
 	}
-	ok(t, db.Do(t.Context(), func(c *Conn) error {
+	testkit.OK(t, db.Do(t.Context(), func(c *Conn) error {
 		return c.Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n LIMIT 5000) INSERT INTO cached SELECT 'lookup', 'k'||i, i, 1, NULL FROM n`)
 	}))
-	ok(t, db.PutLookup(t.Context(), "last", nil))
+	testkit.OK(t, db.PutLookup(t.Context(), "last", nil))
 	if _, _, found, _ := db.Lookup(t.Context(), "k1"); found {
 		t.Error("the oldest of too many lookups was kept")
 	}
-	ok(t, db.ClearCached(t.Context()))
+	testkit.OK(t, db.ClearCached(t.Context()))
 	if _, _, found, _ := db.Lookup(t.Context(), "last"); found {
 		t.Error("a lookup survived clearing")
 	}
@@ -78,7 +72,7 @@ func BenchmarkFindCatalog(b *testing.B) {
 			for i := range entries {
 				entries[i] = CatalogEntry{Name: fmt.Sprint("package-", i), Ecosystem: searchdocs.NPM, Aliases: []string{fmt.Sprint("alias ", i)}}
 			}
-			ok(b, db.PutCatalog(b.Context(), entries...))
+			testkit.OK(b, db.PutCatalog(b.Context(), entries...))
 			for i := 0; b.Loop(); i++ {
 				if found, err := db.FindCatalog(b.Context(), fmt.Sprint("alias ", i*7919%rows)); len(found) != 1 {
 					b.Fatalf("found %v: %v", found, err)

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
 )
@@ -27,7 +28,7 @@ func TestARunCancelledAtAnyEventResumes(t *testing.T) {
 	w := newWorld(t, tidewatch("1.0.0", 3))
 	options := research.Options{Model: newModel(t, reading(), nil).client(t)}
 	want, err := w.machine(options).Run(t.Context(), request("1.0.0"))
-	check(t, err)
+	testkit.OK(t, err)
 	states := map[string]bool{}
 	for point := 0; ; point++ {
 		m, r, events := w.in(t).machine(options), request("1.0.0"), 0
@@ -49,7 +50,7 @@ func TestARunCancelledAtAnyEventResumes(t *testing.T) {
 			t.Fatalf("cancelled at event %d, it gave %v and %+v", point, err, got)
 		}
 		got, err = m.Resume(t.Context(), searchdocs.AsError(err, "").Details.RunID, "")
-		check(t, err)
+		testkit.OK(t, err)
 		same(t, got, want)
 	}
 	if len(states) != 6 {
@@ -67,7 +68,7 @@ func interrupt(p *process, stalled <-chan struct{}) (runID string) {
 		p.wait()
 		p.t.Fatalf("it never stalled: %s", p)
 	}
-	check(p.t, p.Process.Signal(os.Interrupt))
+	testkit.OK(p.t, p.Process.Signal(os.Interrupt))
 	return p.failure(searchdocs.CodeCancelled).Details.RunID
 }
 
@@ -92,7 +93,7 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 			follower := w.ask("--log-level=debug")
 			follower.Stderr = watchFor("state=Clone", stalled)
 			second := interrupt(follower, stalled)
-			check(w, first.Process.Signal(os.Interrupt))
+			testkit.OK(w, first.Process.Signal(os.Interrupt))
 			id := first.failure(searchdocs.CodeCancelled).Details.RunID
 			calm()
 			answered(w, w.resume(id).answer(), "1.0.0")
@@ -109,7 +110,7 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 		"for the question": func(w world, stalled chan struct{}) {
 			p := w.command("ask", "--json", "-")
 			in, err := p.StdinPipe()
-			check(w, err)
+			testkit.OK(w, err)
 			go func() {
 				_, _ = in.Write(make([]byte, 100<<10)) // more than a pipe holds, so it is reading
 				stalled <- struct{}{}
@@ -143,12 +144,12 @@ func watchFor(text string, seen chan<- struct{}) io.Writer {
 func TestNoChildOutlivesAnInterruptOrATimeout(t *testing.T) {
 	t.Parallel()
 	sleep, err := exec.LookPath("sleep")
-	check(t, err)
+	testkit.OK(t, err)
 	for _, code := range []searchdocs.Code{searchdocs.CodeCancelled, searchdocs.CodeTimeout} {
 		bin := t.TempDir()
 		pids := filepath.Join(bin, "pids")
 		npm := fmt.Sprintf("#!/bin/sh\ntrap '' INT TERM\n%s 600 &\necho $$ $! >> %s\nwait\n", sleep, pids)
-		check(t, os.WriteFile(filepath.Join(bin, "npm"), []byte(npm), 0o755))
+		testkit.OK(t, os.WriteFile(filepath.Join(bin, "npm"), []byte(npm), 0o755))
 		p := newWorld(t, nil).with("PATH="+bin).ask("--package=slackwater", "--source=registry")
 		children := func() []string {
 			listed, _ := os.ReadFile(pids)
@@ -159,7 +160,7 @@ func TestNoChildOutlivesAnInterruptOrATimeout(t *testing.T) {
 		} else {
 			p.start()
 			eventually(t, "npm runs", func() bool { return len(children()) > 0 })
-			check(t, p.Process.Signal(os.Interrupt))
+			testkit.OK(t, p.Process.Signal(os.Interrupt))
 		}
 		p.failure(code)
 		for _, pid := range children() {

@@ -69,7 +69,7 @@ func TestEveryEncodingReadsAsUTF8Does(t *testing.T) {
 		for file, content := range files {
 			var err error
 			encoded[file], err = encode(content)
-			check(t, err)
+			testkit.OK(t, err)
 		}
 		for reader, got := range readAll(newWorld(t, encoded)) {
 			if got != want[reader] {
@@ -83,17 +83,17 @@ func TestEveryEncodingReadsAsUTF8Does(t *testing.T) {
 func readAll(w world) map[string]string {
 	m := w.machine(research.Options{})
 	result, err := m.Run(w.Context(), request("1.0.0"))
-	check(w, err)
+	testkit.OK(w, err)
 	evidence, _ := json.Marshal(result.Evidence)
 	said := map[string]string{"ask": result.Findings + string(evidence)}
 	source, err := m.Fetch(w.Context(), request("1.0.0"))
-	check(w, err)
+	testkit.OK(w, err)
 	defer source.Close()
 	all := m.SourceTools(source)
 	calls := toolCalls(w, all)
 	for _, tool := range all {
 		out, err := tool.Invoke(w.Context(), json.RawMessage(calls[tool.Name()]))
-		check(w, err)
+		testkit.OK(w, err)
 		if !slices.Contains([]string{"index_files", "get_status"}, tool.Name()) {
 			said[tool.Name()] = regexp.MustCompile(`"size":\d+`).ReplaceAllString(string(out), "")
 		}
@@ -237,8 +237,8 @@ func TestHostileNamesStayInsideTheSnapshot(t *testing.T) {
 	}
 
 	dir := testkit.Folder(t, tidewatch("1.0.0", 0))
-	check(t, os.Symlink(outside, filepath.Join(dir, "out")))
-	check(t, os.Symlink(filepath.Join(outside, "diary.txt"), filepath.Join(dir, "notes.md")))
+	testkit.OK(t, os.Symlink(outside, filepath.Join(dir, "out")))
+	testkit.OK(t, os.Symlink(filepath.Join(outside, "diary.txt"), filepath.Join(dir, "notes.md")))
 	for _, args := range [][]string{{"ask", question}, {"tool", "grep_search", `{"pattern": "."}`}, {"tool", "file_read", `{"path": "notes.md"}`}} {
 		p := w.command(append(args, "--dir", dir)...)
 		if p.wait(); strings.Contains(p.String(), "PRIVATE") {

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/research"
 )
 
@@ -43,7 +44,7 @@ func (w world) spoil(pattern string, how func(path string) error) {
 		w.Fatalf("the cache has no %s", pattern)
 	}
 	for _, path := range paths {
-		check(w, how(path))
+		testkit.OK(w, how(path))
 	}
 }
 
@@ -108,10 +109,10 @@ func TestADamagedStoreIsSetAsideWithAWarning(t *testing.T) {
 func (w world) sql(statements string) {
 	w.Helper()
 	db, err := sql.Open("sqlite3", filepath.Join(w.cache, "store.db"))
-	check(w, err)
+	testkit.OK(w, err)
 	defer db.Close()
 	_, err = db.Exec(statements)
-	check(w, err)
+	testkit.OK(w, err)
 }
 
 func TestANewerStoreIsRefusedByName(t *testing.T) {

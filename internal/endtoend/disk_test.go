@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 // withOwnMounts reports whether this process may mount what it likes, unseen by
@@ -21,7 +22,7 @@ func withOwnMounts(t *testing.T) bool {
 	}
 	t.Parallel()
 	self, err := os.Executable()
-	check(t, err)
+	testkit.OK(t, err)
 	cmd := exec.CommandContext(t.Context(), self, "-test.v", "-test.run=^"+t.Name()+"$")
 	cmd.Env = append(os.Environ(), "OWN_MOUNTS=1")
 	cmd.SysProcAttr = &syscall.SysProcAttr{
@@ -47,7 +48,7 @@ func (w world) onSmallDisk() (remount func(flags uintptr, kilobytes int)) {
 	}
 	w.Cleanup(func() { _ = syscall.Unmount(w.cache, syscall.MNT_DETACH) })
 	return func(flags uintptr, kilobytes int) {
-		check(w, syscall.Mount("", w.cache, "", syscall.MS_REMOUNT|flags, fmt.Sprintf("size=%dk", kilobytes)))
+		testkit.OK(w, syscall.Mount("", w.cache, "", syscall.MS_REMOUNT|flags, fmt.Sprintf("size=%dk", kilobytes)))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 // formatFixture is a store that the command line wrote, as SQL. It must open for
@@ -27,7 +28,7 @@ func TestRunsAndSessionsOfFormat1GoOn(t *testing.T) {
 		recordFormat(w.in(t))
 	}
 	dump, err := os.ReadFile(formatFixture)
-	check(t, err)
+	testkit.OK(t, err)
 	now := time.Now().UnixNano()
 	w.sql(strings.NewReplacer("$REPOSITORY", w.repo.URL, "$CACHE", w.cache, "$HOME", w.home).Replace(string(dump)) +
 		fmt.Sprintf("UPDATE runs SET updated = %d; UPDATE sessions SET expires = %d", now, now+int64(time.Hour)))
@@ -64,10 +65,10 @@ func recordFormat(w world) {
 	interrupt(w.with(newModel(w, reading(), stallAt(2, stalled)).env()...).ask(), stalled)
 
 	db, err := sql.Open("sqlite3", filepath.Join(w.cache, "store.db"))
-	check(w, err)
+	testkit.OK(w, err)
 	defer db.Close()
 	one := func(query string) (value string) {
-		check(w, db.QueryRow(query).Scan(&value))
+		testkit.OK(w, db.QueryRow(query).Scan(&value))
 		return value
 	}
 	dump := one(`SELECT group_concat(sql || ';', char(10)) FROM sqlite_master WHERE name NOT LIKE 'sqlite%'`) + "\n"
@@ -78,5 +79,5 @@ func recordFormat(w world) {
 	}
 	dump += "PRAGMA user_version = " + one(`PRAGMA user_version`) + ";\n"
 	dump = strings.NewReplacer(w.repo.URL, "$REPOSITORY", strings.Split(w.repo.URL, "/")[2], "forge.example", w.cache, "$CACHE", w.home, "$HOME").Replace(dump)
-	check(w, os.WriteFile(formatFixture, []byte(dump), 0o644))
+	testkit.OK(w, os.WriteFile(formatFixture, []byte(dump), 0o644))
 }

@@ -47,7 +47,7 @@ func main() {
 // use for the module's address. git may use no protocol but files.
 func TestIntegrationInstallingFromAGitURL(t *testing.T) {
 	checkout, err := filepath.Abs("../..")
-	check(t, err)
+	testkit.OK(t, err)
 	forge, bin, version := t.TempDir(), t.TempDir(), "v0.0.1-test"+strings.ToLower(rand.Text())
 	owner := filepath.Dir(module)
 	testkit.Write(t, forge, testkit.Files{"config": fmt.Sprintf(

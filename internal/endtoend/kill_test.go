@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/store"
@@ -64,7 +65,7 @@ func follow(w world, each func(line int, entry string) bool) *process {
 	p := w.ask("--log-level=debug", "--log-format=json")
 	p.Stderr = nil
 	log, err := p.StderrPipe()
-	check(w, err)
+	testkit.OK(w, err)
 	p.start()
 	for line, lines := 0, bufio.NewScanner(log); lines.Scan(); line++ {
 		if !each(line, lines.Text()) {
@@ -149,8 +150,8 @@ func lastRun(w world) (_ store.Run, turns int) {
 	dir := w.TempDir()
 	for _, file := range w.cached("store.db*") {
 		content, err := os.ReadFile(file)
-		check(w, err)
-		check(w, os.WriteFile(filepath.Join(dir, filepath.Base(file)), content, 0o600))
+		testkit.OK(w, err)
+		testkit.OK(w, os.WriteFile(filepath.Join(dir, filepath.Base(file)), content, 0o600))
 	}
 	db := store.New(dir, store.Options{})
 	defer db.Close()
@@ -159,12 +160,12 @@ func lastRun(w world) (_ store.Run, turns int) {
 		w.Fatalf("the store has %d runs: %v", len(runs), err)
 	}
 	run, err := db.LoadRun(w.Context(), runs[0].ID)
-	check(w, err)
+	testkit.OK(w, err)
 	var at struct {
 		Payload struct {
 			Transcript, Result struct{ Usage searchdocs.Usage }
 		}
 	}
-	check(w, json.Unmarshal(run.Checkpoint, &at))
+	testkit.OK(w, json.Unmarshal(run.Checkpoint, &at))
 	return run, at.Payload.Transcript.Usage.Steps + at.Payload.Result.Usage.Steps
 }

@@ -46,17 +46,17 @@ func published(name string, size int64) func(world) *process {
 	return func(w world) *process {
 		var archive bytes.Buffer
 		zipped := gzip.NewWriter(&archive)
-		check(w, tar.NewWriter(zipped).WriteHeader(&tar.Header{Name: "package/" + name, Size: size}))
-		check(w, zipped.Close())
+		testkit.OK(w, tar.NewWriter(zipped).WriteHeader(&tar.Header{Name: "package/" + name, Size: size}))
+		testkit.OK(w, zipped.Close())
 		sum := sha512.Sum512(archive.Bytes())
 		cp, err := exec.LookPath("cp")
-		check(w, err)
+		testkit.OK(w, err)
 		bin := testkit.Folder(w, testkit.Files{"slackwater-1.0.0.tgz": archive.String()})
 		npm := fmt.Sprintf(`#!/bin/sh
 %s %s/*.tgz .
 echo '{"name": "slackwater", "version": "1.0.0", "filename": "slackwater-1.0.0.tgz", "integrity": "sha512-%s"}'
 `, cp, bin, base64.StdEncoding.EncodeToString(sum[:]))
-		check(w, os.WriteFile(filepath.Join(bin, "npm"), []byte(npm), 0o755))
+		testkit.OK(w, os.WriteFile(filepath.Join(bin, "npm"), []byte(npm), 0o755))
 		return w.with("PATH="+bin).ask("--package=slackwater", "--source=registry")
 	}
 }
@@ -88,7 +88,7 @@ func TestInputPastALimitIsRefusedCheaply(t *testing.T) {
 		"RequestBytes":       tool("search_code", strings.Repeat("x", limit.RequestBytes+1)),
 		"FileBytes": func(w world) *process {
 			dir := testkit.Folder(w, testkit.Files{"big.txt": strings.Repeat("text\n", 2000)})
-			check(w, os.Truncate(filepath.Join(dir, "big.txt"), 100*limit.FileBytes))
+			testkit.OK(w, os.Truncate(filepath.Join(dir, "big.txt"), 100*limit.FileBytes))
 			return w.command("tool", "file_read", `{"path": "big.txt"}`, "--dir", dir)
 		},
 		"RefBytes": func(w world) *process {

@@ -100,7 +100,7 @@ func TestOneMachineHoldsTwoHundredRuns(t *testing.T) {
 			return nil
 		})
 	}
-	check(t, group.Wait())
+	testkit.OK(t, group.Wait())
 }
 
 // holdings are what a process could leak.
@@ -113,7 +113,7 @@ func measure(t *testing.T) holdings {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	files, err := os.ReadDir("/proc/self/fd")
-	check(t, err)
+	testkit.OK(t, err)
 	return holdings{runtime.NumGoroutine(), len(files), int(memory.HeapAlloc >> 10), resident() >> 10}
 }
 

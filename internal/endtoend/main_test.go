@@ -22,6 +22,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/cli"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/research"
 )
 
@@ -90,7 +91,7 @@ type process struct {
 
 func (p *process) start() *process {
 	p.t.Helper()
-	check(p.t, p.Start())
+	testkit.OK(p.t, p.Start())
 	return p
 }
 
@@ -144,13 +145,6 @@ func decode[T any](t testing.TB, source string) (value T) {
 		t.Fatalf("%v in %.2000s", err, source)
 	}
 	return value
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func contains(t testing.TB, got string, parts ...string) {

@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 // importable are the packages that a snippet may use without importing them.
@@ -120,12 +122,12 @@ func buildInModule(t *testing.T, files map[string]string) (program string) {
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for name, content := range files {
 		overlay.Replace[filepath.Join(pkg, name)] = filepath.Join(dir, name)
-		check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+		testkit.OK(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
 	encoded, err := json.Marshal(overlay)
-	check(t, err)
+	testkit.OK(t, err)
 	program, overlayFile := filepath.Join(dir, "snippets"), filepath.Join(dir, "overlay.json")
-	check(t, os.WriteFile(overlayFile, encoded, 0o600))
+	testkit.OK(t, os.WriteFile(overlayFile, encoded, 0o600))
 	// Under the race detector it is built as the tests were, so that only it needs compiling.
 	race := fmt.Sprint("-race=", overhead() > 1)
 	build := exec.CommandContext(t.Context(), "go", "build", race, "-buildvcs=false", "-ldflags=-s", "-overlay", overlayFile, "-o", program, pkg)

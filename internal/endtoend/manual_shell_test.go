@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 // foreign starts the lines that are not run: they install or start other programs.
@@ -62,7 +64,7 @@ func (r reader) shell(line string) *process { return r.command("/bin/sh", "-c", 
 // inClone moves the reader to this repository, whose dependencies the build has downloaded.
 func (r reader) inClone() reader {
 	modules, err := exec.CommandContext(r.Context(), "go", "env", "GOMODCACHE").Output()
-	check(r, err)
+	testkit.OK(r, err)
 	r.project = repositoryRoot(r.T)
 	r.env = append(slices.Clone(r.env), "SEARCH_DOCS_OFFLINE=true", "GOMODCACHE="+strings.TrimSpace(string(modules)))
 	return r
@@ -79,12 +81,12 @@ func (r reader) prints(p *process, want string) {
 // serves interrupts a command that runs until it is stopped, once it has said something.
 func (r reader) serves(line string) {
 	said, out, err := os.Pipe()
-	check(r, err)
+	testkit.OK(r, err)
 	defer said.Close()
 	p := r.shell("exec " + line)
 	p.Stdout, p.Stderr = out, out
 	p.start()
-	check(r, out.Close())
+	testkit.OK(r, out.Close())
 	first, _ := bufio.NewReader(said).ReadString('\n')
 	_ = p.Process.Signal(os.Interrupt) // one that has ended already is judged by its exit code
 	if rest, _ := io.ReadAll(said); p.wait() != 0 {
@@ -99,7 +101,7 @@ func (r reader) accepts(content string) {
 		return
 	}
 	dir := r.TempDir()
-	check(r, os.WriteFile(filepath.Join(dir, name[1]), []byte(content), 0o600))
+	testkit.OK(r, os.WriteFile(filepath.Join(dir, name[1]), []byte(content), 0o600))
 	p := r.shell(`search-docs tool import_map_lookup '{"packageName": "sprocket"}' --model none --config-dir ` + dir)
 	if p.output(); p.stderr.Len() > 0 {
 		r.Error(p)

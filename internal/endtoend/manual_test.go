@@ -40,17 +40,17 @@ type block struct{ language, text string }
 
 func repositoryRoot(t *testing.T) string {
 	root, err := filepath.Abs("../..")
-	check(t, err)
+	testkit.OK(t, err)
 	return root
 }
 
 func manual(t *testing.T) (pages []page) {
 	root := os.DirFS(repositoryRoot(t))
 	names, err := fs.Glob(root, "docs/*.md")
-	check(t, err)
+	testkit.OK(t, err)
 	for _, name := range append(names, "README.md") {
 		source, err := fs.ReadFile(root, name)
-		check(t, err)
+		testkit.OK(t, err)
 		pages = append(pages, parsePage(name, source))
 	}
 	return pages
@@ -81,7 +81,7 @@ func TestManualLinks(t *testing.T) {
 	for _, p := range pages {
 		for _, link := range p.links {
 			to, err := url.Parse(link)
-			check(t, err)
+			testkit.OK(t, err)
 			if to.Scheme != "" {
 				continue
 			}
@@ -157,9 +157,9 @@ func (r reader) localized(example string) string {
 // programFolder holds this binary as search-docs, and nothing else.
 func programFolder(t *testing.T) string {
 	self, err := os.Executable()
-	check(t, err)
+	testkit.OK(t, err)
 	dir := t.TempDir()
-	check(t, os.Symlink(self, filepath.Join(dir, "search-docs")))
+	testkit.OK(t, os.Symlink(self, filepath.Join(dir, "search-docs")))
 	return dir
 }
 
@@ -172,7 +172,7 @@ type library struct {
 // manualFixture reads files named project/FILE, and NAME@TAG/FILE with the oldest tag first.
 func manualFixture(t *testing.T) (project testkit.Files, libraries []library) {
 	archive, err := txtar.ParseFile("testdata/manual.txtar")
-	check(t, err)
+	testkit.OK(t, err)
 	project = testkit.Files{}
 	for _, f := range archive.Files {
 		if file, found := strings.CutPrefix(f.Name, "project/"); found {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tmc/langchaingo/llms"
 
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/research/provider"
 )
 
@@ -90,6 +91,6 @@ func (m *model) env() []string {
 
 func (m *model) client(t testing.TB) llms.Model {
 	client, err := provider.New("openai:scripted", provider.Config{BaseURL: m.url, APIKey: "none"})
-	check(t, err)
+	testkit.OK(t, err)
 	return client
 }

@@ -105,7 +105,7 @@ func (w world) troubled(how trouble) (calm func()) {
 // command prepares a run of the command line that can reach only this world.
 func (w world) command(args ...string) *process {
 	self, err := os.Executable()
-	check(w, err)
+	testkit.OK(w, err)
 	p := &process{Cmd: exec.CommandContext(w.Context(), self, args...), t: w.TB, scratch: w.TempDir()}
 	p.Dir, p.Stdout, p.Stderr = w.home, &p.stdout, &p.stderr
 	p.Env = append([]string{
@@ -140,7 +140,7 @@ func request(version string) research.Request {
 // cached lists what matches a pattern in the cache.
 func (w world) cached(pattern string) []string {
 	found, err := filepath.Glob(filepath.Join(w.cache, pattern))
-	check(w, err)
+	testkit.OK(w, err)
 	return found
 }
 
@@ -158,7 +158,7 @@ func (w world) snapshotsAreWhole() {
 func filesIn(t testing.TB, dir string) testkit.Files {
 	t.Helper()
 	files := testkit.Files{}
-	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	testkit.OK(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}

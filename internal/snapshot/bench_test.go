@@ -8,16 +8,17 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 // BenchmarkOpenSnapshot opens 5,000 files in 250 folders, beside a check of every file.
 func BenchmarkOpenSnapshot(b *testing.B) {
 	cache := NewCache(b.TempDir(), 0)
-	snapshot := must(cache.Snapshot(b.Context(), "k", searchdocs.Metadata{}, func(_ context.Context, dir string) error {
+	snapshot := testkit.Must(cache.Snapshot(b.Context(), "k", searchdocs.Metadata{}, func(_ context.Context, dir string) error {
 		for i := range 5000 {
 			folder := filepath.Join(dir, fmt.Sprint(i%250))
-			ok(b, os.MkdirAll(folder, 0o755))
-			ok(b, os.WriteFile(filepath.Join(folder, fmt.Sprint(i)), nil, 0o644))
+			testkit.OK(b, os.MkdirAll(folder, 0o755))
+			testkit.OK(b, os.WriteFile(filepath.Join(folder, fmt.Sprint(i)), nil, 0o644))
 		}
 		return nil
 	}))(b)
@@ -33,7 +34,7 @@ func BenchmarkOpenSnapshot(b *testing.B) {
 	})
 	b.Run("full check", func(b *testing.B) {
 		for b.Loop() {
-			must(survey(snapshot.Dir))(b)
+			testkit.Must(survey(snapshot.Dir))(b)
 		}
 	})
 }

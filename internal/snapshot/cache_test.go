@@ -24,7 +24,7 @@ import (
 func wantEmpty(t *testing.T, dir string, folders ...string) {
 	t.Helper()
 	for _, folder := range folders {
-		if left := must(readDir(filepath.Join(dir, folder)))(t); len(left) > 0 {
+		if left := testkit.Must(readDir(filepath.Join(dir, folder)))(t); len(left) > 0 {
 			t.Errorf("%s still holds %v", folder, left)
 		}
 	}
@@ -32,19 +32,19 @@ func wantEmpty(t *testing.T, dir string, folders ...string) {
 
 func build(t testing.TB, cache *Cache, key string) *Snapshot {
 	t.Helper()
-	snapshot := must(cache.Snapshot(t.Context(), key, searchdocs.Metadata{Package: key}, fill))(t)
+	snapshot := testkit.Must(cache.Snapshot(t.Context(), key, searchdocs.Metadata{Package: key}, testkit.Fill))(t)
 	t.Cleanup(func() { snapshot.Close() })
 	return snapshot
 }
 
 func age(t *testing.T, path string, by time.Duration) {
 	t.Helper()
-	ok(t, os.Chtimes(path, time.Time{}, time.Now().Add(-by)))
+	testkit.OK(t, os.Chtimes(path, time.Time{}, time.Now().Add(-by)))
 }
 
 func keys(t *testing.T, cache *Cache) (found []string) {
 	t.Helper()
-	for _, item := range must(cache.List(t.Context()))(t) {
+	for _, item := range testkit.Must(cache.List(t.Context()))(t) {
 		found = append(found, item.Key)
 	}
 	return found
@@ -56,7 +56,7 @@ func TestASnapshotIsBuiltOnceAndKept(t *testing.T) {
 	if first.Cached || !second.Cached || first.Dir != second.Dir || second.About.Package != "sprocket" {
 		t.Errorf("got %+v, then %+v", first, second)
 	}
-	ok(t, checkFilled(second.Dir))
+	testkit.OK(t, testkit.CheckFilled(second.Dir))
 }
 
 func TestAFailedBuildLeavesNothing(t *testing.T) {
@@ -70,9 +70,9 @@ func TestAFailedBuildLeavesNothing(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		_, err := cache.Snapshot(ctx, "k", searchdocs.Metadata{}, func(ctx context.Context, dir string) error {
 			cancel()
-			return errors.Join(fill(ctx, dir), os.Chmod(filepath.Join(dir, "src"), 0o555), failure)
+			return errors.Join(testkit.Fill(ctx, dir), os.Chmod(filepath.Join(dir, "src"), 0o555), failure)
 		})
-		wantCode(t, err, code)
+		testkit.WantCode(t, err, code)
 		wantEmpty(t, cache.Dir(), stagingDir, snapshotsDir, locksDir)
 		if build(t, cache, "k").Cached {
 			t.Error("the failed build was kept")
@@ -81,7 +81,7 @@ func TestAFailedBuildLeavesNothing(t *testing.T) {
 }
 
 func TestASnapshotChangedByHandIsRebuilt(t *testing.T) {
-	file := filledName(0)
+	file := testkit.FilledName(0)
 	for name, c := range map[string]struct {
 		harm    func(files string) error
 		rebuilt bool
@@ -100,12 +100,12 @@ func TestASnapshotChangedByHandIsRebuilt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			cache := NewCache(filepath.Join(t.TempDir(), "cache"), 0)
-			ok(t, c.harm(build(t, cache, "k").Dir)) // while it is open, as in a session
+			testkit.OK(t, c.harm(build(t, cache, "k").Dir)) // while it is open, as in a session
 			again := build(t, cache, "k")
 			if again.Cached == c.rebuilt {
 				t.Errorf("Cached is %v", again.Cached)
 			}
-			ok(t, checkFilled(again.Dir))
+			testkit.OK(t, testkit.CheckFilled(again.Dir))
 		})
 	}
 }
@@ -120,18 +120,18 @@ func TestPruneEvictsTheLeastRecentlyUsedAndSparesWhatIsOpen(t *testing.T) {
 		}
 	}
 	build(t, cache, "reused").Close()
-	pruned := must(cache.Prune(t.Context(), 3*filledBytes))(t)
-	if got := keys(t, cache); !slices.Equal(got, []string{"reused", "new", "open"}) || pruned.InUse != 1 || pruned.FreedBytes != filledBytes {
+	pruned := testkit.Must(cache.Prune(t.Context(), 3*testkit.FilledBytes))(t)
+	if got := keys(t, cache); !slices.Equal(got, []string{"reused", "new", "open"}) || pruned.InUse != 1 || pruned.FreedBytes != testkit.FilledBytes {
 		t.Errorf("kept %v: %+v", got, pruned)
 	}
-	must(cache.Clear(t.Context()))(t)
+	testkit.Must(cache.Clear(t.Context()))(t)
 	if got := keys(t, cache); !slices.Equal(got, []string{"open"}) {
 		t.Errorf("clearing kept %v", got)
 	}
 }
 
 func TestABuildOverTheCapEvictsAllButTheRecent(t *testing.T) {
-	cache := NewCache(t.TempDir(), filledBytes)
+	cache := NewCache(t.TempDir(), testkit.FilledBytes)
 	old := build(t, cache, "old")
 	old.Close()
 	age(t, filepath.Join(old.Dir, "..", recordFile), 2*evictionGrace)
@@ -148,29 +148,29 @@ func TestIndexesAreCountedAndEvictedButStrangersStay(t *testing.T) {
 	theirs := []string{"index/notes.md", "snapshots/holiday/1.jpg", "staging/site/page.html"}
 	for _, name := range slices.Concat(ours, theirs) {
 		path := filepath.Join(cache.Dir(), name)
-		ok(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		ok(t, os.WriteFile(path, make([]byte, 10), 0o644))
+		testkit.OK(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		testkit.OK(t, os.WriteFile(path, make([]byte, 10), 0o644))
 	}
-	defer must(cachedir.Acquire(t.Context(), filepath.Join(cache.Dir(), "index/b.lock"), cachedir.Shared))(t).Release()
-	pruned := must(cache.Clear(t.Context()))(t)
+	defer testkit.Must(cachedir.Acquire(t.Context(), filepath.Join(cache.Dir(), "index/b.lock"), cachedir.Shared))(t).Release()
+	pruned := testkit.Must(cache.Clear(t.Context()))(t)
 	if got := keys(t, cache); !slices.Equal(got, []string{"b"}) || pruned.FreedBytes != 20 || pruned.KeptBytes != 10 {
 		t.Errorf("kept %v: %+v", got, pruned)
 	}
 	for _, name := range theirs {
-		must(os.Stat(filepath.Join(cache.Dir(), name)))(t)
+		testkit.Must(os.Stat(filepath.Join(cache.Dir(), name)))(t)
 	}
 }
 
 func TestAModelIsListedAndGoesOnlyWhenTheCacheIsCleared(t *testing.T) {
 	cache := NewCache(testkit.Folder(t, testkit.Files{"models/acme+tiny/weights": "12345", "models/acme+tiny+lock": "", "models/mine/weights": "1"}), 0)
-	must(cache.Prune(t.Context(), 1))(t)
+	testkit.Must(cache.Prune(t.Context(), 1))(t)
 	if got := keys(t, cache); !slices.Equal(got, []string{"acme/tiny"}) {
 		t.Errorf("after a prune: %v", got)
 	}
-	if pruned := must(cache.Clear(t.Context()))(t); pruned.FreedBytes != 5 || len(keys(t, cache)) > 0 {
+	if pruned := testkit.Must(cache.Clear(t.Context()))(t); pruned.FreedBytes != 5 || len(keys(t, cache)) > 0 {
 		t.Errorf("cleared %+v", pruned)
 	}
-	must(os.Stat(filepath.Join(cache.Dir(), "models/mine/weights")))(t)
+	testkit.Must(os.Stat(filepath.Join(cache.Dir(), "models/mine/weights")))(t)
 }
 
 func TestASnapshotOfAnotherFormatIsBuiltAgain(t *testing.T) {
@@ -178,9 +178,9 @@ func TestASnapshotOfAnotherFormatIsBuiltAgain(t *testing.T) {
 	first := build(t, cache, "k")
 	first.Close()
 	path := filepath.Join(cache.entry(first.ID), recordFile)
-	rec := must(readJSON[record](path))(t)
+	rec := testkit.Must(readJSON[record](path))(t)
 	rec.Format++
-	ok(t, writeJSON(path, rec))
+	testkit.OK(t, writeJSON(path, rec))
 	if build(t, cache, "k").Cached {
 		t.Error("it was served")
 	}
@@ -192,13 +192,13 @@ func TestReadersAreSafeBesideClearing(t *testing.T) {
 	for worker := range 8 {
 		all.Go(func() {
 			for i := range 40 {
-				snapshot, err := cache.Snapshot(t.Context(), fmt.Sprint((worker+i)%3), searchdocs.Metadata{}, fill)
+				snapshot, err := cache.Snapshot(t.Context(), fmt.Sprint((worker+i)%3), searchdocs.Metadata{}, testkit.Fill)
 				if err != nil {
 					t.Error(err)
 					return
 				}
 				_, err = cache.Clear(t.Context())
-				if err = errors.Join(err, checkFilled(snapshot.Dir), snapshot.Close()); err != nil {
+				if err = errors.Join(err, testkit.CheckFilled(snapshot.Dir), snapshot.Close()); err != nil {
 					t.Error(err)
 				}
 			}
@@ -209,10 +209,10 @@ func TestReadersAreSafeBesideClearing(t *testing.T) {
 
 func TestWaitingForAnotherBuildEndsWithTheContext(t *testing.T) {
 	cache := NewCache(t.TempDir(), 0)
-	must(cache.Snapshot(t.Context(), "k", searchdocs.Metadata{}, func(ctx context.Context, _ string) error {
+	testkit.Must(cache.Snapshot(t.Context(), "k", searchdocs.Metadata{}, func(ctx context.Context, _ string) error {
 		ctx, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
 		defer cancel()
-		if _, err := cache.Snapshot(ctx, "k", searchdocs.Metadata{}, fill); !errors.Is(err, context.DeadlineExceeded) {
+		if _, err := cache.Snapshot(ctx, "k", searchdocs.Metadata{}, testkit.Fill); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v", err)
 		}
 		return nil
@@ -221,9 +221,9 @@ func TestWaitingForAnotherBuildEndsWithTheContext(t *testing.T) {
 
 func TestACacheThatIsAFileIsADiskError(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
-	ok(t, os.WriteFile(path, nil, 0o644))
-	_, err := NewCache(path, 0).Snapshot(t.Context(), "k", searchdocs.Metadata{}, fill)
-	wantCode(t, err, searchdocs.CodeDisk)
+	testkit.OK(t, os.WriteFile(path, nil, 0o644))
+	_, err := NewCache(path, 0).Snapshot(t.Context(), "k", searchdocs.Metadata{}, testkit.Fill)
+	testkit.WantCode(t, err, searchdocs.CodeDisk)
 }
 
 func TestAReadOnlyCacheServesWhatItHas(t *testing.T) {
@@ -233,12 +233,12 @@ func TestAReadOnlyCacheServesWhatItHas(t *testing.T) {
 	dir := t.TempDir()
 	cache := NewCache(dir, 0)
 	build(t, cache, "kept").Close()
-	ok(t, os.RemoveAll(filepath.Join(dir, locksDir)))
-	ok(t, os.Chmod(dir, 0o555))
-	defer func() { ok(t, os.Chmod(dir, 0o755)) }()
-	ok(t, checkFilled(build(t, cache, "kept").Dir))
-	_, err := cache.Snapshot(t.Context(), "new", searchdocs.Metadata{}, fill)
-	wantCode(t, err, searchdocs.CodeDisk)
+	testkit.OK(t, os.RemoveAll(filepath.Join(dir, locksDir)))
+	testkit.OK(t, os.Chmod(dir, 0o555))
+	defer func() { testkit.OK(t, os.Chmod(dir, 0o755)) }()
+	testkit.OK(t, testkit.CheckFilled(build(t, cache, "kept").Dir))
+	_, err := cache.Snapshot(t.Context(), "new", searchdocs.Metadata{}, testkit.Fill)
+	testkit.WantCode(t, err, searchdocs.CodeDisk)
 }
 
 func TestAnyKeyMakesAPlainAndDistinctFolderName(t *testing.T) {

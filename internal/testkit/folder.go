@@ -1,5 +1,5 @@
 // Package testkit holds what our tests and package researchtest share: fixture
-// folders, a git server on loopback and a scripted model.
+// folders, a git server on loopback, a scripted model and a few assertions.
 package testkit
 
 import (
