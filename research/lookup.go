@@ -43,7 +43,8 @@ func (m *Machine) Resolve(ctx context.Context, request Request) (discovery.Pin, 
 }
 
 // Fetch runs the states up to Clone for the source that request names outright,
-// and stores no run. The cache keeps the source at least until it is closed.
+// and stores no run. The cache keeps the source at least until it is closed,
+// unless the host has a Clone step, which is not called again to hold it.
 func (m *Machine) Fetch(ctx context.Context, request Request) (*discovery.Source, error) {
 	run, err := m.lookUp(ctx, request, StateResearch)
 	if err != nil {
