@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -239,4 +240,40 @@ func TestADecodedCheckpointKeepsNothingOfAnEarlierRun(t *testing.T) {
 	if kept := string(run.Checkpoint().Payload); kept != `"first"` {
 		t.Errorf("the first run's payload became %s", kept)
 	}
+}
+
+func TestRunsAndAttemptsShareNoPayload(t *testing.T) {
+	const (
+		fill  machine.State[int]   = "Fill"
+		count machine.State[[]int] = "Count"
+		total machine.State[int]   = "Total"
+	)
+	filled, counted := machine.NewEdge(fill, "Filled", count), machine.NewEdge(count, "Counted", total)
+	var tried sync.Map
+	d, err := machine.Define(
+		machine.Work(fill, func(_ context.Context, n int) (machine.Outcome[int], error) { return filled.With([]int{n, 0}), nil }, filled),
+		machine.Work(count, func(_ context.Context, in []int) (none machine.Outcome[[]int], _ error) {
+			in[1]++
+			if _, again := tried.LoadOrStore(in[0], true); !again {
+				return none, searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeNetwork, "the line dropped").AsRetryable()
+			}
+			return counted.With(in[0] + in[1]), nil
+		}, counted).With(machine.Policy{Retries: 1}),
+		machine.Final(total),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var group sync.WaitGroup
+	for n := range 50 {
+		at, _ := fill.Checkpoint(n)
+		run := resume(t, d, at, machine.Options{RetryDelay: time.Nanosecond})
+		group.Go(func() {
+			err := run.Continue(t.Context())
+			if got, _ := total.Payload(run.Checkpoint()); got != n+1 {
+				t.Errorf("run %d gives %d: %v", n, got, err)
+			}
+		})
+	}
+	group.Wait()
 }
