@@ -34,7 +34,12 @@ func ask(t *testing.T, files testkit.Files, question string, opts answer.Options
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, e := range got.Evidence {
+	for i, e := range got.Evidence {
+		for _, earlier := range got.Evidence[:i] {
+			if earlier.File == e.File && earlier.StartLine <= e.EndLine && e.StartLine <= earlier.EndLine {
+				t.Errorf("%s:%d-%d repeats lines of an earlier span", e.File, e.StartLine, e.EndLine)
+			}
+		}
 		content, _ := text.Decode([]byte(files[e.File]))
 		if want := strings.Join(text.Lines(string(content))[e.StartLine-1:e.EndLine], "\n"); e.Excerpt != want || e.EndLine-e.StartLine >= limit.EvidenceLines {
 			t.Errorf("%s:%d-%d quotes %q, the file has %q", e.File, e.StartLine, e.EndLine, e.Excerpt, want)
@@ -114,6 +119,9 @@ func TestAnswers(t *testing.T) {
 
 func TestHopsAndNotes(t *testing.T) {
 	section := "# Glazing\n\nSieve it first.\n\n" + strings.Repeat("Stir it.\n\n", 16) + "Dip the bisque in celadon.\n"
+	apart := func(doc string, lines int) testkit.Files {
+		return testkit.Files{"a.js": "/** Glaze, then glaze. */\nexport function dip() {}\n" + strings.Repeat("wait();\n", lines) + "/** " + doc + " */\nexport function pour() {}\n"}
+	}
 	minified := "function fire(){" + strings.Repeat("heat();", 300) + "}"
 	for _, c := range []struct {
 		name, question string
@@ -125,6 +133,9 @@ func TestHopsAndNotes(t *testing.T) {
 			testkit.Files{"a.go": "package a\n\ntype Kiln struct {\n\t// Hold is how long the soak is.\n\tHold int\n}\n", "b.go": "package a\n\nconst defaultHold = 20\n"},
 			"holds the default [b.go:3-3]", "",
 		},
+		{"near places are one", "how do I glaze?", apart("Glaze a cup.", 3), "Function `dip`: matches glaze; also shows `pour` [a.js:1-7]", ""},
+		{"far places are two", "how do I glaze?", apart("Glaze a cup.", 21), "[a.js:24-25]", "also shows"},
+		{"a deprecation keeps its caption", "how do I glaze?", apart("@deprecated Glaze a cup.", 3), "DEPRECATED function `pour`", "also shows"},
 		{"a late piece keeps its heading", "how do I apply celadon?", testkit.Files{"README.md": section}, "[README.md:1-37]", ""},
 		{
 			"tests do not follow an answer", "how do I trim a foot?",

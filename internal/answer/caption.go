@@ -33,24 +33,34 @@ func (g *gathering) relevance(p place, end int) string {
 	return said
 }
 
-func describe(h search.Hit) string {
-	const titleBytes = 80
+const titleBytes = 80
+
+// titleOf gives a declaration's name as code, and a heading in quotes.
+func titleOf(h search.Hit) string {
 	title := text.Clip(h.Symbol, titleBytes)
+	if h.Kind != "" {
+		return code(title)
+	}
+	return "“" + title + "”"
+}
+
+func describe(h search.Hit) string {
+	title := titleOf(h)
 	switch {
 	case h.Role == search.Changelog && h.Release != "":
 		return "Changelog for " + text.Clip(h.Release, titleBytes)
-	case h.Role == search.Changelog && title != "":
-		return "Changelog, under “" + title + "”"
+	case h.Role == search.Changelog && h.Symbol != "":
+		return "Changelog, under " + title
 	case h.IsDefaultExport():
 		return "Default export"
 	case h.Kind != "" && h.Marks.Has(search.Deprecated):
-		return "DEPRECATED " + kindOf(h) + " " + code(title)
+		return "DEPRECATED " + kindOf(h) + " " + title
 	case h.Kind != "" && h.Marks.Has(search.Continued):
-		return "In " + code(title)
+		return "In " + title
 	case h.Kind != "":
-		return capital(kindOf(h)) + " " + code(title)
-	case title != "":
-		return "Section “" + title + "”"
+		return capital(kindOf(h)) + " " + title
+	case h.Symbol != "":
+		return "Section " + title
 	case h.Role == search.Code && h.Marks.Has(search.Documented):
 		return "Comment"
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -26,10 +25,10 @@ func cost(e searchdocs.Evidence) int { return text.Tokens(e.Excerpt) + captionTo
 // cite cuts the places from their files, best first, until the budget is spent.
 func (g *gathering) cite(places []place) ([]searchdocs.Evidence, error) {
 	const least = 80 // tokens, below which a span shows too little to judge
-	evidence := []searchdocs.Evidence{}
-	left := g.opts.budget()
+	page := page{left: g.opts.budget()}
 	for _, p := range places {
-		if len(evidence) >= max(fairShares, g.opts.budget()/tokensPerPlace) || left < least && len(evidence) > 0 {
+		shown := len(page.citations)
+		if shown >= max(fairShares, g.opts.budget()/tokensPerPlace) || page.left < least && shown > 0 {
 			break
 		}
 		lines, err := g.Lines(p.File)
@@ -40,37 +39,15 @@ func (g *gathering) cite(places []place) ([]searchdocs.Evidence, error) {
 			continue
 		}
 		// Each span leaves a smaller share for every one still to come.
-		allowed := left - max(fairShares-1-len(evidence), 0)*g.opts.budget()/(fairShares+2) - captionTokens
+		allowed := page.left - max(fairShares-1-shown, 0)*g.opts.budget()/(fairShares+2) - captionTokens
 		start, end := g.span(p, lines).Fit(lines, max(allowed, least-captionTokens))
 		e := searchdocs.Evidence{File: p.File, StartLine: start, EndLine: end, Relevance: g.relevance(p, end), Source: g.opts.Source}
 		e.Excerpt = strings.Join(lines[start-1:end], "\n")
-		if i := slices.IndexFunc(evidence, func(have searchdocs.Evidence) bool { return adjoins(have, e, lines) }); i >= 0 {
-			joined := evidence[i]
-			joined.StartLine, joined.EndLine = min(joined.StartLine, start), max(joined.EndLine, end)
-			joined.Excerpt = strings.Join(lines[joined.StartLine-1:joined.EndLine], "\n")
-			if extra := cost(joined) - cost(evidence[i]); extra <= left && joined.EndLine-joined.StartLine < limit.EvidenceLines {
-				evidence[i], left = joined, left-extra
-			}
-		} else if cost(e) <= max(left, least) {
-			evidence, left = append(evidence, e), left-cost(e)
+		if c := (citation{e, []place{p}}); !page.join(c, lines) && !page.repeats(e, -1) && cost(e) <= max(page.left, least) {
+			page.citations, page.left = append(page.citations, c), page.left-cost(e)
 		}
 	}
-	return evidence, nil
-}
-
-// adjoins reports whether two spans overlap, or are short and read as one.
-func adjoins(a, b searchdocs.Evidence, lines []string) bool {
-	const joinedLines = 40
-	if a.File != b.File {
-		return false
-	}
-	if a.StartLine > b.StartLine {
-		a, b = b, a
-	}
-	if b.StartLine <= a.EndLine {
-		return true
-	}
-	return b.EndLine-a.StartLine < joinedLines && strings.TrimSpace(strings.Join(lines[a.EndLine:b.StartLine-1], "")) == ""
+	return page.evidence(), nil
 }
 
 // span chooses the lines of a place to show.

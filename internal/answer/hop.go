@@ -117,8 +117,7 @@ func (g *gathering) completeLead(places []place) ([]place, error) {
 
 // widen gives the first places their headings and signatures.
 func (g *gathering) widen(places []place) ([]place, error) {
-	const first = 3
-	for i, p := range places[:min(first, len(places))] {
+	for i, p := range places[:min(fairShares, len(places))] {
 		if !p.Message {
 			places[i].Hit = p.Widened(wholeLines)
 		}

@@ -74,6 +74,30 @@ func (r *request) apiPrior(c *candidate) float64 {
 	return prior
 }
 
+// optionPrior prefers the documented ways to configure the package, which settle
+// a user's question more often than their few words suggest.
+func (r *request) optionPrior(c *candidate) float64 {
+	const option = 1.2
+	if r.intent.asks() && c.Role == Code && c.Marks.Has(Public) && c.Marks.Has(Documented) && configures(c.Passage) {
+		return option
+	}
+	return 1
+}
+
+// configures reports a declaration that is named, or whose owner is named, as
+// options are: ClientOptions.retries, WithTimeout, SetLevel.
+func configures(p Passage) bool {
+	for _, word := range words(p.Symbol) {
+		for _, part := range split(word) {
+			if among(part, "option options opts config configuration setting settings") {
+				return true
+			}
+		}
+	}
+	parts := split(p.Name())
+	return p.Kind.IsCallable() && len(parts) > 1 && among(parts[0], "with without set enable disable allow")
+}
+
 // isBoilerplate reports the heading of a section that is about the project and not
 // its use, unless the query asks for that.
 func (r *request) isBoilerplate(heading string) bool {

@@ -115,6 +115,10 @@ func TestSignalsOfQuestions(t *testing.T) {
 			"a.js":      "/** Heats a pot. */\nexport function fastHeat() {}\n",
 			"want.js":   "/** Cools a pot. */\nexport function slowCool() {}\n",
 		}},
+		{"option", "how do I slow the fan?", 0, testkit.Files{
+			"a.go":    "package a\n\n// ReadFan says if the fan is slow.\nfunc ReadFan() {}\n",
+			"want.go": "package a\n\n// SetFan makes the kiln's fan slow.\nfunc SetFan() {}\n",
+		}},
 		{"novelty", "how do I glaze and trim?", 1, testkit.Files{
 			"a.md": "# Glaze\n\nGlaze it.\n", "b.md": "# Glaze\n\nGlaze twice.\n", "c.md": "Trim by eye, slowly.\n", "want.md": "Trim, then trim.\n",
 		}},
@@ -125,6 +129,16 @@ func TestSignalsOfQuestions(t *testing.T) {
 			if found := len(got) > c.rank && strings.HasPrefix(got[c.rank], "want."); found != (without == nil) {
 				t.Errorf("%s without %v: got %v", c.question, without, got)
 			}
+		}
+	}
+}
+
+func TestOnlyAnAnswerLetsOneFileGiveEveryHit(t *testing.T) {
+	source := openFiles(t, testkit.Files{"README.md": "# Kiln\n\n" + strings.Repeat("Glaze a bowl.\n\n", 12) + strings.Repeat("Glaze each cup twice.\n\n", 12)})
+	for _, deep := range []bool{true, false} {
+		hits := find(t, source, search.Query{Text: "how do I glaze?", Deep: deep}).Hits
+		if len(hits) < 2 || strings.Contains(hits[1].Explain(), "spread") == deep {
+			t.Errorf("with Deep %v: got %+v", deep, hits)
 		}
 	}
 }

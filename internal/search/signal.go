@@ -22,6 +22,7 @@ const (
 	signalVector     Signal = "vector"
 	signalRole       Signal = "role"
 	signalAPI        Signal = "api"
+	signalOption     Signal = "option"
 	signalAge        Signal = "age"
 	signalSpread     Signal = "spread"
 	signalThesaurus  Signal = "thesaurus"
@@ -35,7 +36,7 @@ func Signals() []Signal {
 	return []Signal{
 		signalText, signalDepth, signalName, signalPath, signalDefinition, signalCoverage, signalPhrase,
 		signalLiteral, signalValue, signalMention, signalMessage, signalVector,
-		signalRole, signalAPI, signalAge, signalSpread,
+		signalRole, signalAPI, signalOption, signalAge, signalSpread,
 		signalThesaurus, signalCompounds, signalFold, signalNovelty,
 	}
 }

@@ -26,7 +26,8 @@ func (r *request) repetition(sorted []*candidate, perFile float64) map[*candidat
 	for _, c := range sorted {
 		factor := math.Pow(perFile, float64(min(files[c.doc], mostRepeats)))
 		files[c.doc]++
-		if r.Deep && c.Symbol != "" {
+		// The pieces of a long section are mostly about different things, as in a list of options.
+		if r.Deep && c.Kind != "" {
 			factor *= math.Pow(sameSymbol, float64(min(symbols[c.Symbol], mostRepeats)))
 			symbols[c.Symbol]++
 		}
@@ -45,6 +46,8 @@ func (r *request) perFile() float64 {
 	switch {
 	case !r.on(signalSpread):
 		return 1
+	case r.Deep && r.intent.asks():
+		return 1 // one README or one file of types often holds all that is worth citing
 	case !r.Deep && r.intent.surveys():
 		return sameFileInSurvey
 	}
