@@ -23,14 +23,14 @@ func TestFilesAreHandedOverDuringTheTransfer(t *testing.T) {
 			git.ServeHTTP(reply, r)
 			maps.Copy(w.Header(), reply.Header())
 			if reply.Body.Len() > fileBytes {
-				w.Write(reply.Body.Next(reply.Body.Len() - heldBytes))
+				_, _ = w.Write(reply.Body.Next(reply.Body.Len() - heldBytes))
 				w.(http.Flusher).Flush()
 				select {
 				case <-first:
 				case <-r.Context().Done():
 				}
 			}
-			w.Write(reply.Body.Bytes())
+			_, _ = w.Write(reply.Body.Bytes())
 		})
 	}})
 	wanted := testkit.Files{}
