@@ -36,7 +36,6 @@ func (s *Searcher) read(ctx context.Context, r *request, candidates []*candidate
 	opened = r.foldVariants(opened)
 	hits := []Hit{}
 	r.spread(opened)
-	r.diversify(opened)
 	for _, c := range opened[:min(len(opened), r.Limit)] {
 		c.Coverage, c.Matched = r.covered(c), r.matched(c)
 		hits = append(hits, c.Hit)

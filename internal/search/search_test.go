@@ -119,9 +119,6 @@ func TestSignalsOfQuestions(t *testing.T) {
 			"a.go":    "package a\n\n// ReadFan says if the fan is slow.\nfunc ReadFan() {}\n",
 			"want.go": "package a\n\n// SetFan makes the kiln's fan slow.\nfunc SetFan() {}\n",
 		}},
-		{"novelty", "how do I glaze and trim?", 1, testkit.Files{
-			"a.md": "# Glaze\n\nGlaze it.\n", "b.md": "# Glaze\n\nGlaze twice.\n", "c.md": "Trim by eye, slowly.\n", "want.md": "Trim, then trim.\n",
-		}},
 	} {
 		source := openFiles(t, c.files)
 		for _, without := range [][]search.Signal{nil, {c.signal}} {

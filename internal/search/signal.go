@@ -28,7 +28,6 @@ const (
 	signalThesaurus  Signal = "thesaurus"
 	signalCompounds  Signal = "compounds"
 	signalFold       Signal = "fold"
-	signalNovelty    Signal = "novelty"
 )
 
 // Signals lists what [Query.Without] can turn off.
@@ -37,7 +36,7 @@ func Signals() []Signal {
 		signalText, signalDepth, signalName, signalPath, signalDefinition, signalCoverage, signalPhrase,
 		signalLiteral, signalValue, signalMention, signalMessage, signalVector,
 		signalRole, signalAPI, signalOption, signalAge, signalSpread,
-		signalThesaurus, signalCompounds, signalFold, signalNovelty,
+		signalThesaurus, signalCompounds, signalFold,
 	}
 }
 

@@ -72,28 +72,3 @@ func (r *request) spread(sorted []*candidate) {
 	}
 	sortCandidates(sorted)
 }
-
-// diversify lets the later places of an answer go to passages that match what the
-// earlier ones leave out of the question. It reorders them and changes no score.
-func (r *request) diversify(sorted []*candidate) {
-	const places, reward, repeated = 8, 2, 0.3
-	if !r.Deep || !r.intent.asks() || !r.on(signalNovelty) {
-		return
-	}
-	var shown [maxConcepts]float64
-	worth := func(c *candidate) float64 {
-		var fresh [maxConcepts]float64
-		for i := range r.concepts {
-			fresh[i] = c.holds(i) * math.Pow(repeated, shown[i])
-		}
-		return c.Score * (1 + reward*r.share(&fresh))
-	}
-	for at := 1; at < min(places, len(sorted)); at++ {
-		for i := range r.concepts {
-			shown[i] += sorted[at-1].holds(i)
-		}
-		best := slices.MaxFunc(sorted[at:], func(a, b *candidate) int { return cmp.Compare(worth(a), worth(b)) })
-		copy(sorted[at+1:], sorted[at:slices.Index(sorted, best)])
-		sorted[at] = best
-	}
-}
