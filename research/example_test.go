@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/searchdocs/searchdocs"
@@ -23,7 +24,14 @@ func exampleMachine(options research.Options) (_ *research.Machine, cleanUp func
 	if err != nil {
 		log.Fatal(err)
 	}
-	options.ProjectDir, options.CacheDir, options.ConfigDir, options.Offline = "testdata/project", dir, dir, true
+	project := filepath.Join(dir, "porch")
+	err = errors.Join(
+		os.CopyFS(filepath.Join(project, "node_modules", "doorbell"), os.DirFS("testdata/doorbell")),
+		os.WriteFile(filepath.Join(project, "package.json"), []byte(`{"dependencies": {"doorbell": "1.2.0"}}`), 0o600))
+	if err != nil {
+		log.Fatal(err)
+	}
+	options.ProjectDir, options.CacheDir, options.ConfigDir, options.Offline = project, filepath.Join(dir, "cache"), dir, true
 	m, err := research.NewMachine(options)
 	if err != nil {
 		log.Fatal(err)
@@ -166,7 +174,7 @@ func ExampleEvent() {
 	}})
 	defer cleanUp()
 
-	_, err := m.Run(context.Background(), research.Request{Query: "What does ring do?", Dir: "testdata/project/node_modules/doorbell"})
+	_, err := m.Run(context.Background(), research.Request{Query: "What does ring do?", Dir: "testdata/doorbell"})
 	fmt.Println(err)
 	// Output:
 	// Plan → Clone

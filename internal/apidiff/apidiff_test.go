@@ -17,6 +17,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/cite"
 	"github.com/searchdocs/searchdocs/internal/codebase"
 	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -154,7 +155,7 @@ func TestNoAPIIsAWarningAndNotARemoval(t *testing.T) {
 func TestRenderingKeepsItsBudgetAndCitesTruly(t *testing.T) {
 	before, after, _ := load(t, "testdata/typescript.txtar")
 	report := diff(t, before, after)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		budget := rapid.IntRange(200, 2000).Draw(t, "budget")
 		question := rapid.SampledFrom([]string{"", "what happened to weave?", "is Loom.width or noSuchThing gone"}).Draw(t, "question")
 		markdown, evidence := apidiff.Render(report, before, after, apidiff.Options{TokenBudget: budget, Question: question})

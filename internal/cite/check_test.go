@@ -10,6 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 
 // source has files whose line n reads "label n".
@@ -140,7 +141,7 @@ func holds(t rapid.TB, markdown string) {
 
 func TestNoBadCitationSurvives(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"[", "]", "`", "```\n", "\n", " ", ",", "(x)", "src/a.ts", "gone.ts", ":", "1", "-300", "[gone.ts:1-2]", "[src/a.ts:1-2]", "src/gone.ts:1-2", "gone.ts:7", "(", ")"})
-	rapid.Check(t, func(t *rapid.T) { holds(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")) })
+	property.Check(t, func(t *rapid.T) { holds(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), "")) })
 }
 
 func FuzzCheck(f *testing.F) {

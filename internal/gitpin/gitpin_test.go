@@ -13,6 +13,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/gitwire"
 	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 
 func TestMain(m *testing.M) {
@@ -219,8 +220,9 @@ func TestNewestFirst(t *testing.T) {
 }
 
 func TestANamedTagReadsBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		name := rapid.StringMatching(`(@[a-z]{2,4}/)?[s-u][a-z]{2}[0-9]?(-[s-u][a-z0-9]{2})?`).Draw(t, "name")
+	property.Check(t, func(t *rapid.T) {
+		// No word that any project's tags may hold, such as "tag" or "rel", starts with q.
+		name := rapid.StringMatching(`(@[a-z]{2,4}/)?q[a-z]{2}[0-9]?(-q[a-z0-9]{2})?`).Draw(t, "name")
 		version := rapid.StringMatching(`[1-9]\.[1-9][0-9]?\.[0-9](-rc\.[1-9])?`).Draw(t, "version")
 		text := name + rapid.SampledFrom([]string{"@", "-", "-v", "/v", "==", "_v"}).Draw(t, "separator") + version
 		s := newSearch(nil, Package{Name: name, Ecosystem: searchdocs.NPM})

@@ -18,6 +18,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/internal/tree/treetest"
 )
@@ -93,7 +94,7 @@ func TestResultDoesNotDependOnWhereTheScanStops(t *testing.T) {
 	}
 	source := treetest.Open(t, testkit.Folder(t, files), false)
 	all, _ := Search(t.Context(), source, Query{Pattern: "hit", Context: 1, Limit: limit.Results})
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		q := Query{Pattern: "hit", Context: 1, Limit: rapid.IntRange(1, 100).Draw(rt, "limit"), Bytes: rapid.IntRange(1, 80_000).Draw(rt, "bytes")}
 		n := 0
 		for size := 0; n < min(q.Limit, len(all.Matches)) && size <= q.Bytes; n++ {
@@ -213,7 +214,7 @@ func TestPrefilterChangesNoResult(t *testing.T) {
 		return fmt.Sprintf(rapid.SampledFrom([]string{"%s", "(%s)", "(?i:%s)", "(%s)?", "(%s)+", "(%s)*", "(%s){2}", "(%s){0,2}"}).Draw(t, "form"), inner)
 	})
 	content := rapid.SliceOfN(rapid.SampledFrom(append([]string{"\n", "\r\n", "\xe9"}, letters...)), 0, 200)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		raw := strings.Join(content.Draw(t, "content"), "")
 		for _, pieces := range rapid.SliceOfN(rapid.SliceOfN(piece, 1, 3), 20, 20).Draw(t, "patterns") {
 			checkAgainstRegexp(t, strings.Join(pieces, ""), raw)

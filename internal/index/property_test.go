@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 
 // dump is all that a view shows but the ids, which remember moves.
@@ -76,7 +78,7 @@ func TestAnySequenceOfChangesLeavesTheGraphOfAFreshIndex(t *testing.T) {
 	for _, name := range projectNames() {
 		projects = append(projects, archive(t, name))
 	}
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		original := projects[rapid.IntRange(0, len(projects)-1).Draw(rt, "project")]
 		current := maps.Clone(original)
 		f := &fixture{TB: t, dir: t.TempDir()}

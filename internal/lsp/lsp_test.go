@@ -23,6 +23,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
 
@@ -271,7 +272,7 @@ func TestFetchedCodeIsNeverTrusted(t *testing.T) {
 }
 
 func TestColumnsSurviveUTF16(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		before, after := rapid.String().Draw(t, "before"), rapid.String().Draw(t, "after")
 		units := toUnits(before+after, len(before))
 		if units != len(utf16.Encode([]rune(before))) || toBytes(before+after, units) != len(before) {

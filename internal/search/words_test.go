@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -106,7 +107,7 @@ func TestLinesThatGiveAValue(t *testing.T) {
 }
 
 func TestPiecesHoldEveryLineOnceAndAreShort(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOfN(rapid.SampledFrom([]string{"", "text", "\tindented", "```", "// note", "- item"}), 0, 200).Draw(t, "lines")
 		for _, spans := range [][]span{pieces(lines, proseLines(lines, syntax.Go, Code), 0, len(lines)), entries(lines, 0, len(lines))} {
 			next := 0

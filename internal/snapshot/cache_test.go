@@ -19,6 +19,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/cachedir"
 	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 
 func wantEmpty(t *testing.T, dir string, folders ...string) {
@@ -242,7 +243,7 @@ func TestAReadOnlyCacheServesWhatItHas(t *testing.T) {
 }
 
 func TestAnyKeyMakesAPlainAndDistinctFolderName(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		key := rapid.String().Draw(t, "key")
 		id := snapshotID(key)
 		if !snapshotName().MatchString(id) || len(id) > 64 || key != strings.ToUpper(key) && id == snapshotID(strings.ToUpper(key)) {

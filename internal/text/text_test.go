@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -24,7 +25,7 @@ func TestDecode(t *testing.T) {
 }
 
 func TestDecodedAndClippedTextIsUTF8(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		decoded, _ := text.Decode(rapid.SliceOf(rapid.Byte()).Draw(t, "raw"))
 		n := rapid.IntRange(0, 20).Draw(t, "n")
 		if clipped := text.Clip(string(decoded), n); !utf8.Valid(decoded) || !utf8.ValidString(clipped) || len(clipped) > n+len("…") {

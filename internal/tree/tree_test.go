@@ -18,6 +18,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/testkit"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 	"github.com/searchdocs/searchdocs/internal/tree"
 	"github.com/searchdocs/searchdocs/internal/tree/treetest"
 )
@@ -109,7 +110,7 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 			strings.Join(rapid.SliceOfN(segment, 1, 3).Draw(t, "segments"), "/") +
 			rapid.SampledFrom([]string{"", "", "/", " "}).Draw(t, "tail")
 	})
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		testkit.Write(t, dir, map[string]string{
 			".gitignore":   strings.Join(rapid.SliceOfN(line, 0, 4).Draw(rt, "root"), "\n"),
 			"a/.gitignore": strings.Join(rapid.SliceOfN(line, 0, 2).Draw(rt, "a"), "\n"),

@@ -19,6 +19,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 
 func TestWhichAddressesArePublic(t *testing.T) {
@@ -213,7 +214,7 @@ func TestSplit(t *testing.T) {
 	if want := `[{"" "Lead."} {"A" "One two."} {"A" "Three four."} {"A" "Five."} {"B" "` + "```\\n# c\\n```" + `"}]`; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text, size := rapid.StringOf(rapid.RuneFrom([]rune("ab世. \n"))).Draw(t, "text"), rapid.IntRange(4, 30).Draw(t, "size")
 		var joined string
 		for _, p := range Split(text, size) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
+	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 
 func schemes() []searchdocs.Ecosystem { return append(searchdocs.Ecosystems(), "") }
@@ -128,7 +129,7 @@ func TestNearest(t *testing.T) {
 
 func TestBestIsAdmittedAndHighestInAnyOrder(t *testing.T) {
 	spelling := rapid.StringMatching(`v?[0-3]\.[0-3](\.[0-3])?(-rc\.[12]|-beta)?`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := version.For(rapid.SampledFrom(schemes()).Draw(t, "ecosystem"))
 		all := rapid.SliceOf(spelling).Draw(t, "versions")
 		wish := rapid.StringMatching(`(\^|~|>=|<|==|v)?[0-3](\.[0-3]){0,2}`).Draw(t, "wish")
