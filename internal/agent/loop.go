@@ -14,6 +14,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/cite"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/span"
 	"github.com/searchdocs/searchdocs/machine"
@@ -173,6 +174,6 @@ func (l Loop) unknown(name string) error {
 	for i, tool := range l.Tools {
 		names[i] = tool.Name()
 	}
-	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "there is no tool %q", name).
+	return invalid.Input("there is no tool %q", name).
 		WithHint("Use one of %s.", strings.Join(names, ", "))
 }

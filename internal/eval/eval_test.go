@@ -72,19 +72,19 @@ func FuzzParse(f *testing.F) {
 func TestRankingHolds(t *testing.T) {
 	floors := map[string]float64{"symbol": 1, "error": 1, "reference": 0.95, "how-to": 0.85, "why": 0.95, "topic": 0.95}
 	archive, err := txtar.ParseFile("testdata/courier.txtar")
-	check(t, err)
+	testkit.OK(t, err)
 	files := testkit.Files{}
 	for _, file := range archive.Files {
 		files[file.Name] = string(file.Data)
 	}
 	raw, err := os.ReadFile("testdata/queries.jsonl")
-	check(t, err)
+	testkit.OK(t, err)
 	cases, err := eval.Parse("queries.jsonl", raw)
-	check(t, err)
+	testkit.OK(t, err)
 	pool := codebase.NewPool(codebase.Config{CacheDir: t.TempDir()})
 	defer pool.Close()
 	source, err := pool.Open(t.Context(), codebase.Spec{Dir: testkit.Folder(t, files)})
-	check(t, err)
+	testkit.OK(t, err)
 	defer source.Close()
 
 	report, err := eval.Run(t.Context(), cases, 5, func(ctx context.Context, query string, k int) (places []eval.Place, err error) {
@@ -97,18 +97,11 @@ func TestRankingHolds(t *testing.T) {
 		})
 		return places, err
 	})
-	check(t, err)
+	testkit.OK(t, err)
 	for _, scores := range report.ByKind {
 		if scores.NDCG < floors[scores.Kind] {
 			t.Errorf("%s: NDCG@5 is %.3f, below %.2f; misses: %v", scores.Kind, scores.NDCG, floors[scores.Kind], report.Misses)
 		}
-	}
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/jsonc"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
@@ -29,7 +29,7 @@ type written struct {
 func Parse(name string, raw []byte) ([]Case, error) {
 	cases, err := parse(raw)
 	if err != nil {
-		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s: %w", name, err).
+		return nil, invalid.Input("%s: %w", name, err).
 			WithHint("Write one query a line, such as %s", example)
 	}
 	return cases, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/smacker/go-tree-sitter/golang"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
 
@@ -21,13 +22,13 @@ import (
 // run. They take minutes: use -benchtime 1x.
 
 func goSource(b *testing.B) string {
-	root := must(exec.CommandContext(b.Context(), "go", "env", "GOROOT").Output())(b)
+	root := testkit.Must(exec.CommandContext(b.Context(), "go", "env", "GOROOT").Output())(b)
 	return filepath.Join(strings.TrimSpace(string(root)), "src")
 }
 
 // copyAged copies a folder, and waits until none of its files is in doubt.
 func copyAged(b *testing.B, from, to string) {
-	check(b, os.CopyFS(to, os.DirFS(from)))
+	testkit.OK(b, os.CopyFS(to, os.DirFS(from)))
 	time.Sleep(tick)
 }
 
@@ -39,8 +40,8 @@ func timed(work func()) float64 {
 
 func build(b *testing.B, ix *Index, level Level) float64 {
 	return timed(func() {
-		must(ix.Refresh(b.Context(), nil))(b)
-		check(b, ix.Read(b.Context(), level, func(*View) error { return nil }))
+		testkit.Must(ix.Refresh(b.Context(), nil))(b)
+		testkit.OK(b, ix.Read(b.Context(), level, func(*View) error { return nil }))
 	})
 }
 
@@ -48,7 +49,7 @@ func build(b *testing.B, ix *Index, level Level) float64 {
 func bareParse(b *testing.B, source *tree.Tree) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, f := range must(source.Walk(b.Context(), tree.WalkOptions{}))(b) {
+	for _, f := range testkit.Must(source.Walk(b.Context(), tree.WalkOptions{}))(b) {
 		if strings.HasSuffix(f.Path, ".go") {
 			group.Go(func() error {
 				content, err := source.ReadRaw(f.Path)
@@ -66,7 +67,7 @@ func bareParse(b *testing.B, source *tree.Tree) {
 			})
 		}
 	}
-	check(b, group.Wait())
+	testkit.OK(b, group.Wait())
 }
 
 func BenchmarkGoSource(b *testing.B) {
@@ -86,8 +87,8 @@ func BenchmarkGoSource(b *testing.B) {
 		b.ReportMetric(full/timed(func() { bareParse(b, ix.tree) }), "full/parse")
 
 		server := filepath.Join(dir, "net", "http", "server.go")
-		edited := append(must(os.ReadFile(server))(b), "\nfunc (s *Server) added() error { return s.Close() }\n"...)
-		check(b, os.WriteFile(server, edited, 0o600))
+		edited := append(testkit.Must(os.ReadFile(server))(b), "\nfunc (s *Server) added() error { return s.Close() }\n"...)
+		testkit.OK(b, os.WriteFile(server, edited, 0o600))
 		b.ReportMetric(100*build(b, ix, Edges)/full, "edit-%")
 		b.ReportMetric(100*build(b, ix, Ranks)/full, "rerank-%")
 	}
@@ -101,15 +102,15 @@ func BenchmarkTenTimes(b *testing.B) {
 		for n := range copies {
 			module := filepath.Join(dir, fmt.Sprint("m", n))
 			for _, pkg := range []string{"net", "go"} {
-				check(b, os.CopyFS(filepath.Join(module, pkg), os.DirFS(filepath.Join(goSource(b), pkg))))
+				testkit.OK(b, os.CopyFS(filepath.Join(module, pkg), os.DirFS(filepath.Join(goSource(b), pkg))))
 			}
-			check(b, filepath.WalkDir(module, func(name string, entry os.DirEntry, err error) error {
+			testkit.OK(b, filepath.WalkDir(module, func(name string, entry os.DirEntry, err error) error {
 				if err != nil || entry.IsDir() {
 					return err
 				}
-				return os.WriteFile(name, fmt.Appendln(must(os.ReadFile(name))(b), "\n//", n), 0o600)
+				return os.WriteFile(name, fmt.Appendln(testkit.Must(os.ReadFile(name))(b), "\n//", n), 0o600)
 			}))
-			check(b, os.WriteFile(filepath.Join(module, "go.mod"), []byte("module std\n"), 0o600))
+			testkit.OK(b, os.WriteFile(filepath.Join(module, "go.mod"), []byte("module std\n"), 0o600))
 		}
 	}
 	for b.Loop() {

@@ -21,7 +21,7 @@ func (v *View) DeadCode(read func(path string) ([]byte, error)) []Symbol {
 	r := reach{View: v, next: map[resolve.Key][]resolve.Key{}, live: map[resolve.Key]bool{}, inDoubt: map[string]bool{}}
 	var code []*resolve.File
 	for _, row := range v.Files() {
-		if isCode(row.Language) && row.Skipped == "" {
+		if row.Language.IsCode() && row.Skipped == "" {
 			code = append(code, v.file(row.Path))
 			r.addEdges(v.file(row.Path))
 		}
@@ -56,7 +56,7 @@ func hidesUses(f File) bool {
 	if f.Language == syntax.Text {
 		return f.Skipped == "" && path.Ext(f.Path) != ".txt"
 	}
-	return isCode(f.Language) && (f.HasErrors || f.Skipped == syntax.Generated)
+	return f.Language.IsCode() && (f.HasErrors || f.Skipped == syntax.Generated)
 }
 
 // reach works out what is in use.

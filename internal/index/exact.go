@@ -41,7 +41,7 @@ func (ix *Index) ReplaceEdges(ctx context.Context, generation int64, uses []Use)
 				WithHint("Ask again.").AsRetryable()
 		}
 		for path, uses := range byFile {
-			if row, ok := v.File(path); ok && isCode(row.Language) && row.Skipped == "" {
+			if row, ok := v.File(path); ok && row.Language.IsCode() && row.Skipped == "" {
 				edges := v.replaced(v.dropEdges(row.ID), uses)
 				v.exec(`INSERT INTO links VALUES (?, ?)`, row.ID, pack.Encode(edges, edgeList))
 				v.insertUsers(userRows(row.ID, edges))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/internal/tree"
 )
 
@@ -31,25 +32,10 @@ func newFixture(t testing.TB, content files, extensions ...Extension) *fixture {
 
 func open(t testing.TB, dir string, working bool, config Config) *Index {
 	t.Helper()
-	source := must(tree.Open(dir, working))(t)
-	ix := must(Open(t.Context(), source, config))(t)
+	source := testkit.Must(tree.Open(dir, working))(t)
+	ix := testkit.Must(Open(t.Context(), source, config))(t)
 	t.Cleanup(func() { _, _ = ix.Close(), source.Close() })
 	return ix
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		check(t, err)
-		return value
-	}
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func (f *fixture) abs(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
@@ -59,24 +45,24 @@ func (f *fixture) put(content files) {
 	f.Helper()
 	for name, text := range content {
 		if text == "" {
-			check(f, os.RemoveAll(f.abs(name)))
+			testkit.OK(f, os.RemoveAll(f.abs(name)))
 			continue
 		}
-		check(f, os.MkdirAll(filepath.Dir(f.abs(name)), 0o750))
-		check(f, os.WriteFile(f.abs(name), []byte(text), 0o600))
+		testkit.OK(f, os.MkdirAll(filepath.Dir(f.abs(name)), 0o750))
+		testkit.OK(f, os.WriteFile(f.abs(name), []byte(text), 0o600))
 	}
 }
 
 func (f *fixture) sync() Stats {
 	f.Helper()
-	return must(f.Refresh(f.Context(), nil))(f)
+	return testkit.Must(f.Refresh(f.Context(), nil))(f)
 }
 
 // view refreshes the index and reads all of it.
 func (f *fixture) view(fn func(*View)) {
 	f.Helper()
 	f.sync()
-	check(f, f.Read(f.Context(), Ranks, func(v *View) error { fn(v); return nil }))
+	testkit.OK(f, f.Read(f.Context(), Ranks, func(v *View) error { fn(v); return nil }))
 }
 
 // one returns the only symbol of that name.
@@ -120,7 +106,7 @@ func same(t testing.TB, what string, got []string, want ...string) {
 // openTemporary is for a test that opens too many to keep them all until its end.
 func openTemporary(t testing.TB, dir string) (ix *Index, done func()) {
 	t.Helper()
-	source := must(tree.Open(dir, true))(t)
-	ix = must(Open(t.Context(), source, Config{}))(t)
+	source := testkit.Must(tree.Open(dir, true))(t)
+	ix = testkit.Must(Open(t.Context(), source, Config{}))(t)
 	return ix, func() { _, _ = ix.Close(), source.Close() }
 }

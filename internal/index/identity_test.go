@@ -4,6 +4,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 const (
@@ -71,7 +73,7 @@ func TestAMoveStagedInGitKeepsIdentityWhateverTheEdit(t *testing.T) {
 	f := newFixture(t, files{"a.py": "def f" + summing})
 	id := f.one("f").ID
 	for _, args := range [][]string{{"init"}, {"add", "."}, {"mv", "a.py", "b.py"}} {
-		must(exec.CommandContext(t.Context(), "git", append([]string{"-C", f.dir}, args...)...).Output())(t)
+		testkit.Must(exec.CommandContext(t.Context(), "git", append([]string{"-C", f.dir}, args...)...).Output())(t)
 	}
 	f.put(files{"b.py": "def g" + reading})
 	if got := f.one("g").ID; got != id {

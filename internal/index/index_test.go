@@ -17,11 +17,12 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 func graphOf(t testing.TB, ix *Index) (lines []string) {
 	t.Helper()
-	check(t, ix.Read(t.Context(), Ranks, func(v *View) error { lines = dump(v); return nil }))
+	testkit.OK(t, ix.Read(t.Context(), Ranks, func(v *View) error { lines = dump(v); return nil }))
 	return lines
 }
 
@@ -84,11 +85,11 @@ func TestTheNextReleaseParsesOnlyWhatChanged(t *testing.T) {
 
 func TestAnEditWithinOneTickIsSeen(t *testing.T) {
 	f := newFixture(t, files{"a.py": "def one(): ..."})
-	written := must(os.Stat(f.abs("a.py")))(t).ModTime()
+	written := testkit.Must(os.Stat(f.abs("a.py")))(t).ModTime()
 	f.one("one")
 	f.sync()
 	f.put(files{"a.py": "def two(): ..."})
-	check(t, os.Chtimes(f.abs("a.py"), written, written))
+	testkit.OK(t, os.Chtimes(f.abs("a.py"), written, written))
 	f.one("two")
 }
 
@@ -121,9 +122,9 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, archive(t, "python"))
 			want := graphOf(t, f.Index)
-			check(t, f.Close())
-			for _, file := range must(filepath.Glob(filepath.Join(f.cache, "index", "*.db")))(t) {
-				check(t, os.WriteFile(file, damage(must(os.ReadFile(file))(t)), 0o600))
+			testkit.OK(t, f.Close())
+			for _, file := range testkit.Must(filepath.Glob(filepath.Join(f.cache, "index", "*.db")))(t) {
+				testkit.OK(t, os.WriteFile(file, damage(testkit.Must(os.ReadFile(file))(t)), 0o600))
 			}
 			f.Index = open(t, f.dir, true, Config{CacheDir: f.cache})
 			f.sync()
@@ -160,7 +161,7 @@ func TestOneWriterAmongMany(t *testing.T) {
 		})
 	}
 	users.Wait()
-	check(t, errors.Join(errs...))
+	testkit.OK(t, errors.Join(errs...))
 	added := 0
 	for i := range stats {
 		added += stats[i].Added
@@ -194,7 +195,7 @@ func TestKilled(t *testing.T) {
 	if dirs := filepath.SplitList(os.Getenv(killedEnv)); len(dirs) == 2 {
 		ix := open(t, dirs[0], true, Config{CacheDir: dirs[1]})
 		fmt.Println("started")
-		must(ix.Refresh(t.Context(), nil))(t)
+		testkit.Must(ix.Refresh(t.Context(), nil))(t)
 		graphOf(t, ix)
 		return
 	}
@@ -206,9 +207,9 @@ func TestKilled(t *testing.T) {
 		cache := t.TempDir()
 		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestKilled$")
 		child.Env = append(os.Environ(), killedEnv+"="+f.dir+string(os.PathListSeparator)+cache)
-		output := must(child.StdoutPipe())(t)
-		check(t, child.Start())
-		must(bufio.NewReader(output).ReadString('\n'))(t)
+		output := testkit.Must(child.StdoutPipe())(t)
+		testkit.OK(t, child.Start())
+		testkit.Must(bufio.NewReader(output).ReadString('\n'))(t)
 		time.Sleep(time.Duration(took * float64(time.Second) * float64(point) / points))
 		_, _ = child.Process.Kill(), child.Wait()
 		same(t, fmt.Sprint("the graph after kill ", point), graphOf(t, open(t, f.dir, true, Config{CacheDir: cache})), want...)
@@ -245,7 +246,7 @@ func (p paths) exec(query string, args ...any) error {
 func TestExtensionsShareThePassAndTheTransaction(t *testing.T) {
 	f := newFixture(t, files{"a.py": "a = 1", "b.txt": "b", "c.bin": "\x00", "d.md": "# d"}, paths{version: "1"})
 	stored := func() (rows []string) {
-		check(t, f.Read(t.Context(), Symbols, func(v *View) error {
+		testkit.OK(t, f.Read(t.Context(), Symbols, func(v *View) error {
 			rows = column[string](v.session, `SELECT id || path FROM paths`)
 			return nil
 		}))
@@ -278,7 +279,7 @@ func TestReplaceEdges(t *testing.T) {
 	}
 	builtIn, generation := edges(), f.sync().Generation
 	exact := []Use{{Kind: Calls, In: f.one("use"), To: []Symbol{f.one("run")}, Line: 2, Column: 15}}
-	check(t, f.ReplaceEdges(t.Context(), generation, exact))
+	testkit.OK(t, f.ReplaceEdges(t.Context(), generation, exact))
 	same(t, "replaced", edges(), "b.py:use calls a.py:A.run exact", "b.py imports a.py:old builtin", "b.py:use calls a.py:old builtin")
 	f.put(files{"c.py": "c = 1"})
 	same(t, "after any change", edges(), builtIn...)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/internal/text"
 )
 
@@ -18,7 +19,7 @@ var expectation = regexp.MustCompile(`(?://|#) => (.*)$`)
 
 func archive(t testing.TB, name string) files {
 	content := files{}
-	for _, f := range must(txtar.ParseFile("testdata/" + name + ".txtar"))(t).Files {
+	for _, f := range testkit.Must(txtar.ParseFile("testdata/" + name + ".txtar"))(t).Files {
 		content[f.Name] = string(f.Data)
 	}
 	return content

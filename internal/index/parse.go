@@ -28,10 +28,6 @@ type parsedFile struct {
 	writes        []func() error
 }
 
-func isCode(language syntax.Language) bool {
-	return language != "" && language != syntax.Text && language != syntax.Markdown && language != syntax.RST
-}
-
 // readFile returns a file's bytes and their hash, or why it has neither.
 func (ix *Index) readFile(f tree.File) (raw, hash []byte, skipped syntax.Reason) {
 	if f.Size > limit.ParsedFileBytes {
@@ -53,7 +49,7 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 		content, f.skipped = decodeFile(f.Path, raw)
 	}
 	// Whole libraries are generated, and then that is the code that was asked about.
-	generated := f.skipped == syntax.Generated && !u.ix.tree.Working() && isCode(syntax.LanguageOf(f.Path))
+	generated := f.skipped == syntax.Generated && !u.ix.tree.Working() && syntax.LanguageOf(f.Path).IsCode()
 	if generated {
 		f.skipped = ""
 	}
@@ -65,7 +61,7 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 	facts, f.packed, f.reused = u.cache.facts(u.ctx, f.Path, f.hash, content)
 	f.facts = resolve.NewFile(f.Path, facts)
 	f.names = nameRows(id, f.facts)
-	if u.ix.tree.Working() && isCode(f.facts.Language) {
+	if u.ix.tree.Working() && f.facts.Language.IsCode() {
 		f.gitHash, f.prints = gitBlobHash(raw), fingerprints(content, f.facts.Symbols)
 	}
 	doc := &Document{ID: id, Path: f.Path, Content: content, Hash: f.hash, Facts: f.facts.File, Generated: generated}

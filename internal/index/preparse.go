@@ -64,7 +64,7 @@ func NewPreparser(ctx context.Context, cacheDir string) *Preparser {
 
 // Add offers a file, whose bytes must not change. It does not wait for the parse.
 func (p *Preparser) Add(path string, raw []byte) {
-	if !isCode(syntax.LanguageOf(path)) || len(raw) > limit.ParsedFileBytes || !p.room.TryAcquire(int64(len(raw))) {
+	if !syntax.LanguageOf(path).IsCode() || len(raw) > limit.ParsedFileBytes || !p.room.TryAcquire(int64(len(raw))) {
 		return
 	}
 	p.start()

@@ -3,6 +3,8 @@ package index
 import (
 	"os"
 	"testing"
+
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 func TestFilesParsedAheadAreNotParsedAgain(t *testing.T) {
@@ -23,7 +25,7 @@ func TestFilesParsedAheadAreNotParsedAgain(t *testing.T) {
 				ahead.Add(path, []byte(content))
 			}
 			if waits {
-				check(t, ahead.room.Acquire(t.Context(), waitingBytes))
+				testkit.OK(t, ahead.room.Acquire(t.Context(), waitingBytes))
 			}
 			ahead.Close()
 			stats, got := index(cache)

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 
@@ -99,7 +100,7 @@ func TestAnySequenceOfChangesLeavesTheGraphOfAFreshIndex(t *testing.T) {
 			// Changes may pile up before any level is asked for again.
 			if level := Level(rapid.IntRange(0, int(Ranks)).Draw(rt, "level")); level > 0 {
 				f.sync()
-				check(t, kept.Read(t.Context(), level, func(*View) error { return nil }))
+				testkit.OK(t, kept.Read(t.Context(), level, func(*View) error { return nil }))
 			}
 		}
 		fresh, done := openTemporary(t, f.dir)
@@ -107,7 +108,7 @@ func TestAnySequenceOfChangesLeavesTheGraphOfAFreshIndex(t *testing.T) {
 		if got, want := graph(kept), graph(fresh); !slices.Equal(got, want) {
 			rt.Fatalf("only after the changes:\n%s\nonly when fresh:\n%s", without(got, want), without(want, got))
 		}
-		check(t, os.RemoveAll(f.dir))
+		testkit.OK(t, os.RemoveAll(f.dir))
 	})
 }
 

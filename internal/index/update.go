@@ -118,7 +118,7 @@ func (u *update) add(f *parsedFile) {
 		u.cache.add(u.ctx, f.packed)
 	}
 	u.exec(`INSERT INTO declarations VALUES (?, ?)`, f.id, f.packed.declarations)
-	if isCode(f.facts.Language) {
+	if f.facts.Language.IsCode() {
 		u.addCode(f)
 	}
 }
@@ -155,7 +155,7 @@ func (u *update) remove(old storedFile) {
 		}
 	}
 	facts := load(u.session, pack.Declarations, `DELETE FROM declarations WHERE file = ? RETURNING facts`, old.id)
-	if !isCode(facts.Language) {
+	if !facts.Language.IsCode() {
 		return
 	}
 	file := resolve.NewFile(old.path, &facts)

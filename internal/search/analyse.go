@@ -116,7 +116,7 @@ func (t *tally) count(d draft, lines []string, prose []bool, names []string) {
 		if prose[i] {
 			unit = proseUnit
 		}
-		t.add(line[:min(len(line), lineBytes)], unit)
+		t.add(indexed(line), unit)
 	}
 	for _, name := range names {
 		t.counts[declares(name)] = inTitle

@@ -55,7 +55,7 @@ func (p Passage) Name() string {
 	if p.Kind == "" {
 		return ""
 	}
-	return p.Symbol[strings.LastIndexByte(p.Symbol, '.')+1:]
+	return syntax.LastName(p.Symbol)
 }
 
 // A draft is a passage with the words that describe it from outside its lines.

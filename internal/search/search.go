@@ -22,6 +22,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/limit"
 	"github.com/searchdocs/searchdocs/internal/text"
 	"github.com/searchdocs/searchdocs/internal/tree"
@@ -164,7 +165,7 @@ func check(query string) error {
 		return limit.Exceeded(searchdocs.TypeInput, "the query", limit.QuestionBytes, "bytes", "Keep the message and the few lines around it.")
 	}
 	if strings.TrimSpace(query) == "" {
-		return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "the query is empty").
+		return invalid.Input("the query is empty").
 			WithHint("Give a question, a few keywords, a name or an error message.")
 	}
 	return nil

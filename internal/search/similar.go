@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/invalid"
 	"github.com/searchdocs/searchdocs/internal/syntax"
 )
 
@@ -110,7 +110,7 @@ func (s *Searcher) SampleAt(file string, start, end int) (Sample, error) {
 		return Sample{}, err
 	}
 	if start < 0 || start > len(lines) || end != 0 && end < start {
-		return Sample{}, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "%s has no lines %d to %d", file, start, max(start, end)).
+		return Sample{}, invalid.Input("%s has no lines %d to %d", file, start, max(start, end)).
 			WithHint("It has %d lines.", len(lines))
 	}
 	if line := start; line > 0 && end == 0 {

@@ -6,17 +6,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 // snapshotName matches what snapshotID makes. The cache folder may hold the
 // user's own files too, so only names that searchdocs makes are listed, and only
 // what is listed is ever deleted.
-var snapshotName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9-]+-[0-9a-f]{20}$`) })
+var snapshotName = text.Pattern(`^[a-z0-9-]+-[0-9a-f]{20}$`)
 
 func (c *Cache) listSnapshots(ctx context.Context) ([]Item, error) {
 	entries, err := readDir(filepath.Join(c.dir, snapshotsDir))

@@ -95,6 +95,6 @@ func (w *wire) fail(code searchdocs.Code, format string, args ...any) *searchdoc
 	if w.config.APIKey != "" {
 		message = strings.ReplaceAll(message, w.config.APIKey, "[key]")
 	}
-	message = text.Clip(strings.Join(strings.Fields(message), " "), maxMessageBytes)
+	message = text.Clip(text.Collapse(message), maxMessageBytes)
 	return searchdocs.Errorf(searchdocs.TypeModel, code, "%s %s", w.service.name, message)
 }

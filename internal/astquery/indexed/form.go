@@ -13,8 +13,8 @@ import (
 
 var (
 	// decoration is what can change in a type's spelling while it stays the same type.
-	decoration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\w+(::|\.\b)|\bfinal\b|@\w+|\s|"`) })
-	selfType   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Self\b`) })
+	decoration = text.Pattern(`\b\w+(::|\.\b)|\bfinal\b|@\w+|\s|"`)
+	selfType   = text.Pattern(`Self\b`)
 	// deprecationNote finds the text in #[deprecated(note = "…")] and [Obsolete("…")].
 	deprecationNote = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:note\s*=|deprecated\s*[=(]|Obsolete\s*\()\s*"((?:[^"\\]|\\(?s:.))*)"`)
