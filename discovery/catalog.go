@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/catalog"
-	"github.com/searchdocs/searchdocs/internal/database"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/catalog"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 func (s *locator) askCatalog(ctx context.Context) error {
@@ -30,8 +30,8 @@ func (s *locator) askCatalog(ctx context.Context) error {
 	if !s.declared {
 		s.Package, s.Ecosystem = entry.Name, entry.Ecosystem
 	}
-	s.listed = entry.Origin != database.CatalogLearned
-	s.Repository = repoHint{URL: entry.URL, Folder: entry.Folder, TagPrefix: entry.TagPrefix, Trusted: entry.Origin == database.CatalogUser}
+	s.listed = entry.Origin != sqlite.CatalogLearned
+	s.Repository = repoHint{URL: entry.URL, Folder: entry.Folder, TagPrefix: entry.TagPrefix, Trusted: entry.Origin == sqlite.CatalogUser}
 	return nil
 }
 
@@ -46,18 +46,18 @@ func (s *locator) catalogEntries(ctx context.Context) []catalog.Entry {
 		return strings.EqualFold(ecosystem.Normalize(e.Ecosystem, e.Name), ecosystem.Normalize(e.Ecosystem, s.Package))
 	}
 	isAlias := func(e catalog.Entry) bool {
-		return slices.ContainsFunc(e.Aliases, func(alias string) bool { return database.CatalogKey(alias) == database.CatalogKey(s.Package) })
+		return slices.ContainsFunc(e.Aliases, func(alias string) bool { return sqlite.CatalogKey(alias) == sqlite.CatalogKey(s.Package) })
 	}
 	// With its ecosystem, a valid name is that package, whatever else is called so.
 	literal := s.declared || s.Ecosystem != "" && ecosystem.CheckName(s.Ecosystem, s.Package) == nil
 	entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool {
 		// What happened to be resolved before must not decide between ecosystems.
-		learned := e.Origin == database.CatalogLearned && s.Ecosystem == "" && s.Source != searchdocs.SourceGit
+		learned := e.Origin == sqlite.CatalogLearned && s.Ecosystem == "" && s.Source != searchdocs.SourceGit
 		return learned || !isReal(e) && (literal || !isAlias(e))
 	})
 	entries = preferring(entries, func(e catalog.Entry) bool { return s.usesEcosystem(e.Ecosystem) })
 	entries = preferring(entries, isReal)
-	return preferring(entries, func(e catalog.Entry) bool { return e.Origin == database.CatalogUser })
+	return preferring(entries, func(e catalog.Entry) bool { return e.Origin == sqlite.CatalogUser })
 }
 
 // learn tells the catalog where a package was found.

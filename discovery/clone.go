@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/gitpin"
-	"github.com/searchdocs/searchdocs/internal/gitwire"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitpin"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
 )
 
 // fetchGit writes the pinned folders of a commit, unless the cache has them.

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 )
 
 // ErrUnavailable matches an error of [Finder.Fetch] after which another source
@@ -74,7 +74,7 @@ func (f *Finder) Fetch(ctx context.Context, pin Pin, progress func(bytes int64))
 	}
 	source.trusted = !pin.Untrusted
 	if m := pin.Metadata; pin.Inner != "" && !source.holds(pin.Inner) {
-		source.Warnings = distinct.Append(slices.Clip(source.Warnings), fmt.Sprintf("%s is read, but holds no package %s/%s, which may be a module of its own", m.Label(), m.Package, pin.Inner))
+		source.Warnings = text.AppendDistinct(slices.Clip(source.Warnings), fmt.Sprintf("%s is read, but holds no package %s/%s, which may be a module of its own", m.Label(), m.Package, pin.Inner))
 	}
 	return source, nil
 }
@@ -97,7 +97,7 @@ func (f *Finder) fetch(ctx context.Context, pin Pin, progress func(int64)) (*Sou
 		return f.fetchInstalled(ctx, pin)
 	}
 	if pin.Dir == "" {
-		return nil, invalid.Input("the pin names no source").WithHint("Make one with Resolve or Local.")
+		return nil, limit.InvalidInput("the pin names no source").WithHint("Make one with Resolve or Local.")
 	}
 	dir, err := absolute(pin.Dir)
 	if err != nil {
@@ -117,7 +117,7 @@ func unavailable(failure *searchdocs.Error) error {
 // of a build are kept, so that a second ask repeats them.
 func (f *Finder) snapshot(ctx context.Context, pin Pin, key string, build func(context.Context, string) ([]string, error)) (*Source, error) {
 	if f.cache == nil {
-		return nil, invalid.Input("there is no cache to fetch %s into", pin.Metadata.Label()).WithHint("Set Config.CacheDir.")
+		return nil, limit.InvalidInput("there is no cache to fetch %s into", pin.Metadata.Label()).WithHint("Set Config.CacheDir.")
 	}
 	var warnings []string
 	snapshot, err := f.cache.Snapshot(ctx, key, pin.Metadata, func(ctx context.Context, dir string) (err error) {

@@ -23,10 +23,10 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/searchdocs/searchdocs/internal/catalog"
-	"github.com/searchdocs/searchdocs/internal/database"
-	"github.com/searchdocs/searchdocs/internal/gitwire"
-	"github.com/searchdocs/searchdocs/internal/snapshot"
+	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
+	"github.com/searchdocs/searchdocs/internal/source/catalog"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 	"github.com/searchdocs/searchdocs/store"
 )
 
@@ -65,7 +65,7 @@ type Config struct {
 // Finder locates, resolves and fetches packages. It is safe for concurrent use.
 type Finder struct {
 	config  Config
-	db      *database.DB    // may be nil
+	db      *sqlite.DB      // may be nil
 	cache   *snapshot.Cache // may be nil
 	catalog *catalog.Catalog
 	git     *gitwire.Client
@@ -79,7 +79,7 @@ func New(config Config) *Finder {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	f := &Finder{config: config, git: &gitwire.Client{Allow: config.AllowHosts}}
 	if config.Store != nil {
-		f.db = database.Of(config.Store)
+		f.db = sqlite.Of(config.Store)
 	}
 	if config.CacheDir != "" {
 		f.cache = snapshot.NewCache(config.CacheDir, config.CacheBytes)

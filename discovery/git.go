@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/gitpin"
-	"github.com/searchdocs/searchdocs/internal/gitwire"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitpin"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 )
 
 // gitQuery is everything that decides a commit and the folders to fetch from it.

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/gitpin"
-	"github.com/searchdocs/searchdocs/internal/gitwire"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitpin"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 )
 
 // guessed is a repository whose manifest bears the name.

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 )
 
 // maxHints bounds the repositories that are tried for one package.

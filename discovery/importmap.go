@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/importmap"
+	"github.com/searchdocs/searchdocs/internal/source/catalog/importmap"
 )
 
 func (s *locator) askImportMaps() error {

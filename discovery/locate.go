@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/importmap"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/catalog/importmap"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // Locate finds where the wanted package lives. It looks in the import maps, the

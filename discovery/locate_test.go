@@ -11,13 +11,13 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
-func userEntry(name string, ecosystem searchdocs.Ecosystem, url string, aliases ...string) database.CatalogEntry {
-	return database.CatalogEntry{Name: name, Ecosystem: ecosystem, URL: url, Aliases: aliases, Origin: database.CatalogUser}
+func userEntry(name string, ecosystem searchdocs.Ecosystem, url string, aliases ...string) sqlite.CatalogEntry {
+	return sqlite.CatalogEntry{Name: name, Ecosystem: ecosystem, URL: url, Aliases: aliases, Origin: sqlite.CatalogUser}
 }
 
 func TestAddresses(t *testing.T) {
@@ -108,7 +108,7 @@ func TestCatalog(t *testing.T) {
 	w := newWorld(t)
 	repo := w.monorepo("2.7.1")
 	w.publish(whole("sprocket", "2.7.1"))
-	w.check(database.Of(w.config.Store).PutCatalog(t.Context(),
+	w.check(sqlite.Of(w.config.Store).PutCatalog(t.Context(),
 		userEntry("sprocket", searchdocs.NPM, repo.URL, "Sprocket Kit"), userEntry("sprocket", searchdocs.PyPI, w.git.URL+"/acme/py"), userEntry("impostor", searchdocs.NPM, repo.URL)))
 
 	candidates := w.refuse(sprocket(""), searchdocs.CodeNeedsInput).Details.Candidates

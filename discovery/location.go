@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
 )
 
 // Location is a [Want] with what is known of where the package lives. Its Want

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/gitwire"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
 )
 
 // maxParked bounds the memory that is held between Resolve and Fetch.

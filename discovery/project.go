@@ -9,8 +9,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 func (s *locator) askProject() error {
@@ -22,7 +22,7 @@ func (s *locator) askProject() error {
 	if len(found) == 0 {
 		found = s.modulesCalled()
 		if len(found) > 1 {
-			return invalid.Input("%s may be the project's %s or %s", s.Package, found[0].Name, found[1].Name).WithHint("Give the module's whole path.")
+			return limit.InvalidInput("%s may be the project's %s or %s", s.Package, found[0].Name, found[1].Name).WithHint("Give the module's whole path.")
 		}
 	}
 	if len(found) == 0 {

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // askRegistries finds the one ecosystem that publishes the name.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 func (w Want) registry() ecosystem.Registry {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // Resolve picks one exact version, and the best source of it that loc has not
@@ -42,7 +42,7 @@ func (f *Finder) resolve(ctx context.Context, loc Location) (Pin, error) {
 	if err == nil && pin.Metadata.VersionFrom == searchdocs.FromProject && loc.Locked == "" && loc.Declared != "" {
 		pin.Metadata.Range = loc.Declared
 		warning := fmt.Sprintf("the project locks no version of %s, so the newest that %s admits is used", loc.Package, loc.Declared)
-		pin.Warnings = distinct.Append(slices.Clip(pin.Warnings), warning)
+		pin.Warnings = text.AppendDistinct(slices.Clip(pin.Warnings), warning)
 	}
 	return pin, err
 }
@@ -143,7 +143,7 @@ func (f *Finder) pinOverThin(ctx context.Context, loc Location, thin Pin) (Pin, 
 		}
 		warning += ": " + err.Error()
 	}
-	thin.Warnings = distinct.Append(slices.Clip(thin.Warnings), warning)
+	thin.Warnings = text.AppendDistinct(slices.Clip(thin.Warnings), warning)
 	return thin, nil
 }
 
@@ -233,4 +233,4 @@ func (f *Finder) releaseOf(ctx context.Context, loc Location) ecosystem.Release 
 }
 
 // union joins lists without repeats, and changes none of them.
-func union(lists ...[]string) []string { return distinct.Append(nil, slices.Concat(lists...)...) }
+func union(lists ...[]string) []string { return text.AppendDistinct(nil, slices.Concat(lists...)...) }

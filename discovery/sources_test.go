@@ -13,7 +13,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
@@ -136,7 +136,7 @@ func TestAFailedSourceLeadsToTheSameVersion(t *testing.T) {
 	}
 
 	w.check(os.Remove(filepath.Join(w.bin, "npm")))
-	w.check(database.Of(w.config.Store).PutCatalog(t.Context(), userEntry("timers", searchdocs.NPM, repo.URL)))
+	w.check(sqlite.Of(w.config.Store).PutCatalog(t.Context(), userEntry("timers", searchdocs.NPM, repo.URL)))
 	repo.SetRef("refs/tags/timers@9.0.0", repo.Commit(under("packages/timers", whole("timers", "9.0.0"), testkit.Files{})))
 	w.expect(discovery.Want{Package: "timers"}, "git 9.0.0 latest", "tags stand in for the npm registry")
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
@@ -30,7 +30,7 @@ func TestABranchInPlaceOfADistTagIsSaid(t *testing.T) {
 	repo := w.monorepo("2.7.1")
 	repo.Branch("next")
 	repo.Commit(whole("sprocket", "3.0.0"))
-	w.check(database.Of(w.config.Store).PutCatalog(t.Context(), userEntry("sprocket", searchdocs.NPM, repo.URL)))
+	w.check(sqlite.Of(w.config.Store).PutCatalog(t.Context(), userEntry("sprocket", searchdocs.NPM, repo.URL)))
 	w.publish(whole("sprocket", "2.7.1"))
 	w.expect(sprocket("next"), "git request")
 	w.write(w.bin, testkit.Files{"down": ""})
@@ -49,7 +49,7 @@ func TestTheCatalogMayKnowANamesake(t *testing.T) {
 		warned []string
 	}{"2.7.1": {url: own.URL}, "2.8.0": {public.URL, []string{"the published package does not name it"}}} {
 		w.emptyCache()
-		w.check(database.Of(w.config.Store).PutCatalog(t.Context(), database.CatalogEntry{Name: "sprocket", Ecosystem: searchdocs.NPM, URL: public.URL, Origin: database.CatalogLearned}))
+		w.check(sqlite.Of(w.config.Store).PutCatalog(t.Context(), sqlite.CatalogEntry{Name: "sprocket", Ecosystem: searchdocs.NPM, URL: public.URL, Origin: sqlite.CatalogLearned}))
 		if got := w.expect(sprocket(version), "git "+version+" request", want.warned...).Metadata.Repository; got != want.url {
 			t.Errorf("%s came from %s, want %s", version, got, want.url)
 		}

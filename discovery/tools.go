@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/gitpin"
-	"github.com/searchdocs/searchdocs/internal/gitwire"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitpin"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 	"github.com/searchdocs/searchdocs/tools"
 )
 

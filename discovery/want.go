@@ -7,10 +7,9 @@ import (
 	"unicode"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 )
 
 // Want says which package is asked for. It needs a Package or a URL.
@@ -48,20 +47,20 @@ func (f *Finder) checked(want Want) (Want, error) {
 		if *field = strings.TrimSpace(*field); len(*field) > maxNameBytes {
 			return want, limit.Exceeded(searchdocs.TypeInput, "a name or version", maxNameBytes, "bytes", "Give just the package's name and version.")
 		} else if strings.ContainsFunc(*field, unicode.IsControl) {
-			return want, invalid.Input("%q holds a control character", *field).WithHint("Give just the package's name and version.")
+			return want, limit.InvalidInput("%q holds a control character", *field).WithHint("Give just the package's name and version.")
 		}
 	}
 	want.URL = strings.TrimSpace(want.URL)
 	modes := []searchdocs.SourceMode{"", searchdocs.SourceAuto, searchdocs.SourceInstalled, searchdocs.SourceGit, searchdocs.SourceRegistry}
 	switch {
 	case want.Package == "" && want.URL == "":
-		return want, invalid.Input("no package is named").WithHint("Name a package, or a repository with --url.")
+		return want, limit.InvalidInput("no package is named").WithHint("Name a package, or a repository with --url.")
 	case want.Ecosystem != "" && !slices.Contains(searchdocs.Ecosystems(), want.Ecosystem):
-		return want, invalid.Input("%q is not an ecosystem", want.Ecosystem).WithHint("Use one of %v.", searchdocs.Ecosystems())
+		return want, limit.InvalidInput("%q is not an ecosystem", want.Ecosystem).WithHint("Use one of %v.", searchdocs.Ecosystems())
 	case !slices.Contains(modes, want.Source):
-		return want, invalid.Input("%q is not a source", want.Source).WithHint("Use one of %v.", modes[1:])
+		return want, limit.InvalidInput("%q is not a source", want.Source).WithHint("Use one of %v.", modes[1:])
 	case !want.mayUse(searchdocs.SourceGit) && want.namesGit():
-		return want, invalid.Input("a URL, a ref or a path means git, but the source is %s", want.Source).WithHint("Leave out --source, or --url, --ref and --path.")
+		return want, limit.InvalidInput("a URL, a ref or a path means git, but the source is %s", want.Source).WithHint("Leave out --source, or --url, --ref and --path.")
 	}
 	var err error
 	if want.SearchPaths, err = tidyFolders(want.SearchPaths); err != nil || want.URL == "" {

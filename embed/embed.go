@@ -32,7 +32,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // DefaultModel is all-MiniLM-L6-v2 in ONNX format, a download of 23 MB.
@@ -157,7 +157,7 @@ func (m *Model) Close() error {
 
 func (m *Model) load(ctx context.Context) (*loaded, error) {
 	if m.closed {
-		return nil, invalid.Input("the embedding model was used after Close").
+		return nil, limit.InvalidInput("the embedding model was used after Close").
 			WithHint("Close only after the last call has returned.")
 	}
 	if err := m.loading.Acquire(ctx, 1); err != nil {

@@ -19,9 +19,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/cachedir"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
 const (
@@ -43,7 +43,7 @@ func (c Config) locate(ctx context.Context) (string, error) {
 		return c.Model, nil
 	}
 	if !hubName().MatchString(c.Model) {
-		return "", invalid.Input("%q names no embedding model", c.Model).
+		return "", limit.InvalidInput("%q names no embedding model", c.Model).
 			WithHint("Give a name such as %s, or a folder such as ./model.", DefaultModel)
 	}
 	cache, err := cachedir.Choose(c.CacheDir)

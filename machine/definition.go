@@ -10,7 +10,7 @@ import (
 	"github.com/qmuntal/stateless"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // Definition is a checked set of states. It is immutable, and any number of
@@ -28,7 +28,7 @@ func Define(bindings ...Binding) (*Definition, error) {
 	d := &Definition{bindings: slices.Clone(bindings)}
 	d.table = sync.OnceValue(d.configure)
 	if err := d.check(); err != nil {
-		return nil, invalid.Input("invalid machine: %w", err)
+		return nil, limit.InvalidInput("invalid machine: %w", err)
 	}
 	return d, nil
 }

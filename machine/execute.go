@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/span"
+	"github.com/searchdocs/searchdocs/internal/base/span"
 )
 
 // Hooks connect a step to the engine that runs it. Each may be nil.

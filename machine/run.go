@@ -12,7 +12,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 const defaultRetryDelay = 500 * time.Millisecond
@@ -102,7 +102,7 @@ func (r *Run) Step(ctx context.Context) error {
 // refused, the run still waits.
 func (r *Run) Answer(ctx context.Context, answer string) error {
 	if r.Status() != Waiting {
-		return invalid.Input("the run is in %s and waits for no answer", r.at.State).
+		return limit.InvalidInput("the run is in %s and waits for no answer", r.at.State).
 			WithHint("Go on without one.")
 	}
 	started := time.Now()

@@ -5,8 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -98,7 +97,7 @@ func (m *Machine) ResearchTool(base Request) tools.Tool {
 	return tools.New("research", description, func(ctx context.Context, in researchArgs) (researchResult, error) {
 		switch {
 		case len(in.Prompts) == 0:
-			return researchResult{}, invalid.Input("there are no prompts").WithHint("Give at least one question.")
+			return researchResult{}, limit.InvalidInput("there are no prompts").WithHint("Give at least one question.")
 		case len(in.Prompts) > limit.Prompts:
 			return researchResult{}, limit.Exceeded(searchdocs.TypeInput, "the list of prompts", limit.Prompts, "questions", "Split it over several calls.")
 		}

@@ -9,11 +9,10 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/apidiff"
-	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/ecosystem/version"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/apidiff"
+	"github.com/searchdocs/searchdocs/internal/code/codebase"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -42,7 +41,7 @@ type Diff struct {
 // it stands for the highest that fits.
 func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish string) (Diff, error) {
 	if strings.TrimSpace(oldWish) == "" || strings.TrimSpace(newWish) == "" {
-		return Diff{}, invalid.Input("a diff needs two versions").WithHint("Give the old and the new, such as 4 and latest.")
+		return Diff{}, limit.InvalidInput("a diff needs two versions").WithHint("Give the old and the new, such as 4 and latest.")
 	}
 	older, newer, err := m.fetchBoth(ctx, request, oldWish, newWish)
 	if err != nil {

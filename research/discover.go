@@ -11,9 +11,9 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/agent"
-	"github.com/searchdocs/searchdocs/internal/repourl"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/ask/agent"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 	"github.com/searchdocs/searchdocs/machine"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/lsp"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/lsp"
 )
 
 // Exact configures the exact tier: installed language servers, which the code
@@ -31,11 +31,11 @@ type Exact struct {
 func (e Exact) check() error {
 	for name := range e.Commands {
 		if !slices.ContainsFunc(lsp.Languages(), func(l lsp.Language) bool { return l.Name == name }) {
-			return invalid.Input("no language server is known for %q", name).WithHint("Use typescript, go, python, rust or csharp.")
+			return limit.InvalidInput("no language server is known for %q", name).WithHint("Use typescript, go, python, rust or csharp.")
 		}
 	}
 	if e.Timeout < 0 || e.MemoryBytes < 0 {
-		return invalid.Input("a bound of the language servers is negative").WithHint("Give a positive one, or zero for the default.")
+		return limit.InvalidInput("a bound of the language servers is negative").WithHint("Give a positive one, or zero for the default.")
 	}
 	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/searchdocs/searchdocs/internal/answer"
+	"github.com/searchdocs/searchdocs/internal/ask/answer"
 )
 
 // gather researches with no model. It compares two versions, or else searches

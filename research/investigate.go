@@ -10,10 +10,10 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/agent"
-	"github.com/searchdocs/searchdocs/internal/cite"
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/ask/agent"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -140,17 +140,17 @@ func (m *Machine) addSourceTool(w *work) tools.Tool {
 		types := "@types/" + strings.Replace(strings.TrimPrefix(own, "@"), "/", "__", 1)
 		switch {
 		case w.Asked != nil:
-			return status{}, invalid.Input("%s is being fetched", w.Asked).WithHint("Ask for one source a turn.")
+			return status{}, limit.InvalidInput("%s is being fetched", w.Asked).WithHint("Ask for one source a turn.")
 		case need.Folder != "":
 			need = Need{Folder: need.Folder}
 		case need.Package == own && need.Version != "":
 		case need.Package == types || w.shelf.fetched[0].Dependency(need.Package).Version != "":
 			need.Version = ""
 		default:
-			return status{}, invalid.Input("%s does not depend on %q", own, need.Package).WithHint("Name one of the dependencies in its manifest.")
+			return status{}, limit.InvalidInput("%s does not depend on %q", own, need.Package).WithHint("Name one of the dependencies in its manifest.")
 		}
 		if err := w.refusal(ctx, need); err != nil {
-			return status{}, invalid.Input("%w", err).WithHint("Answer from the sources that you have.")
+			return status{}, limit.InvalidInput("%w", err).WithHint("Answer from the sources that you have.")
 		}
 		w.Asked = &need
 		return status{"It is being fetched. The next message gives its source number."}, nil

@@ -5,9 +5,9 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/agent"
-	"github.com/searchdocs/searchdocs/internal/cite"
-	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/internal/ask/agent"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // job is what a run knows so far. Every payload embeds it. It names sources and
@@ -44,7 +44,7 @@ type job struct {
 	Usage searchdocs.Usage `json:"usage,omitzero"`
 }
 
-func (j *job) warn(warnings ...string) { j.Warnings = distinct.Append(j.Warnings, warnings...) }
+func (j *job) warn(warnings ...string) { j.Warnings = text.AppendDistinct(j.Warnings, warnings...) }
 
 func (j *job) location() discovery.Location {
 	if j.Location == nil {

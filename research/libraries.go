@@ -3,8 +3,8 @@ package research
 import (
 	"context"
 
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/question"
+	"github.com/searchdocs/searchdocs/internal/ask/question"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // Libraries reads a query that may name several libraries, or none, with no

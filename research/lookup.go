@@ -5,7 +5,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // Plan runs only the Plan step, and stores nothing. An unclear question is
@@ -72,7 +72,7 @@ func (m *Machine) lookUp(ctx context.Context, request Request, until string) (*R
 		return nil, err
 	}
 	if !request.namesSource() {
-		return nil, invalid.Input("no source is named").WithHint("Name a package, a repository's URL or a folder.")
+		return nil, limit.InvalidInput("no source is named").WithHint("Name a package, a repository's URL or a folder.")
 	}
 	j := job{Request: request, terms: request.terms}
 	at, err := inPlan.Checkpoint(planning{job: j})

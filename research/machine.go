@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/catalog"
-	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/code/codebase"
+	"github.com/searchdocs/searchdocs/internal/source/catalog"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
 	"github.com/searchdocs/searchdocs/tools"
@@ -47,7 +47,7 @@ func NewMachine(options Options) (*Machine, error) {
 	if m.store == nil {
 		m.store = m.db
 	}
-	m.catalog = catalog.New(database.Of(m.db))
+	m.catalog = catalog.New(sqlite.Of(m.db))
 	m.finder = discovery.New(discovery.Config{
 		Store: m.db, CacheDir: options.CacheDir, CacheBytes: options.CacheBytes, ProjectDir: options.ProjectDir,
 		ConfigDir: options.ConfigDir, AllowHosts: options.AllowHosts, GuessHosts: options.GuessHosts,

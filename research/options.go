@@ -12,8 +12,8 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/cachedir"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
 	"github.com/searchdocs/searchdocs/tools"
@@ -101,7 +101,7 @@ func (b Budget) or(fallback Budget) Budget {
 
 func (b Budget) check() error {
 	if b.Time < 0 || b.Steps < 0 || b.Tokens < 0 || b.AnswerTokens < 0 {
-		return invalid.Input("a budget is negative").WithHint("Give a positive budget, or zero for the default.")
+		return limit.InvalidInput("a budget is negative").WithHint("Give a positive budget, or zero for the default.")
 	}
 	return nil
 }
@@ -158,7 +158,7 @@ func absolute(dirs ...*string) error {
 		}
 		abs, err := filepath.Abs(*dir)
 		if err != nil {
-			return invalid.Input("the folder %s cannot be found: %w", *dir, err).WithHint("Give its absolute path.")
+			return limit.InvalidInput("the folder %s cannot be found: %w", *dir, err).WithHint("Give its absolute path.")
 		}
 		*dir = abs
 	}

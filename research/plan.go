@@ -8,10 +8,10 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/question"
-	"github.com/searchdocs/searchdocs/internal/repourl"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/ask/question"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 	"github.com/searchdocs/searchdocs/machine"
 )
 
@@ -76,7 +76,7 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 	case readsProject:
 		in.turnToProject(plan)
 	case hidLatest && (isUnclear || plan.FollowUp) && !request.namesSource():
-		return none, invalid.Input("the session's source is neither this project's nor on an allowed host, so an untrusted request may not read it").
+		return none, limit.InvalidInput("the session's source is neither this project's nor on an allowed host, so an untrusted request may not read it").
 			WithHint("Name a package, or ask about the project.")
 	}
 	switch {

@@ -8,9 +8,8 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 )
 
 // Request is one question. Only Query is needed; what the other fields say wins
@@ -103,12 +102,12 @@ func (r Request) check() error {
 	case len(r.Query) > limit.QuestionBytes:
 		return limit.Exceeded(searchdocs.TypeInput, "the question", limit.QuestionBytes, "bytes", "Keep only the part that matters.")
 	case r.Ecosystem != "" && !slices.Contains(searchdocs.Ecosystems(), r.Ecosystem):
-		return invalid.Input("%q is no ecosystem", r.Ecosystem).WithHint("Use one of %v.", searchdocs.Ecosystems())
+		return limit.InvalidInput("%q is no ecosystem", r.Ecosystem).WithHint("Use one of %v.", searchdocs.Ecosystems())
 	case r.Dir != "" && (r.URL != "" || r.Ref != "" || r.Version != "" || len(r.SearchPaths) > 0):
-		return invalid.Input("a local folder is read as it is, so it takes no version, URL, ref or path").
+		return limit.InvalidInput("a local folder is read as it is, so it takes no version, URL, ref or path").
 			WithHint("Leave out either the folder or those.")
 	case r.Untrusted && r.Dir != "" && r.Dir != r.ProjectDir:
-		return invalid.Input("an untrusted request may read no folder but the project").WithHint("Name a package, or ask about the project.")
+		return limit.InvalidInput("an untrusted request may read no folder but the project").WithHint("Name a package, or ask about the project.")
 	}
 	return nil
 }
@@ -119,7 +118,7 @@ func (r Request) namesSource() bool { return r.Package != "" || r.URL != "" || r
 func checkSource(mode searchdocs.SourceMode) error {
 	modes := []searchdocs.SourceMode{searchdocs.SourceAuto, searchdocs.SourceInstalled, searchdocs.SourceGit, searchdocs.SourceRegistry}
 	if mode != "" && !slices.Contains(modes, mode) {
-		return invalid.Input("%q is no kind of source", mode).WithHint("Use one of %v.", modes)
+		return limit.InvalidInput("%q is no kind of source", mode).WithHint("Use one of %v.", modes)
 	}
 	return nil
 }

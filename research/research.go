@@ -10,11 +10,10 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/cite"
-	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/codebase"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -131,7 +130,7 @@ func (m *Machine) runResearch(ctx context.Context, in researching) (none machine
 func (m *Machine) research(ctx context.Context, task Task) (Findings, error) {
 	w := task.work
 	if w == nil {
-		return Findings{}, invalid.Input("the built-in Research step needs the machine's own task").WithHint("Pass next a copy of the task that the step was given.")
+		return Findings{}, limit.InvalidInput("the built-in Research step needs the machine's own task").WithHint("Pass next a copy of the task that the step was given.")
 	}
 	if w.Since != "" && len(w.Sources) == 1 {
 		return Findings{Need: &Need{Package: w.Sources[0].Metadata.Package, Version: w.Since}}, nil

@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/store"
 )
@@ -54,7 +54,7 @@ func (m *Machine) Load(ctx context.Context, runID string, onEvent func(Event)) (
 		return nil, searchdocs.AsError(err, searchdocs.TypeSession)
 	}
 	if stored.Machine != machineName {
-		return nil, invalid.Input("run %s is a %s, not a question", runID, stored.Machine).WithHint("Resume it with the machine that started it.")
+		return nil, limit.InvalidInput("run %s is a %s, not a question", runID, stored.Machine).WithHint("Resume it with the machine that started it.")
 	}
 	at, j, err := decodeRun(stored)
 	if err != nil {
@@ -113,7 +113,7 @@ func (r *Run) Result() (Result, error) {
 func (m *Machine) newJob(request Request) (job, error) {
 	request, err := request.complete(m.options)
 	if err == nil && request.Query == "" {
-		err = invalid.Input("the question is empty").WithHint(`Ask something, such as "how do I retry a request in axios?".`)
+		err = limit.InvalidInput("the question is empty").WithHint(`Ask something, such as "how do I retry a request in axios?".`)
 	}
 	return job{Request: request, terms: request.terms}, err
 }

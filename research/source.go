@@ -6,10 +6,10 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/cite"
-	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/codebase"
 )
 
 // Source is a fetched source, as the Research and Synthesize steps see it.
@@ -123,7 +123,7 @@ func (s shelf) checker() *cite.Checker {
 func (m *Machine) opener(s shelf) codetool.Opener {
 	return func(ctx context.Context, selector codetool.Selector) (*codebase.Codebase, error) {
 		if selector.Source < 0 || selector.Source >= len(s.fetched) {
-			return nil, invalid.Input("there is no source %d", selector.Source).WithHint("Sources are numbered from 0 to %d.", len(s.fetched)-1)
+			return nil, limit.InvalidInput("there is no source %d", selector.Source).WithHint("Sources are numbered from 0 to %d.", len(s.fetched)-1)
 		}
 		code, err := m.pool.Open(ctx, specOf(s.fetched[selector.Source]))
 		if err == nil || len(s.named) == 0 {
@@ -140,7 +140,7 @@ type shelfKey struct{}
 func (m *Machine) openForStep(ctx context.Context, selector codetool.Selector) (*codebase.Codebase, error) {
 	s, ok := ctx.Value(shelfKey{}).(shelf)
 	if !ok {
-		return nil, invalid.Input("a task's tool was called outside its step").WithHint("Call it with the context that the Research step was given.")
+		return nil, limit.InvalidInput("a task's tool was called outside its step").WithHint("Call it with the context that the Research step was given.")
 	}
 	return m.opener(s)(ctx, selector)
 }

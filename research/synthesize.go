@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/agent"
-	"github.com/searchdocs/searchdocs/internal/answer"
-	"github.com/searchdocs/searchdocs/internal/cite"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/ask/agent"
+	"github.com/searchdocs/searchdocs/internal/ask/answer"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 	"github.com/searchdocs/searchdocs/machine"
 )
 

@@ -3,7 +3,7 @@ package research
 import (
 	"time"
 
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/machine"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/codebase"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -78,7 +78,7 @@ func (m *Machine) openSelected(ctx context.Context, selector codetool.Selector) 
 	request := Request{}.forTool(ctx).naming(selector.Package, selector.Version, selector.Ecosystem)
 	if !request.namesSource() {
 		if request.Dir = m.options.ProjectDir; request.Dir == "" || request.Version != "" {
-			return nil, invalid.Input("no package is named").WithHint("Give the argument package.")
+			return nil, limit.InvalidInput("no package is named").WithHint("Give the argument package.")
 		}
 	}
 	got, err := m.Fetch(ctx, request)

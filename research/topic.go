@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/question"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/ask/question"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // followUpTopic returns what to search for when a question continues a session.

@@ -9,9 +9,8 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 	"github.com/searchdocs/searchdocs/machine"
 )
 
@@ -40,7 +39,7 @@ func (m *Machine) runWaiting(ctx context.Context, w waiting, answer string) (non
 	answer = strings.TrimSpace(answer)
 	if n, err := strconv.Atoi(answer); err == nil && len(w.Candidates) > 0 {
 		if n < 1 || n > len(w.Candidates) {
-			return none, invalid.Input("there is no candidate %d", n).
+			return none, limit.InvalidInput("there is no candidate %d", n).
 				WithHint("Give a number from 1 to %d, or for a package of that name, its ecosystem too: npm:%d.", len(w.Candidates), n)
 		}
 		answer = w.Candidates[n-1].Value

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/database"
-	"github.com/searchdocs/searchdocs/internal/snapshot"
+	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
@@ -104,14 +104,14 @@ func open(t testing.TB, dir string, opts Options) (*DB, *clock) {
 	t.Helper()
 	c := &clock{time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
 	db := New(dir, opts)
-	db.handle = database.New(dir, database.Options{Warn: opts.Warn, Now: c.read}).Handle()
+	db.handle = sqlite.New(dir, sqlite.Options{Warn: opts.Warn, Now: c.read}).Handle()
 	t.Cleanup(func() { testkit.OK(t, db.Close()) })
 	return db, c
 }
 
 func run(t testing.TB, db *DB, statement string) {
 	t.Helper()
-	testkit.OK(t, db.file().Do(t.Context(), func(c *database.Conn) error { return c.Exec(statement) }))
+	testkit.OK(t, db.file().Do(t.Context(), func(c *sqlite.Conn) error { return c.Exec(statement) }))
 }
 
 func wantEmpty(t *testing.T, dir string, folders ...string) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/kljensen/snowball/english"
 
-	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 // Memory is something learned while answering a question.
@@ -38,7 +38,7 @@ const (
 // PutMemory stores memory in place of any for the same scope and question, and prunes.
 func (db *DB) PutMemory(ctx context.Context, memory Memory) error {
 	words := strings.Join(stems(memory.Question), " ")
-	return db.file().Write(ctx, func(c *database.Conn) error {
+	return db.file().Write(ctx, func(c *sqlite.Conn) error {
 		err := c.Exec(`REPLACE INTO memories (scope, question, words, created, learning, citations) VALUES (?, ?, ?, ?, ?, ?)`,
 			memory.Scope, memory.Question, words, db.file().Now(), memory.Learning, memory.Citations)
 		if err == nil {
@@ -61,12 +61,12 @@ func (db *DB) SimilarMemories(ctx context.Context, scope, question string, limit
 		var words string
 		var created int64
 		err := rows.Scan(&m.Scope, &m.Question, &words, &created, &m.Learning, &m.Citations)
-		m.Created, m.Similarity = database.Instant(created), dice(wanted, telling(strings.Fields(words)))
+		m.Created, m.Similarity = sqlite.Instant(created), dice(wanted, telling(strings.Fields(words)))
 		return err
 	}
 	found := []Memory{}
-	err := db.file().DoIfStored(ctx, func(c *database.Conn) (err error) {
-		found, err = database.Query(c, scan, `
+	err := db.file().DoIfStored(ctx, func(c *sqlite.Conn) (err error) {
+		found, err = sqlite.Query(c, scan, `
 			SELECT scope, question, words, created, learning, citations FROM memories
 			WHERE scope = ? AND created > ? ORDER BY created DESC, question`, scope, db.file().Now()-int64(memoryLifetime))
 		return err
@@ -82,14 +82,14 @@ func (db *DB) SimilarMemories(ctx context.Context, scope, question string, limit
 // PruneMemories drops memories older than 7 days or beyond the newest 500, and counts them.
 func (db *DB) PruneMemories(ctx context.Context) (int, error) {
 	var dropped int
-	err := db.file().DoIfStored(ctx, func(c *database.Conn) (err error) {
+	err := db.file().DoIfStored(ctx, func(c *sqlite.Conn) (err error) {
 		dropped, err = db.pruneMemories(c)
 		return err
 	})
 	return dropped, err
 }
 
-func (db *DB) pruneMemories(c *database.Conn) (int, error) {
+func (db *DB) pruneMemories(c *sqlite.Conn) (int, error) {
 	return c.Change(`
 		DELETE FROM memories WHERE created <= ?
 		OR rowid IN (SELECT rowid FROM memories ORDER BY created DESC, rowid DESC LIMIT -1 OFFSET ?)`,

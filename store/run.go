@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 // Run is the last checkpoint of one run of a state machine. Nobody owns a run,
@@ -42,7 +42,7 @@ func (db *DB) SaveRun(ctx context.Context, run Run) error {
 		}
 		return t.UnixNano()
 	}
-	return db.file().Do(ctx, func(c *database.Conn) error {
+	return db.file().Do(ctx, func(c *sqlite.Conn) error {
 		if c.Due("runs", savesPerPrune) {
 			if err := db.pruneRuns(c); err != nil {
 				return err
@@ -59,9 +59,9 @@ func (db *DB) SaveRun(ctx context.Context, run Run) error {
 
 // pruneRuns waits for a quarter too many before it sorts the table, so that a
 // short-lived process usually pays only for a count.
-func (db *DB) pruneRuns(c *database.Conn) error {
+func (db *DB) pruneRuns(c *sqlite.Conn) error {
 	stale := db.file().Now() - int64(runLifetime)
-	due, err := database.Query(c, database.ScanInt, `
+	due, err := sqlite.Query(c, sqlite.ScanInt, `
 		SELECT (SELECT count(*) FROM runs) > ? OR coalesce((SELECT updated FROM runs ORDER BY seq LIMIT 1) < ?, 0)`,
 		withSlack(db.opts.MaxRuns), stale)
 	if err != nil || due[0] == 0 {
@@ -95,8 +95,8 @@ func (db *DB) Runs(ctx context.Context, limit int) ([]Run, error) {
 
 func (db *DB) selectRuns(ctx context.Context, rest string, arg any) ([]Run, error) {
 	runs := []Run{}
-	err := db.file().DoIfStored(ctx, func(c *database.Conn) (err error) {
-		runs, err = database.Query(c, scanRun, `SELECT id, machine, state, query, session_id, finished, created, updated, `+rest, arg)
+	err := db.file().DoIfStored(ctx, func(c *sqlite.Conn) (err error) {
+		runs, err = sqlite.Query(c, scanRun, `SELECT id, machine, state, query, session_id, finished, created, updated, `+rest, arg)
 		return err
 	})
 	return runs, err
@@ -105,7 +105,7 @@ func (db *DB) selectRuns(ctx context.Context, rest string, arg any) ([]Run, erro
 func scanRun(rows *sql.Rows, run *Run) error {
 	var created, updated int64
 	err := rows.Scan(&run.ID, &run.Machine, &run.State, &run.Query, &run.SessionID, &run.Finished, &created, &updated, &run.Checkpoint)
-	run.Created, run.Updated = database.Instant(created), database.Instant(updated)
+	run.Created, run.Updated = sqlite.Instant(created), sqlite.Instant(updated)
 	return err
 }
 

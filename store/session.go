@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 // Session is a stored conversation.
@@ -26,9 +26,9 @@ const sessionIdle = 30 * time.Minute
 func (db *DB) SaveSession(ctx context.Context, session Session) error {
 	now := db.file().Now()
 	if session.Expires.IsZero() {
-		session.Expires = database.Instant(now).Add(sessionIdle)
+		session.Expires = sqlite.Instant(now).Add(sessionIdle)
 	}
-	return db.file().Do(ctx, func(c *database.Conn) error {
+	return db.file().Do(ctx, func(c *sqlite.Conn) error {
 		err := c.Exec(`
 			INSERT INTO sessions (id, expires, used, data) VALUES (?, ?, ?, ?)
 			ON CONFLICT DO UPDATE SET expires = excluded.expires, used = excluded.used, data = excluded.data`,
@@ -42,8 +42,8 @@ func (db *DB) SaveSession(ctx context.Context, session Session) error {
 
 // pruneSessions reads the table only if it has a quarter too many, or the first
 // session has expired, so that a short-lived process usually pays only for a count.
-func (db *DB) pruneSessions(c *database.Conn, now int64) error {
-	due, err := database.Query(c, database.ScanInt, `
+func (db *DB) pruneSessions(c *sqlite.Conn, now int64) error {
+	due, err := sqlite.Query(c, sqlite.ScanInt, `
 		SELECT (SELECT count(*) FROM sessions) > ? OR coalesce((SELECT expires FROM sessions ORDER BY rowid LIMIT 1) <= ?, 0)`,
 		withSlack(db.opts.MaxSessions), now)
 	if err != nil || due[0] == 0 {
@@ -61,8 +61,8 @@ func (db *DB) pruneSessions(c *database.Conn, now int64) error {
 // It reports false for one that is unknown or has expired.
 func (db *DB) LoadSession(ctx context.Context, id string) (Session, bool, error) {
 	var found []Session
-	err := db.file().DoIfStored(ctx, func(c *database.Conn) (err error) {
-		found, err = database.Query(c, scanSession,
+	err := db.file().DoIfStored(ctx, func(c *sqlite.Conn) (err error) {
+		found, err = sqlite.Query(c, scanSession,
 			`UPDATE sessions SET used = ?1 WHERE id = ?2 AND expires > ?1 RETURNING id, expires, data`, db.file().Now(), id)
 		return err
 	})
@@ -74,12 +74,12 @@ func (db *DB) LoadSession(ctx context.Context, id string) (Session, bool, error)
 
 // DeleteSession forgets a session. An unknown id is no error.
 func (db *DB) DeleteSession(ctx context.Context, id string) error {
-	return db.file().DoIfStored(ctx, func(c *database.Conn) error { return c.Exec(`DELETE FROM sessions WHERE id = ?`, id) })
+	return db.file().DoIfStored(ctx, func(c *sqlite.Conn) error { return c.Exec(`DELETE FROM sessions WHERE id = ?`, id) })
 }
 
 func scanSession(rows *sql.Rows, session *Session) error {
 	var expires int64
 	err := rows.Scan(&session.ID, &expires, &session.Data)
-	session.Expires = database.Instant(expires)
+	session.Expires = sqlite.Instant(expires)
 	return err
 }

@@ -13,8 +13,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/searchdocs/searchdocs/internal/cachedir"
-	"github.com/searchdocs/searchdocs/internal/database"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 // Options configure a [DB]. The zero value works.
@@ -41,7 +41,7 @@ type DB struct {
 	opts Options
 }
 
-type handle = database.Handle
+type handle = sqlite.Handle
 
 // DefaultDir returns the cache folder that a machine uses unless it is given
 // one: $SEARCH_DOCS_CACHE_DIR, or else search-docs in the user's cache folder.
@@ -52,13 +52,13 @@ func DefaultDir() (string, error) { return cachedir.Choose("") }
 func New(cacheDir string, opts Options) *DB {
 	opts.MaxRuns = cmp.Or(max(opts.MaxRuns, 0), defaultMaxRuns)
 	opts.MaxSessions = cmp.Or(max(opts.MaxSessions, 0), defaultMaxSessions)
-	return &DB{database.New(cacheDir, database.Options{Warn: opts.Warn}).Handle(), opts}
+	return &DB{sqlite.New(cacheDir, sqlite.Options{Warn: opts.Warn}).Handle(), opts}
 }
 
 // Close releases the file. A later call opens it again.
 func (db *DB) Close() error { return db.file().Close() }
 
-func (db *DB) file() *database.DB { return database.Of(db) }
+func (db *DB) file() *sqlite.DB { return sqlite.Of(db) }
 
 // PutReply remembers a model's reply under a digest of its request. The newest
 // 5,000 are kept, within 64 MiB.

@@ -11,8 +11,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 func inferSchema(typ reflect.Type) *jsonschema.Schema {
@@ -80,7 +80,7 @@ func (t Tool) check(args json.RawMessage) error {
 	schema := t.input()
 	var given map[string]json.RawMessage
 	if err := json.Unmarshal(args, &given); err != nil {
-		return invalid.Input("the arguments of %s are not a JSON object: %s", t.name, text.Clip(string(args), 80)).WithHint("%s", usage(schema))
+		return limit.InvalidInput("the arguments of %s are not a JSON object: %s", t.name, text.Clip(string(args), 80)).WithHint("%s", usage(schema))
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if err := t.checkArgument(schema, name, given[name]); err != nil {
@@ -89,7 +89,7 @@ func (t Tool) check(args json.RawMessage) error {
 	}
 	for _, name := range schema.Required {
 		if given[name] == nil || string(given[name]) == "null" {
-			return invalid.Input("%s needs the argument %q", t.name, name).WithHint("%s", usage(schema))
+			return limit.InvalidInput("%s needs the argument %q", t.name, name).WithHint("%s", usage(schema))
 		}
 	}
 	return nil
@@ -101,14 +101,14 @@ func (t Tool) checkArgument(schema *jsonschema.Schema, name string, raw json.Raw
 		if schema.AdditionalProperties == nil || schema.AdditionalProperties.Not == nil {
 			return nil
 		}
-		return invalid.Input("%s has no argument %q", t.name, text.Clip(name, 80)).WithHint("%s", usage(schema))
+		return limit.InvalidInput("%s has no argument %q", t.name, text.Clip(name, 80)).WithHint("%s", usage(schema))
 	}
 	var value string
 	if property.Enum == nil || json.Unmarshal(raw, &value) == nil && (value == "" || slices.Contains(property.Enum, any(value))) {
 		return nil
 	}
 	allowed, _ := encode(property.Enum) // strings always encode
-	return invalid.Input("%s cannot take %s as %q", t.name, text.Clip(string(raw), 80), name).WithHint("Use one of %s.", allowed)
+	return limit.InvalidInput("%s cannot take %s as %q", t.name, text.Clip(string(raw), 80), name).WithHint("Use one of %s.", allowed)
 }
 
 func usage(schema *jsonschema.Schema) string {
@@ -127,10 +127,10 @@ func usage(schema *jsonschema.Schema) string {
 func wrongType(tool string, err error) error {
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
-		return invalid.Input("bad arguments for %s: %w", tool, err).WithHint("Follow the tool's input schema.")
+		return limit.InvalidInput("bad arguments for %s: %w", tool, err).WithHint("Follow the tool's input schema.")
 	}
 	name := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
 	want := inputSchema(mismatch.Type).Type
-	return invalid.Input("the argument %q of %s must be of type %s, not %s", name, tool, want, mismatch.Value).
+	return limit.InvalidInput("the argument %q of %s must be of type %s, not %s", name, tool, want, mismatch.Value).
 		WithHint("Call again with a JSON %s there.", want)
 }

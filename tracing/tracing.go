@@ -13,7 +13,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/span"
+	"github.com/searchdocs/searchdocs/internal/base/span"
 )
 
 const tracerName = "github.com/searchdocs/searchdocs"

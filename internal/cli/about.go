@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/research/report"
 )
 
@@ -31,7 +31,7 @@ func (a *app) graphCommand() *cobra.Command {
 		}
 		draw, known := map[string]func() string{"mermaid": definition.Mermaid, "dot": definition.DOT}[strings.ToLower(*format)]
 		if !known {
-			return invalid.Input("%q is no graph format", *format).WithHint("Use mermaid or dot.")
+			return limit.InvalidInput("%q is no graph format", *format).WithHint("Use mermaid or dot.")
 		}
 		return a.print(struct {
 			Graph string `json:"graph"`

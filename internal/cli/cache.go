@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/searchdocs/searchdocs/internal/database"
-	"github.com/searchdocs/searchdocs/internal/snapshot"
+	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 func (a *app) cacheCommand() *cobra.Command {
@@ -76,7 +76,7 @@ func (a *app) clearCache(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := database.Of(db).ClearCached(ctx); err != nil {
+	if err := sqlite.Of(db).ClearCached(ctx); err != nil {
 		a.warn(err.Error())
 	}
 	return a.printPruned(pruned)

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/catalog"
-	"github.com/searchdocs/searchdocs/internal/database"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/catalog"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 func (a *app) catalogCommand() *cobra.Command {
@@ -34,7 +34,7 @@ func (a *app) withCatalog(ecosystem *searchdocs.Ecosystem, run func(context.Cont
 		if err != nil {
 			return err
 		}
-		return run(cmd.Context(), catalog.New(database.Of(db)), args)
+		return run(cmd.Context(), catalog.New(sqlite.Of(db)), args)
 	}
 }
 
@@ -42,17 +42,17 @@ func (a *app) catalogListCommand(ecosystem *searchdocs.Ecosystem) *cobra.Command
 	cmd := &cobra.Command{Use: "list [TEXT]", Short: "List the entries, or those with TEXT in a name", Args: takes(0, 1)}
 	origin := cmd.Flags().String("origin", "", "only user, learned or builtin entries")
 	cmd.RunE = a.withCatalog(ecosystem, func(ctx context.Context, c *catalog.Catalog, args []string) error {
-		from := database.CatalogOrigin(strings.ToLower(*origin))
-		if !slices.Contains([]database.CatalogOrigin{"", database.CatalogUser, database.CatalogLearned, database.CatalogBuiltIn}, from) {
-			return invalid.Input("%q is no origin", *origin).WithHint("Use user, learned or builtin.")
+		from := sqlite.CatalogOrigin(strings.ToLower(*origin))
+		if !slices.Contains([]sqlite.CatalogOrigin{"", sqlite.CatalogUser, sqlite.CatalogLearned, sqlite.CatalogBuiltIn}, from) {
+			return limit.InvalidInput("%q is no origin", *origin).WithHint("Use user, learned or builtin.")
 		}
 		entries, err := c.List(ctx)
 		if err != nil {
 			return err
 		}
-		wanted := database.CatalogKey(strings.Join(args, ""))
+		wanted := sqlite.CatalogKey(strings.Join(args, ""))
 		entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool {
-			named := strings.Contains(database.CatalogKey(e.Name+"|"+strings.Join(e.Aliases, "|")), wanted)
+			named := strings.Contains(sqlite.CatalogKey(e.Name+"|"+strings.Join(e.Aliases, "|")), wanted)
 			return !named || *ecosystem != "" && e.Ecosystem != *ecosystem || from != "" && e.Origin != from
 		})
 		return a.print(entries, func() { a.catalogTable(entries) })
@@ -136,7 +136,7 @@ func (a *app) catalogRemoveCommand(ecosystem *searchdocs.Ecosystem) *cobra.Comma
 			return err
 		}
 		if removed == 0 {
-			return invalid.Input("no added or learned entry is called %q", args[0]).
+			return limit.InvalidInput("no added or learned entry is called %q", args[0]).
 				WithHint("A built-in entry cannot be removed, but `%s catalog add` overrides it.", program)
 		}
 		result := struct {

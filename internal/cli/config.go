@@ -17,9 +17,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/jsonc"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/jsonc"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 const configFile = "config.json"
@@ -45,7 +45,7 @@ func (a *app) configure(flags *pflag.FlagSet) error {
 	file := filepath.Join(a.settings.configDir, configFile)
 	values, err := readConfig(file, names)
 	if err != nil && a.settings.configDir != "" {
-		return invalid.Input("%s: %v", file, err).WithHint("Correct the file, or remove it.")
+		return limit.InvalidInput("%s: %v", file, err).WithHint("Correct the file, or remove it.")
 	}
 	for _, name := range names {
 		if err := setOnce(flags, name, values[name], fmt.Sprintf("%q in %s", name, file)); err != nil {
@@ -67,7 +67,7 @@ func setOnce(flags *pflag.FlagSet, name, value, origin string) error {
 		value = word
 	}
 	if flags.Set(name, value) != nil {
-		return invalid.Input("%s is %q, which is not a valid %s", origin, value, f.Value.Type()).WithHint("It sets: %s.", strings.ReplaceAll(f.Usage, "`", ""))
+		return limit.InvalidInput("%s is %q, which is not a valid %s", origin, value, f.Value.Type()).WithHint("It sets: %s.", strings.ReplaceAll(f.Usage, "`", ""))
 	}
 	return nil
 }
@@ -138,7 +138,7 @@ func (a *app) startLogging() error {
 	var level slog.Level
 	isOff := strings.EqualFold(a.settings.logLevel, "off")
 	if !isOff && level.UnmarshalText([]byte(a.settings.logLevel)) != nil {
-		return invalid.Input("%q is no log level", a.settings.logLevel).WithHint("Use off, error, warn, info or debug.")
+		return limit.InvalidInput("%q is no log level", a.settings.logLevel).WithHint("Use off, error, warn, info or debug.")
 	}
 	var handler slog.Handler
 	switch options := (&slog.HandlerOptions{Level: level}); strings.ToLower(a.settings.logFormat) {
@@ -147,7 +147,7 @@ func (a *app) startLogging() error {
 	case "json":
 		handler = slog.NewJSONHandler(inertJSON{a.stderr}, options)
 	default:
-		return invalid.Input("%q is no log format", a.settings.logFormat).WithHint("Use text or json.")
+		return limit.InvalidInput("%q is no log format", a.settings.logFormat).WithHint("Use text or json.")
 	}
 	if !isOff {
 		a.logger = slog.New(handler)

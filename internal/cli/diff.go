@@ -7,10 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/distinct"
-	versions "github.com/searchdocs/searchdocs/internal/ecosystem/version"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	versions "github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
 	"github.com/searchdocs/searchdocs/research"
 )
 
@@ -63,9 +62,9 @@ func compare(ctx context.Context, m *research.Machine, request research.Request,
 	}
 	switch {
 	case request.Ref != "":
-		err = invalid.Input("diff takes no --ref").WithHint("Give the two versions as OLD and NEW.")
+		err = limit.InvalidInput("diff takes no --ref").WithHint("Give the two versions as OLD and NEW.")
 	case len(wishes) == 2 && older != "":
-		err = invalid.Input("three versions are named").WithHint("Give just OLD and NEW.")
+		err = limit.InvalidInput("three versions are named").WithHint("Give just OLD and NEW.")
 	case len(wishes) == 2:
 		older = wishes[0]
 	case older == "":
@@ -75,7 +74,7 @@ func compare(ctx context.Context, m *research.Machine, request research.Request,
 		return research.Diff{}, err
 	}
 	diff, err := m.Diff(ctx, request, older, newer)
-	diff.Warnings = distinct.Append(diff.Warnings, warnings...)
+	diff.Warnings = text.AppendDistinct(diff.Warnings, warnings...)
 	return diff, err
 }
 
@@ -89,6 +88,6 @@ func projectVersion(ctx context.Context, m *research.Machine, request research.R
 	if used := pin.Metadata; used.VersionFrom == searchdocs.FromProject && used.Version != "" {
 		return versions.For(used.Ecosystem).Pin(used.Version), pin.Warnings, nil
 	}
-	return "", nil, invalid.Input("this project uses no known version of %s", cmp.Or(request.Package, request.URL)).
+	return "", nil, limit.InvalidInput("this project uses no known version of %s", cmp.Or(request.Package, request.URL)).
 		WithHint("Give both versions: `%s diff NAME OLD NEW`.", program)
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/searchdocs/searchdocs/internal/setup/doctor"
+	"github.com/searchdocs/searchdocs/internal/cli/doctor"
 	"github.com/searchdocs/searchdocs/research"
 )
 

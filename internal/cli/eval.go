@@ -11,12 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/eval"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/search"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/search/eval"
 )
 
 // evalReport adds, for each signal turned off in turn, the scores without it.
@@ -40,7 +39,7 @@ func (a *app) evalCommand() *cobra.Command {
 	ablate := cmd.Flags().Bool("ablate", false, "also score with each ranking signal turned off")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *k < 1 || *k > limit.Results {
-			return invalid.Input("--k is %d", *k).WithHint("Give a number from 1 to %d.", limit.Results)
+			return limit.InvalidInput("--k is %d", *k).WithHint("Give a number from 1 to %d.", limit.Results)
 		}
 		cases, err := readCases(args[0])
 		if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // section adds commands to root, under one heading of its help.
@@ -27,7 +27,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 		for _, sub := range commands {
 			names = append(names, sub.Name())
 		}
-		return invalid.Input("%s needs one of the commands %s", name, strings.Join(names, ", ")).WithHint("See `%s --help`.", cmd.CommandPath())
+		return limit.InvalidInput("%s needs one of the commands %s", name, strings.Join(names, ", ")).WithHint("See `%s --help`.", cmd.CommandPath())
 	}}
 	cmd.AddCommand(commands...)
 	return cmd
@@ -69,12 +69,12 @@ func takes(least, most int) cobra.PositionalArgs {
 // usageError turns cobra's refusal of args into an error of ours.
 func usageError(cmd *cobra.Command, args []string, err error) error {
 	if !cmd.HasParent() && len(args) > 0 && !strings.HasPrefix(args[0], "-") && strings.Contains(args[0], " ") {
-		return invalid.Input("a question needs the command ask").WithHint("Run `%s ask QUESTION`.", program)
+		return limit.InvalidInput("a question needs the command ask").WithHint("Run `%s ask QUESTION`.", program)
 	}
 	message, near, _ := strings.Cut(err.Error(), "\n\nDid you mean this?")
 	hint := fmt.Sprintf("See `%s --help`.", cmd.CommandPath())
 	if near != "" {
 		hint = fmt.Sprintf("Did you mean %s? %s", strings.Join(strings.Fields(near), " or "), hint)
 	}
-	return invalid.Input("%s", message).WithHint("%s", hint)
+	return limit.InvalidInput("%s", message).WithHint("%s", hint)
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/setup"
-	"github.com/searchdocs/searchdocs/internal/terminal"
+	"github.com/searchdocs/searchdocs/internal/cli/setup"
+	"github.com/searchdocs/searchdocs/internal/cli/terminal"
+	"github.com/searchdocs/searchdocs/internal/code/codebase"
 )
 
 // To Claude Code, exit code 2 means "block this action". A hook of ours must

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/index/watch"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/tree"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
+	"github.com/searchdocs/searchdocs/internal/source/files/watch"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -57,9 +57,9 @@ func chooseFolder(r *research.Request, args []string, watching bool) error {
 	fetched := r.Package != "" || r.URL != ""
 	switch {
 	case len(args) > 0 && (fetched || r.Dir != ""):
-		return invalid.Input("two sources are named").WithHint("Give a FOLDER or flags, not both.")
+		return limit.InvalidInput("two sources are named").WithHint("Give a FOLDER or flags, not both.")
 	case watching && fetched:
-		return invalid.Input("a fetched source never changes").WithHint("Use --watch with a local folder.")
+		return limit.InvalidInput("a fetched source never changes").WithHint("Use --watch with a local folder.")
 	case len(args) > 0:
 		r.Dir = args[0]
 	case !fetched && r.Dir == "":

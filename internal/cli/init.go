@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/setup"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/cli/setup"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -38,7 +38,7 @@ func (a *app) initCommand() *cobra.Command {
 			return err
 		}
 		if a.settings.configDir == "" {
-			return invalid.Input("there is no config folder").WithHint("Set %s.", variable("config-dir"))
+			return limit.InvalidInput("there is no config folder").WithHint("Set %s.", variable("config-dir"))
 		}
 		if in.Command == "" {
 			in.Command = a.ownCommand()

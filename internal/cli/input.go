@@ -5,10 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/terminal"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/cli/terminal"
 )
 
 // question joins the arguments, so that quotes are optional, or for "-" reads standard input.
@@ -19,7 +18,7 @@ func (a *app) question(ctx context.Context, args []string) (string, error) {
 	raw, err := io.ReadAll(io.LimitReader(interruptible(ctx, a.stdin), 4*limit.QuestionBytes)) // enough to be refused, in any encoding
 	content, isText := text.Decode(raw)
 	if err == nil && !isText {
-		return "", invalid.Input("standard input is not text").WithHint("Give the question as text.")
+		return "", limit.InvalidInput("standard input is not text").WithHint("Give the question as text.")
 	}
 	return string(content), err
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/embed"
-	"github.com/searchdocs/searchdocs/internal/cachedir"
-	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/snapshot"
+	"github.com/searchdocs/searchdocs/internal/code/codebase"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
+	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/provider"
 	"github.com/searchdocs/searchdocs/research/websearch"

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/searchdocs/searchdocs/internal/terminal"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/cli/terminal"
 )
 
 // print writes a command's result: value under --json, and otherwise whatever human writes.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/searchdocs/searchdocs/internal/codebase"
-	"github.com/searchdocs/searchdocs/internal/terminal"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/cli/terminal"
+	"github.com/searchdocs/searchdocs/internal/code/codebase"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/provider"
 	"github.com/searchdocs/searchdocs/research/report"
@@ -38,7 +38,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if one.Package != "" || one.URL != "" || one.Dir != "" {
 			request.Libraries = append(request.Libraries, *one)
 		} else if one.Version != "" || one.Ref != "" || len(one.SearchPaths) > 0 {
-			return invalid.Input("--version, --ref and --path need --package or --url").WithHint("Or write --library NAME@VERSION.")
+			return limit.InvalidInput("--version, --ref and --path need --package or --url").WithHint("Or write --library NAME@VERSION.")
 		}
 		for _, spec := range *specs {
 			request.Libraries = append(request.Libraries, research.ParseSpec(spec))
@@ -68,7 +68,7 @@ func (a *app) resumeReport(ctx context.Context, m *research.Machine, id string, 
 // writeReport shows a run's progress and prints its report, which a failed verdict does not hold back.
 func (a *app) writeReport(m *research.Machine, asHTML bool, run func(*report.Machine, func(research.Event)) (report.Report, error)) error {
 	if asHTML && a.json {
-		return invalid.Input("--html and --json exclude each other").WithHint("Give one of them.")
+		return limit.InvalidInput("--html and --json exclude each other").WithHint("Give one of them.")
 	}
 	options, err := a.reportOptions()
 	if err != nil {
@@ -103,7 +103,7 @@ func (a *app) reportOptions() (options report.Options, err error) {
 	options.Bounds.Time = cmp.Or(s.budget.Time, s.report.Time)
 	options.Bounds.Retries = cmp.Or(s.report.Retries, -1) // where zero would mean the default
 	if s.exa && !s.offline && key("EXA_API_KEY") == "" {
-		return options, invalid.Input("Exa is switched on, but has no key").WithHint("Set EXA_API_KEY, or switch %s off.", variable("exa"))
+		return options, limit.InvalidInput("Exa is switched on, but has no key").WithHint("Set EXA_API_KEY, or switch %s off.", variable("exa"))
 	}
 	if s.model == "" && provider.Default() == "none" && key("GEMINI_API_KEY") != "" && !s.offline {
 		options.Model, err = a.model("gemini:"+s.geminiModel, "gemini")

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/lsp"
-	"github.com/searchdocs/searchdocs/internal/snapshot"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/lsp"
+	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/report"
 	"github.com/searchdocs/searchdocs/research/websearch"

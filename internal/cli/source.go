@@ -12,9 +12,9 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/ecosystem"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 	"github.com/searchdocs/searchdocs/research"
 )
 
@@ -94,7 +94,7 @@ func describeSource(m searchdocs.Metadata) string {
 
 func checkFolder(dir string) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return invalid.Input("the project folder %s does not exist", dir).WithHint("Give --project a folder that does.")
+		return limit.InvalidInput("the project folder %s does not exist", dir).WithHint("Give --project a folder that does.")
 	}
 	return nil
 }

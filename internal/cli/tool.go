@@ -14,10 +14,9 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -80,7 +79,7 @@ func (a *app) openTool(ctx context.Context, m *research.Machine, name string, r 
 			return others[i].Invoke, nil
 		}
 		near := text.Nearest(name, toolNames(slices.Concat(readers, others)), 5)
-		return nil, invalid.Input("there is no tool %q", name).WithHint("See `%s tool` for the list.", program).
+		return nil, limit.InvalidInput("there is no tool %q", name).WithHint("See `%s tool` for the list.", program).
 			WithDetails(searchdocs.Details{Available: near})
 	}
 	if r.Package == "" && r.URL == "" && r.Dir == "" {

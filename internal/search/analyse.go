@@ -8,8 +8,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/syntax"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 // rivals counts, for each name in the query, the different things that bear it.

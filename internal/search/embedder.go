@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/code/index"
 )
 
 // Embedder turns text into vectors, as langchaingo's embedders do. One that also

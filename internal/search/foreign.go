@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/index"
-	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 // maxEntries bounds the files whose exports are worked out for one name.

@@ -3,8 +3,8 @@ package search
 import (
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/syntax"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 // A span is the lines from start up to but not including end, counted from 0.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/code/index"
 )
 
 // Embedding is dear, so a model reads only the passages that words rank best, and

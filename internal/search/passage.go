@@ -3,7 +3,7 @@ package search
 import (
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/searchdocs/searchdocs/internal/index"
-	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 // A term's postings are a series of runs, one for each document that holds it,

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 func (r *request) asksTests() bool { return r.says("tests tested benchmark benchmarks") }

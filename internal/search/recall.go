@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/code/index"
 )
 
 // How many passages go on to be ranked, at least.

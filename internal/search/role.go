@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 // Role is what a file is for, which decides the questions it may answer.

@@ -21,11 +21,10 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/index"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/text"
-	"github.com/searchdocs/searchdocs/internal/tree"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
 const defaultLimit = 10
@@ -165,7 +164,7 @@ func check(query string) error {
 		return limit.Exceeded(searchdocs.TypeInput, "the query", limit.QuestionBytes, "bytes", "Keep the message and the few lines around it.")
 	}
 	if strings.TrimSpace(query) == "" {
-		return invalid.Input("the query is empty").
+		return limit.InvalidInput("the query is empty").
 			WithHint("Give a question, a few keywords, a name or an error message.")
 	}
 	return nil

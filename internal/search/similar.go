@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 )
 
 // Sample is code to find the like of. File and its lines, if set, say where it
@@ -110,7 +110,7 @@ func (s *Searcher) SampleAt(file string, start, end int) (Sample, error) {
 		return Sample{}, err
 	}
 	if start < 0 || start > len(lines) || end != 0 && end < start {
-		return Sample{}, invalid.Input("%s has no lines %d to %d", file, start, max(start, end)).
+		return Sample{}, limit.InvalidInput("%s has no lines %d to %d", file, start, max(start, end)).
 			WithHint("It has %d lines.", len(lines))
 	}
 	if line := start; line > 0 && end == 0 {

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/code/index"
 )
 
 // A store reads postings and documents within one transaction, and keeps what it has read.

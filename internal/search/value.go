@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // A question about a default is settled by a line that gives the value. Such a

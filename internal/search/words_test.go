@@ -8,9 +8,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/searchdocs/searchdocs/internal/syntax"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
 	"github.com/searchdocs/searchdocs/internal/testkit/property"
-	"github.com/searchdocs/searchdocs/internal/text"
 )
 
 func TestSplit(t *testing.T) {

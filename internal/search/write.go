@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/searchdocs/searchdocs/internal/index"
+	"github.com/searchdocs/searchdocs/internal/code/index"
 )
 
 //go:embed schema.sql

@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // UserAgent is what servers are told, and what robots.txt addresses.

@@ -9,7 +9,7 @@ import (
 	"github.com/ledongthuc/pdf"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // parsePDF gives each page a heading, so that a passage can say where it is.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/ledongthuc/pdf"
 
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // The PDF reader believes the sizes that a file declares, and running out of

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 func TestAPDFCannotExhaustMemoryOrStack(t *testing.T) {

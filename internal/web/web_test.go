@@ -18,7 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 

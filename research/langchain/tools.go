@@ -7,8 +7,8 @@ import (
 
 	lctools "github.com/tmc/langchaingo/tools"
 
-	"github.com/searchdocs/searchdocs/internal/codetool"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/ask/codetool"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -44,6 +44,6 @@ func (t runTool) Call(ctx context.Context, input string) (string, error) {
 			return tool.Call(ctx, input)
 		}
 	}
-	return "", invalid.Input("%s has no source to read", t.Name()).
+	return "", limit.InvalidInput("%s has no source to read", t.Name()).
 		WithHint("Run its agent as a machine's step, through langchain.Research.")
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -16,7 +16,7 @@ func describe(tool tools.Tool) (*mcp.Tool, error) {
 	var arguments, result outline
 	if json.Unmarshal(input, &arguments) != nil || json.Unmarshal(tool.OutputSchema(), &result) != nil ||
 		arguments.Type != "object" || result.Type != "object" {
-		return nil, invalid.Input("the tool %s does not take and return objects, as MCP requires", tool.Name()).WithHint("Make its types structs.")
+		return nil, limit.InvalidInput("the tool %s does not take and return objects, as MCP requires", tool.Name()).WithHint("Make its types structs.")
 	}
 	result.admitError()
 	return &mcp.Tool{

@@ -16,8 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -39,7 +38,7 @@ func (s *Server) Listen(addr string) (net.Listener, error) {
 	}
 	tcp, err := net.ResolveTCPAddr("tcp", addr)
 	if err != nil {
-		return nil, invalid.Input("cannot listen on %s: %w", addr, err).WithHint("Give a port, such as 8080, or HOST:PORT.")
+		return nil, limit.InvalidInput("cannot listen on %s: %w", addr, err).WithHint("Give a port, such as 8080, or HOST:PORT.")
 	}
 	if !tcp.IP.IsLoopback() && s.options.Token == "" {
 		return nil, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeAuthRequired, "listening on %s, which is not loopback, needs a bearer token", addr).
@@ -89,7 +88,7 @@ func (s *Server) Handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !sameOrigin(r):
-			refuse(w, http.StatusForbidden, invalid.Input("requests from web pages of another origin are refused").WithHint("Call from an MCP client, not a browser."))
+			refuse(w, http.StatusForbidden, limit.InvalidInput("requests from web pages of another origin are refused").WithHint("Call from an MCP client, not a browser."))
 		case !s.authorized(r):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			refuse(w, http.StatusUnauthorized, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeAuthRequired, "the bearer token is missing or wrong").

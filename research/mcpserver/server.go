@@ -15,7 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/report"
 	"github.com/searchdocs/searchdocs/tools"
@@ -65,7 +65,7 @@ type Server struct {
 // Close the server before the machine.
 func New(m *research.Machine, options Options) (*Server, error) {
 	if options.MaxRuns < 0 {
-		return nil, invalid.Input("the number of runs at once is negative").WithHint("Give a positive number, or zero for the default.")
+		return nil, limit.InvalidInput("the number of runs at once is negative").WithHint("Give a positive number, or zero for the default.")
 	}
 	options.MaxRuns, options.Version = cmp.Or(options.MaxRuns, 8), cmp.Or(options.Version, "(devel)")
 	reports, err := report.NewMachine(m, options.Report)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -83,7 +83,7 @@ func expand(names []string, catalog []tools.Tool) (wanted []string, _ error) {
 		case slices.Contains(all, name):
 			wanted = append(wanted, name)
 		default:
-			return nil, invalid.Input("there is no tool %q", name).WithHint("Use all, default, or any of %s.", strings.Join(all, ", "))
+			return nil, limit.InvalidInput("there is no tool %q", name).WithHint("Use all, default, or any of %s.", strings.Join(all, ", "))
 		}
 	}
 	return wanted, nil

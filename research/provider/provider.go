@@ -21,7 +21,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // Config adjusts a model. The zero value takes the key from the provider's usual variable.
@@ -85,11 +85,11 @@ func New(name string, config Config) (llms.Model, error) {
 		for i, s := range all {
 			names[i] = s.name
 		}
-		return nil, invalid.Input("%q is no model provider", provider).WithHint("Write PROVIDER:NAME with one of %s, or none.", strings.Join(names, ", "))
+		return nil, limit.InvalidInput("%q is no model provider", provider).WithHint("Write PROVIDER:NAME with one of %s, or none.", strings.Join(names, ", "))
 	}
 	s := all[at]
 	if modelName = cmp.Or(modelName, s.model); modelName == "" {
-		return nil, invalid.Input("%s has no default model", s.name).WithHint("Write %s:NAME.", s.name)
+		return nil, limit.InvalidInput("%s has no default model", s.name).WithHint("Write %s:NAME.", s.name)
 	}
 	d := s.dialect(config)
 	config, err := s.complete(config)
@@ -98,7 +98,7 @@ func New(name string, config Config) (llms.Model, error) {
 	}
 	client, err := d.client(modelName, config, newWire(s, config, d))
 	if err != nil {
-		return nil, invalid.Input("%s cannot be set up: %w", name, err)
+		return nil, limit.InvalidInput("%s cannot be set up: %w", name, err)
 	}
 	return &model{client: client, dialect: d, contextTokens: config.ContextTokens}, nil
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/machine"
 )
 

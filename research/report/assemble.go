@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
@@ -71,7 +70,7 @@ func (w writing) methodology(r Report) string {
 	}
 	for _, source := range r.Sources {
 		if source.Library != nil {
-			libraries = distinct.Append(libraries, markdown.Plain(fmt.Sprintf("%s (%s)", source.Library.Label(), describeLibrary(*source.Library))))
+			libraries = text.AppendDistinct(libraries, markdown.Plain(fmt.Sprintf("%s (%s)", source.Library.Label(), describeLibrary(*source.Library))))
 		}
 	}
 	if len(libraries) > 0 {
@@ -129,7 +128,7 @@ func (r Report) references(sections []Section) string {
 		for _, section := range sections {
 			for _, q := range section.Quotes {
 				if q.Source == source.ID && !r.Digest {
-					quotes = distinct.Append(quotes, strings.TrimSuffix(fmt.Sprintf("\n    - “%s” (%s)", markdown.Plain(q.Text), markdown.Plain(q.Place)), " ()"))
+					quotes = text.AppendDistinct(quotes, strings.TrimSuffix(fmt.Sprintf("\n    - “%s” (%s)", markdown.Plain(q.Text), markdown.Plain(q.Place)), " ()"))
 				}
 			}
 		}

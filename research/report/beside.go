@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/web"
 )
 
@@ -75,7 +75,7 @@ func choose(rivals []rival, most int) (chosen []int) {
 	take := func(upTo int, fits func(rival) bool) {
 		for _, i := range order {
 			if len(chosen) < upTo && fits(rivals[i]) {
-				chosen = distinct.Append(chosen, i)
+				chosen = text.AppendDistinct(chosen, i)
 			}
 		}
 	}

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
@@ -180,7 +179,7 @@ func (c *citer) cite(citation string) string {
 		if quote := (Quote{id, f.Quote, p.place(f.Quote)}); !slices.Contains(c.Quotes, quote) {
 			c.Quotes, c.Citations = append(c.Quotes, quote), append(c.Citations, id)
 		}
-		marks = distinct.Append(marks, " "+markOf(id, c.writing.Pool[f.Document].Kind))
+		marks = text.AppendDistinct(marks, " "+markOf(id, c.writing.Pool[f.Document].Kind))
 	}
 	return strings.Join(marks, "")
 }

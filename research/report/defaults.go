@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 
@@ -18,7 +18,7 @@ func (d *digester) defaults(groups []group) (lines []string) {
 	}
 	for _, f := range places {
 		if source := d.Pool[f.Document]; source.Kind == KindLibrary {
-			lanes = distinct.Append(lanes, source.Lane)
+			lanes = text.AppendDistinct(lanes, source.Lane)
 		}
 	}
 	if places = slices.DeleteFunc(places, func(f finding) bool { return d.passageOf(f).Setting == "" }); len(places) < minCitations {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/yuin/goldmark"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 )
 

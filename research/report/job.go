@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
@@ -76,7 +76,7 @@ type finding struct {
 	IsLine bool `json:"isLine,omitempty"`
 }
 
-func (j *job) omit(what, why string) { j.Omitted = distinct.Append(j.Omitted, Omission{what, why}) }
+func (j *job) omit(what, why string) { j.Omitted = text.AppendDistinct(j.Omitted, Omission{what, why}) }
 
 // fail notes that what could not be had.
 func (j *job) fail(what string, err error) {
@@ -91,7 +91,7 @@ func (j *job) fail(what string, err error) {
 	j.Transient = j.Transient || failure.Retryable
 }
 
-func (j *job) limit(limitation string) { j.Limits = distinct.Append(j.Limits, limitation) }
+func (j *job) limit(limitation string) { j.Limits = text.AppendDistinct(j.Limits, limitation) }
 
 // noResults is the end of a run that has nothing to write from.
 func (j *job) noResults() error {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/tree"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/report/internal/setting"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/store"
@@ -31,7 +31,7 @@ type Machine struct {
 // through library, and stores its runs beside that one's. It does no I/O.
 func NewMachine(library *research.Machine, options Options) (*Machine, error) {
 	if library == nil {
-		return nil, invalid.Input("a report needs a research machine").WithHint("Pass the result of research.NewMachine.")
+		return nil, limit.InvalidInput("a report needs a research machine").WithHint("Pass the result of research.NewMachine.")
 	}
 	m := &Machine{library: library, shared: library.Options()}
 	if options.Model == nil {
@@ -84,7 +84,7 @@ func (m *Machine) Resume(ctx context.Context, runID string, onEvent func(researc
 		return Report{}, searchdocs.AsError(err, searchdocs.TypeSession)
 	}
 	if run.Machine != MachineName {
-		return Report{}, invalid.Input("run %s is not a report", runID).WithHint("Resume it with the machine that started it.")
+		return Report{}, limit.InvalidInput("run %s is not a report", runID).WithHint("Resume it with the machine that started it.")
 	}
 	run.Updated = time.Time{}
 	return m.drive(ctx, run, onEvent)

@@ -7,8 +7,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
@@ -67,7 +66,7 @@ func DefaultBounds() Bounds {
 func (b Bounds) check() error {
 	switch {
 	case min(b.Depth, b.Breadth, b.Sources, b.Parallel) < 0 || b.Fetch < 0 || b.Time < 0:
-		return invalid.Input("a bound of the report is negative").WithHint("Give a positive one, or zero for the default.")
+		return limit.InvalidInput("a bound of the report is negative").WithHint("Give a positive one, or zero for the default.")
 	case b.Depth > limit.ReportDepth:
 		return limit.Exceeded(searchdocs.TypeInput, "the depth", limit.ReportDepth, "rounds", "Lower it.")
 	case b.Breadth > limit.ReportBreadth:

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
@@ -20,7 +19,7 @@ const (
 
 // topicTerms are the distinct terms of a topic, less the words that only frame it.
 func topicTerms(topic string) []string {
-	return distinct.Append(nil, lexical.Terms(framing().ReplaceAllString(topic, " "))...)
+	return text.AppendDistinct(nil, lexical.Terms(framing().ReplaceAllString(topic, " "))...)
 }
 
 // bestPassages returns the passages of a page that bear most on a topic, or its

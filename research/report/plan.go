@@ -5,8 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
@@ -60,7 +59,7 @@ func (j *job) fresh(queries []string) []string {
 	all := append([]string{""}, j.Asked...)
 	asked := len(all)
 	for _, query := range queries {
-		all = distinct.Append(all, text.Clip(text.Collapse(query), maxQueryBytes))
+		all = text.AppendDistinct(all, text.Clip(text.Collapse(query), maxQueryBytes))
 	}
 	return all[asked:min(len(all), asked+j.Request.Bounds.Breadth)]
 }

@@ -11,9 +11,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/distinct"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research/websearch"
@@ -52,7 +51,7 @@ func (m *Machine) read(ctx context.Context, in reading) (none machine.Outcome[re
 		if failures[i] != nil {
 			j.fail(errands[i].what, failures[i])
 		}
-		j.Usage, j.Limits = j.Usage.Add(h.usage), distinct.Append(j.Limits, h.limits...)
+		j.Usage, j.Limits = j.Usage.Add(h.usage), text.AppendDistinct(j.Limits, h.limits...)
 		for _, d := range h.documents {
 			j.add(d)
 		}

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
@@ -93,5 +93,5 @@ type Verdict struct {
 }
 
 func (v *Verdict) fail(reason, fix string) {
-	v.Passed, v.Reasons, v.Fixes = false, distinct.Append(v.Reasons, reason), distinct.Append(v.Fixes, fix)
+	v.Passed, v.Reasons, v.Fixes = false, text.AppendDistinct(v.Reasons, reason), text.AppendDistinct(v.Fixes, fix)
 }

@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/limit"
-	"github.com/searchdocs/searchdocs/internal/repourl"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/research"
 )
@@ -66,13 +65,13 @@ func (r Request) complete(bounds Bounds) (Request, error) {
 func (r Request) check() error {
 	switch {
 	case r.Topic == "":
-		return invalid.Input("the topic is empty").WithHint(`Give one, such as "compare retry handling in axios, got and ky".`)
+		return limit.InvalidInput("the topic is empty").WithHint(`Give one, such as "compare retry handling in axios, got and ky".`)
 	case len(r.Topic) > limit.QuestionBytes:
 		return limit.Exceeded(searchdocs.TypeInput, "the topic", limit.QuestionBytes, "bytes", "Give long text as a file.")
 	case len(r.URLs)+len(r.Files)+len(r.Libraries) > limit.ReportInputs:
 		return limit.Exceeded(searchdocs.TypeInput, "the list of URLs, files and libraries", limit.ReportInputs, "entries", "Split the topic.")
 	case r.Untrusted && len(r.Files) > 0:
-		return invalid.Input("an untrusted request may read no file").WithHint("Give public URLs or libraries.")
+		return limit.InvalidInput("an untrusted request may read no file").WithHint("Give public URLs or libraries.")
 	}
 	for _, address := range r.URLs {
 		if _, err := web.ParseURL(address); err != nil {

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research/websearch"
@@ -56,7 +56,7 @@ func (m *Machine) search(ctx context.Context, in searching) (none machine.Outcom
 	})
 	for i, result := range results {
 		query, service := in.Queries[i/len(services)], services[i%len(services)].Name()
-		j.Services, j.Usage = distinct.Append(j.Services, service), j.Usage.Add(result.Usage)
+		j.Services, j.Usage = text.AppendDistinct(j.Services, service), j.Usage.Add(result.Usage)
 		if what := fmt.Sprintf("%s search for “%s”", service, query); failures[i] != nil {
 			j.fail(what, failures[i])
 		} else if result.Answer != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 	"github.com/searchdocs/searchdocs/research/report/internal/setting"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/distinct"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/machine"
 )
 
@@ -61,7 +61,7 @@ func (m *Machine) review(ctx context.Context, w *writing, verdict *Verdict) erro
 		return nil
 	})
 	if err == nil && (!reply.Tone || !reply.Supported) {
-		verdict.Passed, verdict.Reasons, verdict.Fixes = false, distinct.Append(verdict.Reasons, reply.Reasons...), distinct.Append(verdict.Fixes, reply.Fixes...)
+		verdict.Passed, verdict.Reasons, verdict.Fixes = false, text.AppendDistinct(verdict.Reasons, reply.Reasons...), text.AppendDistinct(verdict.Fixes, reply.Fixes...)
 	}
 	return err
 }

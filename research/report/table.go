@@ -1,7 +1,7 @@
 package report
 
 import (
-	"github.com/searchdocs/searchdocs/internal/limit"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/machine"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/searchdocs/searchdocs/internal/invalid"
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -34,7 +34,7 @@ func Tool(searchers ...Searcher) tools.Tool {
 		"about no particular version, and never to be cited."
 	return tools.New("web_search", description, func(ctx context.Context, in toolArgs) (out toolResult, failed error) {
 		if strings.TrimSpace(in.Query) == "" {
-			return out, invalid.Input("the query is empty").WithHint("Give a few words.")
+			return out, limit.InvalidInput("the query is empty").WithHint("Give a few words.")
 		}
 		out.Results = []Hit{}
 		for _, searcher := range searchers {

@@ -3,7 +3,7 @@ package lexical
 import (
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // MinQuoteBytes keeps a word or two, which stand anywhere, from counting as a quote.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // Plain puts text on one line, where nothing in it but a simple code span acts as Markdown.

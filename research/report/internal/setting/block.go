@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/text"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // block is what a line stands in. Its name has up to two parts, as `Client.send`.

@@ -14,10 +14,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/grep"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/search"
-	"github.com/searchdocs/searchdocs/internal/text"
-	"github.com/searchdocs/searchdocs/internal/tree"
+	"github.com/searchdocs/searchdocs/internal/source/files/grep"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 )
 

@@ -1,0 +1,78 @@
+package answer
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/search"
+)
+
+// relevance says what a place, shown as far as the line end, is and why it is cited.
+func (g *gathering) relevance(p place, end int) string {
+	const mostWords, signatureBytes = 4, 160
+	said := describe(p.Hit)
+	if p.Kind.IsCallable() && p.Line > end && !p.Marks.Has(search.Deprecated) { // only its doc comment is shown
+		if signature := g.Declaration(p.Hit).Signature; signature != "" && len(signature) <= signatureBytes {
+			said = "Doc comment of " + code(signature)
+		}
+	}
+	switch {
+	case p.because != "":
+		said += ": " + p.because
+	case p.Message:
+		said += ": holds the message"
+	case p.Named:
+	case len(p.Matched) > 0:
+		said += ": matches " + strings.Join(p.Matched[:min(mostWords, len(p.Matched))], ", ")
+	}
+	if g.opts.Explain && len(p.Reasons) > 0 {
+		said += fmt.Sprintf(" (%s; %s)", g.results.Intent, p.Explain())
+	}
+	return said
+}
+
+const titleBytes = 80
+
+// titleOf gives a declaration's name as code, and a heading in quotes.
+func titleOf(h search.Hit) string {
+	title := text.Clip(h.Symbol, titleBytes)
+	if h.Kind != "" {
+		return code(title)
+	}
+	return "“" + title + "”"
+}
+
+func describe(h search.Hit) string {
+	title := titleOf(h)
+	switch {
+	case h.Role == search.Changelog && h.Release != "":
+		return "Changelog for " + text.Clip(h.Release, titleBytes)
+	case h.Role == search.Changelog && h.Symbol != "":
+		return "Changelog, under " + title
+	case h.IsDefaultExport():
+		return "Default export"
+	case h.Kind != "" && h.Marks.Has(search.Deprecated):
+		return "DEPRECATED " + kindOf(h) + " " + title
+	case h.Kind != "" && h.Marks.Has(search.Continued):
+		return "In " + title
+	case h.Kind != "":
+		return capital(kindOf(h)) + " " + title
+	case h.Symbol != "":
+		return "Section " + title
+	case h.Role == search.Code && h.Marks.Has(search.Documented):
+		return "Comment"
+	}
+	return capital(h.Role.String())
+}
+
+// kindOf names a declaration's kind as its language does.
+func kindOf(h search.Hit) string {
+	if h.Kind == syntax.Interface && syntax.LanguageOf(h.File) == syntax.Rust {
+		return "trait"
+	}
+	return strings.ReplaceAll(string(h.Kind), "_", " ")
+}
+
+func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }

@@ -1,0 +1,102 @@
+package answer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/search"
+)
+
+const (
+	// shortLines is a passage that is not worth trimming.
+	shortLines = 12
+	// captionTokens is about what a span's caption, citation and fence take.
+	captionTokens = 30
+	// fairShares is how many spans the budget must at least have room for.
+	fairShares = 5
+	// tokensPerPlace bounds the number of spans: many small ones are noise.
+	tokensPerPlace = 250
+)
+
+func cost(e searchdocs.Evidence) int { return text.Tokens(e.Excerpt) + captionTokens }
+
+// cite cuts the places from their files, best first, until the budget is spent.
+func (g *gathering) cite(places []place) ([]searchdocs.Evidence, error) {
+	const least = 80 // tokens, below which a span shows too little to judge
+	page := page{left: g.opts.budget()}
+	for _, p := range places {
+		shown := len(page.citations)
+		if shown >= max(fairShares, g.opts.budget()/tokensPerPlace) || page.left < least && shown > 0 {
+			break
+		}
+		lines, err := g.Lines(p.File)
+		if err != nil {
+			return nil, err
+		}
+		if p.EndLine > len(lines) {
+			continue
+		}
+		// Each span leaves a smaller share for every one still to come.
+		allowed := page.left - max(fairShares-1-shown, 0)*g.opts.budget()/(fairShares+2) - captionTokens
+		start, end := g.span(p, lines).Fit(lines, max(allowed, least-captionTokens))
+		e := searchdocs.Evidence{File: p.File, StartLine: start, EndLine: end, Relevance: g.relevance(p, end), Source: g.opts.Source}
+		e.Excerpt = strings.Join(lines[start-1:end], "\n")
+		if c := (citation{e, []place{p}}); !page.join(c, lines) && !page.repeats(e, -1) && cost(e) <= max(page.left, least) {
+			page.citations, page.left = append(page.citations, c), page.left-cost(e)
+		}
+	}
+	return page.evidence(), nil
+}
+
+// span chooses the lines of a place to show.
+func (g *gathering) span(p place, lines []string) search.Hit {
+	const before, after = 3, 4 // lines, to show what the condition tests and to finish the statement
+	h := p.Hit
+	switch {
+	case h.Message:
+		top := h.StartLine
+		if h.Marks.Has(search.Continued) {
+			top = max(h.Line, h.Focus-shortLines, 1)
+		}
+		condition := conditionAbove(lines, top, h.Focus)
+		if h.EndLine-h.StartLine >= shortLines {
+			h.StartLine, h.EndLine = max(h.StartLine, condition-before), min(h.EndLine, h.Focus+after)
+			for n := h.StartLine; n < condition; n++ {
+				if line := strings.TrimSpace(lines[n-1]); line == "" || line == `"""` || line == "}" {
+					h.StartLine = n + 1
+				}
+			}
+			if i := slices.Index(lines[h.Focus:h.EndLine], ""); i >= 0 {
+				h.EndLine = h.Focus + i
+			}
+		}
+		h.StartLine = min(h.StartLine, condition)
+	case h.Named || h.Focus == 0:
+		if h.Focus = h.Line; h.Line < h.StartLine || h.Line > h.EndLine {
+			h.Focus = h.StartLine
+		}
+	}
+	return h
+}
+
+// conditionAbove returns the line, no earlier than top, of the outermost nearby
+// condition that governs line, or line itself if there is none.
+func conditionAbove(lines []string, top, line int) int {
+	const reach = 10
+	indent := func(n int) int { return text.Indent(lines[n-1]) }
+	found, depth := line, indent(line)
+	for n := line - 1; n >= max(top, line-reach); n-- {
+		statement := strings.TrimLeft(lines[n-1], " \t})")
+		if statement == "" || indent(n) >= depth || statement == "{" {
+			continue
+		}
+		depth = indent(n)
+		keyword, _, _ := strings.Cut(strings.NewReplacer("(", " ", ":", " ").Replace(statement), " ")
+		if slices.Contains([]string{"if", "else", "elif", "case", "default", "switch", "match", "catch", "except", "unless"}, keyword) {
+			found = n
+		}
+	}
+	return found
+}

@@ -1,0 +1,97 @@
+package answer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/search"
+)
+
+// followReexports names the packages that declare what the question is about.
+func (g *gathering) followReexports(places []place) ([]place, error) {
+	const subject, most = 0.4, 2
+	for _, name := range g.results.Names {
+		meant := name.Certain || name.Share >= subject || name.Qualifier != "" || len(g.results.Names) <= most
+		if !meant || len(g.findings.Foreign) == most || g.results.Intent == search.PastedError {
+			continue
+		}
+		found, ok, err := g.Reexported(name.Text)
+		if err != nil {
+			return nil, err
+		}
+		if from := packageOf(found.Package, g.source.Ecosystem); ok && from != "" {
+			g.findings.Foreign = text.AppendDistinct(g.findings.Foreign, Foreign{from, name.Text})
+			g.note("%s is declared in the package %s; %s passes it on.", code(name.Text), code(from), g.label())
+			places = insert(places, 0, place{found.Hit, "re-exports " + code(name.Text)})
+		}
+	}
+	return places, g.findTypes()
+}
+
+// followFacade names the package behind one that declares nothing on the subject,
+// and passes on all the names of another.
+func (g *gathering) followFacade() error {
+	declares := func(h search.Hit) bool { return h.Role == search.Code && h.Kind != "" && h.Kind != syntax.Module }
+	if len(g.findings.Foreign) > 0 || slices.ContainsFunc(g.results.Hits, declares) {
+		return nil
+	}
+	packages, err := g.passedOn()
+	if len(packages) > 0 {
+		g.findings.Foreign = append(g.findings.Foreign, Foreign{Package: packages[0]})
+		g.note("%s passes on all the names of %s.", g.label(), code(packages[0]))
+	}
+	return err
+}
+
+// passedOn lists the other packages all of whose names the source exports.
+func (g *gathering) passedOn() ([]string, error) {
+	paths, err := g.WholeReexports()
+	var packages []string
+	for _, path := range paths {
+		if from := packageOf(path, g.source.Ecosystem); from != "" && from != g.source.Package {
+			packages = text.AppendDistinct(packages, from)
+		}
+	}
+	return packages, err
+}
+
+// packageOf returns the package that an import path leads into, or "" for the runtime's own.
+func packageOf(path string, ecosystem searchdocs.Ecosystem) string {
+	if strings.HasPrefix(path, "node:") || strings.HasPrefix(path, ".") {
+		return ""
+	}
+	parts := strings.Split(path, "/")
+	if strings.HasPrefix(path, "@") && len(parts) > 1 {
+		return parts[0] + "/" + parts[1]
+	}
+	name, _, _ := strings.Cut(parts[0], "::")
+	if ecosystem == searchdocs.PyPI {
+		name, _, _ = strings.Cut(name, ".")
+	}
+	if slices.Contains([]string{"std", "core", "alloc", "typing", "collections"}, name) && ecosystem != searchdocs.NPM {
+		return ""
+	}
+	return name
+}
+
+// findTypes points a question about the types of an npm package that ships none
+// to the package that by convention holds them.
+func (g *gathering) findTypes() error {
+	question := strings.ToLower(g.question)
+	aboutTypes := slices.ContainsFunc([]string{"typescript", "typings", "the type of", "what type ", "type definition", "type declaration", "type parameter", "interface", "generic", ".d.ts"},
+		func(phrase string) bool { return strings.Contains(question, phrase) })
+	if g.source.Ecosystem != searchdocs.NPM || !aboutTypes || strings.HasPrefix(g.source.Package, "@types/") {
+		return nil
+	}
+	typed, err := g.HasTypes()
+	if typed || err != nil {
+		return err
+	}
+	types := "@types/" + strings.Replace(strings.TrimPrefix(g.source.Package, "@"), "/", "__", 1)
+	g.findings.Foreign = append(g.findings.Foreign, Foreign{Package: types})
+	g.note("%s ships no type declarations. If it has any, they are in %s, which is versioned apart from it.", g.label(), code(types))
+	return nil
+}

@@ -1,0 +1,270 @@
+package answer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/search"
+)
+
+// distinctiveName is the length below which a name is too common to follow by its spelling.
+const distinctiveName = 6
+
+// wholeLines is the longest declaration or section that is shown as one span.
+const wholeLines = 45
+
+// followRaises goes from an error that is only declared where its message is, as
+// a variable or a class, to the conditions that raise it.
+func (g *gathering) followRaises(places []place) ([]place, error) {
+	const most = 2
+	if len(places) == 0 || !places[0].Message {
+		return places, nil
+	}
+	name, err := g.errorName(places[0])
+	if name == "" || err != nil {
+		return places, err
+	}
+	mentions, err := g.Mentions(name)
+	if err != nil {
+		return nil, err
+	}
+	var raises []place
+	for _, m := range mentions {
+		lines, err := g.Lines(m.File)
+		if err != nil {
+			return nil, err
+		}
+		if m.Focus = raisingLine(lines, m, name); m.Role == search.Code && m.Focus > 0 && m.Name() != name {
+			m.Message = true
+			raises = append(raises, place{m, "raises " + code(name)})
+		}
+	}
+	slices.SortStableFunc(raises, func(a, b place) int { return cmp.Compare(g.affinity(b.Hit), g.affinity(a.Hit)) })
+	raises = slices.CompactFunc(raises, func(a, b place) bool { return a.Symbol == b.Symbol && a.File != b.File })
+	for i, p := range raises[:min(most, len(raises))] {
+		places = insert(places, 1+i, p)
+	}
+	return places, nil
+}
+
+// errorName returns the name by which other code raises the message at p, if it does not raise it itself.
+func (g *gathering) errorName(p place) (string, error) {
+	lines, err := g.Lines(p.File)
+	if err != nil {
+		return "", err
+	}
+	owner, _, isMember := strings.Cut(p.Symbol, ".")
+	switch {
+	case p.Kind == syntax.Variable || p.Kind == syntax.Constant || p.Kind == syntax.EnumMember:
+		return p.Name(), nil
+	case p.Kind == syntax.Constructor, p.Kind.IsType(), isMember && slices.Contains([]string{"Error", "__str__", "__init__"}, p.Name()):
+		return owner, nil
+	case p.Kind == syntax.Function && p.EndLine-p.StartLine < shortLines && conditionAbove(lines, p.StartLine, p.Focus) == p.Focus:
+		return p.Name(), nil
+	}
+	return "", nil
+}
+
+// raisingLine returns the line of h that raises name, or 0.
+func raisingLine(lines []string, h search.Hit, name string) int {
+	for n := h.StartLine; n <= min(h.EndLine, len(lines)); n++ {
+		line := strings.TrimSpace(lines[n-1])
+		raises := slices.ContainsFunc([]string{"return", "throw", "raise", "panic", "Err(", "reject", "append(", "err = ", name + "("},
+			func(verb string) bool { return strings.Contains(line, verb) })
+		if raises && search.HasWord(line, name) && !search.IsComment(line) && !strings.Contains(line, "instanceof") && !strings.Contains(line, "errors.Is(") {
+			return n
+		}
+	}
+	return 0
+}
+
+// affinity is the score that the search gave a passage's declaration, if any.
+func (g *gathering) affinity(h search.Hit) float64 {
+	for _, found := range g.results.Hits {
+		if found.Symbol == h.Symbol && (found.File == h.File || slices.Contains(found.Copies, h.File)) {
+			return found.Score
+		}
+	}
+	return 0
+}
+
+// completeLead shows both ends of a declaration that was asked for by name, when
+// a long doc comment has put its summary and its signature in different passages.
+func (g *gathering) completeLead(places []place) ([]place, error) {
+	if len(places) == 0 || !places[0].Named || places[0].Message {
+		return places, nil
+	}
+	lead := &places[0]
+	switch s := g.Declaration(lead.Hit); {
+	case s.Name == "":
+	case s.EndLine-s.DocLine < wholeLines && s.Kind.IsCallable():
+		lead.StartLine, lead.EndLine = s.DocLine, s.EndLine
+	case lead.EndLine-s.DocLine < wholeLines:
+		lead.StartLine = s.DocLine
+	case s.DocLine < lead.StartLine:
+		summary := *lead
+		summary.StartLine, summary.EndLine = s.DocLine, min(s.DocLine+shortLines, lead.StartLine-1)
+		lead.StartLine, lead.because = max(lead.StartLine, s.StartLine), "its signature"
+		places = slices.Insert(places, 0, summary)
+	}
+	return places, nil
+}
+
+// widen gives the first places their headings and signatures.
+func (g *gathering) widen(places []place) ([]place, error) {
+	for i, p := range places[:min(fairShares, len(places))] {
+		if !p.Message {
+			places[i].Hit = p.Widened(wholeLines)
+		}
+	}
+	return places, nil
+}
+
+// followTypes adds the types that the leading declaration's signature names,
+// since what a caller may pass is written there and not in the function.
+func (g *gathering) followTypes(places []place) ([]place, error) {
+	const most, after = 2, 4
+	if len(places) == 0 || places[0].Message || places[0].Role != search.Code || g.results.Intent == search.Architecture {
+		return places, nil
+	}
+	lead, added := places[0], 0
+	if !lead.Named && (lead.Coverage < fair || lead.Kind.IsType()) {
+		return places, nil
+	}
+	for _, name := range typeNames(g.Declaration(lead.Hit)) {
+		if search.HasWord(lead.Symbol, name) {
+			continue // a method that returns its own type
+		}
+		declarations, err := g.Declarations(name)
+		if err != nil {
+			return nil, err
+		}
+		declarations = slices.DeleteFunc(declarations, func(h search.Hit) bool { return h.Name() != name || !h.Kind.IsType() })
+		slices.SortStableFunc(declarations, func(a, b search.Hit) int { return sharedPath(b.File, lead.File) - sharedPath(a.File, lead.File) })
+		if len(declarations) == 0 || !isNear(declarations[0].File, lead.File) {
+			continue
+		}
+		at := after + 1 + added
+		if g.results.Intent != search.Why && !g.results.WantsValue && lead.Named && lead.Coverage > 0.5 && search.HasWord(g.question, lead.Name()) {
+			at = 2 + added
+		}
+		places = insert(places, at, place{declarations[0], "a type in the signature of " + code(lead.Name())})
+		if added++; added == most {
+			break
+		}
+	}
+	return places, nil
+}
+
+// typeNames lists what may be types in a declaration's parameters and result.
+func typeNames(s syntax.Symbol) []string {
+	const most = 8
+	var written []string
+	for _, p := range s.Params {
+		written = append(written, p.Type)
+	}
+	var names []string
+	for token := range strings.FieldsFuncSeq(strings.Join(append(written, s.Type), " "), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.'
+	}) {
+		// A qualified name belongs to another package, and a short one is a type parameter.
+		if token = strings.TrimPrefix(token, "..."); len(token) > 2 && unicode.IsUpper(rune(token[0])) && !strings.Contains(token, ".") && token != s.Name {
+			names = text.AppendDistinct(names, token)
+		}
+	}
+	return names[:min(most, len(names))]
+}
+
+func sharedPath(a, b string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// isNear reports whether a bare name in one file can mean a declaration in the
+// other. In Go it must be of the same package.
+func isNear(a, b string) bool {
+	folder := func(file string) string { return file[:strings.LastIndexByte(file, '/')+1] }
+	return syntax.LanguageOf(a) != syntax.Go || folder(a) == folder(b)
+}
+
+// followDefaults adds the constant that holds a default, when one of the first
+// places only names it or is the option that it is named after.
+func (g *gathering) followDefaults(places []place) ([]place, error) {
+	const first = 3
+	if !g.results.WantsValue {
+		return places, nil
+	}
+	for i, p := range places[:min(first, len(places))] {
+		lines, err := g.Lines(p.File)
+		if err != nil {
+			return nil, err
+		}
+		names := defaultName().FindAllString(strings.Join(lines[max(p.Focus-1, 0):min(p.Focus, len(lines))], ""), 1)
+		if p.Kind == syntax.Field {
+			names = append(names, "default"+p.Name(), "default_"+p.Name())
+		}
+		for _, name := range names {
+			declarations, err := g.Declarations(name)
+			if err != nil {
+				return nil, err
+			}
+			at := slices.IndexFunc(declarations, func(h search.Hit) bool { return h.IsSetting() && isNear(h.File, p.File) })
+			if at >= 0 && !strings.EqualFold(name, p.Name()) {
+				return insert(places, i+1, place{declarations[at], "holds the default"}), nil
+			}
+		}
+	}
+	return places, nil
+}
+
+// defaultName matches defaultPort, DefaultPort and DEFAULT_PORT.
+var defaultName = text.Pattern(`\b_?(?:[dD]efault[A-Z_]|DEFAULT_)\w+`)
+
+// followUses adds the code that reads the leading option or calls the leading
+// helper, since that is where its default and its effect can be seen.
+func (g *gathering) followUses(places []place) ([]place, error) {
+	const inSight = 5
+	if len(places) == 0 || places[0].Message || places[0].Role != search.Code {
+		return places, nil
+	}
+	lead, name := places[0], places[0].Name()
+	isHelper := lead.Kind.IsCallable() && (!lead.Marks.Has(search.Public) || g.results.Intent == search.Architecture)
+	if !lead.IsSetting() && !isHelper || lead.IsDefaultExport() || len(name) < distinctiveName {
+		return places, nil
+	}
+	use, found, err := g.Use(lead.Hit)
+	if !found || err != nil {
+		return places, err
+	}
+	at := inSight
+	if g.results.Intent == search.Architecture {
+		at = 2
+	}
+	return insert(places, at, place{use, "uses " + code(name)}), nil
+}
+
+// addUsage makes room for one example of the leading declaration, if none is in sight.
+func (g *gathering) addUsage(places []place) ([]place, error) {
+	const inSight = 5
+	if len(places) == 0 || places[0].Message || places[0].Role != search.Code || !places[0].Marks.Has(search.Public) {
+		return places, nil
+	}
+	name := places[0].Name()
+	isUsage := func(h search.Hit) bool { return h.Role == search.Docs || h.Role == search.Example }
+	if !places[0].Named && name == strings.ToLower(name) && !strings.Contains(name, "_") ||
+		slices.ContainsFunc(places[:min(inSight, len(places))], func(p place) bool { return isUsage(p.Hit) }) {
+		return places, nil
+	}
+	usage, found, err := g.Example(places[0].Hit)
+	if !found || err != nil {
+		return places, err
+	}
+	return insert(places, inSight, place{usage, "uses " + code(name)}), nil
+}

@@ -1,0 +1,103 @@
+package answer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/search"
+)
+
+// Two spans of a file are shown as one of at most joinedLines, if at most
+// bridgedLines lie between them. What stands between two matches is often on the
+// same subject, and the place that is saved goes to another.
+const joinedLines, bridgedLines = 50, 20
+
+// A citation is a span and the places that it shows, the best first.
+type citation struct {
+	searchdocs.Evidence
+	places []place
+}
+
+// A page is the citations of an answer so far. No two of them share a line.
+type page struct {
+	citations []citation
+	left      int // tokens
+}
+
+// join adds c to the first citation that reads as one with it, and reports
+// whether there was one and room for both. lines are those of its file.
+func (p *page) join(c citation, lines []string) bool {
+	for i, have := range p.citations {
+		if !adjoins(have, c, lines) {
+			continue
+		}
+		joined := have.Evidence
+		joined.StartLine, joined.EndLine = min(have.StartLine, c.StartLine), max(have.EndLine, c.EndLine)
+		joined.Excerpt = strings.Join(lines[joined.StartLine-1:joined.EndLine], "\n")
+		extra := cost(joined) - cost(have.Evidence)
+		if extra <= p.left && joined.EndLine-joined.StartLine < limit.EvidenceLines && !p.repeats(joined, i) {
+			p.citations[i], p.left = citation{joined, append(have.places, c.places...)}, p.left-extra
+			return true
+		}
+	}
+	return false
+}
+
+// repeats reports whether e shares a line with any citation but the one at except.
+func (p *page) repeats(e searchdocs.Evidence, except int) bool {
+	for i, have := range p.citations {
+		if i != except && have.File == e.File && have.StartLine <= e.EndLine && e.StartLine <= have.EndLine {
+			return true
+		}
+	}
+	return false
+}
+
+// adjoins reports whether two spans overlap, or are near and read as one.
+func adjoins(a, b citation, lines []string) bool {
+	if a.File != b.File {
+		return false
+	}
+	if a.StartLine > b.StartLine {
+		a, b = b, a
+	}
+	if b.StartLine <= a.EndLine {
+		return true
+	}
+	if b.EndLine-a.StartLine >= joinedLines {
+		return false
+	}
+	between := lines[a.EndLine : b.StartLine-1]
+	if a.standsAlone() || b.standsAlone() {
+		return strings.TrimSpace(strings.Join(between, "")) == ""
+	}
+	return len(between) <= bridgedLines
+}
+
+// standsAlone reports a citation whose caption would be untrue of the lines around
+// it, or says something that the reader must not miss.
+func (c citation) standsAlone() bool {
+	return slices.ContainsFunc(c.places, func(p place) bool {
+		return p.Message || p.because != "" || p.Role == search.Changelog || p.Marks.Has(search.Deprecated)
+	})
+}
+
+// evidence returns the citations, each captioned with all the places that it shows.
+func (p *page) evidence() []searchdocs.Evidence {
+	evidence := make([]searchdocs.Evidence, len(p.citations))
+	for i, c := range p.citations {
+		var others []string
+		for _, other := range c.places[1:] {
+			if other.Symbol != "" && other.Symbol != c.places[0].Symbol && !other.IsDefaultExport() {
+				others = text.AppendDistinct(others, titleOf(other.Hit))
+			}
+		}
+		if evidence[i] = c.Evidence; len(others) > 0 {
+			evidence[i].Relevance += "; also shows " + strings.Join(others, ", ")
+		}
+	}
+	return evidence
+}

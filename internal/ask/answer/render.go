@@ -1,0 +1,146 @@
+package answer
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/search"
+)
+
+// shownLineBytes is the most of one line that is printed. The evidence keeps it whole.
+const shownLineBytes = 1000
+
+// Render arranges findings as Markdown: the notes, the best span, and then the
+// other code, docs, examples and changelog entries. sources gives the label of
+// each evidence's Source. It needs nothing but the evidence, whoever found it,
+// and lets no text of a source act as Markdown.
+func Render(f Findings, sources []searchdocs.Metadata) string {
+	var blocks []string
+	for _, note := range f.Notes {
+		blocks = append(blocks, inline(note))
+	}
+	if len(f.Evidence) == 0 {
+		if len(blocks) == 0 {
+			blocks = append(blocks, "Nothing relevant was found.")
+		}
+		return strings.Join(blocks, "\n\n") + "\n"
+	}
+	blocks = append(blocks, quote(f.Evidence[0], sources))
+	above := headingOf(f.Evidence[0])
+	rest := slices.Clone(f.Evidence[1:])
+	// Groups stand in the order of their best spans.
+	for heading := above; len(rest) > 0; {
+		rest = slices.DeleteFunc(rest, func(e searchdocs.Evidence) bool {
+			if headingOf(e) != heading {
+				return false
+			}
+			if heading != above {
+				blocks, above = append(blocks, "### "+heading), heading
+			}
+			blocks = append(blocks, quote(e, sources))
+			return true
+		})
+		if len(rest) > 0 {
+			heading = headingOf(rest[0])
+		}
+	}
+	return strings.Join(blocks, "\n\n") + "\n"
+}
+
+func headingOf(e searchdocs.Evidence) string {
+	switch search.RoleOf(e.File) {
+	case search.Docs:
+		return "Docs (where they differ from the code, the code holds)"
+	case search.Changelog:
+		return "Changelog (a later release may have changed an entry)"
+	case search.Example, search.Test:
+		return "Usage"
+	default:
+		return "Code"
+	}
+}
+
+// citationOf names a span as findings cite it: [file:1-9], or
+// [name@version/file:1-9] for a further source.
+func citationOf(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
+	file := e.File
+	if e.Source > 0 && e.Source < len(sources) {
+		file = sources[e.Source].Label() + "/" + file
+	}
+	return fmt.Sprintf("[%s:%d-%d]", oneLine(file), e.StartLine, e.EndLine)
+}
+
+func quote(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
+	lines := dedent(text.Lines(text.Inert(e.Excerpt)))
+	for i, line := range lines {
+		lines[i] = text.Clip(line, shownLineBytes)
+	}
+	body := strings.Join(lines, "\n")
+	fence := "```"
+	for strings.Contains(body, fence) {
+		fence += strings.Repeat("`", max(1, len(fence)/4))
+	}
+	citation := citationOf(e, sources)
+	if strings.ContainsAny(citation[1:len(citation)-1], "<`") || strings.Contains(citation, "](") {
+		citation = "`" + strings.ReplaceAll(citation, "`", "'") + "`" // a path that would act as Markdown
+	}
+	caption := strings.TrimSpace(inline(e.Relevance) + " " + citation)
+	return caption + "\n" + fence + languageOf(e.File) + "\n" + body + "\n" + fence
+}
+
+// dedent removes the indentation that all the lines share, which only costs tokens.
+func dedent(lines []string) []string {
+	margin, set := "", false
+	for _, line := range lines {
+		if rest := strings.TrimLeft(line, " \t"); rest != "" {
+			own := line[:len(line)-len(rest)]
+			if !set {
+				margin, set = own, true
+			}
+			margin = margin[:sharedPath(margin, own)]
+		}
+	}
+	for i, line := range lines {
+		lines[i] = strings.TrimPrefix(line, margin)
+	}
+	return lines
+}
+
+func languageOf(file string) string {
+	if language := syntax.LanguageOf(file); language != syntax.Text {
+		return string(language)
+	}
+	extension := strings.TrimPrefix(path.Ext(file), ".")
+	if strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") != "" {
+		return ""
+	}
+	return extension
+}
+
+// oneLine keeps runs of spaces, which may be part of a file's name.
+func oneLine(s string) string { return strings.ReplaceAll(text.Inert(s), "\n", " ") }
+
+// plain is text that cannot open or close a code span.
+func plain(s string) string { return strings.ReplaceAll(s, "`", "'") }
+
+func code(name string) string { return "`" + plain(name) + "`" }
+
+// inline keeps a caption's code spans and makes the rest plain text, so that a
+// heading in a README cannot become a link, an image or a citation.
+func inline(s string) string {
+	escape := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "*", `\*`, "#", `\#`, "~", `\~`)
+	s = oneLine(s)
+	if strings.Count(s, "`")%2 == 1 || strings.Contains(s, "``") {
+		s = plain(s)
+	}
+	parts := strings.Split(s, "`")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = escape.Replace(parts[i])
+	}
+	return strings.Join(parts, "`")
+}

@@ -1,0 +1,45 @@
+package codetool
+
+import (
+	"context"
+
+	"github.com/searchdocs/searchdocs/internal/code/astquery"
+	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+// usualResultBytes is what each result of a raised limit adds to a query's budget.
+const usualResultBytes = 2000
+
+func astTools(open Opener) []tools.Tool {
+	return []tools.Tool{
+		define(open, "ast_query", "Type-aware queries: a function's overloads, a type's members (inherited too), "+
+			"a name's uses, subtypes, or what a file declares or exports.", astQuery),
+	}
+}
+
+type astArgs struct {
+	QueryType string `json:"queryType" enum:"find_functions,find_classes,find_interfaces,find_types,find_exports,get_signature,resolve_type,get_references,get_implementations,get_extensions"`
+	Target    string `json:"target,omitempty" jsonschema:"Name or Type.member"`
+	File      string `json:"file,omitempty" jsonschema:"File or folder to list, or where target is declared"`
+	common
+}
+
+func astQuery(ctx context.Context, c *call, in astArgs) (astquery.Response, error) {
+	engine, err := c.AST(ctx)
+	if err != nil {
+		return astquery.Response{}, err
+	}
+	response, err := engine.Query(ctx, astquery.Request{
+		QueryType: check.Query(in.QueryType), Target: in.Target, File: in.File, Limit: in.Limit, Exact: c.ExactQuery(),
+	})
+	room := in.budget(usualResultBytes)
+	for i, r := range response.Results {
+		if !room.spend(r.Signature, r.Doc) && i > 0 {
+			response.Results, response.Truncated = response.Results[:i], true
+			break
+		}
+		c.show(r.Location.File, r.Location.Line, r.Location.Line)
+	}
+	return response, err
+}

@@ -1,0 +1,207 @@
+package codetool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+const (
+	defaultSymbols    = 20
+	defaultNeighbours = 20
+	defaultCalls      = 50
+	// signatureBytes and docBytes are where a listing clips them.
+	signatureBytes = 400
+	docBytes       = 2000
+	nearNames      = 8
+	maxCandidates  = 20
+)
+
+func graphTools(open Opener) []tools.Tool {
+	return []tools.Tool{
+		define(open, "lookup_symbol", "Find where a name is declared, exactly as spelled: Name or Type.member. "+
+			"Gives each declaration's id, lines, signature and doc comment.", lookupSymbol),
+		define(open, "get_symbol", "Describe one symbol with its neighbours by kind of edge: what it contains, calls, references, "+
+			"extends and implements, and what does so to it. limit counts per kind, 20 by default.", getSymbol),
+		define(open, "get_callers", "List the calls to a function, method or constructor. "+
+			"possible holds calls by that name whose receiver's type is unknown.", getCallers),
+		define(open, "get_callees", "List the calls that a function or method makes to code in the same source.", getCallees),
+	}
+}
+
+// symbolInfo is a symbol in a listing.
+type symbolInfo struct {
+	ID        string      `json:"id,omitempty"`
+	Name      string      `json:"name"`
+	Kind      syntax.Kind `json:"kind,omitempty"`
+	File      string      `json:"file,omitempty"`
+	StartLine int         `json:"startLine,omitempty"`
+	EndLine   int         `json:"endLine,omitempty"`
+	Package   string      `json:"package,omitempty" jsonschema:"The other package that declares it"`
+}
+
+func infoOf(s index.Symbol) symbolInfo {
+	return symbolInfo{s.ID, cmp.Or(s.Qualified, s.Foreign), s.Kind, s.File, s.StartLine, s.EndLine, s.Foreign}
+}
+
+// declaration is a symbol with what it says of itself.
+type declaration struct {
+	symbolInfo
+	Signature  string `json:"signature,omitempty"`
+	Doc        string `json:"doc,omitempty"`
+	Exported   bool   `json:"exported,omitempty"`
+	Deprecated bool   `json:"deprecated,omitempty"`
+	Component  bool   `json:"component,omitempty"`
+}
+
+func declarationOf(s index.Symbol, doc string) declaration {
+	return declaration{infoOf(s), text.Clip(s.Signature, signatureBytes), text.Clip(doc, docBytes),
+		s.Flags.Has(syntax.Exported), s.Flags.Has(syntax.Deprecated), s.Flags.Has(syntax.Component)}
+}
+
+type lookupArgs struct {
+	Name string `json:"name" jsonschema:"Name or Type.member"`
+	File string `json:"file,omitempty" jsonschema:"Only this file or folder"`
+	Kind string `json:"kind,omitempty" enum:"function,method,constructor,class,struct,interface,enum,enum_member,type,field,variable,constant,module,macro"`
+	common
+}
+
+type lookupResult struct {
+	Symbols   []declaration `json:"symbols"`
+	Near      []string      `json:"near,omitempty" jsonschema:"Similar names, when nothing matched"`
+	Truncated bool          `json:"truncated"`
+}
+
+func lookupSymbol(ctx context.Context, c *call, in lookupArgs) (out lookupResult, err error) {
+	wanted, err := c.under(in.File)
+	if err != nil {
+		return out, err
+	}
+	if in.Name = strings.TrimSpace(in.Name); in.Name == "" {
+		return out, limit.InvalidInput("the name is empty").WithHint("Give a Name or a Type.member.")
+	}
+	err = c.Graph(ctx, index.Symbols, func(v *index.View) error {
+		found := slices.DeleteFunc(declarationsOf(v, in.Name), func(s index.Symbol) bool {
+			return !wanted(s.File) || in.Kind != "" && string(s.Kind) != in.Kind
+		})
+		out = lookupResult{Symbols: []declaration{}}
+		if found, out.Truncated = firstOf(found, in.limitOr(defaultSymbols)); len(found) == 0 {
+			out.Near = nearTo(v, in.Name)
+		}
+		for _, s := range found {
+			out.Symbols = append(out.Symbols, declarationOf(s, s.Doc))
+		}
+		return nil
+	})
+	return out, err
+}
+
+// declarationsOf puts first what is most likely meant: the very name, then exports.
+func declarationsOf(v *index.View, name string) []index.Symbol {
+	found := v.Lookup(name)
+	slices.SortStableFunc(found, func(a, b index.Symbol) int { return remoteness(a, name) - remoteness(b, name) })
+	return found
+}
+
+// remoteness ranks how unlikely it is that name means s. Its bits, from the
+// highest: s is local, s is only a member of that name, s is not exported.
+func remoteness(s index.Symbol, name string) int {
+	steps := 0
+	for _, remote := range []bool{s.Flags.Has(syntax.Local | syntax.Option), !isNamed(s, name), !s.Flags.Has(syntax.Exported)} {
+		if steps *= 2; remote {
+			steps++
+		}
+	}
+	return steps
+}
+
+// isNamed tells the type Pool from the field Server.Pool and the constructor Pool.Pool.
+func isNamed(s index.Symbol, name string) bool {
+	member := s.Kind == syntax.Method || s.Kind == syntax.Field || s.Kind == syntax.Constructor || s.Kind == syntax.EnumMember
+	return !member || s.Name != name
+}
+
+func nearTo(v *index.View, name string) []string {
+	return text.Nearest(name[strings.LastIndexAny(name, ".:#")+1:], v.Names(), nearNames)
+}
+
+// symbolArgs picks one symbol.
+type symbolArgs struct {
+	Name string `json:"name,omitempty" jsonschema:"Name or Type.member"`
+	ID   string `json:"id,omitempty" jsonschema:"From another result, instead of name"`
+	File string `json:"file,omitempty" jsonschema:"The file or folder that declares it"`
+	common
+}
+
+// withSymbol calls read with the symbol that the arguments name, and its overloads.
+func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(*index.View, []index.Symbol)) error {
+	wanted, err := c.under(in.File)
+	if err != nil {
+		return err
+	}
+	name := strings.TrimSpace(cmp.Or(in.ID, in.Name))
+	if name == "" {
+		return limit.InvalidInput("no symbol is named").WithHint("Give name or id.")
+	}
+	return c.Graph(ctx, index.Edges, func(v *index.View) error {
+		found := v.Declarations(name)
+		if len(found) == 0 {
+			found = declarationsOf(v, name)
+		}
+		if _, isFile := v.File(name); isFile && len(found) == 0 {
+			found = []index.Symbol{v.FileSymbol(name)}
+		}
+		found = slices.DeleteFunc(found, func(s index.Symbol) bool { return !wanted(s.File) })
+		if len(found) == 0 {
+			near, hint := nearTo(v, name), "Try search_symbols."
+			if len(near) > 0 {
+				hint = "Did you mean " + strings.Join(near, ", ") + "?"
+			}
+			return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "%s is not declared in %s", name, cmp.Or(in.File, "this source")).
+				WithHint("%s", hint).WithDetails(searchdocs.Details{Available: near})
+		}
+		meant, err := oneOf(found, name)
+		if err == nil {
+			read(v, meant)
+		}
+		return err
+	})
+}
+
+// oneOf returns the best of the declarations with its overloads, each symbol
+// once, or an error if another symbol fits the name as well.
+func oneOf(found []index.Symbol, name string) ([]index.Symbol, error) {
+	var (
+		meant      []index.Symbol
+		candidates []searchdocs.Candidate
+		ambiguous  bool
+	)
+	best, seen := found[0], map[string]bool{}
+	for _, s := range found {
+		if seen[s.ID] {
+			continue
+		}
+		seen[s.ID] = true
+		candidates = append(candidates, searchdocs.Candidate{Value: s.ID, Description: fmt.Sprintf("%s %s at %s:%d", s.Kind, s.Qualified, s.File, s.Line)})
+		if s.File == best.File && s.Qualified == best.Qualified {
+			meant = append(meant, s)
+		} else if remoteness(s, name)/2 == remoteness(best, name)/2 { // being exported settles nothing
+			ambiguous = true
+		}
+	}
+	if ambiguous {
+		return nil, searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeAmbiguous, "%d symbols are named %s", len(candidates), name).
+			WithHint("Give a candidate's value as id, or add file, or write Type.member.").
+			WithDetails(searchdocs.Details{Candidates: candidates[:min(len(candidates), maxCandidates)]})
+	}
+	return meant, nil
+}

@@ -1,0 +1,118 @@
+package codetool
+
+import (
+	"context"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/tools"
+)
+
+const defaultSurvey = 100
+
+func surveyTools(open Opener) []tools.Tool {
+	return []tools.Tool{
+		define(open, "find_dead_code", "List the functions, methods, types and variables that nothing in use reaches. "+
+			"Exports, entry points and tests count as in use.", findDeadCode),
+		define(open, "find_endpoints", "List the HTTP routes of Express, Fastify, net/http, chi, gin, Flask, FastAPI, axum, Spring and ASP.NET.", findEndpoints),
+	}
+}
+
+type folderArgs struct {
+	Path string `json:"path,omitempty" jsonschema:"Only this file or folder"`
+	common
+}
+
+type deadResult struct {
+	Symbols   []symbolInfo `json:"symbols"`
+	Total     int          `json:"total"`
+	Truncated bool         `json:"truncated"`
+}
+
+func findDeadCode(ctx context.Context, c *call, in folderArgs) (out deadResult, err error) {
+	wanted, err := c.under(in.Path)
+	if err != nil {
+		return out, err
+	}
+	err = c.Graph(ctx, index.Edges, func(v *index.View) error {
+		var dead []symbolInfo
+		for _, s := range v.DeadCode(c.Tree().ReadFile) {
+			if wanted(s.File) {
+				dead = append(dead, infoOf(s))
+			}
+		}
+		out.Total = len(dead)
+		out.Symbols, out.Truncated = firstOf(dead, in.limitOr(defaultSurvey))
+		return nil
+	})
+	return out, err
+}
+
+type endpointArgs struct {
+	Path   string `json:"path,omitempty" jsonschema:"Only this file or folder"`
+	Route  string `json:"route,omitempty" jsonschema:"Only routes that hold this text"`
+	Method string `json:"method,omitempty" jsonschema:"Only routes that answer this HTTP method"`
+	common
+}
+
+func (in endpointArgs) admits(e syntax.Endpoint) bool {
+	return strings.Contains(e.Path, in.Route) && (in.Method == "" || e.Method == "ANY" || strings.EqualFold(e.Method, in.Method))
+}
+
+type endpoint struct {
+	Method    string      `json:"method"`
+	Route     string      `json:"route"`
+	Framework string      `json:"framework"`
+	File      string      `json:"file"`
+	Line      int         `json:"line"`
+	Handler   *symbolInfo `json:"handler,omitempty" jsonschema:"Absent for an inline function"`
+}
+
+type endpointsResult struct {
+	Endpoints []endpoint `json:"endpoints"`
+	Truncated bool       `json:"truncated"`
+}
+
+func findEndpoints(ctx context.Context, c *call, in endpointArgs) (out endpointsResult, err error) {
+	wanted, err := c.under(in.Path)
+	if err != nil {
+		return out, err
+	}
+	limit := in.limitOr(defaultSurvey)
+	err = c.Graph(ctx, index.Edges, func(v *index.View) error {
+		var found []endpoint
+		for _, file := range v.Files() {
+			if !wanted(file.Path) || len(found) > limit {
+				continue
+			}
+			for _, e := range v.Facts(file.Path).Endpoints {
+				if in.admits(e) {
+					found = append(found, endpoint{e.Method, e.Path, e.Framework, file.Path, e.Line, handlerOf(v, file.Path, e)})
+				}
+			}
+		}
+		out.Endpoints, out.Truncated = firstOf(found, limit)
+		return nil
+	})
+	return out, err
+}
+
+// handlerOf finds the function that a route decorates, or else the one that it names.
+func handlerOf(v *index.View, file string, e syntax.Endpoint) *symbolInfo {
+	if e.Handler == "" {
+		return nil
+	}
+	name, in := e.Handler[strings.LastIndexAny(e.Handler, ".:")+1:], v.FileSymbol(file)
+	if e.In != syntax.None {
+		if in = v.Symbols(file)[e.In]; in.Name == name {
+			return new(infoOf(in))
+		}
+	}
+	for _, edge := range v.Outgoing(in, index.References, index.Calls) {
+		if edge.To.Name == name && edge.Line >= e.Line {
+			return new(infoOf(edge.To))
+		}
+	}
+	return &symbolInfo{Name: e.Handler}
+}

@@ -1,0 +1,150 @@
+package question
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
+)
+
+// wishOf returns the wish beside m, or else one that stands alone.
+func (r *reader) wishOf(m *mention, mentions []*mention) wish {
+	taken := map[int]bool{}
+	for _, other := range mentions {
+		if other.wish.version != "" && (other.credible() || other == m) {
+			for i := other.wish.first; i <= other.wish.last; i++ {
+				taken[i] = true
+			}
+		}
+	}
+	loose, ok := r.words.looseWish(taken)
+	since := oneOf(r.words.before(loose.first-1), "now", "upgraded", "migrated", "bumped") // "was on zod 3, now on 4"
+	if ok && (m.wish.version == "" || m.former || since) {
+		loose.from = cmp.Or(loose.from, m.wish.version)
+		return loose
+	}
+	return m.wish
+}
+
+// settle makes the reading whose subject is m.
+func (r *reader) settle(m *mention, mentions []*mention) Reading {
+	wished, warning := r.vet(m, r.wishOf(m, mentions))
+	reading := Reading{Question: r.question, Topic: r.topic(m, wished), Version: wished.version, URL: m.url, Sure: true}
+	if warning != "" {
+		reading.Warnings = []string{warning}
+	}
+	if r.asksWhatChangedSince(wished) {
+		wished.from, wished.version, reading.Version = wished.version, "latest", "latest"
+	}
+	if wished.from != "" && r.words.contains(change.has) {
+		reading.From, reading.To = wished.from, wished.version
+	}
+	packages := r.identify(m, wished.version)
+	if len(packages) > 0 {
+		reading.Package, reading.Ecosystem = packages[0].Name, packages[0].Ecosystem
+		reading.FollowUp = r.Current != nil && r.Current.is(packages[0]) && m.url == ""
+	}
+	if len(packages) > 1 {
+		// Of a name that several registries have, the catalog lists the best known first.
+		// Short names for longer ones, and the user's own packages, are in no such order.
+		foreign := len(r.hints) > 0 && !slices.Contains(r.hints, reading.Ecosystem) // "playwright in Java"
+		if !oneOf(string(reading.Ecosystem), "npm", "pypi", "crates") || r.owns(packages[1]) || foreign {
+			return r.unsure(fmt.Sprintf("Several packages are called %q. Which do you mean?", m.name), packages, wished)
+		}
+		reading.Warnings = append(reading.Warnings, fmt.Sprintf(
+			"%q was taken to be the %s package %s; there is also %s (%s). Say which with --ecosystem.",
+			m.name, reading.Ecosystem, reading.Package, packages[1].Name, packages[1].Ecosystem))
+	}
+	reading.Others = r.others(m, mentions)
+	return reading
+}
+
+// asksWhatChangedSince reports whether the wish is where a comparison starts: "what changed since 8.1?"
+func (r *reader) asksWhatChangedSince(w wish) bool {
+	s := r.words
+	return w.version != "" && w.from == "" && s.before(w.first) == "since" && oneOf(s[0].lower, "what", "what's") &&
+		s.contains(func(word string) bool { return oneOf(word, "changed", "changes", "new") })
+}
+
+// identify returns what m may still be once all evidence is in: usually one package.
+func (r *reader) identify(m *mention, version string) []Known {
+	packages := r.choose(m, version)
+	if len(packages) == 0 {
+		return nil
+	}
+	best := packages[0]
+	elsewhere := m.marked && m.ecosystem != "" && best.Ecosystem != "" && best.Ecosystem != m.ecosystem
+	switch {
+	case m.spelled:
+		return packages[:1]
+	case r.isOnlyLearned(m): // what happened to be resolved before must not pick the ecosystem
+		return []Known{{best.Name, cmp.Or(r.Ecosystem, m.ecosystem, r.soleHint())}}
+	case m.unknown || elsewhere: // "the debug crate" is not npm's debug
+		best.Ecosystem = cmp.Or(r.Ecosystem, m.ecosystem, r.soleHint())
+		if elsewhere {
+			best.Name = m.name
+		} else if best.Ecosystem != searchdocs.NuGet {
+			best.Name = strings.ToLower(best.Name)
+		}
+		return []Known{best}
+	}
+	// The catalog lists a package's newest line first, so its others are no rivals.
+	rivals := slices.DeleteFunc(slices.Clone(packages[1:]), func(k Known) bool {
+		return best.Ecosystem == "" || k.Ecosystem == best.Ecosystem && (!r.owns(k) || strings.EqualFold(best.Name, m.name))
+	})
+	return append([]Known{atMajor(best, version)}, rivals...)
+}
+
+func (r *reader) isOnlyLearned(m *mention) bool {
+	return r.isObscure(m) && !slices.ContainsFunc(r.catalog(m.name), func(e sqlite.CatalogEntry) bool { return e.Origin != sqlite.CatalogLearned })
+}
+
+func (r *reader) soleHint() searchdocs.Ecosystem {
+	if len(r.hints) == 1 {
+		return r.hints[0]
+	}
+	return ""
+}
+
+// others lists the further libraries that the question names.
+func (r *reader) others(subject *mention, mentions []*mention) []Mention {
+	var others []Mention
+	seen := []*mention{subject}
+	for _, m := range mentions {
+		vague := technology.has(m.name) && !m.marked || m.unknown && !m.spelled && !m.marked || r.words[m.first].pasted
+		if !m.credible() || vague || slices.ContainsFunc(seen, m.isSame) || len(seen) == limit.Sources {
+			continue
+		}
+		wished, _ := r.vet(m, m.wish)
+		other := Mention{Version: wished.version, URL: m.url}
+		if packages := r.identify(m, wished.version); len(packages) > 0 {
+			other.Package, other.Ecosystem = packages[0].Name, packages[0].Ecosystem
+		}
+		others, seen = append(others, other), append(seen, m)
+	}
+	return others
+}
+
+// topic cuts the subject's name and wish out of the question, unless nothing would be left.
+func (r *reader) topic(m *mention, wished wish) string {
+	var kept strings.Builder
+	words := 0
+	for i, w := range r.words {
+		isName := m.first <= i && i <= m.last && !m.qualifies
+		if isName || wished.version != "" && wished.first <= i && i <= wished.last {
+			kept.WriteByte(' ')
+			continue
+		}
+		kept.WriteString(w.gap + r.question[w.start:w.end])
+		words += when(w.text != "" && !grammar.has(w.lower), 1)
+	}
+	if words == 0 {
+		return r.question
+	}
+	return strings.TrimLeft(text.Collapse(kept.String()), ":,;- ")
+}

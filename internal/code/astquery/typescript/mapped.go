@@ -1,0 +1,77 @@
+package typescript
+
+import (
+	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/code/syntax/cst"
+)
+
+// mapped evaluates { [K in Keys]: Value }.
+func (s *solver) mapped(clause cst.Node, e *env) *typ {
+	keys := clause.Field("type")
+	if !is(keys, "index_type_query") {
+		// Pick<T, K extends keyof T> keeps T's modifiers and declarations too,
+		// provided that the mapped type mentions T.
+		var model *typ
+		if bound := s.parameterIn(keys).Field("constraint").First(); is(bound, "index_type_query") &&
+			check.HasWord([]byte(clause.Parent().Text()), bound.First().Text()) {
+			model = s.typeFrom(bound.First(), e)
+		}
+		return object(func(into *shape) { s.addMapped(into, clause, s.apparent(s.typeFrom(keys, e)).alternatives(), model, e) })
+	}
+	parameter := s.parameterIn(keys.First())
+	over := func(model *typ) *typ {
+		inner := e
+		if parameter.Exists() {
+			if model.kind() != kindObject && model.kind() != kindIntersection && model.kind() != kindParameter || s.isBuiltin(model, "Array") {
+				return model
+			}
+			inner = e.with(parameter, ready(model))
+		}
+		return object(func(into *shape) {
+			var names []*typ
+			for _, m := range s.shapeOf(model).members {
+				if !m.hidden && !m.partial {
+					names = append(names, literal(m.name, "string"))
+				}
+			}
+			if s.shapeOf(model).index != nil {
+				names = append(names, primitive("string"))
+			}
+			s.addMapped(into, clause, names, model, inner)
+		})
+	}
+	if parameter.Exists() {
+		return each(s.typeFrom(keys.First(), e), over)
+	}
+	return over(s.typeFrom(keys.First(), e))
+}
+
+func (s *solver) addMapped(into *shape, clause cst.Node, keys []*typ, model *typ, e *env) {
+	annotation := clause.Parent().Field("type")
+	into.missing = s.shapeOf(model).missing
+	for _, key := range keys {
+		inner := e.with(clause, ready(key))
+		names := key
+		if alias := clause.Field("alias"); alias.Exists() {
+			names = s.typeFrom(alias, inner)
+		}
+		for _, name := range names.alternatives() {
+			value := s.written(annotation.First(), inner)
+			if name.kind() != kindLiteral {
+				into.index = value
+				continue
+			}
+			m := member{value: value}
+			if key.kind() == kindLiteral {
+				if original := s.shapeOf(model).named[key.name]; original != nil {
+					if m = *original; !is(annotation.First(), "lookup_type") || s.parameterIn(annotation.First().Last()) != clause {
+						m.value, m.retyped = value, true
+					}
+				}
+			}
+			m.name = name.name
+			m.optional = is(annotation, "opting_type_annotation", "adding_type_annotation") || m.optional && !is(annotation, "omitting_type_annotation")
+			into.add(&m)
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package codebase
+
+import (
+	"context"
+	"os"
+
+	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/search"
+)
+
+// Search calls use with a searcher of the source as it is now. use is called
+// again if the index turns out to be damaged, once that has been rebuilt.
+func (s *source) Search(ctx context.Context, use func(*search.Searcher) error) error {
+	return s.Graph(ctx, index.Symbols, func(view *index.View) error {
+		searcher, err := search.New(ctx, view, s.tree)
+		if err != nil {
+			return err
+		}
+		if s.config.Embedder != nil {
+			searcher.UseMeaning(search.Meaning{
+				Open: func() (*search.Vectors, error) {
+					return s.vectors.get(ctx, 0, func() (*search.Vectors, error) { return s.openVectors(ctx) })
+				},
+				Progress: progressOf(ctx, "passages"),
+			})
+		}
+		return use(searcher)
+	})
+}
+
+// PrepareSearch does the embedding that can be done ahead of a search, and returns warnings.
+func (s *source) PrepareSearch(ctx context.Context) (warnings []string, err error) {
+	if s.config.Embedder == nil {
+		return nil, nil
+	}
+	err = s.Search(ctx, func(searcher *search.Searcher) error {
+		warnings, err = searcher.Prepare(ctx)
+		return err
+	})
+	return warnings, err
+}
+
+func (s *source) openVectors(ctx context.Context) (*search.Vectors, error) {
+	cache, err := s.blobs.get(ctx, 0, func() (_ *index.BlobCache, err error) {
+		dir := s.config.CacheDir
+		if dir == "" {
+			if dir, err = os.MkdirTemp("", "search-docs-vectors-"); err != nil {
+				return nil, err
+			}
+			s.onClose(func() error { return os.RemoveAll(dir) })
+		}
+		cache, err := index.OpenBlobCache(ctx, dir, "vectors")
+		if err == nil {
+			s.onClose(cache.Close)
+		}
+		return cache, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return search.NewVectors(ctx, s.config.Embedder, cache)
+}

@@ -1,0 +1,106 @@
+package index
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/searchdocs/searchdocs/internal/code/index/pack"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+)
+
+const (
+	factCacheKey    = "facts"
+	factCacheSchema = `CREATE TABLE facts (
+		hash BLOB NOT NULL, language TEXT NOT NULL, declarations BLOB NOT NULL, refs BLOB NOT NULL,
+		UNIQUE (hash, language)) STRICT`
+	// factCacheFiles bounds the cache; the oldest entries go first.
+	factCacheFiles = 50_000
+	// factBatch is how many files are saved at once. A build that is cut short
+	// keeps the batches before.
+	factBatch = 256
+)
+
+// packedFacts is what parsing one content as one language gives.
+type packedFacts struct {
+	hash               []byte
+	language           syntax.Language
+	declarations, refs []byte
+}
+
+// factCache shares facts between sources, so that another version of a package
+// parses only what changed. It only saves time, so it never fails a refresh.
+type factCache struct {
+	db      *database // nil if it cannot be opened
+	pending []packedFacts
+}
+
+func openFactCache(ctx context.Context, dir string) *factCache {
+	db, _ := openDatabase(ctx, dir, factCacheKey, fmt.Sprint(version, syntax.Version), factCacheSchema)
+	return &factCache{db: db}
+}
+
+// facts takes the facts of content from the cache, or else parses it. It is safe
+// for concurrent use, and leaves it to the caller to add what was not reused.
+func (c *factCache) facts(ctx context.Context, path string, hash, content []byte) (_ *syntax.File, packed packedFacts, reused bool) {
+	packed = packedFacts{hash: hash, language: syntax.LanguageOf(path)}
+	if packed.language == syntax.Text {
+		return syntax.Parse(ctx, path, content), packed, false
+	}
+	if c.fill(ctx, &packed) {
+		facts, err := pack.Decode(packed.declarations, pack.Declarations)
+		if err == nil {
+			facts.Refs, err = pack.Decode(packed.refs, pack.Refs)
+		}
+		if err == nil {
+			return &facts, packed, true
+		}
+	}
+	facts := syntax.Parse(ctx, path, content)
+	packed.declarations, packed.refs = pack.Encode(*facts, pack.Declarations), pack.Encode(facts.Refs, pack.Refs)
+	return facts, packed, false
+}
+
+// fill adds the blobs to facts, if they are known.
+func (c *factCache) fill(ctx context.Context, facts *packedFacts) bool {
+	if c.db == nil {
+		return false
+	}
+	return c.check(ctx, c.db.read(ctx, func(tx *sql.Tx) error {
+		return tx.QueryRow(`SELECT declarations, refs FROM facts WHERE hash = ? AND language = ?`, facts.hash, facts.language).
+			Scan(&facts.declarations, &facts.refs)
+	}))
+}
+
+func (c *factCache) add(ctx context.Context, facts packedFacts) {
+	if c.pending = append(c.pending, facts); len(c.pending) == factBatch {
+		c.flush(ctx)
+	}
+}
+
+func (c *factCache) flush(ctx context.Context) {
+	if c.db != nil && len(c.pending) > 0 {
+		c.check(ctx, c.db.write(ctx, func(tx *sql.Tx) error {
+			s := newSession(ctx, tx)
+			for _, f := range c.pending {
+				s.exec(`INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)`, f.hash, f.language, f.declarations, f.refs)
+			}
+			s.exec(`DELETE FROM facts WHERE rowid <= (SELECT max(rowid) FROM facts) - ?`, factCacheFiles)
+			return s.failure()
+		}))
+	}
+	c.pending = nil
+}
+
+func (c *factCache) check(ctx context.Context, err error) bool {
+	if isDamage(err) {
+		_ = c.db.discard(ctx)
+	}
+	return err == nil
+}
+
+func (c *factCache) close(ctx context.Context) {
+	if c.flush(ctx); c.db != nil {
+		_ = c.db.close()
+	}
+}

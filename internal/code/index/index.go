@@ -1,0 +1,119 @@
+// Package index keeps the graph of one source in one SQLite file: its files,
+// their symbols, the edges between them and their ranks.
+//
+// The graph is built in three levels. [Index.Refresh] parses the files that
+// changed and stores their facts. Edges and ranks are worked out when a reader
+// first asks for them, and then stored, so what [Index.Read] shows never depends
+// on what had been computed before. Each level is one transaction: a process
+// killed at any point leaves the level before it.
+//
+// Facts and edges are one blob per file rather than a row each, which is what
+// keeps a tree of millions of references cheap to write and to update.
+//
+// The index is derived data. A damaged one is deleted and built again, and the
+// file's name holds the format, so an outdated one is never opened.
+package index
+
+import (
+	"context"
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
+)
+
+//go:embed schema.sql
+var schema string
+
+// version changes whenever the same files would be stored or resolved otherwise.
+const version = 6
+
+// folder is where in the cache the indexes are.
+const folder = "index"
+
+// Config says where an index is kept and what else is kept in it.
+type Config struct {
+	// CacheDir holds the index in its folder "index". If it is empty, the index
+	// is temporary.
+	CacheDir string
+	// Key names the source, and must be fit for a file name. It defaults to a
+	// hash of the source's folder. Every file of the index starts with Key and a
+	// dot, and Key.lock is share-locked while the index is open.
+	Key        string
+	Extensions []Extension
+}
+
+// Index is the graph of one source. It is safe for concurrent use, also by
+// several processes: one writes at a time, and readers never wait for it.
+type Index struct {
+	tree       *tree.Tree
+	extensions []Extension
+	db         *database
+	dir        string
+	temporary  bool
+}
+
+// Open opens the index of a source, which is empty until the first Refresh. The
+// caller closes source after the index.
+func Open(ctx context.Context, source *tree.Tree, config Config) (*Index, error) {
+	key := config.Key
+	if key == "" {
+		key = "dir-" + digest(source.Dir())
+	}
+	if !filepath.IsLocal(key) || strings.ContainsAny(key, `/\`) || key == factCacheKey {
+		return nil, limit.InvalidInput("%q cannot name an index", key).
+			WithHint("Use a plain file name.")
+	}
+	ix := &Index{tree: source, extensions: config.Extensions, dir: filepath.Join(config.CacheDir, folder)}
+	if config.CacheDir == "" {
+		dir, err := os.MkdirTemp("", "search-docs-index-")
+		if err != nil {
+			return nil, ix.explain(err)
+		}
+		ix.dir, ix.temporary = dir, true
+	}
+	tables, format := schema, fmt.Sprint(version, syntax.Version, source.Working())
+	for _, extension := range config.Extensions {
+		tables += "\n" + extension.Schema() + ";"
+		format += " " + extension.Version()
+	}
+	var err error
+	if ix.db, err = openDatabase(ctx, ix.dir, key, format, tables); err != nil {
+		return nil, ix.explain(err)
+	}
+	return ix, nil
+}
+
+// Close releases the index. No other call may be under way.
+func (ix *Index) Close() error {
+	err := ix.db.close()
+	if ix.temporary {
+		_ = os.RemoveAll(ix.dir) // the system clears what is left of a temporary folder
+	}
+	return ix.explain(err)
+}
+
+// explain turns a failure into one that a user can act on.
+func (ix *Index) explain(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case isDiskFault(err):
+		return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeDisk, "cannot keep the index in %s: %w", ix.dir, err).
+			WithHint("Free some space there, or set SEARCH_DOCS_CACHE_DIR to a folder that you can write to.")
+	}
+	return searchdocs.AsError(err, searchdocs.TypeAST)
+}
+
+// digest shortens text to a part of a file name.
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%x", sum[:8])
+}

@@ -1,0 +1,197 @@
+package index
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/testkit"
+)
+
+// Each archive in testdata is a small project. A line of it that ends in a
+// comment "=> kind target, ..." has exactly those edges, and "=> none" has none.
+var expectation = regexp.MustCompile(`(?://|#) => (.*)$`)
+
+func archive(t testing.TB, name string) files {
+	content := files{}
+	for _, f := range testkit.Must(txtar.ParseFile("testdata/" + name + ".txtar"))(t).Files {
+		content[f.Name] = string(f.Data)
+	}
+	return content
+}
+
+func projectNames() []string {
+	return []string{"typescript", "commonjs", "go", "python", "rust", "java", "csharp"}
+}
+
+// short names the target of an edge by its file's last name and, if it has
+// namesakes there, by its line.
+func short(v *View, s Symbol) string {
+	name := label(s)
+	if s.Foreign != "" {
+		return name
+	}
+	if slices.ContainsFunc(v.Symbols(s.File), func(other Symbol) bool {
+		return other.Qualified == s.Qualified && other.Kind == s.Kind && other.ID != s.ID
+	}) {
+		name += fmt.Sprint("@", s.Line)
+	}
+	return name[strings.LastIndexByte(s.File, '/')+1:]
+}
+
+func TestEdges(t *testing.T) {
+	for _, name := range projectNames() {
+		t.Run(name, func(t *testing.T) {
+			content := archive(t, name)
+			newFixture(t, content).view(func(v *View) {
+				for path, source := range content {
+					byLine := map[int][]string{}
+					for _, e := range v.FileEdges(path) {
+						byLine[e.Line] = append(byLine[e.Line], string(e.Kind)+" "+short(v, e.To))
+					}
+					for i, line := range text.Lines(source) {
+						if match := expectation.FindStringSubmatch(line); match != nil {
+							want := slices.DeleteFunc(strings.Split(match[1], ", "), func(s string) bool { return s == "none" })
+							same(t, fmt.Sprintf("%s:%d", path, i+1), set(byLine[i+1]), set(want)...)
+						}
+					}
+				}
+			})
+		})
+	}
+}
+
+func set(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
+
+func sources(edges []Edge) (list []string) {
+	for _, e := range edges {
+		list = append(list, e.From.Qualified)
+	}
+	return set(list)
+}
+
+func TestDefinitionsReferencesAndImplementations(t *testing.T) {
+	for _, tt := range []struct {
+		project, name, definedIn string
+		members, users, subtypes []string
+	}{
+		{"python", "Store", "src/shop/base.py", []string{"Store.get", "Store.put"}, []string{"Disk", "Other", "load"}, []string{"Disk", "Other"}},
+		{"python", "shop.base.Store.get", "src/shop/base.py", nil, []string{"Disk.put", "load"}, nil},
+		{"rust", "Store", "core/src/store/mod.rs", []string{"Store.get", "Store.has"}, []string{"Disk", "load"}, []string{"Disk"}},
+		{"rust", "Disk::open", "core/src/store/disk.rs", nil, []string{"main", "tests.opens"}, nil},
+		{"rust", "Disk", "core/src/store/disk.rs", []string{"Disk.extra", "Disk.get", "Disk.open", "Disk.size"}, nil, nil},
+		{"java", "shop.core.Store", "src/shop/core/Store.java", []string{"Store.get"}, []string{"Base", "Main.load"}, []string{"Base"}},
+		{"java", "Base#log", "src/shop/core/Base.java", nil, []string{"Disk.put"}, nil},
+		{"csharp", "IStore", "Core/Store.cs", []string{"Shop.Core.IStore.Get"}, nil, []string{"Shop.Core.Disk"}},
+		{"csharp", "Shop.Core.Disk.Flush", "Core/Disk.Flush.cs", nil, []string{"Shop.App.Program.Main", "Shop.Core.Disk.Get"}, nil},
+		{"go", "store.Getter", "store/store.go", []string{"Getter.Get"}, nil, []string{"Cached", "Disk"}},
+		{"typescript", "Store", "packages/core/src/store.ts", []string{"Store.get", "Store.size"}, nil, []string{"Base", "Both"}},
+	} {
+		t.Run(tt.project+" "+tt.name, func(t *testing.T) {
+			newFixture(t, archive(t, tt.project)).view(func(v *View) {
+				s, _ := first(v.Lookup(tt.name))
+				if s.File != tt.definedIn {
+					t.Fatalf("defined in %q, want %q", s.File, tt.definedIn)
+				}
+				var members []string
+				for _, m := range v.Members(s) {
+					members = append(members, m.Qualified)
+				}
+				same(t, "members", set(members), tt.members...)
+				same(t, "subtypes", sources(v.Incoming(s, Extends, Implements)), tt.subtypes...)
+				if tt.users != nil {
+					same(t, "users", sources(v.Incoming(s, Calls, References)), tt.users...)
+				}
+			})
+		})
+	}
+}
+
+func TestExports(t *testing.T) {
+	for _, tt := range []struct {
+		project, file string
+		want          []string
+	}{
+		{"typescript", "packages/core/src/index.ts", []string{"* left-out!", "Base store.ts:Base", "Store store.ts:Store", "make store.ts:create", "tool far-away!tool", "util util.ts"}},
+		{"python", "src/shop/__init__.py", []string{"Disk disk.py:Disk", "Far elsewhere!Far", "base base.py"}},
+		{"rust", "core/src/lib.rs", []string{"Disk disk.rs:Disk", "Far elsewhere!Far", "helper util.rs:helper", "store mod.rs"}},
+		{"go", "store/disk.go", []string{"Cached disk.go:Cached", "Disk disk.go:Disk", "Getter store.go:Getter", "Open store.go:Open", "Row store.go:Row"}},
+		{"java", "src/shop/core/Base.java", []string{"Base Base.java:Base"}},
+		{"csharp", "Core/Disk.Flush.cs", []string{"Disk Disk.Flush.cs:Shop.Core.Disk"}},
+	} {
+		newFixture(t, archive(t, tt.project)).view(func(v *View) {
+			var got []string
+			for _, e := range v.Exports(tt.file) {
+				got = append(got, e.Name+" "+short(v, e.Symbols[0]))
+			}
+			same(t, tt.file, got, tt.want...)
+		})
+	}
+}
+
+func TestLookup(t *testing.T) {
+	f := newFixture(t, files{
+		"web/a.go":      "package web\ntype Server struct{}\nfunc (Server) Close() {}\nfunc Close() {}",
+		"web/fake/a.go": "package fake\ntype Server struct{}\nfunc (Server) Close() {}\nfunc New() {}",
+	})
+	for name, want := range map[string][]string{
+		"Server.Close":      {"web/a.go:Server.Close", "web/fake/a.go:Server.Close"},
+		"web.Server.Close":  {"web/a.go:Server.Close"},
+		"fake::Server":      {"web/fake/a.go:Server"},
+		"web.Close":         {"web/a.go:Close"},
+		"web.New":           {"web/fake/a.go:New"},
+		"other.Server":      nil,
+		"Server.":           nil,
+		"' OR name LIKE '%": nil,
+	} {
+		f.view(func(v *View) { same(t, name, labels(v.Lookup(name)), want...) })
+	}
+}
+
+func TestSpansAndOverloads(t *testing.T) {
+	for _, tt := range []struct {
+		project, name  string
+		symbols, spans int
+	}{{"csharp", "Disk", 1, 2}, {"typescript", "Store", 1, 2}, {"java", "Base.log", 2, 1}, {"csharp", "Disk.Get", 2, 1}} {
+		newFixture(t, archive(t, tt.project)).view(func(v *View) {
+			var ids []string
+			for _, s := range v.Lookup(tt.name) {
+				if ids = append(ids, s.ID); len(v.Parts(s)) != tt.spans || len(v.Declarations(s.ID)) != tt.spans {
+					t.Errorf("%s has the spans %v, want %d", tt.name, labels(v.Parts(s)), tt.spans)
+				}
+			}
+			if len(set(ids)) != tt.symbols {
+				t.Errorf("%s has the ids %v, want %d", tt.name, ids, tt.symbols)
+			}
+		})
+	}
+}
+
+func TestCyclesAndLongChainsEnd(t *testing.T) {
+	content := files{
+		"a.ts":  "export * from './b'\nexport class A extends B {}\nexport type T = T\nlet x = y, y = x\nx.f(); new A().g(); (null as T).h(); missing()",
+		"b.ts":  "export * from './a'\nimport {A, nothing} from './a'\nexport class B extends A {}\nnothing()",
+		"a.py":  "from b import *\nfrom b import c\nclass A(A): pass\nc.d()",
+		"b.py":  "from a import *\nfrom a import c",
+		"a.rs":  "mod a; use self::x as x; pub use b::*; fn f() { x::y(); super::super::z() }",
+		"a.go":  "package a\ntype A struct{ *A; B }\ntype B struct{ A }\nfunc f(a A) { a.g() }",
+		"c0.ts": "export function deep() {}",
+	}
+	const chain = 400
+	for i := range chain {
+		content[fmt.Sprintf("c%d.ts", i+1)] = fmt.Sprintf("export * from './c%d'\nimport {deep} from './c%d'\ndeep()", i, i)
+	}
+	newFixture(t, content).view(func(v *View) {
+		if callers := len(v.Incoming(v.Lookup("deep")[0], Calls)); callers < 100 || callers == chain {
+			t.Errorf("a chain of re-exports was followed for %d of %d files", callers, chain)
+		}
+		if len(v.Possible("g")) != 2 {
+			t.Errorf("unresolved uses of g: %v", v.Possible("g"))
+		}
+	})
+}

@@ -1,0 +1,95 @@
+package pack
+
+import "github.com/searchdocs/searchdocs/internal/code/syntax"
+
+// Declarations codes the facts of a file but for its Refs, which are most of
+// them and which only the resolver reads.
+func Declarations(c *Codec, f *syntax.File) {
+	Word(c, &f.Language)
+	Word(c, &f.Package)
+	Text(c, &f.Doc)
+	Int(c, &f.Lines)
+	Bool(c, &f.HasErrors)
+	List(c, &f.Symbols, symbol)
+	List(c, &f.Imports, imported)
+	List(c, &f.Exports, exported)
+	List(c, &f.Sections, section)
+	List(c, &f.Endpoints, endpoint)
+}
+
+// Refs codes the uses of a file.
+func Refs(c *Codec, refs *[]syntax.Ref) {
+	List(c, refs, func(c *Codec, r *syntax.Ref) {
+		Word(c, &r.Name)
+		Word(c, &r.Receiver)
+		Int(c, &r.Line)
+		Int(c, &r.Column)
+		Int(c, &r.In)
+		Int(c, &r.Kind)
+		Int(c, &r.Args)
+	})
+}
+
+func symbol(c *Codec, s *syntax.Symbol) {
+	Word(c, &s.Name)
+	Word(c, &s.Kind)
+	Int(c, &s.Flags)
+	Int(c, &s.Parent)
+	Word(c, &s.Container)
+	Int(c, &s.Line)
+	Int(c, &s.Column)
+	Int(c, &s.StartLine)
+	Int(c, &s.EndLine)
+	Int(c, &s.DocLine)
+	Text(c, &s.Signature)
+	Text(c, &s.Doc)
+	List(c, &s.Params, param)
+	Word(c, &s.Type)
+	Word(c, &s.Yields)
+	List(c, &s.Extends, Word)
+	List(c, &s.Implements, Word)
+}
+
+func param(c *Codec, p *syntax.Param) {
+	Word(c, &p.Name)
+	Word(c, &p.Type)
+	Text(c, &p.Default)
+	Bool(c, &p.Optional)
+	Bool(c, &p.Rest)
+}
+
+func imported(c *Codec, i *syntax.Import) {
+	Word(c, &i.From)
+	Word(c, &i.Name)
+	Word(c, &i.Local)
+	Int(c, &i.Line)
+	Int(c, &i.In)
+	Bool(c, &i.Renamed)
+	Bool(c, &i.Global)
+}
+
+func exported(c *Codec, e *syntax.Export) {
+	Word(c, &e.Name)
+	Word(c, &e.Local)
+	Word(c, &e.From)
+	Int(c, &e.Line)
+	Int(c, &e.In)
+}
+
+func section(c *Codec, s *syntax.Section) {
+	Word(c, &s.Title)
+	List(c, &s.Path, Word)
+	Int(c, &s.Level)
+	Int(c, &s.StartLine)
+	Int(c, &s.EndLine)
+	Word(c, &s.Release)
+}
+
+func endpoint(c *Codec, e *syntax.Endpoint) {
+	Word(c, &e.Method)
+	Text(c, &e.Path)
+	Text(c, &e.Handler)
+	Word(c, &e.Framework)
+	Int(c, &e.Line)
+	Int(c, &e.In)
+}

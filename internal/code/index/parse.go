@@ -1,0 +1,94 @@
+package index
+
+import (
+	"crypto/sha256"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
+)
+
+// Unreadable is why a file that could not be opened was skipped.
+const Unreadable syntax.Reason = "unreadable"
+
+// parsedFile is all that can be worked out about a file away from the writer.
+type parsedFile struct {
+	tree.File
+	id            int64
+	hash, gitHash []byte
+	skipped       syntax.Reason
+	facts         *resolve.File
+	packed        packedFacts // has no blobs for plain text
+	reused        bool
+	prints        []fingerprint
+	names         []nameRow
+	writes        []func() error
+}
+
+// readFile returns a file's bytes and their hash, or why it has neither.
+func (ix *Index) readFile(f tree.File) (raw, hash []byte, skipped syntax.Reason) {
+	if f.Size > limit.ParsedFileBytes {
+		return nil, nil, syntax.Oversized
+	}
+	raw, err := ix.tree.ReadRaw(f.Path)
+	if err != nil {
+		return nil, nil, Unreadable
+	}
+	sum := sha256.Sum256(raw)
+	return raw, sum[:], ""
+}
+
+// parse is safe for concurrent use.
+func (u *update) parse(id int64, file tree.File) *parsedFile {
+	f := &parsedFile{File: file, id: id}
+	var raw, content []byte
+	if raw, f.hash, f.skipped = u.ix.readFile(file); f.skipped == "" {
+		content, f.skipped = decodeFile(f.Path, raw)
+	}
+	// Whole libraries are generated, and then that is the code that was asked about.
+	generated := f.skipped == syntax.Generated && !u.ix.tree.Working() && syntax.LanguageOf(f.Path).IsCode()
+	if generated {
+		f.skipped = ""
+	}
+	if f.skipped != "" {
+		f.facts = resolve.NewFile(f.Path, &syntax.File{Language: syntax.LanguageOf(f.Path)})
+		return f
+	}
+	var facts *syntax.File
+	facts, f.packed, f.reused = u.cache.facts(u.ctx, f.Path, f.hash, content)
+	f.facts = resolve.NewFile(f.Path, facts)
+	f.names = nameRows(id, f.facts)
+	if u.ix.tree.Working() && f.facts.Language.IsCode() {
+		f.gitHash, f.prints = gitBlobHash(raw), fingerprints(content, f.facts.Symbols)
+	}
+	doc := &Document{ID: id, Path: f.Path, Content: content, Hash: f.hash, Facts: f.facts.File, Generated: generated}
+	for _, batch := range u.batches {
+		if write := batch.Prepare(doc); write != nil {
+			f.writes = append(f.writes, write)
+		}
+	}
+	return f
+}
+
+// decodeFile returns a file's text, and why it is not worth parsing if it is not.
+func decodeFile(path string, raw []byte) (content []byte, skipped syntax.Reason) {
+	content, isText := text.Decode(raw)
+	if !isText {
+		return nil, syntax.Binary
+	}
+	return content, syntax.Skip(path, content)
+}
+
+// nameRows copies the names, which would otherwise keep the file's text in memory.
+func nameRows(id int64, f *resolve.File) []nameRow {
+	rows := make([]nameRow, 0, len(f.Symbols))
+	for i := range f.Symbols {
+		if s := &f.Symbols[i]; s.Kind != syntax.Impl {
+			rows = append(rows, nameRow{strings.Clone(s.Name), strings.Clone(f.Owner(i)), id})
+		}
+	}
+	return rows
+}

@@ -1,0 +1,105 @@
+package index
+
+import (
+	"context"
+	"crypto/sha256"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/syntax"
+)
+
+// What may wait for a [Preparser]. Files beyond it are left to the index.
+const (
+	waitingFiles = 4096
+	waitingBytes = 32 << 20
+)
+
+// Preparser parses a source's files while the rest are still being fetched. It
+// fills the cache of facts, where the source's first refresh finds them by their
+// content, so nothing depends on how far it gets.
+type Preparser struct {
+	start   func()
+	stop    func()
+	waiting chan arrival
+	room    *semaphore.Weighted
+	workers sync.WaitGroup
+
+	mu    sync.Mutex // for adding to cache
+	cache *factCache
+}
+
+type arrival struct {
+	path string
+	raw  []byte
+}
+
+// NewPreparser returns a preparser for the indexes in cacheDir. It does nothing
+// until it is given a file, and must be closed.
+func NewPreparser(ctx context.Context, cacheDir string) *Preparser {
+	p := &Preparser{room: semaphore.NewWeighted(waitingBytes)}
+	working, cancel := context.WithCancel(ctx)
+	p.start = sync.OnceFunc(func() {
+		if working.Err() != nil {
+			return
+		}
+		p.waiting, p.cache = make(chan arrival, waitingFiles), openFactCache(ctx, filepath.Join(cacheDir, folder))
+		for range runtime.GOMAXPROCS(0) {
+			p.workers.Go(func() { p.work(working) })
+		}
+	})
+	p.stop = func() {
+		cancel()
+		p.start() // waits for a start that is under way, and rules out a later one
+		if p.workers.Wait(); p.cache != nil {
+			p.cache.close(ctx)
+		}
+	}
+	return p
+}
+
+// Add offers a file, whose bytes must not change. It does not wait for the parse.
+func (p *Preparser) Add(path string, raw []byte) {
+	if !syntax.LanguageOf(path).IsCode() || len(raw) > limit.ParsedFileBytes || !p.room.TryAcquire(int64(len(raw))) {
+		return
+	}
+	p.start()
+	select {
+	case p.waiting <- arrival{path, raw}:
+	default:
+		p.room.Release(int64(len(raw)))
+	}
+}
+
+// Close saves what is parsed and drops the rest, which the index will do sooner.
+// So it does with later files, as from a transfer that a host's step left running.
+func (p *Preparser) Close() { p.stop() }
+
+func (p *Preparser) work(ctx context.Context) {
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case file := <-p.waiting:
+			p.parse(ctx, file)
+			p.room.Release(int64(len(file.raw)))
+		}
+	}
+}
+
+func (p *Preparser) parse(ctx context.Context, file arrival) {
+	content, skipped := decodeFile(file.path, file.raw)
+	if skipped != "" && skipped != syntax.Generated {
+		return
+	}
+	hash := sha256.Sum256(file.raw)
+	// A parse that was cut short gives only part of the facts.
+	if _, packed, reused := p.cache.facts(ctx, file.path, hash[:], content); !reused && ctx.Err() == nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.cache.add(context.WithoutCancel(ctx), packed)
+	}
+}

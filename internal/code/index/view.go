@@ -1,0 +1,116 @@
+package index
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/code/index/memo"
+	"github.com/searchdocs/searchdocs/internal/code/index/project"
+	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
+)
+
+// Level says how much of the graph a reader needs. Each includes those before.
+type Level int
+
+// The levels of the graph.
+const (
+	// Symbols is the files and what they declare, with members, parents and exports.
+	Symbols Level = iota + 1
+	// Edges adds who uses what.
+	Edges
+	// Ranks adds PageRank.
+	Ranks
+)
+
+// Read calls fn with a view of the graph as of the last Refresh by any process,
+// first working out what the level needs. fn is called again if the index turns
+// out to be damaged, after it has been rebuilt.
+func (ix *Index) Read(ctx context.Context, level Level, fn func(*View) error) error {
+	err := ix.read(ctx, level, fn)
+	if isDamage(err) {
+		if _, err = ix.rebuild(ctx, nil); err == nil {
+			err = ix.read(ctx, level, fn)
+		}
+	}
+	return ix.explain(err)
+}
+
+func (ix *Index) read(ctx context.Context, level Level, fn func(*View) error) error {
+	for {
+		var have Level
+		err := ix.db.read(ctx, func(tx *sql.Tx) error {
+			v := newView(newSession(ctx, tx))
+			v.wanted = level
+			if have = v.at.level; have < level {
+				return v.failure()
+			}
+			v.show(fn)
+			return v.failure()
+		})
+		switch {
+		case err != nil || have >= level:
+			return err
+		case have < Symbols:
+			_, err = ix.refresh(ctx, nil)
+		default:
+			err = ix.db.write(ctx, func(tx *sql.Tx) error { return newView(newSession(ctx, tx)).raise(level) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// show runs fn. A view that has failed gives nothing where there was something
+// before, so its fault comes first and explains whatever fn made of that, even
+// an index out of range.
+func (v *View) show(fn func(*View) error) {
+	defer func() {
+		if v.failure() != nil {
+			_ = recover()
+		}
+	}()
+	v.fail(fn(v))
+}
+
+// View is the graph at one generation, valid until the function given to
+// [Index.Read] returns. Its methods return no error: after a failure they give
+// nothing, and Read reports it. It is safe for concurrent use, and what it
+// returns must not be changed.
+type View struct {
+	*session
+	at     state
+	wanted Level
+
+	rows       memo.Map[string, File]
+	files      memo.Map[string, *resolve.File]
+	symbols    memo.Map[string, []Symbol]
+	edges      memo.Map[string, []resolve.Edge]
+	identities func() map[resolve.Key]resolve.Key
+	resolver   func() *resolve.Resolver
+}
+
+func newView(s *session) *View {
+	v := &View{session: s, at: s.state()}
+	v.identities = sync.OnceValue(v.loadIdentities)
+	v.resolver = sync.OnceValue(func() *resolve.Resolver { return resolve.New(source{v}) })
+	return v
+}
+
+// Tx returns the view's transaction, for an [Extension] to read its tables.
+func (v *View) Tx() *sql.Tx { return v.tx }
+
+// Generation changes whenever the files of the index do.
+func (v *View) Generation() int64 { return v.at.generation }
+
+// Projects returns the projects and workspaces of the source.
+func (v *View) Projects() project.Set { return v.projects() }
+
+// require fails a view that was opened below level, even if the level happens to be there.
+func (v *View) require(level Level) {
+	if v.wanted < level {
+		v.fail(fmt.Errorf("the index was read at level %d, but level %d was used", v.wanted, level))
+	}
+}

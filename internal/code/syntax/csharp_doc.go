@@ -1,0 +1,34 @@
+package syntax
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
+)
+
+// xmlDocTag matches an opening or closing tag.
+var xmlDocTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`</?\w+[^<>]*>`)
+})
+
+// plainXMLDoc keeps the words of an XML doc comment.
+func plainXMLDoc(doc string) string {
+	if !strings.Contains(doc, "<") {
+		return doc
+	}
+	doc = xmlDocTag().ReplaceAllStringFunc(doc, func(tag string) string {
+		_, value, hasValue := strings.Cut(tag, `"`)
+		value, _, _ = strings.Cut(value, `"`)
+		switch {
+		case hasValue && strings.HasSuffix(tag, "/>"):
+			return value
+		case hasValue && hasAnyPrefix(tag, "<param ", "<typeparam ", "<exception "):
+			return value + ": "
+		}
+		return ""
+	})
+	return html.UnescapeString(dedent(text.Lines(strings.TrimSpace(doc))))
+}

@@ -1,0 +1,173 @@
+// Package cst parses source into a concrete syntax tree with tree-sitter.
+//
+// The tree is copied into Go memory in one call. It therefore needs no closing,
+// is safe to share between goroutines, and costs no cgo call to walk.
+package cst
+
+// #include <stdlib.h>
+// #include "flatten.h"
+import "C"
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	// These link the runtime and the grammars that flatten.c calls.
+	_ "github.com/smacker/go-tree-sitter/csharp"
+	_ "github.com/smacker/go-tree-sitter/java"
+	_ "github.com/smacker/go-tree-sitter/javascript"
+	_ "github.com/smacker/go-tree-sitter/python"
+	_ "github.com/smacker/go-tree-sitter/rust"
+	_ "github.com/smacker/go-tree-sitter/typescript/tsx"
+	_ "github.com/smacker/go-tree-sitter/typescript/typescript"
+
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+)
+
+// Grammar is a language that can be parsed.
+type Grammar int
+
+// The grammars.
+const (
+	TypeScript Grammar = iota
+	TSX
+	JavaScript
+	Python
+	Rust
+	Java
+	CSharp
+)
+
+// ErrTooCostly is returned for source that is too large or too slow to parse.
+var ErrTooCostly = errors.New("the file is too large or takes too long to parse")
+
+// grammar is a language with its names, which would cost a cgo call each to ask for.
+type grammar struct {
+	language      *C.TSLanguage
+	kinds, fields []string
+	repairs       []repair
+}
+
+var grammars = [...]func() *grammar{
+	TypeScript: sync.OnceValue(func() *grammar { return load(C.tree_sitter_typescript(), typeScriptRepairs()) }),
+	TSX:        sync.OnceValue(func() *grammar { return load(C.tree_sitter_tsx(), typeScriptRepairs()) }),
+	JavaScript: sync.OnceValue(func() *grammar { return load(C.tree_sitter_javascript(), moduleRepairs()) }),
+	Python:     sync.OnceValue(func() *grammar { return load(C.tree_sitter_python(), nil) }),
+	Rust:       sync.OnceValue(func() *grammar { return load(C.tree_sitter_rust(), nil) }),
+	Java:       sync.OnceValue(func() *grammar { return load(C.tree_sitter_java(), nil) }),
+	CSharp:     sync.OnceValue(func() *grammar { return load(C.tree_sitter_c_sharp(), cSharpRepairs()) }),
+}
+
+func load(language *C.TSLanguage, repairs []repair) *grammar {
+	g := &grammar{language: language, repairs: repairs}
+	for id := range C.ts_language_symbol_count(language) {
+		g.kinds = append(g.kinds, C.GoString(C.ts_language_symbol_name(language, C.uint16_t(id))))
+	}
+	for id := range C.ts_language_field_count(language) + 1 {
+		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(language, C.uint16_t(id))))
+	}
+	return g
+}
+
+// Parse returns the root of source's tree. Syntax errors are not failures: they
+// become ERROR nodes, and [Node.HasError] says so. The error is the context's,
+// or [ErrTooCostly].
+//
+// Valid syntax that is newer than the grammar is parsed as if it were written
+// in an older form of the same length; a node's text is always the original.
+func Parse(ctx context.Context, language Grammar, source string) (Node, error) {
+	if len(source) > limit.ParsedFileBytes {
+		return Node{}, ErrTooCostly
+	}
+	g := grammars[language]()
+	deadline := time.Now().Add(limit.ParseTime)
+	nodes := g.parse(ctx, source, deadline)
+	if nodes == nil {
+		return Node{}, cmp.Or(ctx.Err(), ErrTooCostly)
+	}
+	parsed := source
+	for _, fix := range g.repairs {
+		if nodes[root].flags&damaged == 0 {
+			break
+		}
+		if fixed := fix(parsed); fixed != parsed {
+			if again := g.parse(ctx, fixed, deadline); again != nil && damage(again) < damage(nodes) {
+				nodes, parsed = again, fixed
+			}
+		}
+	}
+	if parsed != source {
+		restoreDefaultNames(nodes, source)
+	}
+	if err := ctx.Err(); err != nil {
+		return Node{}, err
+	}
+	return Node{&tree{grammar: g, nodes: nodes, source: source, lines: LinesOf(source), deadline: deadline}, root}, nil
+}
+
+// Reparse parses the text between n's first and last bytes, its brackets, as a
+// file of its own. The new nodes have their places in the whole file.
+func (n Node) Reparse(ctx context.Context) Node {
+	start, end := n.Start()+1, n.End()-1
+	if start >= end {
+		return Node{}
+	}
+	inner := *n.tree
+	if inner.nodes = inner.parse(ctx, inner.source[start:end], inner.deadline); inner.nodes == nil {
+		return Node{}
+	}
+	for i := range inner.nodes {
+		inner.nodes[i].start += uint32(start)
+		inner.nodes[i].end += uint32(start)
+	}
+	return Node{&inner, root}
+}
+
+// parse returns nil if the context ends or the deadline passes first.
+func (g *grammar) parse(ctx context.Context, source string, deadline time.Time) []node {
+	left := time.Until(deadline).Microseconds()
+	if left <= 0 || ctx.Err() != nil {
+		return nil
+	}
+	cancelled := new(uintptr)
+	defer context.AfterFunc(ctx, func() { atomic.StoreUintptr(cancelled, 1) })()
+	flat := C.flat_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(source))), C.uint32_t(len(source)),
+		C.uint64_t(left), (*C.size_t)(unsafe.Pointer(cancelled)), limit.SyntaxDepth)
+	defer C.free(unsafe.Pointer(flat.nodes))
+	return slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(flat.nodes)), flat.count))
+}
+
+// damage scores a parse by how much of the source the parser gave up on.
+func damage(nodes []node) int {
+	total := 0
+	for _, n := range nodes {
+		if n.symbol == errorSymbol || n.flags&(damaged|hasChild) == damaged {
+			total += 1 + int(n.end-n.start)
+		}
+	}
+	return total
+}
+
+// node has the layout of FlatNode.
+type node struct {
+	start, end         uint32
+	parent, prev, next uint32
+	symbol             uint16
+	field, flags       uint8
+}
+
+const (
+	named    = C.FLAT_NAMED
+	extra    = C.FLAT_EXTRA
+	hasChild = C.FLAT_HAS_CHILD
+	damaged  = C.FLAT_DAMAGED
+
+	errorSymbol = 0xFFFF
+	root        = 1
+)

@@ -1,0 +1,33 @@
+// Package cachedir holds what the users of the cache folder share: where it is,
+// the file locks by which processes take turns in it, and the sorting of its
+// failures into errors with a next step.
+package cachedir
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+)
+
+// Patience is how long a call waits for another process that holds a lock briefly.
+const Patience = 30 * time.Second
+
+// Choose returns the absolute path of dir or, if that is empty, of
+// $SEARCH_DOCS_CACHE_DIR, or else of search-docs in the user's cache folder.
+func Choose(dir string) (string, error) {
+	if dir = cmp.Or(dir, os.Getenv("SEARCH_DOCS_CACHE_DIR")); dir == "" {
+		caches, err := os.UserCacheDir()
+		if err != nil {
+			return "", limit.InvalidInput("there is no cache folder: %w", err).WithHint("Set SEARCH_DOCS_CACHE_DIR.")
+		}
+		dir = filepath.Join(caches, "search-docs")
+	}
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return "", limit.InvalidInput("the folder %s cannot be found: %w", dir, err).WithHint("Give its absolute path.")
+	}
+	return abs, nil
+}

@@ -1,0 +1,91 @@
+// Package npm reads JavaScript projects (npm, yarn, pnpm and bun) and reaches
+// their registry through npm.
+package npm
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/disk"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
+)
+
+const manifestName = "package.json"
+
+// Rules returns the rules of the npm ecosystem.
+func Rules() dep.Rules {
+	return dep.Rules{
+		Ecosystem: searchdocs.NPM,
+		Languages: []string{"js", "ts", "javascript", "typescript", "node", "npm"},
+		Aliases:   []string{"nodejs"},
+		ValidName: validName,
+		Example:   "name or @scope/name",
+		// Old packages have capitals, and differ from their lower-case namesakes.
+		Normalize:     func(name string) string { return name },
+		Manifests:     []string{manifestName},
+		ParseManifest: parseManifest,
+		Dependencies:  dependencies,
+		Installed:     installed,
+		HasSource:     hasSource,
+		Probes:        []string{"npm --version"},
+		Registries:    registries,
+		Versions:      versions,
+		Lookup:        lookup,
+		Describe:      describe,
+		Download:      download,
+	}
+}
+
+func scheme() version.Scheme { return version.For(searchdocs.NPM) }
+
+func validName(name string) bool {
+	if scoped, ok := strings.CutPrefix(name, "@"); ok {
+		scope, rest, _ := strings.Cut(scoped, "/")
+		return dep.IsWord(scope, ".-") && dep.IsWord(rest, ".-")
+	}
+	return dep.IsWord(name, ".-") && !isTarball(name)
+}
+
+// isTarball is true of what npm takes for a file, wherever it appears.
+func isTarball(name string) bool { return disk.Fits(path.Base(name), "*.tgz", "*.tar", "*.tar.gz") }
+
+// installed looks where Node would, and then in pnpm's and bun's stores, which
+// hold the indirect dependencies.
+func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
+	stored := strings.ReplaceAll(d.Package, "/", "+") + "@" + d.Version
+	for dir := range disk.Upwards(f.Dir) {
+		modules := filepath.Join(dir, "node_modules")
+		places := []string{filepath.Join(modules, d.Name)}
+		for _, store := range []string{".pnpm", ".bun"} {
+			for _, entry := range disk.Match(filepath.Join(modules, store), stored, stored+"[_(+]*") {
+				places = append(places, filepath.Join(entry, "node_modules", d.Package))
+			}
+		}
+		for _, place := range places {
+			actual, p, ok := packageAt(place)
+			if ok && !isLinked(actual) && p.Name == d.Package && scheme().Equal(p.Version, d.Version) {
+				return dep.Copy{Dir: actual, Release: p.release()}, true
+			}
+		}
+	}
+	return dep.Copy{}, false
+}
+
+// packageAt reads the package in a folder, following links to it.
+func packageAt(place string) (actual string, p packageJSON, ok bool) {
+	actual, err := filepath.EvalSymlinks(place)
+	if err != nil {
+		return "", p, false
+	}
+	p, ok = dep.Load(&dep.Folder{}, filepath.Join(actual, manifestName), dep.JSON[packageJSON])
+	return actual, p, ok
+}
+
+// isLinked is true of a working folder that node_modules only links to. Its
+// files need not be those that were published under its version.
+func isLinked(actual string) bool {
+	return !strings.Contains(filepath.ToSlash(actual), "/node_modules/")
+}

@@ -1,0 +1,192 @@
+package pypi
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/disk"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/archive"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
+)
+
+// report is what pip said. Only its debug log tells of yanked releases, wheels
+// for other platforms and indexes that refused it; the wording of those lines
+// is the same in pip 21 and today.
+type report struct {
+	failed    bool
+	available []string
+	files     []offer
+	// complaints are its errors and warnings, without the list of files.
+	complaints string
+}
+
+// offer is one file on the index.
+type offer struct {
+	version string
+	yanked  bool
+	tags    []string // a wheel's Python, ABI and platform
+}
+
+func pip(ctx context.Context, c *dep.Client, name string, args ...string) (report, error) {
+	env := append(indexSettings(c.Project, name), "PIP_REQUIRE_VIRTUALENV=0", "PIP_REQUIRE_HASHES=0", "PIP_CONSTRAINT=", "PIP_REQUIREMENT=", "PIP_QUIET=0")
+	args = append(args, "-vv", "--no-input", "--no-color", "--disable-pip-version-check", "--retries=1", "--ignore-requires-python")
+	for _, command := range [][]string{{"pip"}, {"pip3"}, {"python3", "-m", "pip"}, {"python", "-m", "pip"}} {
+		out, err := c.Run(ctx, env, command[0], slices.Concat(command[1:], args)...)
+		if !searchdocs.HasCode(err, searchdocs.CodeToolMissing) && !strings.Contains(out.Stderr, "No module named pip") {
+			r := parseReport(string(out.Stdout) + "\n" + out.Stderr)
+			r.failed = out.ExitCode != 0
+			return r, err
+		}
+	}
+	return report{}, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeToolMissing, "pip is not installed").
+		WithHint("Install pip, or use --source git.")
+}
+
+func parseReport(log string) report {
+	var r report
+	var complaints strings.Builder
+	for line := range strings.Lines(log) {
+		line = strings.TrimSpace(line)
+		if list, ok := strings.CutPrefix(line, "Available versions: "); ok {
+			r.available = strings.Split(list, ", ")
+		} else if strings.HasPrefix(line, "Found link ") || strings.HasPrefix(line, "Skipping link: ") {
+			if o, ok := parseOffer(line); ok {
+				r.files = append(r.files, o)
+			}
+		} else if first, _, _ := strings.Cut(line, " "); disk.Fits(first, "ERROR:", "WARNING:", "Could", "*Error:") && !strings.Contains(line, "404 Client Error") {
+			complaints.WriteString(line + "\n")
+		}
+	}
+	r.complaints = complaints.String()
+	return r
+}
+
+func parseOffer(line string) (offer, bool) {
+	o := offer{yanked: strings.HasPrefix(line, "Skipping link: yanked")}
+	if strings.Contains(line, "wrong project name") {
+		return o, false
+	}
+	for _, word := range slices.Backward(strings.Fields(line)) {
+		address, _, _ := strings.Cut(strings.TrimSuffix(word, ","), "#")
+		address, _, _ = strings.Cut(address, "?")
+		file, _ := url.PathUnescape(path.Base(address))
+		if !strings.Contains(address, "://") || !isArchive(file) {
+			continue
+		}
+		parts := strings.Split(strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".tar"), "-")
+		o.version = parts[len(parts)-1]
+		if path.Ext(file) == ".whl" && len(parts) >= 5 {
+			o.version, o.tags = parts[1], parts[len(parts)-3:]
+		}
+		return o, scheme().Valid(o.version)
+	}
+	return o, false
+}
+
+func (r report) failure(name string, missing error) error {
+	return dep.Failure("pip", name, r.complaints, missing, "no matching distribution")
+}
+
+func (r report) listing(name string) dep.Listing {
+	all := r.available
+	for _, o := range r.files {
+		if o.tags != nil && !o.yanked {
+			all = append(all, o.version)
+		}
+	}
+	return dep.Listing{Name: name, Versions: slices.CompactFunc(scheme().Sorted(all), scheme().Equal)}
+}
+
+func index(ctx context.Context, c *dep.Client, name string) (report, error) {
+	r, err := pip(ctx, c, name, "index", "versions", name, "--pre")
+	if err == nil && r.failed && len(r.files) == 0 {
+		err = r.failure(name, dep.NoPackage("pip", name))
+	}
+	return r, err
+}
+
+func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, error) {
+	r, err := index(ctx, c, name)
+	return r.listing(name), err
+}
+
+// lookup also finds a yanked release, if the wish is exactly that.
+func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release, bool, error) {
+	r, err := index(ctx, c, name)
+	if err != nil {
+		return dep.Release{}, false, err
+	}
+	listing := r.listing(name)
+	if chosen, ok := listing.Choose(scheme(), wish); ok {
+		return dep.Release{Name: name, Version: chosen}, true, nil
+	}
+	exact, _ := scheme().Exact(wish)
+	if i := slices.IndexFunc(r.files, func(o offer) bool { return o.yanked && scheme().Equal(o.version, exact) }); i >= 0 {
+		v := r.files[i].version
+		return dep.Release{Name: name, Version: v, Yanked: true, Warnings: []string{fmt.Sprintf("%s %s is yanked", name, v)}}, true, nil
+	}
+	return dep.Release{}, false, listing.Lacks(scheme(), wish)
+}
+
+// download takes wheels alone: to read a source distribution's metadata, pip
+// runs its code. Any platform's wheel will do, as it is only to be read.
+func download(ctx context.Context, c *dep.Client, release dep.Release, dir string) (dep.Release, error) {
+	wheels := filepath.Join(c.Scratch, "wheels")
+	args := []string{"download", release.Name + "==" + release.Version, "--no-deps", "--only-binary=:all:", "--dest", wheels}
+	r, err := pip(ctx, c, release.Name, args...)
+	ofRelease := slices.DeleteFunc(slices.Clone(r.files), func(o offer) bool { return !scheme().Equal(o.version, release.Version) })
+	if target := targetOf(ofRelease); err == nil && r.failed && target != nil {
+		r, err = pip(ctx, c, release.Name, append(args, target...)...)
+	}
+	if err != nil {
+		return dep.Release{}, err
+	}
+	files := disk.Match(wheels, "*.whl")
+	switch {
+	case len(files) == 1 && !r.failed:
+		return unpackWheel(files[0], dir)
+	case len(ofRelease) > 0:
+		return dep.Release{}, r.failure(release.Name, dep.NoSource(release, "has no wheel, and pip would run a source distribution's code"))
+	case len(r.files) > 0:
+		return dep.Release{}, r.failure(release.Name, r.listing(release.Name).Lacks(scheme(), release.Version))
+	}
+	return dep.Release{}, r.failure(release.Name, dep.NoPackage("pip", release.Name))
+}
+
+// targetOf returns the flags that make pip accept one of the wheels.
+func targetOf(offers []offer) []string {
+	for _, o := range slices.Backward(offers) {
+		if o.tags == nil {
+			continue
+		}
+		first := func(i int) string { tag, _, _ := strings.Cut(o.tags[i], "."); return tag }
+		implementation := strings.TrimRight(first(0), "0123456789")
+		if python := strings.TrimPrefix(first(0), implementation); python != "" && dep.IsWord(implementation+first(1)+first(2), "") {
+			return []string{"--implementation=" + implementation, "--python-version=" + python, "--abi=" + first(1), "--platform=" + first(2)}
+		}
+	}
+	return nil
+}
+
+// unpackWheel relies on pip, which checks the index's hash of what it downloads.
+func unpackWheel(wheel, dir string) (dep.Release, error) {
+	if err := archive.Unzip(wheel, dir, ""); err != nil {
+		return dep.Release{}, err
+	}
+	var release dep.Release
+	for _, info := range disk.Match(dir, "*.dist-info") {
+		release, _ = dep.Load(&dep.Folder{}, filepath.Join(info, "METADATA"), parseMetadata)
+	}
+	if !validName(release.Name) {
+		release.Name = ""
+	}
+	var err error
+	release.Digest, err = archive.Digest(wheel)
+	return release, err
+}

@@ -1,0 +1,166 @@
+// Package grep finds the lines of a source that match a regular expression.
+//
+// Go's regexp is too slow to run on every line, so a search first derives
+// literals of which every match must hold one, scans the raw bytes for those,
+// and runs the expression only on the lines where they occur.
+package grep
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
+)
+
+// Query is one search.
+type Query struct {
+	// Pattern is RE2, matched against each line without its line end.
+	Pattern    string
+	IgnoreCase bool
+	// Path is the only file or folder to search, if set.
+	Path string
+	// Include and Exclude are globs (see [tree.Glob]). Exclude also drops folders.
+	Include, Exclude string
+	// Context is how many lines to give on each side of a match.
+	Context int
+	// Limit is the most matches to return.
+	Limit int
+	// Bytes, if set, ends the result with the match that brings its text past that size.
+	Bytes int
+}
+
+// isFull reports whether that many matches, or that much text, is more than q allows.
+func (q Query) isFull(matches, bytes int) bool {
+	return matches > q.Limit || q.Bytes > 0 && bytes > q.Bytes
+}
+
+func (q Query) largestMatch() int { return (2*q.Context + 1) * (LineBytes + len("……\n")) }
+
+// Match is one matching line. Lines over [LineBytes] are clipped, the matching
+// one around its first match.
+type Match struct {
+	File   string   `json:"file"`
+	Line   int      `json:"line"`
+	Text   string   `json:"text"`
+	Before []string `json:"before"`
+	After  []string `json:"after"`
+}
+
+func (m Match) size() int {
+	size := len(m.Text)
+	for _, lines := range [][]string{m.Before, m.After} {
+		for _, line := range lines {
+			size += len(line) + 1
+		}
+	}
+	return size
+}
+
+// Result holds the first matches by path and line, whichever were found first.
+type Result struct {
+	Matches   []Match `json:"matches"`
+	Truncated bool    `json:"truncated"`
+	// Skipped lists files that were too large to search.
+	Skipped []string `json:"skipped,omitempty"`
+}
+
+// Search runs q on the text files of t.
+func Search(ctx context.Context, t *tree.Tree, q Query) (Result, error) {
+	m, err := compile(q.Pattern, q.IgnoreCase)
+	if err != nil {
+		return Result{}, err
+	}
+	files, err := selectFiles(ctx, t, q)
+	if err != nil {
+		return Result{}, err
+	}
+	found := scan(ctx, t, files, m, q)
+	if err := ctx.Err(); err != nil {
+		return Result{}, searchdocs.AsError(err, searchdocs.TypeSearch)
+	}
+	result := Result{Matches: []Match{}}
+	size := 0
+	for i, f := range found {
+		if f.tooLarge {
+			result.Skipped = append(result.Skipped, files[i].Path)
+		}
+		for _, match := range f.matches {
+			if result.Truncated = q.isFull(len(result.Matches)+1, size); result.Truncated {
+				return result, nil
+			}
+			result.Matches, size = append(result.Matches, match), size+match.size()
+		}
+	}
+	return result, nil
+}
+
+func selectFiles(ctx context.Context, t *tree.Tree, q Query) ([]tree.File, error) {
+	include, err := tree.ParseGlob(q.Include)
+	if err != nil {
+		return nil, err
+	}
+	exclude, err := tree.ParseGlob(q.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	under, err := t.Clean(q.Path)
+	if err != nil {
+		return nil, err
+	}
+	files, err := t.Walk(ctx, tree.WalkOptions{Under: under})
+	return slices.DeleteFunc(files, func(f tree.File) bool {
+		return len(include) > 0 && !include.Match(f.Path, under) || exclude.Covers(f.Path, under)
+	}), err
+}
+
+type fileResult struct {
+	matches  []Match
+	tooLarge bool
+}
+
+// scan hands files out in order and finishes each one that it starts. The files
+// searched are therefore a prefix of the list, even when it stops early, which
+// it does only once it holds a match that the result has no room for.
+func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Query) []fileResult {
+	found := make([]fileResult, len(files))
+	var next, count, size atomic.Int64
+	var full atomic.Bool
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		workers.Go(func() {
+			scanner := t.Scanner(maxNeedle)
+			for !full.Load() && ctx.Err() == nil {
+				i := int(next.Add(1)) - 1
+				if i >= len(files) {
+					return
+				}
+				if m.raw != nil && !scanner.MayHold(files[i], m.holdsRaw) {
+					continue
+				}
+				found[i] = m.searchFile(ctx, t, files[i].Path, q)
+				for _, match := range found[i].matches {
+					// The last match by path is left out only if the others fill the result.
+					if q.isFull(int(count.Add(1)), int(size.Add(int64(match.size())))-q.largestMatch()) {
+						full.Store(true)
+					}
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return found
+}
+
+func (m *matcher) searchFile(ctx context.Context, t *tree.Tree, file string, q Query) fileResult {
+	raw, err := t.ReadRaw(file)
+	if err != nil { // too large, unreadable, or deleted since the walk
+		return fileResult{tooLarge: !errors.Is(err, fs.ErrNotExist) && searchdocs.HasCode(err, searchdocs.CodeLimitExceeded)}
+	}
+	return fileResult{matches: m.search(ctx, file, raw, q)}
+}

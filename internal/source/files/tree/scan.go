@@ -1,0 +1,55 @@
+package tree
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+)
+
+// chunkBytes keeps a chunk in the processor's cache between reading and testing it.
+const chunkBytes = 64 << 10
+
+// Scanner sifts many files through one small buffer. It is for one goroutine.
+type Scanner struct {
+	tree    *Tree
+	buf     []byte
+	overlap int
+}
+
+// Scanner returns a Scanner whose chunks overlap by the given number of bytes.
+func (t *Tree) Scanner(overlap int) *Scanner {
+	return &Scanner{tree: t, buf: make([]byte, chunkBytes+overlap), overlap: overlap}
+}
+
+// MayHold reports whether a file is worth reading. It is false only for a
+// binary file, or if found rejects every chunk of the undecoded text; a file in
+// UTF-16, or one that fails, is left for [Tree.ReadFile] to judge.
+func (s *Scanner) MayHold(file File, found func(chunk []byte) bool) bool {
+	stream, ok := openStream(s.tree.top, file.Path)
+	if !ok {
+		var err error
+		if stream, err = s.tree.root.OpenFile(filepath.FromSlash(file.Path), readFlags, 0); err != nil {
+			return true
+		}
+	}
+	defer stream.Close()
+	for kept, total := 0, 0; total <= limit.FileBytes; {
+		n, err := io.ReadFull(stream, s.buf[kept:])
+		chunk := s.buf[:kept+n]
+		switch {
+		case total == 0 && text.IsUTF16(chunk):
+			return true
+		case total == 0 && text.IsBinary(chunk):
+			return false
+		case found(chunk):
+			return true
+		case err != nil:
+			return !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF)
+		}
+		kept, total = copy(s.buf, chunk[len(chunk)-s.overlap:]), total+n
+	}
+	return true
+}

@@ -1,0 +1,156 @@
+package gitpin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
+	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
+)
+
+// ByWish finds the highest version that wish admits. A wish that does not speak
+// of versions is taken for a ref.
+func ByWish(ctx context.Context, remote *gitwire.Remote, pkg Package, wish string) (Match, error) {
+	s := newSearch(remote, pkg)
+	if !s.scheme.IsWish(wish) {
+		return ByRef(ctx, remote, pkg, wish)
+	}
+	var err error
+	if s.refs, err = remote.Refs(ctx, ""); err != nil {
+		return Match{}, err
+	}
+	match, ok, err := s.tagged(ctx, wish)
+	if !ok && err == nil {
+		match, ok, err = s.nicknamed(ctx, wish)
+	}
+	switch {
+	case err != nil:
+		return Match{}, err
+	case ok:
+		return s.checkGroup(ctx, match)
+	case version.IsLatest(wish):
+		return s.unreleased(ctx)
+	case gitwire.LooksLikeCommit(wish), s.refs.Tags[wish] != "" && !s.isVersionTag(wish):
+		return ByRef(ctx, remote, pkg, wish)
+	}
+	return Match{}, s.noVersion(wish)
+}
+
+// tagged looks for the wish among the commits that are marked as releases.
+func (s *search) tagged(ctx context.Context, wish string) (match Match, ok bool, err error) {
+	if err := s.learnTags(ctx); err != nil {
+		return Match{}, false, err
+	}
+	exact, isExact := s.scheme.Exact(wish)
+	if isExact {
+		match, ok, err = s.recorded(ctx, exact)
+	}
+	if !ok && err == nil {
+		match, ok, err = s.highest(ctx, s.admitted(wish))
+	}
+	if !ok && err == nil && isExact {
+		match, ok, err = s.respelled(ctx, exact)
+	}
+	if match.Moving = !isExact; isExact && s.isGoModule() {
+		match.Version = exact // a tag lacks "+incompatible"
+	}
+	return match, ok, err
+}
+
+// nicknamed tries again without the name, if that may be only the user's word
+// for the repository: it belongs to no ecosystem, and nothing there bears it.
+func (s *search) nicknamed(ctx context.Context, wish string) (Match, bool, error) {
+	if s.Name == "" || s.Ecosystem != "" || s.Unconfirmed || s.ownTags || s.refs.Head == "" {
+		return Match{}, false, nil
+	}
+	if _, err := s.survey(ctx, s.refs.Head); err != nil {
+		return Match{}, false, err
+	}
+	for _, at := range s.surveyed {
+		if at.own != nil {
+			return Match{}, false, nil
+		}
+	}
+	unnamed := newSearch(s.remote, s.Package)
+	unnamed.Name, unnamed.refs = "", s.refs
+	match, ok, err := unnamed.tagged(ctx, wish)
+	if ok {
+		match.Warnings = append(match.Warnings, fmt.Sprintf("no manifest in the repository names a package %s, so %s is read", s.Name, cmp.Or(match.Name, match.Ref)))
+		match.Name = cmp.Or(match.Name, s.Name)
+	}
+	return match, ok, err
+}
+
+// recorded follows the commit that the publisher recorded, or that a Go
+// pseudo-version spells. The commit may never have been pushed.
+func (s *search) recorded(ctx context.Context, exact string) (Match, bool, error) {
+	commit := s.Commit
+	if revision, err := module.PseudoVersionRev(exact); err == nil && s.Ecosystem == searchdocs.Go {
+		commit = cmp.Or(commit, revision)
+	}
+	if !gitwire.LooksLikeCommit(commit) {
+		return Match{}, false, nil
+	}
+	at, err := s.surveyCommit(ctx, commit)
+	if searchdocs.HasCode(err, searchdocs.CodeBranchNotFound) {
+		return Match{}, false, nil
+	} else if err != nil {
+		return Match{}, false, err
+	}
+	match := s.match(at, "", exact)
+	if i := slices.IndexFunc(s.tags, func(t tag) bool { return t.commit == at.tree.Commit && s.same(t.version, exact) }); i >= 0 {
+		match.Ref = s.tags[i].name
+	}
+	if stated := at.version(); stated != "" && !s.same(stated, exact) {
+		match.Warnings = append(match.Warnings, fmt.Sprintf("%s %s was published from commit %.12s, where its manifest says %s", s.title(), exact, commit, stated))
+	}
+	return match, true, nil
+}
+
+// unreleased stands in for "latest" when no stable release is tagged.
+func (s *search) unreleased(ctx context.Context) (Match, error) {
+	match, ok, err := s.highest(ctx, s.ordered(slices.DeleteFunc(slices.Clone(s.tags), func(t tag) bool { return !s.scheme.Prerelease(t.version) })))
+	if ok {
+		match.Moving = true
+		match.Warnings = append(match.Warnings, fmt.Sprintf("%s has no stable release, so %s is used", s.title(), match.Version))
+	}
+	if ok || err != nil {
+		return match, err
+	}
+	if s.refs.Head == "" {
+		return Match{}, s.noRef(ctx, "HEAD")
+	}
+	at, err := s.survey(ctx, s.refs.Head)
+	if err != nil {
+		return Match{}, err
+	}
+	if (s.Unconfirmed || s.Ecosystem != "" && s.Name != "" && !s.Single) && at.own == nil && at.verifiable() && !at.holdsGoPackage(s.Name) {
+		return Match{}, s.noVersion("latest")
+	}
+	match = s.match(at, s.refs.Default, "")
+	match.Moving, match.Unreleased = true, true
+	match.Warnings = append(match.Warnings, fmt.Sprintf("no tag marks a release of %s, so the default branch is used", s.title()))
+	return match, nil
+}
+
+func (s *search) noVersion(wish string) error {
+	var versions []string
+	for _, t := range s.tags {
+		if t.kind >= shared && !s.scheme.Admits(wish, t.version) && (t.kind != shared || !s.ownTags || s.namesake()) {
+			versions = append(versions, s.scheme.Spell(t.version))
+		}
+	}
+	nearest := s.scheme.Nearest(wish, versions, versionsShown)
+	hint := "Name a branch or commit with --ref, or use the published package with --source registry."
+	if len(nearest) > 0 {
+		hint = "The nearest tags are " + strings.Join(nearest, ", ") + ". " + hint
+	}
+	return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeVersionNotFound, "no tag of the repository is %s %s", s.title(), wish).
+		WithHint("%s", hint).WithDetails(searchdocs.Details{Available: nearest})
+}
