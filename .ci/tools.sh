@@ -31,6 +31,13 @@ onnx_runtime() {
     micromamba create --yes --quiet --prefix "$SEARCH_DOCS_EMBED_RUNTIME" --channel conda-forge 'onnxruntime-cpp=1.24.2=*cpu'
 }
 
+# apidiff_tool installs the program that .ci/api compares Go APIs with.
+apidiff_tool() {
+  export PATH=$tools/apidiff/bin:$PATH
+  [ -x "$tools/apidiff/bin/apidiff" ] ||
+    GOBIN=$tools/apidiff/bin go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+}
+
 install_tools() {
   conda gopls gopls --no-deps gopls=0.20.0
   node_tools tsgo tsgo @typescript/native-preview@7.0.0-dev.20260707.2
