@@ -35,7 +35,7 @@ func (f *Finder) fetchGit(ctx context.Context, pin Pin, progress func(int64)) (*
 		if f.config.Offline {
 			return nil, offline(m.Label())
 		}
-		remote := f.parked.take(m)
+		remote := f.idle.take(m)
 		if remote == nil {
 			if remote, err = f.git.Open(m.Repository, access(!pin.Untrusted)); err != nil {
 				return nil, err

@@ -69,7 +69,7 @@ type Finder struct {
 	cache   *snapshot.Cache // may be nil
 	catalog *catalog.Catalog
 	git     *gitwire.Client
-	parked  parking
+	idle    idleRemotes
 	asking  flights
 }
 
@@ -91,6 +91,6 @@ func New(config Config) *Finder {
 // Close drops idle connections. The Finder can still be used.
 func (f *Finder) Close() error {
 	f.git.Close()
-	f.parked.clear()
+	f.idle.clear()
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 // flights keeps the runs that need one answer at the same time from all asking
 // the network for it. The zero value is ready.
 type flights struct {
-	landings sync.Map // by key, a channel that is closed when its question has been asked
+	pending sync.Map // by key, a channel that is closed when its question has been asked
 }
 
 // join waits for whoever is asking key, or else has later callers wait until
@@ -16,7 +16,7 @@ type flights struct {
 // store, or asks for itself, so one run's failure is never another's.
 func (f *flights) join(ctx context.Context, key string) (done func()) {
 	mine := make(chan struct{})
-	if other, taken := f.landings.LoadOrStore(key, mine); taken {
+	if other, taken := f.pending.LoadOrStore(key, mine); taken {
 		select {
 		case <-other.(chan struct{}):
 		case <-ctx.Done():
@@ -24,7 +24,7 @@ func (f *flights) join(ctx context.Context, key string) (done func()) {
 		return func() {}
 	}
 	return func() {
-		f.landings.Delete(key)
+		f.pending.Delete(key)
 		close(mine)
 	}
 }

@@ -20,18 +20,18 @@ import (
 type gitQuery struct {
 	repository repoHint
 	pkg        gitpin.Package
-	// One of ref, page and wish is used, in that order.
-	ref, page, wish string
-	isFile          bool // page ends in a file
-	paths           []string
+	// One of ref, page and requested is used, in that order.
+	ref, page, requested string
+	isFile               bool // page ends in a file
+	paths                []string
 }
 
 func (q gitQuery) key() string {
 	p := q.pkg
-	if exact, ok := (Want{Ecosystem: p.Ecosystem}).scheme().Exact(q.wish); ok {
-		q.wish = "=" + exact
+	if exact, ok := (Want{Ecosystem: p.Ecosystem}).scheme().Exact(q.requested); ok {
+		q.requested = "=" + exact
 	}
-	parts := []string{q.repository.URL, p.Name, string(p.Ecosystem), q.ref, q.page, q.wish, q.repository.SearchPath, strconv.FormatBool(p.Single)}
+	parts := []string{q.repository.URL, p.Name, string(p.Ecosystem), q.ref, q.page, q.requested, q.repository.SearchPath, strconv.FormatBool(p.Single)}
 	if q.repository.Named { // other hints only save time, and change as the catalog learns
 		parts = append(parts, p.TagPrefix, p.Folder)
 	}
@@ -49,7 +49,7 @@ func (f *Finder) pinAddress(ctx context.Context, loc Location) (Pin, error) {
 	return f.pinGit(ctx, loc, repoHint{URL: loc.URL, Named: true, Trusted: !loc.Untrusted}, ecosystem.Release{}, false)
 }
 
-// pinGit pins the wished version in one repository. release is what its
+// pinGit pins the requested version in one repository. release is what its
 // publisher recorded, if that is known.
 func (f *Finder) pinGit(ctx context.Context, loc Location, repository repoHint, release ecosystem.Release, optional bool) (Pin, error) {
 	q, from := newGitQuery(loc, repository, release)
@@ -57,7 +57,7 @@ func (f *Finder) pinGit(ctx context.Context, loc Location, repository repoHint, 
 		return Pin{}, err
 	}
 	found, err := answer(ctx, f, question[Pin]{
-		key: q.key(), about: cmp.Or(loc.Package, q.repository.URL) + "@" + cmp.Or(q.ref, q.page, q.wish), optional: optional,
+		key: q.key(), about: cmp.Or(loc.Package, q.repository.URL) + "@" + cmp.Or(q.ref, q.page, q.requested), optional: optional,
 		ask: func() (memo[Pin], error) { return f.askGit(ctx, q) },
 	})
 	if err != nil {
@@ -72,7 +72,7 @@ func (f *Finder) pinGit(ctx context.Context, loc Location, repository repoHint, 
 		loc = loc.warn("the repository %s is a guess, which only its own manifest confirms", q.repository.URL)
 	}
 	switch m, at := pin.Metadata, cmp.Or(pin.Metadata.Branch, pin.Metadata.Commit); {
-	case q.wish != "":
+	case q.requested != "":
 	case loc.Ref == "" && loc.Locked != "" && !loc.scheme().Equal(loc.Locked, m.Version):
 		loc = loc.warn("%s is read at %s, though the project uses %s", m.Package, at, loc.Locked)
 	case loc.Version != "" && loc.Version != loc.Ref && !loc.scheme().Admits(loc.Version, m.Version):
@@ -103,11 +103,11 @@ func newGitQuery(loc Location, repository repoHint, release ecosystem.Release) (
 	if q.ref != "" || q.page != "" && loc.Version == "" && repository.Named {
 		return q, searchdocs.FromRequest
 	}
-	wish, from := loc.wish()
-	if exact, ok := loc.scheme().Exact(wish); ok && loc.scheme().Equal(exact, release.Version) {
+	requested, from := loc.requestedVersion()
+	if exact, ok := loc.scheme().Exact(requested); ok && loc.scheme().Equal(exact, release.Version) {
 		q.pkg.Commit, q.pkg.Tag = release.Commit, release.Tag
 	}
-	q.wish = wish
+	q.requested = requested
 	return q, from
 }
 
@@ -126,7 +126,7 @@ func access(trusted bool) gitwire.Access {
 }
 
 func (f *Finder) askGit(ctx context.Context, q gitQuery) (memo[Pin], error) {
-	f.config.Logger.DebugContext(ctx, "asking the repository", "url", q.repository.URL, "package", q.pkg.Name, "at", cmp.Or(q.ref, q.page, q.wish))
+	f.config.Logger.DebugContext(ctx, "asking the repository", "url", q.repository.URL, "package", q.pkg.Name, "at", cmp.Or(q.ref, q.page, q.requested))
 	remote, err := f.git.Open(q.repository.URL, access(q.repository.Trusted))
 	if err != nil {
 		return memo[Pin]{}, err
@@ -141,9 +141,9 @@ func (f *Finder) askGit(ctx context.Context, q gitQuery) (memo[Pin], error) {
 		remote.Close()
 		return memo[Pin]{}, err
 	}
-	f.parked.put(pin.Metadata, remote)
-	if match.Moving && match.Version != "" && asked.wish != "" { // for when it is asked for outright
-		asked.wish = (Want{Ecosystem: q.pkg.Ecosystem}).scheme().Pin(match.Version)
+	f.idle.put(pin.Metadata, remote)
+	if match.Moving && match.Version != "" && asked.requested != "" { // for when it is asked for outright
+		asked.requested = (Want{Ecosystem: q.pkg.Ecosystem}).scheme().Pin(match.Version)
 		remember(ctx, f, asked.key(), memo[Pin]{Value: pin})
 	}
 	if match.Found && !q.repository.Named && !q.repository.Guessed && !q.repository.Unclaimed {
@@ -161,7 +161,7 @@ func (q *gitQuery) find(ctx context.Context, remote *gitwire.Remote) (gitpin.Mat
 	if q.ref != "" {
 		return gitpin.ByRef(ctx, remote, q.pkg, q.ref)
 	}
-	return gitpin.ByWish(ctx, remote, q.pkg, q.wish)
+	return gitpin.ByVersion(ctx, remote, q.pkg, q.requested)
 }
 
 // readPage splits a browser's address into a ref, which may hold slashes, and a
@@ -182,7 +182,7 @@ func (q *gitQuery) readPage(ctx context.Context, remote *gitwire.Remote) error {
 	if folder, err = repourl.Folder(folder); err != nil {
 		return err
 	}
-	if q.pkg.Folder = cmp.Or(q.pkg.Folder, folder); q.wish != "" || q.ref != "" {
+	if q.pkg.Folder = cmp.Or(q.pkg.Folder, folder); q.requested != "" || q.ref != "" {
 		q.repository.SearchPath = cmp.Or(q.repository.SearchPath, folder)
 		return nil
 	}

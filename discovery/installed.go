@@ -56,7 +56,7 @@ func (l Location) installedAt(wish string) localCopy {
 // installedRelease returns what a copy on this machine says of its repository,
 // for when no package manager may be asked.
 func installedRelease(loc Location) ecosystem.Release {
-	wish, _ := loc.wish()
+	wish, _ := loc.requestedVersion()
 	exact, _ := loc.scheme().Exact(wish)
 	project, err := ecosystem.OpenProject(loc.ProjectDir)
 	if err != nil {
@@ -71,7 +71,7 @@ func installedRelease(loc Location) ecosystem.Release {
 
 // askInstalled finds the ecosystem in whose caches the wished version is.
 func (s *locator) askInstalled() error {
-	wish, _ := s.wish()
+	wish, _ := s.requestedVersion()
 	for _, kind := range ecosystem.Possible(s.Package) {
 		there := s.Location
 		if there.Ecosystem = cmp.Or(s.Ecosystem, kind); there.installedAt(wish).Stamp != "" {

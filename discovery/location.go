@@ -52,9 +52,9 @@ type locationNotes struct {
 	Thin   []searchdocs.Origin `json:"thin,omitempty"`
 }
 
-// At returns the same package's location for another wish or ref.
-func (l Location) At(wish, ref string) Location {
-	l.Version, l.Ref, l.Settled, l.SettledFrom = wish, ref, "", ""
+// At returns the same package's location for another version or ref.
+func (l Location) At(requested, ref string) Location {
+	l.Version, l.Ref, l.Settled, l.SettledFrom = requested, ref, "", ""
 	l.Failed, l.Thin, l.Warnings = nil, nil, nil
 	return l
 }
@@ -106,8 +106,8 @@ func (l Location) followsProject() bool {
 	return l.Ref == "" && !l.Newest && (l.Version == "" || !version.IsLatest(l.Version) && l.scheme().Admits(l.Version, l.Locked))
 }
 
-// wish returns what is to be resolved, and what decided it.
-func (l Location) wish() (string, searchdocs.VersionFrom) {
+// requestedVersion returns what is to be resolved, and what decided it.
+func (l Location) requestedVersion() (string, searchdocs.VersionFrom) {
 	_, isExact := l.scheme().Exact(l.Version)
 	switch {
 	case l.Settled != "":

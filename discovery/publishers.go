@@ -45,39 +45,39 @@ type published struct {
 	Doubt string `json:"doubt,omitempty"`
 }
 
-// publishers asks several registries at once. Those that have the wished version
+// publishers asks several registries at once. Those that have the requested version
 // count, or failing that, those that have the name.
 func (s *locator) publishers(ctx context.Context, kinds []searchdocs.Ecosystem) (published, error) {
-	wish, _ := s.wish()
-	parts := []string{s.Package, wish}
+	requested, _ := s.requestedVersion()
+	parts := []string{s.Package, requested}
 	for _, kind := range kinds {
 		s.tried("the %s registry", kind)
 		parts = append(parts, string(kind), s.registry().Scope(kind, s.Package))
 	}
 	if len(kinds) == 1 { // the release's own memo will do
-		found, _, err := s.probeRegistries(ctx, kinds, wish)
+		found, _, err := s.probeRegistries(ctx, kinds, requested)
 		return found, err
 	}
 	found, err := answer(ctx, s.Finder, question[published]{
 		key: keyOf("publishers", parts...), about: s.Package,
 		ask: func() (memo[published], error) {
-			found, certain, err := s.probeRegistries(ctx, kinds, wish)
+			found, certain, err := s.probeRegistries(ctx, kinds, requested)
 			return memo[published]{Value: found, Moving: !certain}, err
 		},
 	})
-	if searchdocs.HasCode(err, searchdocs.CodeOffline) { // the release may be known from another wish
-		found.Value, _, err = s.probeRegistries(ctx, kinds, wish)
+	if searchdocs.HasCode(err, searchdocs.CodeOffline) { // the release may be known from another request
+		found.Value, _, err = s.probeRegistries(ctx, kinds, requested)
 	}
 	return found.Value, err
 }
 
-func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosystem, wish string) (_ published, certain bool, _ error) {
+func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosystem, requested string) (_ published, certain bool, _ error) {
 	releases, failures := make([]ecosystem.Release, len(kinds)), make([]error, len(kinds))
 	var group sync.WaitGroup
 	for i, kind := range kinds {
 		want := s.Want
 		want.Ecosystem = kind
-		group.Go(func() { releases[i], failures[i] = s.release(ctx, want, wish) })
+		group.Go(func() { releases[i], failures[i] = s.release(ctx, want, requested) })
 	}
 	group.Wait()
 	var found, withName []searchdocs.Candidate
@@ -87,7 +87,7 @@ func (s *locator) probeRegistries(ctx context.Context, kinds []searchdocs.Ecosys
 		case failure == nil:
 			found = withCandidate(found, kinds[i], releases[i].Name+" "+releases[i].Version)
 		case searchdocs.HasCode(failure, searchdocs.CodeVersionNotFound):
-			withName = withCandidate(withName, kinds[i], s.Package+", though not at "+wish)
+			withName = withCandidate(withName, kinds[i], s.Package+", though not at "+requested)
 		case searchdocs.HasCode(failure, searchdocs.CodeRepoNotFound):
 			absent = failure
 		case searchdocs.HasCode(failure, searchdocs.CodeToolMissing):

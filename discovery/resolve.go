@@ -51,7 +51,7 @@ func (f *Finder) pinBest(ctx context.Context, loc Location) (pin Pin, err error)
 	if loc.Want, err = f.checked(loc.Want); err != nil {
 		return Pin{}, err
 	}
-	wish, from := loc.wish()
+	requested, from := loc.requestedVersion()
 	switch {
 	case loc.URL != "":
 		return f.pinAddress(ctx, loc)
@@ -66,23 +66,23 @@ func (f *Finder) pinBest(ctx context.Context, loc Location) (pin Pin, err error)
 	case loc.Source == searchdocs.SourceGit || loc.namesGit() || loc.Repository.Guessed && loc.isAuto():
 		return f.pinHinted(ctx, loc, false)
 	case loc.Source == searchdocs.SourceRegistry:
-		release, err := f.release(ctx, loc.Want, wish)
+		release, err := f.release(ctx, loc.Want, requested)
 		if err != nil {
 			return Pin{}, err
 		}
 		return pinRelease(loc, release, from), nil
 	case loc.Source == searchdocs.SourceInstalled:
-		if found := loc.installedAt(wish); found.Stamp != "" {
-			return pinInstalled(loc, found, wish, from), nil
+		if found := loc.installedAt(requested); found.Stamp != "" {
+			return pinInstalled(loc, found, requested, from), nil
 		}
-		return Pin{}, notInstalled(loc, wish)
+		return Pin{}, notInstalled(loc, requested)
 	}
 	return f.pinAuto(ctx, loc)
 }
 
 // pinUnpublished pins what a project's dependency points at.
 func (f *Finder) pinUnpublished(ctx context.Context, loc Location) (Pin, error) {
-	wish, from := loc.wish()
+	requested, from := loc.requestedVersion()
 	switch installed := loc.Installed.Stamp != "" && loc.mayUse(searchdocs.SourceInstalled); {
 	case loc.Dir != "":
 		pin, err := Local(loc.Dir)
@@ -90,12 +90,12 @@ func (f *Finder) pinUnpublished(ctx context.Context, loc Location) (Pin, error) 
 		pin.Metadata.VersionFrom, pin.Warnings = searchdocs.FromProject, loc.Warnings
 		return pin, err
 	case installed && (!loc.Installed.Thin || loc.Fork.URL == "" || !loc.isAuto()):
-		return pinInstalled(loc, loc.Installed, wish, from), nil
+		return pinInstalled(loc, loc.Installed, requested, from), nil
 	case loc.Fork.URL != "" && loc.mayUse(searchdocs.SourceGit):
-		loc.Ref, loc.Version = loc.Fork.Ref, "" // the fork's version is one that the wish admits
+		loc.Ref, loc.Version = loc.Fork.Ref, "" // the fork's version is one that the request admits
 		pin, err := f.pinGit(ctx, loc, loc.Fork, ecosystem.Release{}, false)
 		if err != nil && installed && ctx.Err() == nil {
-			return pinInstalled(loc.warn("only build output of %s can be read: %v", loc.Package, err), loc.Installed, wish, from), nil
+			return pinInstalled(loc.warn("only build output of %s can be read: %v", loc.Package, err), loc.Installed, requested, from), nil
 		}
 		pin.Metadata.VersionFrom = searchdocs.FromProject
 		return pin, err
@@ -107,19 +107,19 @@ func (f *Finder) pinUnpublished(ctx context.Context, loc Location) (Pin, error) 
 // pinAuto takes the first of: the project's installed copy, the published
 // package, the repository, and a copy that is only build output.
 func (f *Finder) pinAuto(ctx context.Context, loc Location) (Pin, error) {
-	wish, from := loc.wish()
+	requested, from := loc.requestedVersion()
 	usesInstalled := loc.Installed.Stamp != "" && loc.followsProject() && !loc.failed(searchdocs.OriginInstalled)
 	switch {
 	case usesInstalled && !loc.Installed.Thin:
-		return pinInstalled(loc, loc.Installed, wish, from), nil
+		return pinInstalled(loc, loc.Installed, requested, from), nil
 	case usesInstalled: // the published package is the same files
-		return f.pinOverThin(ctx, loc, pinInstalled(loc, loc.Installed, wish, from))
+		return f.pinOverThin(ctx, loc, pinInstalled(loc, loc.Installed, requested, from))
 	case loc.failed(searchdocs.OriginRegistry):
 		return f.pinWithoutRegistry(ctx, loc, nil)
 	}
-	release, err := f.release(ctx, loc.Want, wish)
+	release, err := f.release(ctx, loc.Want, requested)
 	if err != nil {
-		if ctx.Err() != nil || searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) && loc.scheme().IsWish(wish) {
+		if ctx.Err() != nil || searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) && loc.scheme().IsWish(requested) {
 			return Pin{}, err
 		}
 		return f.pinWithoutRegistry(ctx, loc, err)
@@ -148,11 +148,11 @@ func (f *Finder) pinOverThin(ctx context.Context, loc Location, thin Pin) (Pin, 
 }
 
 // pinWithoutRegistry turns to a copy in the user's caches, then to the repository.
-// cause is why the registry did not resolve the wish, or nil if a download failed.
+// cause is why the registry did not resolve the requested version, or nil if a download failed.
 func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause error) (Pin, error) {
-	wish, from := loc.wish()
-	if found := loc.installedAt(wish); found.Stamp != "" && !loc.failed(searchdocs.OriginInstalled) {
-		pin := pinInstalled(loc, found, wish, from)
+	requested, from := loc.requestedVersion()
+	if found := loc.installedAt(requested); found.Stamp != "" && !loc.failed(searchdocs.OriginInstalled) {
+		pin := pinInstalled(loc, found, requested, from)
 		if pin.Published = false; found.Thin {
 			return f.pinOverThin(ctx, loc, pin)
 		}
@@ -160,10 +160,10 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 	}
 	switch {
 	case cause == nil || searchdocs.HasCode(cause, searchdocs.CodeOffline):
-	case loc.scheme().IsWish(wish):
+	case loc.scheme().IsWish(requested):
 		loc = loc.warn("the repository's tags stand in for the %s registry: %v", loc.Ecosystem, cause)
 	case loc.Ecosystem == searchdocs.NPM && !searchdocs.HasCode(cause, searchdocs.CodeVersionNotFound):
-		loc = loc.warn("%s is taken for a git ref, though it may be a dist-tag: %v", wish, cause)
+		loc = loc.warn("%s is taken for a git ref, though it may be a dist-tag: %v", requested, cause)
 	}
 	pin, err := f.pinHinted(ctx, loc, false)
 	switch {
@@ -207,22 +207,22 @@ func (f *Finder) pinHinted(ctx context.Context, loc Location, optional bool) (Pi
 	return Pin{}, first
 }
 
-// releaseOf returns what the wished version says of its repository, from the
+// releaseOf returns what the requested version says of its repository, from the
 // installed copy or else, if it may be asked, the registry.
 func (f *Finder) releaseOf(ctx context.Context, loc Location) ecosystem.Release {
 	known := installedRelease(loc)
 	if known.Version != "" && loc.followsProject() && loc.Installed.Stamp != "" || !loc.isAuto() || loc.Ecosystem == "" || loc.Repository.Guessed {
 		return known
 	}
-	wish, _ := loc.wish()
-	isVersion := loc.scheme().IsWish(wish) && loc.Ref == ""
+	requested, _ := loc.requestedVersion()
+	isVersion := loc.scheme().IsWish(requested) && loc.Ref == ""
 	if !isVersion {
 		if loc.Repository.URL != "" {
 			return known
 		}
-		wish = "latest"
+		requested = "latest"
 	}
-	release, err := f.release(ctx, loc.Want, wish)
+	release, err := f.release(ctx, loc.Want, requested)
 	if err == nil {
 		release, err = f.described(ctx, loc.Want, release)
 	}

@@ -16,7 +16,7 @@ import (
 type Want struct {
 	Package   string               `json:"package,omitempty"`
 	Ecosystem searchdocs.Ecosystem `json:"ecosystem,omitempty"`
-	// Version is a wish: an exact version, a part of one, a range, a dist-tag,
+	// Version is as the user says it: an exact version, a part of one, a range, a dist-tag,
 	// or a branch, tag or commit.
 	Version string `json:"version,omitempty"`
 	// Newest takes the highest version that fits Version, even if the project locks another that does.
@@ -38,7 +38,7 @@ type Want struct {
 	Untrusted bool `json:"untrusted,omitempty"`
 }
 
-// maxNameBytes bounds a name, a wish or a ref.
+// maxNameBytes bounds a name, a version or a ref.
 const maxNameBytes = 1024
 
 // checked returns want tidied, and with no secret in its URL.

@@ -105,7 +105,7 @@ func (m *Machine) diffSources(ctx context.Context, older, newer *discovery.Sourc
 	if err != nil {
 		return Diff{}, err
 	}
-	checker := shelf{code: []*codebase.Codebase{after, before}}.checker()
+	checker := openSources{code: []*codebase.Codebase{after, before}}.checker()
 	checker.Verbatim = true
 	checked := checker.Check(diff.Findings)
 	diff.Findings = checked.Markdown

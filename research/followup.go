@@ -40,7 +40,7 @@ func (in planning) namesNoVersion(want discovery.Want) bool {
 func (in planning) takeUp(want discovery.Want) (none machine.Outcome[planning], _ error) {
 	about := slices.DeleteFunc(slices.Clone(in.Session.Conversations), func(c Conversation) bool { return !c.isOf(want) })
 	if len(about) > 0 {
-		if in.namesNoVersion(want) { // the last wish stands, and no earlier one
+		if in.namesNoVersion(want) { // the last requested version stands, and no earlier one
 			about, want.Version, want.Ref = about[:1], about[0].Location.Version, about[0].Location.Ref
 		}
 		project, err := ecosystem.OpenProject(want.ProjectDir)

@@ -12,14 +12,14 @@ import (
 func (m *Machine) gather(ctx context.Context, task Task) (Findings, error) {
 	w := task.work
 	if w.Since != "" {
-		diff, evidence, err := compare(ctx, w.shelf.code[1], w.shelf.code[0], task.Question, task.Budget)
+		diff, evidence, err := compare(ctx, w.opened.code[1], w.opened.code[0], task.Question, task.Budget)
 		return Findings{Evidence: evidence, Digest: diff.Findings, Warnings: diff.Warnings}, err
 	}
 	options := answer.Options{TokenBudget: task.Budget.AnswerTokens, Explain: w.Request.Explain}
-	each := make([]answer.Findings, len(w.shelf.code))
-	for i, code := range w.shelf.code {
+	each := make([]answer.Findings, len(w.opened.code))
+	for i, code := range w.opened.code {
 		var err error
-		options.Source, options.AskedOf = i, w.shelf.code[0].Metadata().Package
+		options.Source, options.AskedOf = i, w.opened.code[0].Metadata().Package
 		if each[i], err = answer.Gather(ctx, code, cmp.Or(task.Topic, task.Question), options); err != nil {
 			return Findings{}, err
 		}

@@ -144,7 +144,7 @@ func (m *Machine) addSourceTool(w *work) tools.Tool {
 		case need.Folder != "":
 			need = Need{Folder: need.Folder}
 		case need.Package == own && need.Version != "":
-		case need.Package == types || w.shelf.fetched[0].Dependency(need.Package).Version != "":
+		case need.Package == types || w.opened.fetched[0].Dependency(need.Package).Version != "":
 			need.Version = ""
 		default:
 			return status{}, limit.InvalidInput("%s does not depend on %q", own, need.Package).WithHint("Name one of the dependencies in its manifest.")

@@ -72,10 +72,10 @@ func (m *Machine) recall(ctx context.Context, w *work, question string) string {
 		w.warn("Memory could not be read: " + err.Error())
 	}
 	var out strings.Builder
-	checker := w.shelf.checker()
+	checker := w.opened.checker()
 	for _, memory := range memories {
 		evidence, holds := stillHolds(checker, memory)
-		note := fmt.Sprintf("\nRemembered of this version:\n%s\nAnswer then: %s\n", describe(memory.Question, w.shelf.sources()[:1], nil, evidence), memory.Learning)
+		note := fmt.Sprintf("\nRemembered of this version:\n%s\nAnswer then: %s\n", describe(memory.Question, w.opened.sources()[:1], nil, evidence), memory.Learning)
 		if !holds || text.Tokens(out.String()+note) > maxRecalledTokens {
 			continue
 		}

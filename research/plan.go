@@ -31,7 +31,7 @@ type PlanInput struct {
 type Plan struct {
 	Package   string
 	Ecosystem searchdocs.Ecosystem
-	// Version is the wish, or empty if none was named.
+	// Version is the requested version, or empty if none was named.
 	Version string
 	// URL is a repository that the question names. It must be on an allowed host.
 	URL string

@@ -23,7 +23,7 @@ type Request struct {
 
 	Package   string               `json:"package,omitempty"`
 	Ecosystem searchdocs.Ecosystem `json:"ecosystem,omitempty"`
-	// Version is a wish, such as 4, 4.38.3, ^4.0.0 or latest.
+	// Version is the requested version, such as 4, 4.38.3, ^4.0.0 or latest.
 	Version string `json:"version,omitempty"`
 	// URL names a repository, and Ref a tag, branch or commit.
 	URL string `json:"url,omitempty"`

@@ -88,23 +88,23 @@ type researching struct {
 // work is one visit to Research, which the built-in step reads and adds to.
 type work struct {
 	*researching
-	shelf shelf
+	opened openSources
 
 	mu sync.Mutex // guards Shown and Asked, which tool calls change together
 }
 
 func (m *Machine) runResearch(ctx context.Context, in researching) (none machine.Outcome[researching], _ error) {
-	shelf, err := m.open(ctx, in.Sources)
+	opened, err := m.open(ctx, in.Sources)
 	if err != nil {
 		return none, err
 	}
-	defer shelf.close()
-	w := &work{researching: &in, shelf: shelf}
+	defer opened.close()
+	w := &work{researching: &in, opened: opened}
 	task := Task{
-		Question: in.Question, Topic: in.Topic, History: in.History, Sources: shelf.sources(), Tools: slices.Clone(m.taskTools()),
+		Question: in.Question, Topic: in.Topic, History: in.History, Sources: opened.sources(), Tools: slices.Clone(m.taskTools()),
 		Faults: in.Faults, Draft: in.Rejected, Budget: in.Request.Budget, work: w,
 	}
-	watched := codetool.Observe(codetool.NumberLines(context.WithValue(ctx, shelfKey{}, shelf)), func(s codetool.Span) { w.show(spanOf(s)) })
+	watched := codetool.Observe(codetool.NumberLines(context.WithValue(ctx, openSourcesKey{}, opened)), func(s codetool.Span) { w.show(spanOf(s)) })
 	watched = codebase.WithProgress(watched, func(unit string, done, total int64) { machine.Progress(ctx, unit, done, total) })
 	findings, err := m.steps.research(watched, task)
 	if err != nil {
@@ -182,7 +182,7 @@ func (w *work) wantFor(need Need) discovery.Want {
 		want.Version, want.Ref = need.Version, ""
 		return want
 	}
-	want := w.shelf.fetched[0].Dependency(need.Package)
+	want := w.opened.fetched[0].Dependency(need.Package)
 	want.Version = cmp.Or(need.Version, want.Version)
 	want.ProjectDir, want.Source = w.Request.ProjectDir, w.Request.Source
 	return want

@@ -42,20 +42,20 @@ func (j *job) add(pin discovery.Pin, got *discovery.Source) {
 	j.warn(got.Warnings...)
 }
 
-// shelf is a run's sources, open for the length of one step.
-type shelf struct {
+// openSources is a run's sources, open for the length of one step.
+type openSources struct {
 	named   []source // empty if the host fetched them
 	fetched []*discovery.Source
 	code    []*codebase.Codebase
 }
 
-// open opens sources, and keeps them from eviction until the shelf is closed.
-func (m *Machine) open(ctx context.Context, sources []source) (shelf, error) {
-	s := shelf{named: sources}
+// open opens sources, and keeps them from eviction until they are closed.
+func (m *Machine) open(ctx context.Context, sources []source) (openSources, error) {
+	s := openSources{named: sources}
 	for _, named := range sources {
 		got, code, err := m.openNamed(ctx, named)
 		if err != nil {
-			return shelf{}, errors.Join(err, s.close())
+			return openSources{}, errors.Join(err, s.close())
 		}
 		s.fetched, s.code = append(s.fetched, got), append(s.code, code)
 	}
@@ -96,14 +96,14 @@ func specOf(got *discovery.Source) codebase.Spec {
 	return spec
 }
 
-func (s shelf) close() (err error) {
+func (s openSources) close() (err error) {
 	for _, code := range s.code {
 		err = errors.Join(err, code.Close())
 	}
 	return err
 }
 
-func (s shelf) sources() []Source {
+func (s openSources) sources() []Source {
 	sources := make([]Source, len(s.fetched))
 	for i, got := range s.fetched {
 		sources[i] = Source{got.Dir, got.Metadata}
@@ -111,7 +111,7 @@ func (s shelf) sources() []Source {
 	return sources
 }
 
-func (s shelf) checker() *cite.Checker {
+func (s openSources) checker() *cite.Checker {
 	checker := &cite.Checker{}
 	for _, code := range s.code {
 		checker.Sources = append(checker.Sources, cite.Source{Label: code.Metadata().Label(), Read: code.Tree().ReadFile})
@@ -119,8 +119,8 @@ func (s shelf) checker() *cite.Checker {
 	return checker
 }
 
-// opener lets the code tools read the shelf's sources, and no others.
-func (m *Machine) opener(s shelf) codetool.Opener {
+// opener lets the code tools read the given sources, and no others.
+func (m *Machine) opener(s openSources) codetool.Opener {
 	return func(ctx context.Context, selector codetool.Selector) (*codebase.Codebase, error) {
 		if selector.Source < 0 || selector.Source >= len(s.fetched) {
 			return nil, limit.InvalidInput("there is no source %d", selector.Source).WithHint("Sources are numbered from 0 to %d.", len(s.fetched)-1)
@@ -134,11 +134,11 @@ func (m *Machine) opener(s shelf) codetool.Opener {
 	}
 }
 
-type shelfKey struct{}
+type openSourcesKey struct{}
 
 // openForStep is the opener of the Research step whose context it is given.
 func (m *Machine) openForStep(ctx context.Context, selector codetool.Selector) (*codebase.Codebase, error) {
-	s, ok := ctx.Value(shelfKey{}).(shelf)
+	s, ok := ctx.Value(openSourcesKey{}).(openSources)
 	if !ok {
 		return nil, limit.InvalidInput("a task's tool was called outside its step").WithHint("Call it with the context that the Research step was given.")
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 )
 
-// ParseSpec reads a source as people write it: NAME, NAME@WISH, NAME==VERSION,
+// ParseSpec reads a source as people write it: NAME, NAME@VERSION, NAME==VERSION,
 // GROUP:ARTIFACT:VERSION, any of those after "ECOSYSTEM:", or a repository's
 // URL. The request that it returns has no Query.
 func ParseSpec(spec string) (r Request) {

@@ -49,13 +49,13 @@ type done struct {
 }
 
 func (m *Machine) runSynthesize(ctx context.Context, in synthesizing) (none machine.Outcome[synthesizing], _ error) {
-	shelf, err := m.open(ctx, in.Sources)
+	opened, err := m.open(ctx, in.Sources)
 	if err != nil {
 		return none, err
 	}
-	defer shelf.close()
-	checker := shelf.checker()
-	brief := Brief{in.Question, shelf.sources(), in.Findings, &in.job}
+	defer opened.close()
+	checker := opened.checker()
+	brief := Brief{in.Question, opened.sources(), in.Findings, &in.job}
 	brief.Evidence = in.recut(checker, brief.Evidence)
 	written, err := m.steps.synthesize(ctx, brief)
 	if err != nil {

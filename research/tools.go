@@ -35,7 +35,7 @@ func (r Request) forTool(ctx context.Context) Request {
 	return r
 }
 
-// naming returns r for the package that a tool's caller wrote, perhaps as NAME@WISH.
+// naming returns r for the package that a tool's caller wrote, perhaps as NAME@VERSION.
 func (r Request) naming(name, version string, ecosystem searchdocs.Ecosystem) Request {
 	if strings.TrimSpace(name) != "" {
 		spec := ParseSpec(name)
@@ -51,7 +51,7 @@ func (r Request) naming(name, version string, ecosystem searchdocs.Ecosystem) Re
 	return r
 }
 
-// provenance is added to a code tool's result, since a wish does not say what was read.
+// provenance is added to a code tool's result, since a requested version does not say what was read.
 type provenance struct {
 	ReadFrom struct {
 		searchdocs.Metadata
@@ -94,7 +94,7 @@ func (m *Machine) openSelected(ctx context.Context, selector codetool.Selector) 
 // SourceTools returns the tools of [Machine.CodeTools] on sources from
 // [Machine.Fetch], which they select by index. Keep those open meanwhile.
 func (m *Machine) SourceTools(sources ...*discovery.Source) []tools.Tool {
-	return codetool.All(m.opener(shelf{fetched: sources}))
+	return codetool.All(m.opener(openSources{fetched: sources}))
 }
 
 // DiscoveryTools returns registry_lookup, import_map_lookup, git_probe and git_clone.

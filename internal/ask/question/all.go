@@ -18,14 +18,14 @@ func All(ctx context.Context, topic string, known Context) (found []Mention, res
 	named := r.withListed(r.mentions())
 	r.takeHintFrom(named)
 	for i, m := range named {
-		packages := r.identify(m, m.wish.version)
-		one := Mention{Version: m.wish.version, URL: m.url}
+		packages := r.identify(m, m.phrase.version)
+		one := Mention{Version: m.phrase.version, URL: m.url}
 		if len(packages) > 0 {
 			one.Package, one.Ecosystem = packages[0].Name, packages[0].Ecosystem
 		}
-		isRepeat := slices.ContainsFunc(named[:i], func(other *mention) bool { return m.isSame(other) && oneOf(m.wish.version, "", other.wish.version) })
-		if m.wish.from != "" { // "koa 1 vs 2"
-			found = append(found, Mention{one.Package, one.Ecosystem, m.wish.from, one.URL})
+		isRepeat := slices.ContainsFunc(named[:i], func(other *mention) bool { return m.isSame(other) && oneOf(m.phrase.version, "", other.phrase.version) })
+		if m.phrase.from != "" { // "koa 1 vs 2"
+			found = append(found, Mention{one.Package, one.Ecosystem, m.phrase.from, one.URL})
 		}
 		if !isRepeat {
 			found = append(found, one)
@@ -45,7 +45,7 @@ func All(ctx context.Context, topic string, known Context) (found []Mention, res
 func (r *reader) withListed(mentions []*mention) []*mention {
 	sure := map[*mention]bool{}
 	for _, m := range mentions {
-		isVague := technology.has(m.name) && !m.marked || m.unknown && !m.spelled && !m.marked && m.wish.version == ""
+		isVague := technology.has(m.name) && !m.marked || m.unknown && !m.spelled && !m.marked && m.phrase.version == ""
 		sure[m] = m.credible() && !isVague && len(m.typos) == 0
 	}
 	mayBe := func(m *mention) bool {

@@ -17,7 +17,7 @@ func (r *reader) decide(mentions []*mention) Reading {
 	if len(ranked) == 0 {
 		ranked = r.projectsOwn(mentions)
 	}
-	if len(ranked) == 0 || ranked[0].former && ranked[0].wish.version == "" {
+	if len(ranked) == 0 || ranked[0].former && ranked[0].phrase.version == "" {
 		return r.askWhich(mentions)
 	}
 	best := ranked[0]
@@ -44,7 +44,7 @@ func (r *reader) projectsOwn(mentions []*mention) []*mention {
 		switch {
 		case s[m.first].pasted:
 		case !m.unknown:
-			describes := determiner.has(before) && after != "" && !grammar.has(after) && evocative.has(m.name) && !fragile.has(m.name)
+			describes := determiner.has(before) && after != "" && !grammar.has(after) && likelyName.has(m.name) && !commonOpener.has(m.name)
 			ofCode := s.contains(func(word string) bool { return strings.Contains(word, "_") }) && (r.opens(m) || place.has(before))
 			isOwner := before == "of" && s.endsPhrase(m.last) // "the default interval of backoff"
 			if (describes || ofCode || isOwner) && m.credit >= fair && slices.ContainsFunc(m.packages, r.owns) {
@@ -98,8 +98,8 @@ func (m *mention) absorb(other *mention) {
 	if len(m.packages) == 0 || other.spelled && !m.spelled && len(other.packages) > 0 {
 		m.packages, m.spelled = other.packages, other.spelled
 	}
-	if m.wish.version == "" && !other.former {
-		m.wish = other.wish
+	if m.phrase.version == "" && !other.former {
+		m.phrase = other.phrase
 	}
 }
 
@@ -111,22 +111,22 @@ func (r *reader) prominence(m *mention) int {
 	if lead == "the" {
 		lead = s.before(m.start() - 1)
 	}
-	wished := m.wish.version != ""
+	requested := m.phrase.version != ""
 	isTechnology := technology.has(m.name) && !m.marked && !m.spelled
 	return sum(
-		when(wished, enough),
+		when(requested, enough),
 		when(r.opens(m), enough),
 		when(place.has(lead), fair+slight),
 		when(means.has(lead) || oneOf(lead, "does", "do", "of", "to"), fair),
 		when(m.marked || s[m.last].possessive || m.url != "", fair),
 		when(r.Current != nil && m.could(*r.Current), slight),
 		when(r.isHost(m) && !r.opens(m), -2*enough),
-		when(r.isHost(m) && r.opens(m) && !wished, -fair-slight-when(!isOrdinary(s.after(m.last)), fair)),
+		when(r.isHost(m) && r.opens(m) && !requested, -fair-slight-when(!isOrdinary(s.after(m.last)), fair)),
 		when(isTechnology, -3*enough),
 		when(r.isSetting(m), -2*enough),
 		when(m.unknown && !m.spelled && !m.marked, -enough-slight),
 		when(r.isObscure(m), -fair),
-		when(m.credit == enough && !m.unknown && !wished, -slight),
+		when(m.credit == enough && !m.unknown && !requested, -slight),
 		when(s[m.first].pasted && !place.has(lead), -enough),
 		when(m.former, -5*enough),
 	)
@@ -153,12 +153,12 @@ func (r *reader) isSetting(m *mention) bool {
 // staysOnCurrent reports whether a follow-up names another package only in passing.
 func (r *reader) staysOnCurrent(m *mention) bool {
 	if m.could(*r.Current) {
-		return false // and it is settled as itself, with its wish
+		return false // and it is settled as itself, with its version
 	}
 	lead := r.words.before(m.start())
 	refersBack := r.words.contains(func(word string) bool { return oneOf(word, "it", "its", "this", "that", "them") })
-	unremarked := m.wish.version == "" && !m.marked && m.url == ""
-	couldBeSymbol := m.unknown || !m.spelled && !r.isDistinctive(m) && !evocative.has(m.name) // "what does Ring take?"
+	unremarked := m.phrase.version == "" && !m.marked && m.url == ""
+	couldBeSymbol := m.unknown || !m.spelled && !r.isDistinctive(m) && !likelyName.has(m.name) // "what does Ring take?"
 	return m.former || r.isSetting(m) || r.words[m.first].pasted ||
 		oneOf(lead, "with", "inside", "from", "support", "alongside") && (refersBack || r.isHost(m)) ||
 		technology.has(m.name) && !m.marked && lead != "about" ||

@@ -22,35 +22,35 @@ var (
 type class string
 
 const (
-	grammar    class = "grammar"
-	determiner class = "determiner"
-	subject    class = "subject"
-	place      class = "place"
-	means      class = "means"
-	clause     class = "clause"
-	kind       class = "kind"
-	host       class = "host"
-	technology class = "technology"
-	server     class = "server"
-	evocative  class = "evocative"
-	fragile    class = "fragile"
-	idiom      class = "idiom"
-	prose      class = "prose"
-	standard   class = "standard"
-	method     class = "method"
-	unit       class = "unit"
-	counted    class = "counted"
-	resource   class = "resource"
-	quantity   class = "quantity"
-	operation  class = "operation"
-	valued     class = "valued"
-	versioned  class = "versioned"
-	edition    class = "edition"
-	recent     class = "recent"
-	change     class = "change"
-	move       class = "move"
-	setting    class = "setting"
-	everyday   class = "everyday" // ordinary.txt
+	grammar      class = "grammar"
+	determiner   class = "determiner"
+	subject      class = "subject"
+	place        class = "place"
+	means        class = "means"
+	clause       class = "clause"
+	kind         class = "kind"
+	host         class = "host"
+	technology   class = "technology"
+	server       class = "server"
+	likelyName   class = "likelyName"
+	commonOpener class = "commonOpener"
+	idiom        class = "idiom"
+	prose        class = "prose"
+	standard     class = "standard"
+	method       class = "method"
+	unit         class = "unit"
+	counted      class = "counted"
+	resource     class = "resource"
+	quantity     class = "quantity"
+	operation    class = "operation"
+	valued       class = "valued"
+	versioned    class = "versioned"
+	edition      class = "edition"
+	recent       class = "recent"
+	change       class = "change"
+	move         class = "move"
+	setting      class = "setting"
+	everyday     class = "everyday" // ordinary.txt
 )
 
 type member struct {
@@ -97,7 +97,7 @@ func isOrdinary(word string) bool {
 }
 
 func isWord(word string) bool {
-	if grammar.has(word) || evocative.has(word) || technology.has(word) || everyday.has(word) {
+	if grammar.has(word) || likelyName.has(word) || technology.has(word) || everyday.has(word) {
 		return true
 	}
 	for _, ending := range []string{"s", "es", "ies", "ed", "ied", "ing", "est", "able"} {
@@ -106,7 +106,7 @@ func isWord(word string) bool {
 			continue
 		}
 		doubled := stem[len(stem)-1] == stem[len(stem)-2]
-		if everyday.has(stem) || evocative.has(stem) || ending[0] != 's' && everyday.has(stem+"e") ||
+		if everyday.has(stem) || likelyName.has(stem) || ending[0] != 's' && everyday.has(stem+"e") ||
 			ending[0] == 'i' && everyday.has(stem+"y") || doubled && everyday.has(stem[:len(stem)-1]) {
 			return true
 		}

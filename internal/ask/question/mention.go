@@ -14,7 +14,7 @@ type mention struct {
 	name        string  // as written, in lower case
 	packages    []Known // what it could be, the likeliest first
 	url         string
-	wish        wish
+	phrase      versionPhrase
 	ecosystem   searchdocs.Ecosystem // what the words right beside it say
 
 	unknown   bool // neither the user's nor in the catalog
@@ -30,15 +30,15 @@ type mention struct {
 
 func (m *mention) could(k Known) bool { return slices.ContainsFunc(m.packages, k.is) }
 
-// start and end bound the mention together with its wish.
+// start and end bound the mention together with its version.
 func (m *mention) start() int {
-	if m.wish.version != "" {
-		return min(m.first, m.wish.first)
+	if m.phrase.version != "" {
+		return min(m.first, m.phrase.first)
 	}
 	return m.first
 }
 
-func (m *mention) end() int { return max(m.last, m.wish.last) }
+func (m *mention) end() int { return max(m.last, m.phrase.last) }
 
 // longestName bounds the words of a name such as "vercel ai sdk".
 const longestName = 4
@@ -57,7 +57,7 @@ func (r *reader) mentions() []*mention {
 			continue
 		}
 		r.mark(m)
-		r.attachWish(m)
+		r.attachVersion(m)
 		r.weigh(m)
 		found, i = append(found, m), m.last
 		if m.credible() {
@@ -113,8 +113,8 @@ func (r *reader) readGlued(m *mention) bool {
 	}
 	for _, name := range []string{parts[1], strings.TrimSuffix(parts[1], "v")} {
 		// Not http2, uuid4 or base32, which are things of their own.
-		if packages := r.called(name); len(packages) > 0 && len(name) > 2 && (!isOrdinary(name) || evocative.has(name)) {
-			m.name, m.packages, m.wish = name, packages, wish{version: parts[2], first: m.first, last: m.last}
+		if packages := r.called(name); len(packages) > 0 && len(name) > 2 && (!isOrdinary(name) || likelyName.has(name)) {
+			m.name, m.packages, m.phrase = name, packages, versionPhrase{version: parts[2], first: m.first, last: m.last}
 			return true
 		}
 	}
@@ -147,7 +147,7 @@ func (r *reader) readQualified(m *mention) bool {
 func (r *reader) mark(m *mention) {
 	s := r.words
 	before, after := s.before(m.first), s.after(m.last)
-	if w, ok := s.wishAfter(m.last); ok && w.first == m.last+1 {
+	if w, ok := s.versionAfter(m.last); ok && w.first == m.last+1 {
 		after = s.after(w.last) // "the base64 0.22 crate"
 	}
 	switch {
@@ -172,17 +172,17 @@ func (r *reader) mark(m *mention) {
 	}
 }
 
-func (r *reader) attachWish(m *mention) {
+func (r *reader) attachVersion(m *mention) {
 	s := r.words
-	if m.wish.version != "" {
+	if m.phrase.version != "" {
 		return
 	}
-	found, ok := s.wishAfter(m.last)
+	found, ok := s.versionAfter(m.last)
 	if !ok || found.guessed && oneOf(found.version, "latest", "canary") && !r.isLikelyName(m, found) {
-		found, ok = s.wishBefore(m.first)
+		found, ok = s.versionBefore(m.first)
 	}
 	if !ok && !m.unknown {
-		found, ok = s.wishMovedTo(m.first, m.last)
+		found, ok = s.versionMovedTo(m.first, m.last)
 	}
 	plain := strings.TrimSpace(s.at(found.first).gap) == ""
 	lead := s.before(m.first)
@@ -193,20 +193,20 @@ func (r *reader) attachWish(m *mention) {
 	case plain && found.first == m.last+1 && standard.has(m.name+" "+found.version):
 	case plain && server.has(m.name) && !m.marked && m.ecosystem == "":
 	default:
-		m.wish = found
+		m.phrase = found
 	}
 }
 
-// isLikelyName reports whether a mention is enough of a name to make a wish of a
+// isLikelyName reports whether a mention is enough of a name to make a version of a
 // doubtful word: "qs latest depth", but not "fetch latest prices".
-func (r *reader) isLikelyName(m *mention, w wish) bool {
+func (r *reader) isLikelyName(m *mention, w versionPhrase) bool {
 	if m.unknown {
 		return m.spelled || m.marked
 	}
-	return r.isDistinctive(m) || evocative.has(m.name) && (!fragile.has(m.name) || w.version != "latest")
+	return r.isDistinctive(m) || likelyName.has(m.name) && (!commonOpener.has(m.name) || w.version != "latest")
 }
 
-// wholeName returns the mention that is all of the text, with its wish, or nil.
+// wholeName returns the mention that is all of the text, with its version, or nil.
 func (r *reader) wholeName() *mention {
 	m := r.mentionAt(0)
 	switch text := r.words[0].text; {
@@ -219,7 +219,7 @@ func (r *reader) wholeName() *mention {
 		m = &mention{name: strings.ToLower(text), packages: []Known{{Name: text}}, unknown: true}
 	}
 	m.marked = true
-	r.attachWish(m)
+	r.attachVersion(m)
 	if m.end() != len(r.words)-2 {
 		return nil
 	}

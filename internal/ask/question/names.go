@@ -156,7 +156,7 @@ func (r *reader) choose(m *mention, version string) []Known {
 	return narrow(packages, func(k Known) bool { return k.Ecosystem == r.dialect })
 }
 
-// atMajor gives a Go module that was named loosely the path of the wished major.
+// atMajor gives a Go module that was named loosely the path of the requested major.
 func atMajor(k Known, version string) Known {
 	at := majorSuffix().FindStringIndex(k.Name)
 	number, err := strconv.Atoi(major(version))

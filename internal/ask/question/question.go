@@ -2,7 +2,7 @@
 //
 // It finds every word that could name a package (mention.go), weighs whether
 // each does by the words around it (weigh.go), and picks the one that the
-// question is about (decide.go), and settles its ecosystem and wish (settle.go).
+// question is about (decide.go), and settles its ecosystem and version (settle.go).
 // Misreading is worse than asking, so without enough evidence it offers
 // candidates instead (suggest.go). What it knows of English is in the text files
 // beside the code.
@@ -63,7 +63,7 @@ type Reading struct {
 	Package string
 	// Ecosystem is empty if nothing shows it.
 	Ecosystem searchdocs.Ecosystem
-	// Version is the wish, which an unsure reading may have too.
+	// Version is the version, which an unsure reading may have too.
 	Version string
 	// URL is a repository as it was written in the question, and not yet trusted.
 	URL string
@@ -89,7 +89,7 @@ type Reading struct {
 	From, To string
 }
 
-// Read finds the package, the wish and the question in query.
+// Read finds the package, the version and the question in query.
 func Read(ctx context.Context, query string, known Context) (Reading, error) {
 	r, err := newReader(ctx, query, known)
 	if err != nil {
@@ -103,7 +103,7 @@ func Read(ctx context.Context, query string, known Context) (Reading, error) {
 }
 
 // ReadAbout reads query when its package was said outright. It takes only a
-// wish that belongs to that package or stands alone, and is always sure.
+// version that belongs to that package or stands alone, and is always sure.
 func ReadAbout(ctx context.Context, query string, about Known, known Context) (Reading, error) {
 	pinned := known.packages()
 	known.Current, known.Ecosystem = &about, ""
@@ -115,7 +115,7 @@ func ReadAbout(ctx context.Context, query string, about Known, known Context) (R
 	mentions := r.mentions()
 	own := &mention{first: -1, last: -1, packages: []Known{about}}
 	for _, m := range mentions {
-		if m.could(about) && (own.first < 0 || own.wish.version == "" || own.former) {
+		if m.could(about) && (own.first < 0 || own.phrase.version == "" || own.former) {
 			own = m
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
-// summary writes a reading as the cases do: "ecosystem:name@wish", or "?" if it asks.
+// summary writes a reading as the cases do: "ecosystem:name@version", or "?" if it asks.
 func summary(r question.Reading) string {
 	if !r.Sure {
 		return "?"

@@ -12,39 +12,39 @@ import (
 	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
-// wishOf returns the wish beside m, or else one that stands alone.
-func (r *reader) wishOf(m *mention, mentions []*mention) wish {
+// versionOf returns the version beside m, or else one that stands alone.
+func (r *reader) versionOf(m *mention, mentions []*mention) versionPhrase {
 	taken := map[int]bool{}
 	for _, other := range mentions {
-		if other.wish.version != "" && (other.credible() || other == m) {
-			for i := other.wish.first; i <= other.wish.last; i++ {
+		if other.phrase.version != "" && (other.credible() || other == m) {
+			for i := other.phrase.first; i <= other.phrase.last; i++ {
 				taken[i] = true
 			}
 		}
 	}
-	loose, ok := r.words.looseWish(taken)
+	loose, ok := r.words.detachedVersions(taken)
 	since := oneOf(r.words.before(loose.first-1), "now", "upgraded", "migrated", "bumped") // "was on zod 3, now on 4"
-	if ok && (m.wish.version == "" || m.former || since) {
-		loose.from = cmp.Or(loose.from, m.wish.version)
+	if ok && (m.phrase.version == "" || m.former || since) {
+		loose.from = cmp.Or(loose.from, m.phrase.version)
 		return loose
 	}
-	return m.wish
+	return m.phrase
 }
 
 // settle makes the reading whose subject is m.
 func (r *reader) settle(m *mention, mentions []*mention) Reading {
-	wished, warning := r.vet(m, r.wishOf(m, mentions))
-	reading := Reading{Question: r.question, Topic: r.topic(m, wished), Version: wished.version, URL: m.url, Sure: true}
+	requested, warning := r.vet(m, r.versionOf(m, mentions))
+	reading := Reading{Question: r.question, Topic: r.topic(m, requested), Version: requested.version, URL: m.url, Sure: true}
 	if warning != "" {
 		reading.Warnings = []string{warning}
 	}
-	if r.asksWhatChangedSince(wished) {
-		wished.from, wished.version, reading.Version = wished.version, "latest", "latest"
+	if r.asksWhatChangedSince(requested) {
+		requested.from, requested.version, reading.Version = requested.version, "latest", "latest"
 	}
-	if wished.from != "" && r.words.contains(change.has) {
-		reading.From, reading.To = wished.from, wished.version
+	if requested.from != "" && r.words.contains(change.has) {
+		reading.From, reading.To = requested.from, requested.version
 	}
-	packages := r.identify(m, wished.version)
+	packages := r.identify(m, requested.version)
 	if len(packages) > 0 {
 		reading.Package, reading.Ecosystem = packages[0].Name, packages[0].Ecosystem
 		reading.FollowUp = r.Current != nil && r.Current.is(packages[0]) && m.url == ""
@@ -54,7 +54,7 @@ func (r *reader) settle(m *mention, mentions []*mention) Reading {
 		// Short names for longer ones, and the user's own packages, are in no such order.
 		foreign := len(r.hints) > 0 && !slices.Contains(r.hints, reading.Ecosystem) // "playwright in Java"
 		if !oneOf(string(reading.Ecosystem), "npm", "pypi", "crates") || r.owns(packages[1]) || foreign {
-			return r.unsure(fmt.Sprintf("Several packages are called %q. Which do you mean?", m.name), packages, wished)
+			return r.unsure(fmt.Sprintf("Several packages are called %q. Which do you mean?", m.name), packages, requested)
 		}
 		reading.Warnings = append(reading.Warnings, fmt.Sprintf(
 			"%q was taken to be the %s package %s; there is also %s (%s). Say which with --ecosystem.",
@@ -64,8 +64,8 @@ func (r *reader) settle(m *mention, mentions []*mention) Reading {
 	return reading
 }
 
-// asksWhatChangedSince reports whether the wish is where a comparison starts: "what changed since 8.1?"
-func (r *reader) asksWhatChangedSince(w wish) bool {
+// asksWhatChangedSince reports whether the version is where a comparison starts: "what changed since 8.1?"
+func (r *reader) asksWhatChangedSince(w versionPhrase) bool {
 	s := r.words
 	return w.version != "" && w.from == "" && s.before(w.first) == "since" && oneOf(s[0].lower, "what", "what's") &&
 		s.contains(func(word string) bool { return oneOf(word, "changed", "changes", "new") })
@@ -120,9 +120,9 @@ func (r *reader) others(subject *mention, mentions []*mention) []Mention {
 		if !m.credible() || vague || slices.ContainsFunc(seen, m.isSame) || len(seen) == limit.Sources {
 			continue
 		}
-		wished, _ := r.vet(m, m.wish)
-		other := Mention{Version: wished.version, URL: m.url}
-		if packages := r.identify(m, wished.version); len(packages) > 0 {
+		requested, _ := r.vet(m, m.phrase)
+		other := Mention{Version: requested.version, URL: m.url}
+		if packages := r.identify(m, requested.version); len(packages) > 0 {
 			other.Package, other.Ecosystem = packages[0].Name, packages[0].Ecosystem
 		}
 		others, seen = append(others, other), append(seen, m)
@@ -130,13 +130,13 @@ func (r *reader) others(subject *mention, mentions []*mention) []Mention {
 	return others
 }
 
-// topic cuts the subject's name and wish out of the question, unless nothing would be left.
-func (r *reader) topic(m *mention, wished wish) string {
+// topic cuts the subject's name and version out of the question, unless nothing would be left.
+func (r *reader) topic(m *mention, requested versionPhrase) string {
 	var kept strings.Builder
 	words := 0
 	for i, w := range r.words {
 		isName := m.first <= i && i <= m.last && !m.qualifies
-		if isName || wished.version != "" && wished.first <= i && i <= wished.last {
+		if isName || requested.version != "" && requested.first <= i && i <= requested.last {
 			kept.WriteByte(' ')
 			continue
 		}

@@ -147,6 +147,6 @@ func (r *reader) readCoordinates(m *mention, text string) {
 	}
 	r.spell(m, parts[1], searchdocs.Maven)
 	if !r.words[m.first].pasted {
-		m.wish = wish{version: parts[2], first: m.first, last: m.last, declared: true}
+		m.phrase = versionPhrase{version: parts[2], first: m.first, last: m.last, declared: true}
 	}
 }

@@ -42,32 +42,32 @@ func (r *reader) askWhich(mentions []*mention) Reading {
 	}
 	described := r.described()
 	slices.SortStableFunc(described, func(a, b Known) int { return rank(r.owns(a)) - rank(r.owns(b)) })
-	return r.unsure(WhichPackage, slices.Concat(likely, possible, described, r.packages()), r.wishOf(&mention{}, mentions))
+	return r.unsure(WhichPackage, slices.Concat(likely, possible, described, r.packages()), r.versionOf(&mention{}, mentions))
 }
 
 func (r *reader) askTypo(m *mention, mentions []*mention) Reading {
 	doubt := fmt.Sprintf("%q is not a package that I know. Did you mean %s?", r.words[m.first].text, m.typos[0].Name)
-	return r.unsure(doubt, slices.Concat(m.typos, r.identify(m, "")), r.wishOf(m, mentions))
+	return r.unsure(doubt, slices.Concat(m.typos, r.identify(m, "")), r.versionOf(m, mentions))
 }
 
-// askBetween keeps each package's own wish in its candidate.
+// askBetween keeps each package's own version in its candidate.
 func (r *reader) askBetween(tied []*mention) Reading {
-	reading := r.unsure("The question names several packages. Which should be read first?", nil, wish{})
+	reading := r.unsure("The question names several packages. Which should be read first?", nil, versionPhrase{})
 	for _, m := range tied {
 		choice := searchdocs.Candidate{Value: m.url}
 		if m.url == "" {
-			choice = r.candidate(r.identify(m, m.wish.version)[0])
+			choice = r.candidate(r.identify(m, m.phrase.version)[0])
 		}
-		if m.wish.version != "" {
-			choice.Value += "@" + m.wish.version
+		if m.phrase.version != "" {
+			choice.Value += "@" + m.phrase.version
 		}
 		reading.Candidates = append(reading.Candidates, choice)
 	}
 	return reading
 }
 
-func (r *reader) unsure(doubt string, packages []Known, wished wish) Reading {
-	reading := Reading{Question: r.question, Topic: r.question, Version: wished.version, Doubt: doubt}
+func (r *reader) unsure(doubt string, packages []Known, requested versionPhrase) Reading {
+	reading := Reading{Question: r.question, Topic: r.question, Version: requested.version, Doubt: doubt}
 	for _, known := range packages {
 		if len(reading.Candidates) == maxCandidates {
 			break

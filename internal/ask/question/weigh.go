@@ -59,7 +59,7 @@ func (m *mention) spelledAsKnown(r *reader) bool {
 func (r *reader) weighOrdinary(m *mention) int {
 	firstWord, _, _ := strings.Cut(m.name, " ")
 	p := prior{
-		leaning: evocative.has(m.name) || evocative.has(firstWord),
+		leaning: likelyName.has(m.name) || likelyName.has(firstWord),
 		hinted:  slices.ContainsFunc(m.packages, func(k Known) bool { return slices.Contains(r.hints, k.Ecosystem) }),
 		owned:   slices.ContainsFunc(m.packages, r.owns),
 	}
@@ -83,9 +83,9 @@ func (r *reader) weighName(m *mention, p prior) int {
 		when(p.owned, fair),
 		when(p.hinted && p.leaning, slight),
 		when(technology.has(m.name), when(p.hinted, fair)+when(m.first == 0 || s.after(m.last) == "in" && s.ecosystemAt(m.last+2) != "", fair)),
-		when(m.marked && (!isWanted || m.wish.version != ""), enough+fair),
+		when(m.marked && (!isWanted || m.phrase.version != ""), enough+fair),
 		when(m.marked && !r.fitsItsLabel(m), -enough),
-		when(m.wish.version != "", r.weighWish(m, p.leaning || p.owned)),
+		when(m.phrase.version != "", r.weighVersion(m, p.leaning || p.owned)),
 		when(m.ecosystem != "" && slices.ContainsFunc(m.packages, func(k Known) bool { return k.Ecosystem == m.ecosystem }),
 			fair+when(p.leaning || technology.has(m.name), fair)),
 	)
@@ -111,14 +111,14 @@ func (r *reader) weighPosition(m *mention, p prior) int {
 	isVerb := subject.has(before) && !m.marked || !m.qualifies && oneOf(after, "a", "an", "the", "my", "this", "it", "to") && !introduced
 	isCall := !m.qualifies && strings.HasPrefix(s.at(m.last+1).gap, "(")
 	return sum(
-		when(introduced && (s.endsPhrase(m.last) || p.leaning && (!fragile.has(m.name) || p.owned) && m.name != "next" || before == "does"), fair),
-		when(r.opens(m) && p.leaning && r.Current == nil, fair-when(fragile.has(m.name), slight)),
+		when(introduced && (s.endsPhrase(m.last) || p.leaning && (!commonOpener.has(m.name) || p.owned) && m.name != "next" || before == "does"), fair),
+		when(r.opens(m) && p.leaning && r.Current == nil, fair-when(commonOpener.has(m.name), slight)),
 		when(r.opens(m) && p.leaning && s.at(m.last+1).gap == ": ", fair),
 		when(p.leaning && setting.has(after), enough),
 		when(idiom.has(m.name+" "+after), -fair),
 		when(before == "of" && quantity.has(s.before(m.first-1)) && !m.qualifies, -enough),
 		when(determiner.has(before) && !r.isCapitalised(m) && m.last == m.first, -fair),
-		when(isVerb && m.wish.version == "" && !r.isCapitalised(m) || isCall, -enough),
+		when(isVerb && m.phrase.version == "" && !r.isCapitalised(m) || isCall, -enough),
 	)
 }
 
@@ -126,7 +126,7 @@ func (r *reader) weighPosition(m *mention, p prior) int {
 // nothing else points to. Most such words are modules of a standard library, as
 // in "http.Client", or stand for another package in each language, as "jwt" does.
 func (r *reader) couldBeImportedAs(m *mention) bool {
-	return evocative.has(m.name) || slices.ContainsFunc(m.packages, func(k Known) bool {
+	return likelyName.has(m.name) || slices.ContainsFunc(m.packages, func(k Known) bool {
 		isSpelledSo := strings.EqualFold(k.Name, m.name) || k.Ecosystem == r.dialect
 		return isSpelledSo && k.Ecosystem != searchdocs.Crates && (len(r.Dependencies) == 0 || r.worksIn(k.Ecosystem))
 	})
@@ -139,16 +139,16 @@ func (r *reader) fitsItsLabel(m *mention) bool {
 		if len(r.hints) > 0 {
 			return r.owns(k) || slices.Contains(r.hints, k.Ecosystem)
 		}
-		return r.owns(k) || evocative.has(m.name) || k.Ecosystem != searchdocs.Crates
+		return r.owns(k) || likelyName.has(m.name) || k.Ecosystem != searchdocs.Crates
 	})
 }
 
-// weighWish weighs the version beside an ordinary word: "next@14" says more than "next 14".
-func (r *reader) weighWish(m *mention, likely bool) int {
+// weighVersion weighs the version beside an ordinary word: "next@14" says more than "next 14".
+func (r *reader) weighVersion(m *mention, likely bool) int {
 	switch {
-	case m.wish.first < m.first && m.wish.last == m.first-1: // "the latest request"
+	case m.phrase.first < m.first && m.phrase.last == m.first-1: // "the latest request"
 		return when(likely && !determiner.has(r.words.before(m.first-1)), fair)
-	case m.wish.declared || strings.Contains(m.wish.version, "."):
+	case m.phrase.declared || strings.Contains(m.phrase.version, "."):
 		return enough
 	}
 	return fair
@@ -162,15 +162,15 @@ func (r *reader) weighUnknown(m *mention) int {
 		return when(r.isNamedOutright(m) && ecosystemOf(m.name) == "", enough)
 	}
 	addressed := r.opens(m) || place.has(before) || means.has(before) || oneOf(before, "of", "does", "about", "to", "from")
-	if !s[m.first].pasted && (addressed || m.marked || m.wish.version != "") {
+	if !s[m.first].pasted && (addressed || m.marked || m.phrase.version != "") {
 		m.typos = r.nearest(m.name)
 	}
 	acronym := s[m.first].text == strings.ToUpper(m.name) || isIdentifier(s[m.first].text) && !strings.Contains(m.name, "_")
 	shaped := strings.Contains(m.name, "-") || strings.HasSuffix(m.name, ".js")
 	return sum(
 		when(r.isPinned(m) || m.marked, enough),
-		when(m.wish.version != "" && !acronym, fair+when(m.wish.declared || strings.Contains(m.wish.version, "."), fair)),
-		when(addressed && !acronym && (s.endsPhrase(m.last) || m.wish.version != "" || r.opens(m) && (shaped || len(m.typos) > 0)), fair),
+		when(m.phrase.version != "" && !acronym, fair+when(m.phrase.declared || strings.Contains(m.phrase.version, "."), fair)),
+		when(addressed && !acronym && (s.endsPhrase(m.last) || m.phrase.version != "" || r.opens(m) && (shaped || len(m.typos) > 0)), fair),
 		when(shaped || len(m.typos) > 0, fair),
 		when(m.ecosystem != "" && m.first == 1 && !acronym, fair),
 		when(r.isImported(m), enough),
@@ -180,21 +180,21 @@ func (r *reader) weighUnknown(m *mention) int {
 // isPinned reports whether the mention is written as a requirement: name@1, name==1.2.
 func (r *reader) isPinned(m *mention) bool {
 	gap := strings.TrimSpace(r.words.at(m.last + 1).gap)
-	isVersion := versionPattern().MatchString(r.words.at(m.wish.last).lower) || oneOf(m.wish.version, "latest", "next", "beta", "canary", "main")
-	return m.wish.version != "" && isVersion && (strings.HasPrefix(gap, "@") || m.wish.declared && strings.ContainsAny(gap, "=^~"))
+	isVersion := versionPattern().MatchString(r.words.at(m.phrase.last).lower) || oneOf(m.phrase.version, "latest", "next", "beta", "canary", "main")
+	return m.phrase.version != "" && isVersion && (strings.HasPrefix(gap, "@") || m.phrase.declared && strings.ContainsAny(gap, "=^~"))
 }
 
 // isNamedOutright reports whether an ordinary word that nothing knows is a
 // package all the same. "timeout==5" is a comparison, and "the logging crate" a description.
 func (r *reader) isNamedOutright(m *mention) bool {
 	before, compound := r.words.before(m.first), strings.ContainsAny(m.name, "-_")
-	dots := strings.Count(m.wish.version, ".")
+	dots := strings.Count(m.phrase.version, ".")
 	describes := strings.HasSuffix(m.name, "ing") || strings.HasSuffix(m.name, "ion") ||
 		oneOf(m.name, "best", "right", "standard", "official", "main")
 	switch {
 	case r.isPinned(m) && (strings.Contains(r.words.at(m.last+1).gap, "@") || dots > 1 || dots == 1 && compound):
 		return true
-	case m.wish.declared && m.wish.version != "" && compound && !strings.Contains(m.name, "_"):
+	case m.phrase.declared && m.phrase.version != "" && compound && !strings.Contains(m.name, "_"):
 		return true
 	case compound:
 		return m.marked && (m.ecosystem != "" || oneOf(before, "the", "called", "named"))
@@ -228,7 +228,7 @@ func (r *reader) isImported(m *mention) bool {
 func (r *reader) isFormer(m *mention) bool {
 	s := r.words
 	lead, earlier := s.before(m.start()), s.before(m.start()-1)
-	if m.wish.from != "" {
+	if m.phrase.from != "" {
 		return false
 	}
 	switch lead {

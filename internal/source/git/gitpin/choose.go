@@ -10,22 +10,22 @@ import (
 // maxStrangers bounds the unrelated tags that one search looks into.
 const maxStrangers = 6
 
-// admitted returns the tags that wish admits, in the order to try them.
-func (s *search) admitted(wish string) []tag {
-	exact, _ := s.scheme.Exact(wish)
+// admitted returns the tags that requested admits, in the order to try them.
+func (s *search) admitted(requested string) []tag {
+	exact, _ := s.scheme.Exact(requested)
 	var tags []tag
 	var versions []string
 	for _, t := range s.tags {
 		if exact != "" && numbersOf(t.version) != numbersOf(exact) {
 			continue
 		}
-		if s.same(t.version, exact) || s.scheme.Admits(wish, t.version) {
+		if s.same(t.version, exact) || s.scheme.Admits(requested, t.version) {
 			tags, versions = append(tags, t), append(versions, t.version)
 		}
 	}
 	tags = s.ordered(tags)
-	// Where "4.13" is itself a release, the wish means that and not 4.13.2.
-	if best, ok := s.scheme.Best(wish, versions); ok && !s.same(best, tags[0].version) {
+	// Where "4.13" is itself a release, a request for it means that and not 4.13.2.
+	if best, ok := s.scheme.Best(requested, versions); ok && !s.same(best, tags[0].version) {
 		behind := func(t tag) bool { return t.version != best }
 		slices.SortStableFunc(tags, func(a, b tag) int { return compareBools(behind(a), behind(b)) })
 	}

@@ -71,7 +71,7 @@ func summary(match Match, err error) string {
 
 const none = "VERSION_NOT_FOUND"
 
-func TestByWish(t *testing.T) {
+func TestByVersion(t *testing.T) {
 	for name, test := range map[string]struct {
 		ecosystem searchdocs.Ecosystem
 		history   []string
@@ -140,8 +140,8 @@ func TestByWish(t *testing.T) {
 			t.Parallel()
 			remote := remoteOf(t, history(t, test.history...))
 			for ask, want := range test.asks {
-				name, wish, _ := strings.Cut(ask, " ")
-				if got := summary(ByWish(t.Context(), remote, Package{Name: name, Ecosystem: test.ecosystem, Repository: "loom"}, wish)); got != want {
+				name, requested, _ := strings.Cut(ask, " ")
+				if got := summary(ByVersion(t.Context(), remote, Package{Name: name, Ecosystem: test.ecosystem, Repository: "loom"}, requested)); got != want {
 					t.Errorf("%s: got %q, want %q", ask, got, want)
 				}
 			}
@@ -155,8 +155,8 @@ func TestWhatWasRecordedComesFirst(t *testing.T) {
 	repo.Commit(testkit.Files{"later": ""})
 	remote := remoteOf(t, repo)
 	for _, test := range []struct {
-		pkg        Package
-		wish, want string
+		pkg             Package
+		requested, want string
 	}{
 		{Package{Name: "loom", Commit: published}, "3.0.0", "- 3.0.0"},
 		{Package{Name: "loom", Commit: strings.Repeat("ab", 20)}, "3.0.0", "v3.0.0 3.0.0"},
@@ -164,9 +164,9 @@ func TestWhatWasRecordedComesFirst(t *testing.T) {
 		{Package{Name: "example.com/loom"}, "v0.0.0-20250101000000-" + published[:12], "- v0.0.0-20250101000000-" + published[:12]},
 		{Package{Name: "loom"}, published[:9], "- -"},
 	} {
-		match, err := ByWish(t.Context(), remote, test.pkg, test.wish)
+		match, err := ByVersion(t.Context(), remote, test.pkg, test.requested)
 		if got := summary(match, err); got != test.want || strings.HasPrefix(got, "-") && match.Tree.Commit != published {
-			t.Errorf("%+v at %s: got %q, want %q", test.pkg, test.wish, got, test.want)
+			t.Errorf("%+v at %s: got %q, want %q", test.pkg, test.requested, got, test.want)
 		}
 	}
 }
@@ -195,7 +195,7 @@ func TestALongHistoryIsNotWalked(t *testing.T) {
 	}
 	remote := remoteOf(t, history(t, lines...))
 	for name, want := range map[string]string{"stalled": "v1.3.0 1.3.0 a", "gone": "v1.9.0 1.9.0 b"} {
-		if got := summary(ByWish(t.Context(), remote, Package{Name: name, Ecosystem: searchdocs.NPM}, "latest")); got != want {
+		if got := summary(ByVersion(t.Context(), remote, Package{Name: name, Ecosystem: searchdocs.NPM}, "latest")); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
@@ -253,8 +253,8 @@ func TestGradleGroups(t *testing.T) {
 		"org.acme:loom 1": "v1.0.0 1.0.0", "org.acme.extra:loom 1": "v1.0.0 1.0.0", "org.acmeish:loom 1": "v1.0.0 1.0.0 !",
 		"org.acme:loom 2": "v2.0.0 2.0.0", "org.other:loom 2": "v2.0.0 2.0.0 !", "org.other:loom 3": "v3.0.0 3.0.0",
 	} {
-		name, wish, _ := strings.Cut(ask, " ")
-		if got := summary(ByWish(t.Context(), remoteOf(t, repo), Package{Name: name, Repository: "loom"}, wish)); got != want {
+		name, requested, _ := strings.Cut(ask, " ")
+		if got := summary(ByVersion(t.Context(), remoteOf(t, repo), Package{Name: name, Repository: "loom"}, requested)); got != want {
 			t.Errorf("%s: got %q, want %q", ask, got, want)
 		}
 	}

@@ -8,34 +8,34 @@ import (
 	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
 )
 
-// maxParked bounds the memory that is held between Resolve and Fetch.
-const maxParked = 2
+// maxIdleRemotes bounds the memory that is held between Resolve and Fetch.
+const maxIdleRemotes = 2
 
-// parking keeps the trees that Resolve has just fetched, since Fetch needs the
+// idleRemotes keeps the trees that Resolve has just fetched, since Fetch needs the
 // same ones. Losing them costs one request.
-type parking struct {
+type idleRemotes struct {
 	mu      sync.Mutex
-	remotes []parked
+	remotes []idleRemote
 }
 
-type parked struct {
+type idleRemote struct {
 	repository, commit string
 	remote             *gitwire.Remote
 }
 
 // put takes over remote.
-func (p *parking) put(m searchdocs.Metadata, remote *gitwire.Remote) {
+func (p *idleRemotes) put(m searchdocs.Metadata, remote *gitwire.Remote) {
 	if !remote.Idle() {
 		remote.Close()
 		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.remotes = append(slices.Delete(p.remotes, 0, max(0, len(p.remotes)+1-maxParked)), parked{m.Repository, m.Commit, remote})
+	p.remotes = append(slices.Delete(p.remotes, 0, max(0, len(p.remotes)+1-maxIdleRemotes)), idleRemote{m.Repository, m.Commit, remote})
 }
 
-// take returns nil if no remote of that commit is parked.
-func (p *parking) take(m searchdocs.Metadata) *gitwire.Remote {
+// take returns nil if no remote of that commit is kept.
+func (p *idleRemotes) take(m searchdocs.Metadata) *gitwire.Remote {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i, entry := range p.remotes {
@@ -47,7 +47,7 @@ func (p *parking) take(m searchdocs.Metadata) *gitwire.Remote {
 	return nil
 }
 
-func (p *parking) clear() {
+func (p *idleRemotes) clear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.remotes = nil

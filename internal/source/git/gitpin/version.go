@@ -14,45 +14,45 @@ import (
 	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
 )
 
-// ByWish finds the highest version that wish admits. A wish that does not speak
+// ByVersion finds the highest version that requested admits. A request that does not speak
 // of versions is taken for a ref.
-func ByWish(ctx context.Context, remote *gitwire.Remote, pkg Package, wish string) (Match, error) {
+func ByVersion(ctx context.Context, remote *gitwire.Remote, pkg Package, requested string) (Match, error) {
 	s := newSearch(remote, pkg)
-	if !s.scheme.IsWish(wish) {
-		return ByRef(ctx, remote, pkg, wish)
+	if !s.scheme.IsWish(requested) {
+		return ByRef(ctx, remote, pkg, requested)
 	}
 	var err error
 	if s.refs, err = remote.Refs(ctx, ""); err != nil {
 		return Match{}, err
 	}
-	match, ok, err := s.tagged(ctx, wish)
+	match, ok, err := s.tagged(ctx, requested)
 	if !ok && err == nil {
-		match, ok, err = s.nicknamed(ctx, wish)
+		match, ok, err = s.nicknamed(ctx, requested)
 	}
 	switch {
 	case err != nil:
 		return Match{}, err
 	case ok:
 		return s.checkGroup(ctx, match)
-	case version.IsLatest(wish):
+	case version.IsLatest(requested):
 		return s.unreleased(ctx)
-	case gitwire.LooksLikeCommit(wish), s.refs.Tags[wish] != "" && !s.isVersionTag(wish):
-		return ByRef(ctx, remote, pkg, wish)
+	case gitwire.LooksLikeCommit(requested), s.refs.Tags[requested] != "" && !s.isVersionTag(requested):
+		return ByRef(ctx, remote, pkg, requested)
 	}
-	return Match{}, s.noVersion(wish)
+	return Match{}, s.noVersion(requested)
 }
 
-// tagged looks for the wish among the commits that are marked as releases.
-func (s *search) tagged(ctx context.Context, wish string) (match Match, ok bool, err error) {
+// tagged looks for the requested version among the commits that are marked as releases.
+func (s *search) tagged(ctx context.Context, requested string) (match Match, ok bool, err error) {
 	if err := s.learnTags(ctx); err != nil {
 		return Match{}, false, err
 	}
-	exact, isExact := s.scheme.Exact(wish)
+	exact, isExact := s.scheme.Exact(requested)
 	if isExact {
 		match, ok, err = s.recorded(ctx, exact)
 	}
 	if !ok && err == nil {
-		match, ok, err = s.highest(ctx, s.admitted(wish))
+		match, ok, err = s.highest(ctx, s.admitted(requested))
 	}
 	if !ok && err == nil && isExact {
 		match, ok, err = s.respelled(ctx, exact)
@@ -65,7 +65,7 @@ func (s *search) tagged(ctx context.Context, wish string) (match Match, ok bool,
 
 // nicknamed tries again without the name, if that may be only the user's word
 // for the repository: it belongs to no ecosystem, and nothing there bears it.
-func (s *search) nicknamed(ctx context.Context, wish string) (Match, bool, error) {
+func (s *search) nicknamed(ctx context.Context, requested string) (Match, bool, error) {
 	if s.Name == "" || s.Ecosystem != "" || s.Unconfirmed || s.ownTags || s.refs.Head == "" {
 		return Match{}, false, nil
 	}
@@ -79,7 +79,7 @@ func (s *search) nicknamed(ctx context.Context, wish string) (Match, bool, error
 	}
 	unnamed := newSearch(s.remote, s.Package)
 	unnamed.Name, unnamed.refs = "", s.refs
-	match, ok, err := unnamed.tagged(ctx, wish)
+	match, ok, err := unnamed.tagged(ctx, requested)
 	if ok {
 		match.Warnings = append(match.Warnings, fmt.Sprintf("no manifest in the repository names a package %s, so %s is read", s.Name, cmp.Or(match.Name, match.Ref)))
 		match.Name = cmp.Or(match.Name, s.Name)
@@ -139,18 +139,18 @@ func (s *search) unreleased(ctx context.Context) (Match, error) {
 	return match, nil
 }
 
-func (s *search) noVersion(wish string) error {
+func (s *search) noVersion(requested string) error {
 	var versions []string
 	for _, t := range s.tags {
-		if t.kind >= shared && !s.scheme.Admits(wish, t.version) && (t.kind != shared || !s.ownTags || s.namesake()) {
+		if t.kind >= shared && !s.scheme.Admits(requested, t.version) && (t.kind != shared || !s.ownTags || s.namesake()) {
 			versions = append(versions, s.scheme.Spell(t.version))
 		}
 	}
-	nearest := s.scheme.Nearest(wish, versions, versionsShown)
+	nearest := s.scheme.Nearest(requested, versions, versionsShown)
 	hint := "Name a branch or commit with --ref, or use the published package with --source registry."
 	if len(nearest) > 0 {
 		hint = "The nearest tags are " + strings.Join(nearest, ", ") + ". " + hint
 	}
-	return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeVersionNotFound, "no tag of the repository is %s %s", s.title(), wish).
+	return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeVersionNotFound, "no tag of the repository is %s %s", s.title(), requested).
 		WithHint("%s", hint).WithDetails(searchdocs.Details{Available: nearest})
 }

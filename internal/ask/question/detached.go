@@ -2,16 +2,16 @@ package question
 
 import "strings"
 
-// looseWish finds a wish that stands apart from any name: "I'm on 4.38", "what
+// detachedVersions finds a version that stands apart from any name: "I'm on 4.38", "what
 // changed in v5?". Numbers abound in prose, so the words around one must show
 // that it is a version. Those in taken belong to something else.
-func (s sentence) looseWish(taken map[int]bool) (wish, bool) {
-	var found wish
+func (s sentence) detachedVersions(taken map[int]bool) (versionPhrase, bool) {
+	var found versionPhrase
 	for i := 0; i < len(s); i++ {
 		if taken[i] || s[i].pasted {
 			continue
 		}
-		if w, ok := s.looseWishAt(i); ok && !taken[w.last] {
+		if w, ok := s.detachedVersionAt(i); ok && !taken[w.last] {
 			// Of "it worked in v4 but fails in v5", the last is the one in use.
 			found, i = w, w.last
 		}
@@ -19,16 +19,16 @@ func (s sentence) looseWish(taken map[int]bool) (wish, bool) {
 	return found, found.version != ""
 }
 
-func (s sentence) looseWishAt(i int) (wish, bool) {
+func (s sentence) detachedVersionAt(i int) (versionPhrase, bool) {
 	found, ok := s.versionAt(i)
 	if !ok {
-		return s.looseRefAt(i)
+		return s.detachedRefAt(i)
 	}
 	if s.measures(found) || s.operatorAt(i) != "" && !s.saysInUse(i) || versioned.has(s.after(found.last)) {
-		return wish{}, false
+		return versionPhrase{}, false
 	}
 	if s.namesMeans(i) {
-		return wish{}, false
+		return versionPhrase{}, false
 	}
 	found = s.extend(found, "")
 	lead := s.before(i)
@@ -55,7 +55,7 @@ func (s sentence) looseWishAt(i int) (wish, bool) {
 }
 
 // saysInstalled reports whether w is what the user has: "I have version 4 installed", "my version is 4".
-func (s sentence) saysInstalled(w wish) bool {
+func (s sentence) saysInstalled(w versionPhrase) bool {
 	lead, earlier := s.before(w.first), s.before(w.first-1)
 	return oneOf(lead, "have", "got") && oneOf(earlier, "i", "we", "i've", "we've") && (w.declared || s.after(w.last) == "installed") ||
 		lead == "is" && earlier == "version" && oneOf(s.before(w.first-2), "my", "our", "installed", "")
@@ -63,7 +63,7 @@ func (s sentence) saysInstalled(w wish) bool {
 
 // trails reports whether w was put after the words of a search: "interceptor
 // order v1", "interceptor order (1.6)". It must be spelled as only a version is.
-func (s sentence) trails(w wish) bool {
+func (s sentence) trails(w versionPhrase) bool {
 	if w.first < 2 || s.at(w.last+1).text != "" {
 		return false
 	}
@@ -116,8 +116,8 @@ func (s sentence) saysInUse(i int) bool {
 		oneOf(earlier, "pinned", "locked", "stuck") && oneOf(lead, "to", "at", "on", "with")
 }
 
-// looseRefAt reads a wish that is no number: "on main", "at commit 1a2b3c4", "in the latest version".
-func (s sentence) looseRefAt(i int) (wish, bool) {
+// detachedRefAt reads a version that is no number: "on main", "at commit 1a2b3c4", "in the latest version".
+func (s sentence) detachedRefAt(i int) (versionPhrase, bool) {
 	word, lead, next := s[i].lower, s.before(i), s.after(i)
 	if lead == "the" {
 		lead = s.before(i - 1)
@@ -125,15 +125,15 @@ func (s sentence) looseRefAt(i int) (wish, bool) {
 	switch {
 	case oneOf(word, "latest", "newest") && oneOf(lead, "in", "on", "using", "about", "with", ""):
 		release := oneOf(next, "version", "release") && s.after(i+1) != "of"
-		return wish{version: "latest", first: i, last: i}, release || next == "" && oneOf(lead, "in", "on", "about")
+		return versionPhrase{version: "latest", first: i, last: i}, release || next == "" && oneOf(lead, "in", "on", "about")
 	case oneOf(word, "main", "master") && lead == "on":
-		return wish{version: word, first: i, last: i}, s.endsPhrase(i) || next == "branch"
+		return versionPhrase{version: word, first: i, last: i}, s.endsPhrase(i) || next == "branch"
 	case word == "commit" && lead == "at" && commitPattern().MatchString(next):
-		return wish{version: next, first: i, last: i + 1}, true
+		return versionPhrase{version: next, first: i, last: i + 1}, true
 	case oneOf(word, "branch", "tag") && oneOf(s.before(i), "on", "at") && !grammar.has(next) && next != "":
 		// "on branch creation" names no branch.
-		return wish{version: s[i+1].text, first: i, last: i + 1},
+		return versionPhrase{version: s[i+1].text, first: i, last: i + 1},
 			!isOrdinary(next) || strings.ContainsAny(next, "/0123456789") || oneOf(next, "main", "master", "next", "dev", "develop", "canary")
 	}
-	return wish{}, false
+	return versionPhrase{}, false
 }

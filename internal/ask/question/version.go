@@ -10,8 +10,8 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
-// wish is a version that a question asks for, and the words that say so.
-type wish struct {
+// version is a version that a question asks for, and the words that say so.
+type versionPhrase struct {
 	version     string
 	from        string // the other end, if it is written as a move or a comparison
 	first, last int
@@ -42,8 +42,8 @@ func major(version string) string {
 }
 
 // versionAt reads what could be a version at word i: "4.38", "v4", "version four", ">=2,<3".
-func (s sentence) versionAt(i int) (wish, bool) {
-	found := wish{first: i, last: i}
+func (s sentence) versionAt(i int) (versionPhrase, bool) {
+	found := versionPhrase{first: i, last: i}
 	if oneOf(s.at(i).lower, "version", "ver", "v", "release", "major") && strings.Trim(s.at(i+1).gap, ` .:="'<>^~`) == "" {
 		found.last, found.declared = i+1, true
 		if number, ok := numberWord(s.at(i + 1).lower); ok {
@@ -53,7 +53,7 @@ func (s sentence) versionAt(i int) (wish, bool) {
 	}
 	w := s.at(found.last)
 	if !versionPattern().MatchString(w.lower) || strings.HasSuffix(w.gap, "$") || strings.HasPrefix(s.at(found.last+1).gap, "%") {
-		return wish{}, false
+		return versionPhrase{}, false
 	}
 	operator := s.operatorAt(found.last)
 	found.declared = found.declared || operator != "" || w.lower[0] == 'v' || strings.HasSuffix(w.lower, ".x")
@@ -76,7 +76,7 @@ func (s sentence) operatorAt(i int) string {
 
 // measures reports whether a number that is not declared a version is a
 // quantity, a status code, a port or an address.
-func (s sentence) measures(w wish) bool {
+func (s sentence) measures(w versionPhrase) bool {
 	next := s.after(w.last)
 	whole, err := strconv.Atoi(w.version)
 	switch {
@@ -92,7 +92,7 @@ func (s sentence) measures(w wish) bool {
 
 // extend reads on from "4" to "4 to 5", "4 -> 5", "4 vs 5" or "5 from 4". The
 // name, which may be repeated before the second version, is skipped.
-func (s sentence) extend(w wish, name string) wish {
+func (s sentence) extend(w versionPhrase, name string) versionPhrase {
 	i, link := w.last+1, s.after(w.last)
 	arrow := oneOf(strings.TrimSpace(s.at(i).gap), "->", "=>", "→")
 	if !arrow {
@@ -113,16 +113,16 @@ func (s sentence) extend(w wish, name string) wish {
 	return w
 }
 
-// wishAfter reads the wish that follows the name ending at word last.
-func (s sentence) wishAfter(last int) (wish, bool) {
+// versionAfter reads the version that follows the name ending at word last.
+func (s sentence) versionAfter(last int) (versionPhrase, bool) {
 	i := s.skipFiller(last + 1)
 	gap := strings.Trim(s.at(i).gap, " \t")
 	if strings.HasPrefix(gap, "@") && s.at(i).text != "" && !versionPattern().MatchString(s.at(i).lower) {
-		return wish{version: s[i].text, first: i, last: i, declared: true}, true // a dist-tag, branch or commit
+		return versionPhrase{version: s[i].text, first: i, last: i, declared: true}, true // a dist-tag, branch or commit
 	}
 	found, ok := s.versionAt(i)
 	if !ok {
-		return s.namedWishAfter(i)
+		return s.namedVersionAfter(i)
 	}
 	// In a manifest the version is quoted: "zod": "3.1", serde = "1".
 	assigned := strings.ContainsAny(gap, "@=") || strings.Contains(gap, ":") && strings.ContainsAny(gap, `"'`)
@@ -130,16 +130,16 @@ func (s sentence) wishAfter(last int) (wish, bool) {
 	apart := strings.ContainsAny(gap, ",:;.?!-–—\n") && !assigned
 	switch {
 	case s.measures(found), s.at(i).gap == "(":
-		return wish{}, false
+		return versionPhrase{}, false
 	case apart && (!found.declared && strings.Count(found.version, ".") < 2 || versioned.has(s.after(found.last))):
-		return wish{}, false
+		return versionPhrase{}, false
 	}
 	found.guessed = !found.declared && !strings.Contains(found.version, ".") && counted.has(s.after(found.last))
 	return s.extend(found, s.at(last).lower), true
 }
 
-// wishMovedTo reads where the name from word first to last was taken: "bumped mongoose to 8".
-func (s sentence) wishMovedTo(first, last int) (wish, bool) {
+// versionMovedTo reads where the name from word first to last was taken: "bumped mongoose to 8".
+func (s sentence) versionMovedTo(first, last int) (versionPhrase, bool) {
 	found, ok := s.versionAt(last + 2)
 	moved := move.has(s.before(first)) || oneOf(s.before(first), "update", "pin", "pinned", "moved")
 	isCount := !found.declared && !strings.Contains(found.version, ".") && !s.endsPhrase(found.last)
@@ -162,15 +162,15 @@ func (s sentence) skipFiller(i int) int {
 	return i
 }
 
-// namedWishAfter reads "latest", "five" and "main branch" at word i, after a name.
-func (s sentence) namedWishAfter(i int) (wish, bool) {
+// namedVersionAfter reads "latest", "five" and "main branch" at word i, after a name.
+func (s sentence) namedVersionAfter(i int) (versionPhrase, bool) {
 	word, next := s.at(i).lower, s.after(i)
 	number, isNumber := numberWord(word)
 	switch {
 	case !s.joined(i) && s.at(i).gap != " (":
-		return wish{}, false
+		return versionPhrase{}, false
 	case oneOf(word, "latest", "newest", "canary"):
-		found := wish{version: strings.Replace(word, "newest", "latest", 1), first: i, last: i}
+		found := versionPhrase{version: strings.Replace(word, "newest", "latest", 1), first: i, last: i}
 		if oneOf(next, "version", "release", "stable") {
 			found.last++
 		} else {
@@ -179,42 +179,42 @@ func (s sentence) namedWishAfter(i int) (wish, bool) {
 		isCall := strings.HasPrefix(s.at(i+1).gap, "(")
 		return found, !recent.has(next) && !isCall && (!found.guessed || !versionPattern().MatchString(next))
 	case isNumber && !oneOf(word, "zero", "one") && (next == "" || !oneOf(word, "two", "three") && !unit.has(next) && !counted.has(next) && !resource.has(next)):
-		return wish{version: number, first: i, last: i}, true
+		return versionPhrase{version: number, first: i, last: i}, true
 	case oneOf(word, "main", "master") && next == "branch":
-		return wish{version: word, first: i, last: i + 1}, true
+		return versionPhrase{version: word, first: i, last: i + 1}, true
 	}
-	return wish{}, false
+	return versionPhrase{}, false
 }
 
-// wishBefore reads the wish that leads up to the name at word first: "latest
+// versionBefore reads the version that leads up to the name at word first: "latest
 // vite", "version 4 of the zod package", "the main branch of".
-func (s sentence) wishBefore(first int) (wish, bool) {
+func (s sentence) versionBefore(first int) (versionPhrase, bool) {
 	i := first
 	if s.before(i) == "the" {
 		i--
 	}
 	if oneOf(s.before(first), "latest", "newest") {
-		return wish{version: "latest", first: first - 1, last: first - 1}, true
+		return versionPhrase{version: "latest", first: first - 1, last: first - 1}, true
 	}
 	if found, ok := s.versionAt(0); ok && first == 1 && s.joined(first) && strings.Contains(found.version, ".") {
 		found.guessed = !found.declared && strings.Count(found.version, ".") == 1
 		return found, true // "4.26 fastify hooks"
 	}
 	if s.before(i) != "of" {
-		return wish{}, false
+		return versionPhrase{}, false
 	}
 	i -= 2
 	noun := s.at(i).lower
 	switch {
 	case oneOf(noun, "version", "release") && oneOf(s.before(i), "latest", "newest", "stable"):
-		return wish{version: "latest", first: i - 1, last: i + 1}, true
+		return versionPhrase{version: "latest", first: i - 1, last: i + 1}, true
 	case noun == "branch" && s.joined(i) && !grammar.has(s.before(i)):
-		return wish{version: s[i-1].text, first: i - 1, last: i + 1}, true
+		return versionPhrase{version: s[i-1].text, first: i - 1, last: i + 1}, true
 	}
 	for _, start := range []int{i - 1, i} {
 		if found, ok := s.versionAt(start); ok && found.last >= i && (found.declared || strings.Contains(found.version, ".")) {
 			return found, true
 		}
 	}
-	return wish{}, false
+	return versionPhrase{}, false
 }
