@@ -48,6 +48,17 @@ func (r Registry) Scope(ecosystem searchdocs.Ecosystem, name string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
+// Private reports whether the package may come from a registry of the project's
+// own, so that nothing public may stand in for it. It runs nothing.
+func (r Registry) Private(ecosystem searchdocs.Ecosystem, name string) bool {
+	rules, err := rulesOf(ecosystem)
+	if err != nil || rules.Private == nil || !rules.ValidName(name) {
+		return false
+	}
+	project, _ := r.project() // a folder that is not there chooses nothing
+	return rules.Private(&dep.Client{Project: project, Env: r.Env}, name)
+}
+
 // Versions lists a package's versions, oldest first, and its dist-tags.
 func (r Registry) Versions(ctx context.Context, ecosystem searchdocs.Ecosystem, name string) (Listing, error) {
 	return with(r, ecosystem, name, func(rules dep.Rules, c *dep.Client) (Listing, error) {
@@ -132,6 +143,9 @@ func (r Registry) complete(known Release, step func(dep.Rules, *dep.Client, Rele
 		found, err := step(rules, c, known)
 		if err != nil {
 			return Release{}, err
+		}
+		if !scheme.Valid(found.Version) {
+			return Release{}, dep.Unreadable("the package manager", known.Name, "it names no version")
 		}
 		if !scheme.Equal(found.Version, known.Version) {
 			return Release{}, dep.NoVersion(known.Name, known.Version, dep.NonEmpty(found.Version))

@@ -29,6 +29,11 @@ type Dependency struct {
 	// Archive is the URL or path of a dependency that is a file outside any
 	// registry. Only an installed copy can stand for it.
 	Archive string
+	// Condition says when the declaration applies, as a Python marker does. It is
+	// empty for one that always does.
+	Condition string
+	// Patch is the absolute path of a patch that the project applies on install.
+	Patch string
 }
 
 // Git says where in a repository a dependency is. Its URL is as the project's

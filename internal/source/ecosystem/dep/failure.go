@@ -35,6 +35,20 @@ func NoSource(r Release, why string) *searchdocs.Error {
 		WithHint("Read it from its repository, with --source git or --url.")
 }
 
+// Unreadable reports a manager's reply that cannot be understood, and which
+// therefore proves nothing about the package.
+func Unreadable(manager, name, why string) error {
+	return searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeToolFailed, "the reply of %s about %s cannot be read: %s", manager, name, quote(why, "")).
+		WithHint("This release of %s may be newer than searchdocs knows. Update searchdocs, or use --source git.", manager)
+}
+
+// UnknownRegistry reports settings that choose a registry but cannot be
+// followed. No other registry may be asked in its place.
+func UnknownRegistry(name, why string) error {
+	return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidInput, "the registry of %s is unknown, so none is asked: %s", name, quote(why, "")).
+		WithHint("Repair that setting, install the package, or give its repository with --url.")
+}
+
 // symptom is how managers word one kind of failure.
 type symptom struct {
 	code      searchdocs.Code

@@ -2,6 +2,7 @@ package dep
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -63,7 +64,7 @@ func Load[T any](f *Folder, file string, parse func([]byte) (T, error)) (T, bool
 		err = errors.New("it is empty")
 	}
 	if err != nil {
-		f.Damaged(file, err)
+		f.Damaged(file, cmp.Or(Conflicted(data), err))
 		return none, false
 	}
 	return value, true

@@ -41,6 +41,10 @@ type Rules struct {
 	// Registries, if set, returns the settings by which the project or the
 	// environment chooses a package's registry.
 	Registries func(c *Client, name string) []string
+	// Private, if set, reports whether a package may come from a registry of the
+	// project's own, and so have nothing to do with a public one of that name. A
+	// mirror that the user set up for every project makes no package private.
+	Private func(c *Client, name string) bool
 	// Versions lists a package. Go needs the wish to choose a major version.
 	Versions func(ctx context.Context, c *Client, name, wish string) (Listing, error)
 	// Lookup, if set, finds a release in one step, without listing. It returns
