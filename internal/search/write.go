@@ -26,7 +26,7 @@ const (
 type Extension struct{}
 
 // Version changes whenever the same file would be stored differently.
-func (Extension) Version() string { return "search-3" }
+func (Extension) Version() string { return "search-4" }
 
 // Schema returns the tables of the postings.
 func (Extension) Schema() string { return schema }

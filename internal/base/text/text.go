@@ -11,7 +11,6 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	utf16 "golang.org/x/text/encoding/unicode"
 )
 
@@ -19,9 +18,9 @@ import (
 const sniffBytes = 8000
 
 // Decode returns raw as UTF-8 with no byte order mark, and false for binary
-// data. It reads UTF-16 by its mark, and takes a byte that is not UTF-8 as
-// Windows-1252, the superset of Latin-1. Line ends are kept. The result may
-// share memory with raw.
+// data. It reads UTF-16 by its mark, and a legacy encoding such as Shift-JIS or
+// Latin-1 by its declaration or by detection. Line ends are kept. The result
+// may share memory with raw.
 func Decode(raw []byte) ([]byte, bool) {
 	if IsUTF16(raw) {
 		decoded, err := utf16.UTF16(utf16.LittleEndian, utf16.ExpectBOM).NewDecoder().Bytes(raw)
@@ -34,10 +33,15 @@ func Decode(raw []byte) ([]byte, bool) {
 		return nil, false
 	}
 	raw = bytes.TrimPrefix(raw, []byte("\ufeff"))
-	if utf8.Valid(raw) {
-		return raw, true
+	if !utf8.Valid(raw) {
+		return decodeLegacy(raw), true
 	}
-	return widen(raw), true
+	if bytes.Contains(raw, []byte("\x1b$B")) { // ISO-2022-JP has only ASCII bytes
+		if decoded, ok := convert(raw, "iso-2022-jp"); ok {
+			return decoded, true
+		}
+	}
+	return raw, true
 }
 
 // IsUTF16 reports whether raw starts with a UTF-16 byte order mark.
@@ -48,20 +52,6 @@ func IsUTF16(raw []byte) bool {
 // IsBinary reports whether raw, which is not UTF-16, holds something other than text.
 func IsBinary(raw []byte) bool {
 	return bytes.IndexByte(raw[:min(len(raw), sniffBytes)], 0) >= 0
-}
-
-// widen decodes byte by byte, so one stray byte does not garble a UTF-8 file.
-func widen(raw []byte) []byte {
-	out := make([]byte, 0, len(raw)+len(raw)/8)
-	for len(raw) > 0 {
-		r, size := utf8.DecodeRune(raw)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(raw[0])
-		}
-		out = utf8.AppendRune(out, r)
-		raw = raw[size:]
-	}
-	return out
 }
 
 // Lines splits decoded text at LF or CRLF. A final line end starts no new line.
@@ -88,6 +78,19 @@ func Clip(s string, n int) string {
 		n--
 	}
 	return s[:n] + "…"
+}
+
+// Window returns at most n bytes of s from the offset from, and the offset at
+// which they start. Both ends are moved back to a character boundary.
+func Window(s string, from, n int) (string, int) {
+	boundary := func(at int) int {
+		for at > 0 && at < len(s) && !utf8.RuneStart(s[at]) {
+			at--
+		}
+		return at
+	}
+	from = boundary(min(max(from, 0), len(s)))
+	return s[from:boundary(min(from+n, len(s)))], from
 }
 
 // Collapse trims s, and turns each run of white space in it into one space.
