@@ -20,6 +20,8 @@ func TestFileAndFolderTools(t *testing.T) {
 		{"grep_search", `{"pattern":"1","package":"other"}`, "INVALID_INPUT", ""},
 		{"file_read", `{"path":"./a.txt","startLine":5,"endLine":99}`, `{"file":"a.txt","startLine":5,"endLine":6,"totalLines":6,"content":"5\n6","truncated":false}`, "0:a.txt:5-6"},
 		{"read_file", `{"path":"a.txt","limit":2,"lineNumbers":true}`, `{"file":"a.txt","startLine":1,"endLine":2,"totalLines":6,"content":"1| 1\n2| 2","truncated":true}`, "0:a.txt:1-2"},
+		{"file_read", `{"path":"src/deep/c.ts","startColumn":2}`, `{"file":"src/deep/c.ts","startLine":1,"endLine":1,"totalLines":1,"content":"…ea","truncated":false}`, "0:src/deep/c.ts:1-1"},
+		{"file_read", `{"path":"src/deep/c.ts","startColumn":4}`, "INVALID_INPUT", ""},
 		{"file_read", `{"path":"empty"}`, `{"file":"empty","startLine":1,"endLine":0,"totalLines":0,"content":"","truncated":false}`, ""},
 		{"file_read", `{"path":"a.txt","startLine":7}`, "INVALID_INPUT", ""},
 		{"file_read", `{"path":"a.txt","startLine":3,"endLine":2}`, "INVALID_INPUT", ""},

@@ -33,6 +33,7 @@ type readArgs struct {
 	Path        string `json:"path" jsonschema:"Relative to the source's root"`
 	StartLine   int    `json:"startLine,omitempty" jsonschema:"First line, from 1"`
 	EndLine     int    `json:"endLine,omitempty" jsonschema:"Last line, included"`
+	StartColumn int    `json:"startColumn,omitempty" jsonschema:"Byte of the first line to start at, from 1, to read on in a long line"`
 	LineNumbers bool   `json:"lineNumbers,omitempty" jsonschema:"Start each line with its number"`
 	common
 }
@@ -55,7 +56,12 @@ type fileText struct {
 }
 
 func fileRead(ctx context.Context, c *call, in readArgs) (fileText, error) {
-	return newLineReader(ctx, c, in.common, in.LineNumbers).read(lineRange{in.Path, in.StartLine, in.EndLine})
+	if in.StartColumn < 0 {
+		return fileText{}, limit.InvalidInput("startColumn is %d", in.StartColumn).WithHint("Columns count from 1.")
+	}
+	reader := newLineReader(ctx, c, in.common, in.LineNumbers)
+	reader.column = in.StartColumn
+	return reader.read(lineRange{in.Path, in.StartLine, in.EndLine})
 }
 
 type spansArgs struct {
@@ -95,10 +101,12 @@ type lineReader struct {
 	lines    int
 	room     budget
 	numbered bool
+	// column is where to start in the first line, if not at its start.
+	column int
 }
 
 func newLineReader(ctx context.Context, c *call, args common, lineNumbers bool) *lineReader {
-	return &lineReader{c, args.limitOr(defaultLines), args.budget(usualLineBytes), lineNumbers || numbered(ctx)}
+	return &lineReader{call: c, lines: args.limitOr(defaultLines), room: args.budget(usualLineBytes), numbered: lineNumbers || numbered(ctx)}
 }
 
 func (r *lineReader) spent() bool { return r.lines <= 0 || r.room <= 0 }
@@ -127,6 +135,14 @@ func (r *lineReader) read(want lineRange) (fileText, error) {
 			break
 		}
 		line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
+		if number == first && r.column > 1 {
+			if r.column > len(line) {
+				return fileText{}, limit.InvalidInput("line %d of %s has %d bytes, so there is no column %d", first, file, len(line), r.column).
+					WithHint("Give a smaller startColumn, or go on with the next line.")
+			}
+			rest, _ := text.Window(string(line), r.column-1, len(line))
+			line = []byte("…" + rest)
+		}
 		lines = append(lines, r.take(number, line))
 		out.Truncated = out.Truncated || len(line) > readLineBytes
 	}

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -33,6 +34,8 @@ type Query struct {
 	Limit int
 	// Bytes, if set, ends the result with the match that brings its text past that size.
 	Bytes int
+	// PerFile, if set, is the most matches to take from one file.
+	PerFile int
 }
 
 // isFull reports whether that many matches, or that much text, is more than q allows.
@@ -50,6 +53,8 @@ type Match struct {
 	Text   string   `json:"text"`
 	Before []string `json:"before"`
 	After  []string `json:"after"`
+	// Column is where the match starts in a line that was clipped, in bytes from 1.
+	Column int `json:"column,omitempty" jsonschema:"Where the match is in a clipped line, for file_read's startColumn"`
 }
 
 func (m Match) size() int {
@@ -68,26 +73,37 @@ type Result struct {
 	Truncated bool    `json:"truncated"`
 	// Skipped lists files that were too large to search.
 	Skipped []string `json:"skipped,omitempty"`
+	// NotSearched counts all that was left out, those files too.
+	NotSearched tree.Omissions `json:"notSearched,omitempty"`
 }
 
 // Search runs q on the text files of t.
 func Search(ctx context.Context, t *tree.Tree, q Query) (Result, error) {
+	return SearchSome(ctx, t, q, func(files []tree.File) []tree.File { return files })
+}
+
+// SearchSome is [Search] on the files that choose returns, in that order.
+func SearchSome(ctx context.Context, t *tree.Tree, q Query, choose func([]tree.File) []tree.File) (Result, error) {
 	m, err := compile(q.Pattern, q.IgnoreCase)
 	if err != nil {
 		return Result{}, err
 	}
-	files, err := selectFiles(ctx, t, q)
+	files, omitted, err := selectFiles(ctx, t, q)
 	if err != nil {
 		return Result{}, err
 	}
+	files = choose(files)
 	found := scan(ctx, t, files, m, q)
 	if err := ctx.Err(); err != nil {
 		return Result{}, searchdocs.AsError(err, searchdocs.TypeSearch)
 	}
-	result := Result{Matches: []Match{}}
+	result := Result{Matches: []Match{}, NotSearched: omitted}
 	size := 0
 	for i, f := range found {
-		if f.tooLarge {
+		if f.omitted != "" {
+			result.NotSearched.Add(files[i].Path, f.omitted)
+		}
+		if f.omitted == tree.TooLarge {
 			result.Skipped = append(result.Skipped, files[i].Path)
 		}
 		for _, match := range f.matches {
@@ -100,28 +116,36 @@ func Search(ctx context.Context, t *tree.Tree, q Query) (Result, error) {
 	return result, nil
 }
 
-func selectFiles(ctx context.Context, t *tree.Tree, q Query) ([]tree.File, error) {
+// selectFiles returns the files that q asks for, and what of that a walk leaves out.
+func selectFiles(ctx context.Context, t *tree.Tree, q Query) ([]tree.File, tree.Omissions, error) {
 	include, err := tree.ParseGlob(q.Include)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	exclude, err := tree.ParseGlob(q.Exclude)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	under, err := t.Clean(q.Path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	files, err := t.Walk(ctx, tree.WalkOptions{Under: under})
-	return slices.DeleteFunc(files, func(f tree.File) bool {
-		return len(include) > 0 && !include.Match(f.Path, under) || exclude.Covers(f.Path, under)
-	}), err
+	unwanted := func(path string) bool {
+		path, isFolder := strings.CutSuffix(path, "/")
+		return !isFolder && len(include) > 0 && !include.Match(path, under) || exclude.Covers(path, under)
+	}
+	var omitted tree.Omissions
+	files, err := t.Walk(ctx, tree.WalkOptions{Under: under, Omitted: func(path string, reason tree.Reason) {
+		if !unwanted(path) {
+			omitted.Add(path, reason)
+		}
+	}})
+	return slices.DeleteFunc(files, func(f tree.File) bool { return unwanted(f.Path) }), omitted, err
 }
 
 type fileResult struct {
-	matches  []Match
-	tooLarge bool
+	matches []Match
+	omitted tree.Reason
 }
 
 // scan hands files out in order and finishes each one that it starts. The files
@@ -140,8 +164,14 @@ func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Qu
 				if i >= len(files) {
 					return
 				}
-				if m.raw != nil && !scanner.MayHold(files[i], m.holdsRaw) {
-					continue
+				if m.raw != nil {
+					may, binary := scanner.MayHold(files[i], m.holdsRaw)
+					if binary {
+						found[i].omitted = tree.Binary
+					}
+					if !may {
+						continue
+					}
 				}
 				found[i] = m.searchFile(ctx, t, files[i].Path, q)
 				for _, match := range found[i].matches {
@@ -158,9 +188,15 @@ func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Qu
 }
 
 func (m *matcher) searchFile(ctx context.Context, t *tree.Tree, file string, q Query) fileResult {
-	raw, err := t.ReadRaw(file)
-	if err != nil { // too large, unreadable, or deleted since the walk
-		return fileResult{tooLarge: !errors.Is(err, fs.ErrNotExist) && searchdocs.HasCode(err, searchdocs.CodeLimitExceeded)}
+	switch content, err := t.ReadFile(file); {
+	case err == nil:
+		return fileResult{matches: m.search(ctx, file, content, q)}
+	case errors.Is(err, fs.ErrNotExist) && !strings.Contains(file, `\`): // deleted since the walk
+		return fileResult{}
+	case errors.Is(err, tree.ErrBinary):
+		return fileResult{omitted: tree.Binary}
+	case !errors.Is(err, fs.ErrNotExist) && searchdocs.HasCode(err, searchdocs.CodeLimitExceeded):
+		return fileResult{omitted: tree.TooLarge}
 	}
-	return fileResult{matches: m.search(ctx, file, raw, q)}
+	return fileResult{omitted: tree.Unreadable}
 }

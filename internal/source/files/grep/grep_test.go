@@ -66,8 +66,32 @@ func TestSearch(t *testing.T) {
 		}
 	}
 	got := run(t, files, Query{Pattern: "tick", Path: "a.ts", Context: 2, Limit: 1})
-	if want := (Result{Matches: []Match{{"a.ts", 2, "café tick tick", []string{"one"}, []string{"last"}}}}); !reflect.DeepEqual(got, want) {
+	if want := (Result{Matches: []Match{{"a.ts", 2, "café tick tick", []string{"one"}, []string{"last"}, 0}}}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestCompressedFilesAreSearchedAndOmissionsNamed(t *testing.T) {
+	model := testkit.Gzip(strings.Repeat("{\"filler\": 1},\n", 20_000) + `{"GlazeOwner": 2}`)
+	source := treetest.Open(t, testkit.Folder(t, map[string]string{
+		".gitignore": "out/\n", ".git/HEAD": "", "out/a.js": "GlazeOwner", "node_modules/clay/a.js": "GlazeOwner",
+		"a.json.gz": model, "cut.json.gz": model[:len(model)/2], "plain.gz": "GlazeOwner",
+		"a.png": "\x00GlazeOwner", "b.tar.gz": testkit.Gzip("\x00"), "c.bin.gz": testkit.Gzip("\x00GlazeOwner"), "d.png": "\x00",
+		"bomb.gz": strings.Repeat(testkit.Gzip(strings.Repeat("-------\n", 1<<17)), 65),
+	}), true)
+	if err := os.Symlink("plain.gz", filepath.Join(source.Dir(), "alias")); err != nil {
+		t.Fatal(err)
+	}
+	const omitted = "a.png, b.tar.gz, c.bin.gz and 1 more (binary); node_modules/, out/ (ignored); alias (symbolic link); bomb.gz (too large); cut.json.gz (unreadable)"
+	for _, pattern := range []string{"GlazeOwner", "GlazeOwner|é"} { // with and without the scan of raw bytes
+		got, err := Search(t.Context(), source, Query{Pattern: pattern, Limit: 10})
+		if err != nil || len(got.Matches) != 2 || got.Matches[0].Line != 20_001 || got.NotSearched.String() != omitted {
+			t.Errorf("%s: got %+v, %v", pattern, got, err)
+		}
+	}
+	got, err := Search(t.Context(), source, Query{Pattern: "GlazeOwner", Include: "*.js", Exclude: "out", Limit: 10})
+	if err != nil || got.NotSearched.String() != "node_modules/ (ignored)" {
+		t.Errorf("what was not asked for is no omission: got %+v, %v", got, err)
 	}
 }
 
@@ -125,7 +149,7 @@ func TestLongLinesAreClippedAroundTheMatch(t *testing.T) {
 	long := strings.Repeat("é", 30_000)
 	for _, line := range []string{"needle" + long, long + "needle" + long, long + "needle"} {
 		m := run(t, map[string]string{"min.js": long + "\n" + line}, Query{Pattern: "needle", Context: 1, Limit: 1}).Matches[0]
-		if !strings.Contains(m.Text, "needle") || !utf8.ValidString(m.Text) || max(len(m.Text), len(m.Before[0])) > LineBytes+2*len("…") {
+		if !strings.Contains(m.Text, "needle") || !strings.HasPrefix(line[m.Column-1:], "needle") || !utf8.ValidString(m.Text) || max(len(m.Text), len(m.Before[0])) > LineBytes+2*len("…") {
 			t.Errorf("got %q after %d bytes", m.Text, len(m.Before[0]))
 		}
 	}
@@ -188,10 +212,10 @@ func checkAgainstRegexp(t interface{ Fatalf(string, ...any) }, pattern, raw stri
 		return
 	}
 	var got, want []int
-	for _, match := range m.search(context.Background(), "f", []byte(raw), Query{Limit: len(raw), Context: 1}) {
+	content, _ := text.Decode([]byte(raw))
+	for _, match := range m.search(context.Background(), "f", content, Query{Limit: len(raw), Context: 1}) {
 		got = append(got, match.Line)
 	}
-	content, _ := text.Decode([]byte(raw))
 	re := regexp.MustCompile(pattern)
 	for i, line := range text.Lines(string(content)) {
 		if re.MatchString(line) {

@@ -66,11 +66,7 @@ func (m *matcher) holdsRaw(chunk []byte) bool {
 }
 
 // search returns a file's matches, up to the first that q has no room for.
-func (m *matcher) search(ctx context.Context, file string, raw []byte, q Query) []Match {
-	content, ok := text.Decode(raw)
-	if !ok {
-		return nil
-	}
+func (m *matcher) search(ctx context.Context, file string, content []byte, q Query) []Match {
 	var matches []Match
 	candidates := newFinder(m.needles, content)
 	line, counted, size := 1, 0, 0
@@ -91,7 +87,10 @@ func (m *matcher) search(ctx context.Context, file string, raw []byte, q Query) 
 			File: file, Line: line, Text: clipAround(body, column),
 			Before: linesBefore(content, start, q.Context), After: linesAfter(content, next, q.Context),
 		})
-		if q.isFull(len(matches), size) {
+		if len(body) > LineBytes {
+			matches[len(matches)-1].Column = column + 1
+		}
+		if q.isFull(len(matches), size) || len(matches) == q.PerFile {
 			break
 		}
 		size += matches[len(matches)-1].size()

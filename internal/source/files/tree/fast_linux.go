@@ -84,6 +84,8 @@ func listFolder(top *os.File, prefix string, stat bool) ([]child, bool) {
 				return nil, false
 			case kind == unix.DT_DIR && string(name) != "." && string(name) != "..":
 				children = append(children, folderChild(prefix+string(name)+"/"))
+			case kind == unix.DT_LNK:
+				children = append(children, child{File: File{Path: prefix + string(name)}, link: true})
 			case kind == unix.DT_REG:
 				if file := (File{Path: prefix + string(name)}); !stat || statAt(fd, file.Path[len(prefix):], &file) {
 					children = append(children, child{File: file})

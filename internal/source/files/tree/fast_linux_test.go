@@ -35,7 +35,7 @@ func TestFastListingEqualsThePortableOne(t *testing.T) {
 			t.Skip("this kernel has no openat2")
 		}
 		slices.SortFunc(fast, func(a, b child) int { return strings.Compare(a.Path, b.Path) })
-		if portable := source.listPortably("", stat); len(fast) != 701 || !reflect.DeepEqual(fast, portable) {
+		if portable, _ := source.listPortably("", stat); len(fast) != 702 || !reflect.DeepEqual(fast, portable) {
 			t.Errorf("stat %v: the %d entries differ from the %d portable ones", stat, len(fast), len(portable))
 		}
 	}

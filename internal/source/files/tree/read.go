@@ -20,16 +20,23 @@ import (
 // readFlags keep a named pipe from blocking the open.
 const readFlags = syscall.O_RDONLY | syscall.O_NONBLOCK
 
-// ReadFile returns a text file as UTF-8 (see [text.Decode]). A missing file is
-// FILE_NOT_FOUND with the nearest names; a binary one is INVALID_INPUT.
+// ErrBinary is the cause of a failure to read a file that holds no text.
+var ErrBinary = errors.New("a binary file")
+
+// ReadFile returns a text file as UTF-8 (see [text.Decode]), unpacked if it
+// [IsCompressed]. A missing file is FILE_NOT_FOUND with the nearest names; a
+// binary one is INVALID_INPUT, and wraps [ErrBinary].
 func (t *Tree) ReadFile(name string) ([]byte, error) {
 	raw, err := t.ReadRaw(name)
+	if err == nil && IsCompressed(name) {
+		raw, err = unpack(name, raw)
+	}
 	if err != nil {
 		return nil, err
 	}
 	content, ok := text.Decode(raw)
 	if !ok {
-		return nil, limit.InvalidInput("%s is a binary file", name).
+		return nil, limit.InvalidInput("%s is %w", name, ErrBinary).
 			WithHint("Only text files can be read.")
 	}
 	return content, nil

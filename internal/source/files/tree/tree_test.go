@@ -216,7 +216,8 @@ func TestScannerSeesAcrossChunks(t *testing.T) {
 	source := treetest.Open(t, t.TempDir(), false)
 	holds := func(content string) bool {
 		testkit.Write(t, source.Dir(), map[string]string{"f": content})
-		return source.Scanner(len(word)).MayHold(tree.File{Path: "f"}, func(chunk []byte) bool { return strings.Contains(string(chunk), word) })
+		may, _ := source.Scanner(len(word)).MayHold(tree.File{Path: "f"}, func(chunk []byte) bool { return strings.Contains(string(chunk), word) })
+		return may
 	}
 	for at := 64<<10 - len(word); at <= 64<<10+2*len(word); at++ {
 		if filler := strings.Repeat(".", at); !holds(filler+word) || holds(filler+word[1:]) {

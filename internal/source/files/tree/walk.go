@@ -1,7 +1,10 @@
 package tree
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -33,6 +36,9 @@ type WalkOptions struct {
 	Under string
 	// Stat asks for each file's size and time, at one system call a file.
 	Stat bool
+	// Omitted, if set, is told of each file, folder and link that the walk leaves
+	// out, but for .git. The calls come one at a time, in no fixed order.
+	Omitted func(path string, reason Reason)
 }
 
 // Walk lists the source's regular files, sorted by path. It follows no symlink
@@ -55,7 +61,7 @@ func (t *Tree) Walk(ctx context.Context, opts WalkOptions) ([]File, error) {
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	w := &walker{tree: t, stat: opts.Stat, group: group, staged: sync.OnceValue(t.Staged)}
+	w := &walker{tree: t, stat: opts.Stat, omitted: opts.Omitted, group: group, staged: sync.OnceValue(t.Staged)}
 	top := &folder{}
 	if under != "." {
 		top.prefix = under + "/"
@@ -79,9 +85,12 @@ type folder struct {
 type child struct {
 	File
 	folder *folder
+	link   bool
 }
 
-func folderChild(prefix string) child { return child{File{Path: prefix}, &folder{prefix: prefix}} }
+func folderChild(prefix string) child {
+	return child{File: File{Path: prefix}, folder: &folder{prefix: prefix}}
+}
 
 func (f *folder) flatten(files []File) []File {
 	for _, c := range f.children {
@@ -101,6 +110,18 @@ type walker struct {
 	files atomic.Int64
 	// staged is asked only once a rule has matched.
 	staged func() []StagedFile
+
+	mu      sync.Mutex // held while omitted runs
+	omitted func(path string, reason Reason)
+}
+
+func (w *walker) omit(path string, reason Reason) {
+	if w.omitted == nil || path == ".git/" || path == ".git" || strings.Contains(path, "/.git/") {
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.omitted(path, reason)
 }
 
 func (w *walker) visit(ctx context.Context, f *folder, rules *ruleSet) error {
@@ -132,32 +153,42 @@ func (w *walker) visit(ctx context.Context, f *folder, rules *ruleSet) error {
 func (w *walker) list(f *folder, rules *ruleSet) *ruleSet {
 	children, ok := listFolder(w.tree.top, f.prefix, w.stat)
 	if !ok {
-		children = w.tree.listPortably(f.prefix, w.stat)
+		var err error
+		if children, err = w.tree.listPortably(f.prefix, w.stat); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			w.omit(cmp.Or(f.prefix, "./"), Unreadable)
+		}
 	}
-	if w.tree.working && slices.ContainsFunc(children, func(c child) bool { return c.Path[len(f.prefix):] == ignoreFile }) {
+	if w.tree.working && slices.ContainsFunc(children, func(c child) bool { return !c.link && c.Path[len(f.prefix):] == ignoreFile }) {
 		rules = w.tree.withRulesOf(f.prefix, rules)
 	}
 	files := 0
 	f.children = slices.DeleteFunc(children, func(c child) bool {
-		skip := w.skips(f, c, rules)
-		if !skip && c.folder == nil {
+		switch {
+		case w.skips(f, c, rules):
+			w.omit(c.Path, Ignored)
+			return true
+		case c.link:
+			w.omit(c.Path, Link)
+			return true
+		case c.folder == nil:
 			files++
 		}
-		return skip
+		return false
 	})
 	w.files.Add(int64(files))
 	slices.SortFunc(f.children, func(a, b child) int { return strings.Compare(a.Path, b.Path) })
 	return rules
 }
 
-// listPortably returns a folder's regular files and folders. One that cannot be
-// read, or was deleted since its parent was listed, has none.
-func (t *Tree) listPortably(prefix string, stat bool) (children []child) {
-	entries, _ := os.ReadDir(filepath.Join(t.real, filepath.FromSlash(prefix)))
+// listPortably returns a folder's regular files, folders and links.
+func (t *Tree) listPortably(prefix string, stat bool) (children []child, err error) {
+	entries, err := os.ReadDir(filepath.Join(t.real, filepath.FromSlash(prefix)))
 	for _, entry := range entries {
 		switch file := (File{Path: prefix + entry.Name()}); {
 		case entry.IsDir():
 			children = append(children, folderChild(file.Path+"/"))
+		case entry.Type()&fs.ModeSymlink != 0:
+			children = append(children, child{File: file, link: true})
 		case !entry.Type().IsRegular():
 		case !stat:
 			children = append(children, child{File: file})
@@ -167,7 +198,7 @@ func (t *Tree) listPortably(prefix string, stat bool) (children []child) {
 			}
 		}
 	}
-	return children
+	return children, err
 }
 
 // skips reports whether to leave out c, a child of f.
