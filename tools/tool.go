@@ -27,6 +27,7 @@ import (
 type Tool struct {
 	name, description string
 	input, output     func() *jsonschema.Schema
+	decodes           func(json.RawMessage) bool
 	run               func(context.Context, json.RawMessage) (any, error)
 }
 
@@ -43,6 +44,7 @@ func New[In, Out any](name, description string, run func(context.Context, In) (O
 		description: description,
 		input:       sync.OnceValue(func() *jsonschema.Schema { return inputSchema(reflect.TypeFor[In]()) }),
 		output:      sync.OnceValue(func() *jsonschema.Schema { return inferSchema(reflect.TypeFor[Out]()) }),
+		decodes:     func(args json.RawMessage) bool { return json.Unmarshal(args, new(In)) == nil },
 		run: func(ctx context.Context, args json.RawMessage) (any, error) {
 			var in In
 			if err := json.Unmarshal(args, &in); err != nil {
@@ -118,6 +120,7 @@ func joinObjects(values ...any) (json.RawMessage, error) {
 
 // Invoke checks args, runs the tool and returns its result. Every failure, a
 // panic included, is a [*searchdocs.Error]; bad arguments are INVALID_INPUT.
+// An argument of another JSON type is taken if its meaning is plain, as "2" is for 2.
 func (t Tool) Invoke(ctx context.Context, args json.RawMessage) (result json.RawMessage, err error) {
 	defer func() {
 		if p := recover(); p != nil {
@@ -131,8 +134,11 @@ func (t Tool) Invoke(ctx context.Context, args json.RawMessage) (result json.Raw
 	if len(bytes.TrimSpace(args)) == 0 {
 		args = json.RawMessage("{}")
 	}
-	if err := t.check(args); err != nil {
-		return nil, err
+	if t.check(args) != nil || !t.decodes(args) {
+		args = coerce(t.input(), args)
+		if err := t.check(args); err != nil {
+			return nil, err
+		}
 	}
 	out, err := t.run(ctx, args)
 	if err != nil {

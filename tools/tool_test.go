@@ -45,8 +45,8 @@ func TestInvoke(t *testing.T) {
 		`[1]`:                         `INVALID_INPUT the arguments of echo are not a JSON object: [1]`,
 		`{"text":"a"} x`:              `INVALID_INPUT the arguments of echo are not a JSON object: {"text":"a"} x`,
 		`{"txet":"a"}`:                `INVALID_INPUT echo has no argument "txet"`,
-		`{"text":"a","times":"2"}`:    `INVALID_INPUT the argument "times" of echo must be of type integer, not string`,
-		`{"text":"a","tags":"x"}`:     `INVALID_INPUT the argument "tags" of echo must be of type array, not string`,
+		`{"text":"a","times":"two"}`:  `INVALID_INPUT the argument "times" of echo must be of type integer, not string`,
+		`{"text":"a","tags":{}}`:      `INVALID_INPUT the argument "tags" of echo must be of type array, not object`,
 		`{"text":"a","mood":"cross"}`: `INVALID_INPUT echo cannot take "cross" as "mood"`,
 		`{"text":"a","mood":"panic"}`: `INTERNAL the tool echo panicked: oh no`,
 	} {
