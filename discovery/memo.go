@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
 // memo is the remembered answer to a question that takes the network.
@@ -42,7 +43,12 @@ type question[T any] struct {
 // not be used, an old answer is better than none.
 func answer[T any](ctx context.Context, f *Finder, q question[T]) (memo[T], error) {
 	old, savedAt, known := recall[T](ctx, f, q.key)
-	if !known || !old.holds(savedAt, f.config.TTL) {
+	if !f.config.Offline && (!known || !old.holds(savedAt, f.config.TTL) || old.Failure != nil && !q.optional) {
+		resume, err := limit.Yield(ctx)
+		if err != nil {
+			return memo[T]{}, err
+		}
+		defer resume()
 		defer f.asking.join(ctx, q.key)()
 		old, savedAt, known = recall[T](ctx, f, q.key)
 	}

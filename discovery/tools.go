@@ -105,6 +105,11 @@ func (f *Finder) gitProbe(ctx context.Context, args probeArgs) (probeResult, err
 	if err != nil {
 		return probeResult{}, err
 	}
+	resume, err := limit.Yield(ctx)
+	if err != nil {
+		return probeResult{}, err
+	}
+	defer resume()
 	remote, err := f.git.Open(args.URL, gitwire.Untrusted)
 	if err != nil {
 		return probeResult{}, err

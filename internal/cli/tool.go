@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -153,14 +151,14 @@ func (a *app) listTools(all []tools.Tool) error {
 // streamTool answers each line before it reads the next, so that another
 // program can hold a conversation. A failed request does not end the stream.
 func (a *app) streamTool(ctx context.Context, invoke invoker) error {
-	lines := bufio.NewScanner(interruptible(ctx, a.stdin))
-	lines.Buffer(nil, limit.RequestBytes)
-	for lines.Scan() {
-		request := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
-		if len(request) == 0 {
-			continue
+	for request, err := range limit.Requests(interruptible(ctx, a.stdin)) {
+		if err != nil {
+			return errors.Join(errReported, a.printLine(tools.ErrorJSON(err)))
 		}
-		result, err := invoke(ctx, request)
+		var result json.RawMessage
+		if err = request.Err(); err == nil {
+			result, err = invoke(ctx, request.Bytes())
+		}
 		if err != nil {
 			result = tools.ErrorJSON(err)
 		}
@@ -168,13 +166,7 @@ func (a *app) streamTool(ctx context.Context, invoke invoker) error {
 			return err
 		}
 	}
-	err := lines.Err()
-	if err == nil {
-		return nil
-	} else if errors.Is(err, bufio.ErrTooLong) {
-		err = limit.Exceeded(searchdocs.TypeInput, "a request", limit.RequestBytes, "bytes", "Send one JSON object a line.")
-	}
-	return errors.Join(errReported, a.printLine(tools.ErrorJSON(err)))
+	return nil
 }
 
 func (a *app) printLine(value json.RawMessage) error {

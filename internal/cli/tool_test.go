@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,5 +39,18 @@ func TestAStreamOutlastsItsSnapshot(t *testing.T) {
 	requests.Close()
 	if code := <-ended; code != exitDone {
 		t.Errorf("exit code %d", code)
+	}
+}
+
+func TestAStreamGoesOnAfterBadRequests(t *testing.T) {
+	dir := testkit.Folder(t, testkit.Files{"bell.txt": "ding\ndong\n"})
+	requests := "oops\n" + `{"path": "` + strings.Repeat("x", 5<<20) + "\"}\n\xff\x00\n" + `{"path": "bell.txt", "startLine": "2"}`
+	var stdout strings.Builder
+	code := (&app{stdin: strings.NewReader(requests), stdout: &stdout, stderr: io.Discard}).run(t.Context(), []string{
+		"tool", "file_read", "-", "--dir", dir, "--model=none", "--cache-dir", t.TempDir(), "--config-dir", dir,
+	})
+	got, want := strings.Split(strings.TrimSpace(stdout.String()), "\n"), []string{"INVALID_INPUT", "LIMIT_EXCEEDED", "INVALID_INPUT", `"startLine":2`}
+	if code != exitDone || !slices.EqualFunc(got, want, strings.Contains) {
+		t.Errorf("exit code %d, and %q", code, got)
 	}
 }

@@ -7,13 +7,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/tools"
 	"github.com/searchdocs/searchdocs/tracing"
 )
-
-// waitingPerRun is how many calls may queue for each that may run.
-const waitingPerRun = 8
 
 func (s *Server) handler(tool tools.Tool) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -38,15 +34,11 @@ func (s *Server) invoke(ctx context.Context, tool tools.Tool, args json.RawMessa
 	if isProbe(tool.Name()) {
 		return tool.Invoke(ctx, args)
 	}
-	defer s.admitted.Add(-1)
-	if s.admitted.Add(1) > int64(s.options.MaxRuns*(1+waitingPerRun)) {
-		return nil, searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeRateLimited, "the server is busy: %d calls are running and its queue is full", s.options.MaxRuns).
-			WithHint("Try again shortly, with fewer calls at once.").AsRetryable()
-	}
-	if err := s.running.Acquire(ctx, 1); err != nil {
+	ctx, release, err := s.slots.Acquire(ctx)
+	if err != nil {
 		return nil, err
 	}
-	defer s.running.Release(1)
+	defer release()
 	return tool.Invoke(ctx, args)
 }
 

@@ -1,10 +1,13 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -93,6 +96,7 @@ func (s *Server) Handler() http.Handler {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			refuse(w, http.StatusUnauthorized, searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeAuthRequired, "the bearer token is missing or wrong").
 				WithHint("Send the header Authorization: Bearer TOKEN."))
+		case r.Method == http.MethodPost && !admitBody(w, r):
 		case r.Header.Get("Mcp-Protocol-Version") >= firstStateless:
 			stateless.ServeHTTP(w, r)
 		case r.Header.Get("Mcp-Session-Id") == "" && s.sessions() >= maxSessions:
@@ -101,6 +105,28 @@ func (s *Server) Handler() http.Handler {
 			withSessions.ServeHTTP(w, r)
 		}
 	})
+}
+
+// admitBody reads a request's body, and answers one that is no message with a
+// JSON-RPC error. It reads well past the limit, since a client that is cut off
+// while it sends sees a broken connection and not the reply.
+func admitBody(w http.ResponseWriter, r *http.Request) bool {
+	var body limit.Request
+	_, _ = io.Copy(&body, io.LimitReader(r.Body, 16*limit.RequestBytes)) // a body that is cut short is no JSON
+	messages, isBatch, rejected := split(&body)
+	if rejected == nil && !isBatch {
+		_, rejected = decode(messages[0])
+	}
+	if rejected == nil {
+		r.Body = io.NopCloser(bytes.NewReader(body.Bytes()))
+		return true
+	}
+	status := http.StatusBadRequest
+	if body.Err() != nil {
+		status = http.StatusRequestEntityTooLarge
+	}
+	reply(w, status, rejected)
+	return false
 }
 
 func (s *Server) sessions() (n int) {
@@ -127,8 +153,10 @@ func (s *Server) authorized(r *http.Request) bool {
 	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(got[:], want[:]) == 1
 }
 
-func refuse(w http.ResponseWriter, status int, err error) {
+func refuse(w http.ResponseWriter, status int, err error) { reply(w, status, tools.ErrorJSON(err)) }
+
+func reply(w http.ResponseWriter, status int, body json.RawMessage) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(tools.ErrorJSON(err)) // the client may have gone
+	_, _ = w.Write(body) // the client may have gone
 }

@@ -16,7 +16,6 @@ import (
 )
 
 func TestHTTPGuards(t *testing.T) {
-	const hello = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`
 	for _, tc := range []struct {
 		name, token, method, header, value, body string
 		want                                     int

@@ -10,10 +10,8 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/research"
@@ -38,7 +36,8 @@ type Options struct {
 	// Report configures deep_research.
 	Report report.Options
 	// MaxRuns is how many calls run at once, 8 by default. Others wait their
-	// turn, and once eight times as many wait, a call is RATE_LIMITED.
+	// turn, and once eight times as many wait, a call is RATE_LIMITED. A call
+	// that waits for a download counts as neither, and eight times as many may.
 	MaxRuns int
 	// Token is the bearer token that HTTP clients must send, if any.
 	Token string
@@ -55,10 +54,9 @@ type Server struct {
 	mcp     *mcp.Server
 	offered []string
 
-	running  *semaphore.Weighted
-	admitted atomic.Int64 // running or waiting
-	life     context.Context
-	end      context.CancelFunc
+	slots *limit.Slots
+	life  context.Context
+	end   context.CancelFunc
 }
 
 // New returns a server, which logs where the machine does. It does no I/O.
@@ -73,7 +71,7 @@ func New(m *research.Machine, options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{
-		machine: m, reports: reports, options: options, running: semaphore.NewWeighted(int64(options.MaxRuns)),
+		machine: m, reports: reports, options: options, slots: limit.NewSlots(options.MaxRuns),
 		logger: cmp.Or(m.Options().Logger, slog.New(slog.DiscardHandler)),
 	}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: serverName, Version: options.Version}, &mcp.ServerOptions{

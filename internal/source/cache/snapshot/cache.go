@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
@@ -112,6 +113,11 @@ func (c *Cache) Snapshot(ctx context.Context, key string, about searchdocs.Metad
 	if snapshot, ok, err := c.Open(key); ok || err != nil {
 		return snapshot, err
 	}
+	resume, err := limit.Yield(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer resume()
 	id := snapshotID(key)
 	use, err := cachedir.Acquire(ctx, c.lockPath(id, "use"), cachedir.Shared)
 	if err != nil {
