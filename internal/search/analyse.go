@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 const (
@@ -30,16 +31,16 @@ type analysis struct {
 
 // analyse cuts a file into passages and counts their terms. It returns nil for
 // a file that is not worth searching.
-func analyse(file string, content []byte, facts *syntax.File, stems *stemmer) *analysis {
+func analyse(file string, content []byte, facts *model.File, stems *stemmer) *analysis {
 	a := &analysis{role: RoleOf(file), passages: []byte{}, postings: map[string]*[]byte{}}
-	language := syntax.LanguageOf(file)
-	switch reason := syntax.Skip(file, content); {
-	case reason == syntax.Generated && language != syntax.Text:
+	language := lang.NameOf(file)
+	switch reason := lang.Skip(file, content); {
+	case reason == lang.Generated && language != model.Text:
 		a.role = max(a.role, Aside)
 	case reason != "":
 		return nil
 	}
-	if language == syntax.Text && (a.role == Data || a.role == Test) {
+	if language == model.Text && (a.role == Data || a.role == Test) {
 		content = content[:min(len(content), dataBytes)]
 	}
 	lines := text.Lines(string(content))
@@ -88,11 +89,11 @@ func (a *analysis) add(p Passage, t *tally) {
 }
 
 // namesByPassage lists the names that each passage declares.
-func namesByPassage(drafts []draft, symbols []syntax.Symbol) map[int][]string {
+func namesByPassage(drafts []draft, symbols []model.Declaration) map[int][]string {
 	names := map[int][]string{}
 	for _, s := range symbols {
 		i := sort.Search(len(drafts), func(i int) bool { return drafts[i].EndLine >= s.Line })
-		if i < len(drafts) && s.Kind != syntax.Impl && s.Kind != syntax.Constructor && !s.Flags.Has(syntax.Embedded) {
+		if i < len(drafts) && s.Kind != model.Impl && s.Kind != model.Constructor && !s.Flags.Has(model.Embedded) {
 			names[i] = append(names[i], s.Name)
 		}
 	}

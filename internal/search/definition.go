@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // rivals counts, for each name in the query, the different things that bear it.
@@ -79,7 +79,7 @@ func standing(c *candidate) float64 {
 	switch {
 	case c.Kind.IsType() && !strings.Contains(c.Symbol, "."):
 		return 1
-	case c.Kind == syntax.Module:
+	case c.Kind == model.Module:
 		return 0.4
 	case !strings.Contains(c.Symbol, "."):
 		return 0.9

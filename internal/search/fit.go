@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // Fit returns the lines of the hit to show within a number of tokens: all of
@@ -68,7 +68,7 @@ func (h Hit) IsDefaultExport() bool { return h.Kind != "" && h.Symbol == "defaul
 
 // IsSetting reports a field, a constant or a variable.
 func (h Hit) IsSetting() bool {
-	return h.Kind == syntax.Field || h.Kind == syntax.Constant || h.Kind == syntax.Variable
+	return h.Kind == model.Field || h.Kind == model.Constant || h.Kind == model.Variable
 }
 
 // Explain says how the hit's score came about.

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // maxEntries bounds the files whose exports are worked out for one name.
@@ -53,7 +54,7 @@ func (s *Searcher) WholeReexports() ([]string, error) {
 	var packages []string
 	for _, id := range ids {
 		for _, e := range s.view.Exports(s.store.documents[id].path) {
-			if foreign := foreignOf([]index.Export{e}, syntax.All); foreign != "" && !slices.Contains(packages, foreign) {
+			if foreign := foreignOf([]index.Export{e}, model.All); foreign != "" && !slices.Contains(packages, foreign) {
 				packages = append(packages, foreign)
 			}
 		}
@@ -73,10 +74,10 @@ func foreignOf(exports []index.Export, name string) string {
 // mayBeEntry reports a file near the top of a language that has re-exports.
 func mayBeEntry(file string) bool {
 	const deepest = 2
-	switch syntax.LanguageOf(file) {
-	case syntax.JavaScript, syntax.TypeScript, syntax.TSX:
+	switch lang.NameOf(file) {
+	case model.JavaScript, model.TypeScript, model.TSX:
 		return strings.Count(file, "/") < deepest || strings.HasPrefix(path.Base(file), "index.")
-	case syntax.Python, syntax.Rust:
+	case model.Python, model.Rust:
 		return strings.Count(file, "/") <= deepest
 	}
 	return false
@@ -84,10 +85,10 @@ func mayBeEntry(file string) bool {
 
 func (s *Searcher) exportLine(file, name string) int {
 	facts := s.view.Facts(file)
-	if i := slices.IndexFunc(facts.Exports, func(e syntax.Export) bool { return e.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(facts.Exports, func(e model.Export) bool { return e.Name == name }); i >= 0 {
 		return facts.Exports[i].Line
 	}
-	if i := slices.IndexFunc(facts.Imports, func(i syntax.Import) bool { return i.Local == name }); i >= 0 {
+	if i := slices.IndexFunc(facts.Imports, func(i model.Import) bool { return i.Local == name }); i >= 0 {
 		return facts.Imports[i].Line
 	}
 	return 1
@@ -101,7 +102,7 @@ func (s *Searcher) OnlyMinified() bool {
 	for _, f := range s.view.Files() {
 		switch {
 		case !isBuilt(f.Path) || isDeclarations(f.Path):
-		case f.Skipped == syntax.Minified:
+		case f.Skipped == lang.Minified:
 			minified = max(minified, f.Size)
 		case RoleOf(f.Path) == Code:
 			readable += f.Size

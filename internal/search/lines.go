@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // A span is the lines from start up to but not including end, counted from 0.
@@ -90,9 +90,9 @@ func entries(lines []string, start, end int) []span {
 
 // proseLines says which lines are written for people: comments and docstrings
 // in code, and everything outside fences in a document.
-func proseLines(lines []string, language syntax.Language, role Role) []bool {
+func proseLines(lines []string, language model.Language, role Role) []bool {
 	prose := make([]bool, len(lines))
-	if language == syntax.Markdown || language == syntax.RST || language == syntax.Text && role.IsProse() {
+	if language == model.Markdown || language == model.RST || language == model.Text && role.IsProse() {
 		fenced := false
 		for i, line := range lines {
 			fenced = fenced != isFence(line)
@@ -100,7 +100,7 @@ func proseLines(lines []string, language syntax.Language, role Role) []bool {
 		}
 		return prose
 	}
-	hashes := language == syntax.Python || language == syntax.Text
+	hashes := language == model.Python || language == model.Text
 	closer := ""
 	for i, line := range lines {
 		line = strings.TrimSpace(line)

@@ -8,7 +8,8 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // maxLookedUp bounds the passages that a look-up by name reads.
@@ -22,7 +23,7 @@ func (s *Searcher) Declarations(name string) ([]Hit, error) {
 }
 
 // Declaration returns the symbol that a hit belongs to, or the zero Symbol.
-func (s *Searcher) Declaration(h Hit) syntax.Symbol {
+func (s *Searcher) Declaration(h Hit) model.Declaration {
 	if facts := s.view.Facts(h.File); facts != nil {
 		for _, symbol := range facts.Symbols {
 			if symbol.Line == h.Line && symbol.Name == h.Name() {
@@ -30,7 +31,7 @@ func (s *Searcher) Declaration(h Hit) syntax.Symbol {
 			}
 		}
 	}
-	return syntax.Symbol{}
+	return model.Declaration{}
 }
 
 // NearestNames returns a few declared names that name may be a slip for.
@@ -153,7 +154,7 @@ func (s *Searcher) InCode(name string) (bool, error) {
 // since saying that a name does not exist must be true of every file.
 func (s *Searcher) inSkipped(name string) bool {
 	return slices.ContainsFunc(s.view.Files(), func(f index.File) bool {
-		if f.Skipped == "" || f.Skipped == syntax.Binary || f.Skipped == syntax.SourceMap || RoleOf(f.Path) == Test {
+		if f.Skipped == "" || f.Skipped == lang.Binary || f.Skipped == lang.SourceMap || RoleOf(f.Path) == Test {
 			return false
 		}
 		content, err := s.tree.ReadFile(f.Path)

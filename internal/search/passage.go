@@ -3,7 +3,7 @@ package search
 import (
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 const (
@@ -40,7 +40,7 @@ type Passage struct {
 	// Symbol is the qualified name of the declaration, or the section's heading.
 	Symbol string
 	// Kind is empty for text that declares nothing.
-	Kind syntax.Kind
+	Kind model.Kind
 	// Line is where the declaration's name is, which may be in another piece.
 	Line int
 	// Release is the version under whose heading the passage stands.
@@ -55,7 +55,7 @@ func (p Passage) Name() string {
 	if p.Kind == "" {
 		return ""
 	}
-	return syntax.LastName(p.Symbol)
+	return model.LastName(p.Symbol)
 }
 
 // A draft is a passage with the words that describe it from outside its lines.
@@ -66,7 +66,7 @@ type draft struct {
 }
 
 // cut divides a file into passages.
-func cut(lines []string, prose []bool, facts *syntax.File, role Role) []draft {
+func cut(lines []string, prose []bool, facts *model.File, role Role) []draft {
 	if len(facts.Sections) > 0 {
 		return cutSections(lines, facts.Sections, role)
 	}
@@ -90,22 +90,22 @@ func cut(lines []string, prose []bool, facts *syntax.File, role Role) []draft {
 // ownersOf gives each line to the innermost symbol that can stand alone. A
 // short undocumented field means little without its neighbours, so it stays
 // with its parent.
-func ownersOf(lines int, symbols []syntax.Symbol) []int {
+func ownersOf(lines int, symbols []model.Declaration) []int {
 	const shortLines, shortFunction = 2, 6
 	owners := make([]int, lines)
 	for i := range owners {
-		owners[i] = syntax.None
+		owners[i] = model.None
 	}
 	for i, s := range symbols {
 		last := min(s.EndLine, lines)
 		first := max(min(s.DocLine, s.StartLine), 1)
 		length := last - first + 1
-		if s.Parent != syntax.None {
+		if s.Parent != model.None {
 			parent := symbols[s.Parent]
-			grouping := parent.Kind == syntax.Module || parent.Kind == syntax.Impl
+			grouping := parent.Kind == model.Module || parent.Kind == model.Impl
 			switch {
 			case first <= parent.Line,
-				s.Flags.Has(syntax.Local) && s.Doc == "" && (!s.Kind.IsCallable() && !s.Kind.IsType() || length < shortFunction),
+				s.Flags.Has(model.Local) && s.Doc == "" && (!s.Kind.IsCallable() && !s.Kind.IsType() || length < shortFunction),
 				!grouping && s.Doc == "" && length <= shortLines && !s.Kind.IsType():
 				continue
 			}
@@ -117,9 +117,9 @@ func ownersOf(lines int, symbols []syntax.Symbol) []int {
 	return owners
 }
 
-func declared(symbols []syntax.Symbol, owner int, at span) draft {
+func declared(symbols []model.Declaration, owner int, at span) draft {
 	d := draft{Passage: Passage{StartLine: at.start + 1, EndLine: at.end}}
-	if owner == syntax.None {
+	if owner == model.None {
 		return d
 	}
 	s := symbols[owner]
@@ -128,44 +128,44 @@ func declared(symbols []syntax.Symbol, owner int, at span) draft {
 	if d.StartLine > s.Line {
 		d.Marks |= Continued
 	}
-	if d.Marks.Has(Continued) || s.Kind == syntax.Impl || s.Kind == syntax.Constructor {
+	if d.Marks.Has(Continued) || s.Kind == model.Impl || s.Kind == model.Constructor {
 		d.title, d.context = "", d.Symbol
 	}
 	return d
 }
 
-func qualified(symbols []syntax.Symbol, i int) string {
+func qualified(symbols []model.Declaration, i int) string {
 	switch s := symbols[i]; {
-	case s.Container != "" && !s.Flags.Has(syntax.Extension):
+	case s.Container != "" && !s.Flags.Has(model.Extension):
 		return s.Container + "." + s.Name
-	case s.Parent != syntax.None && symbols[s.Parent].Kind != syntax.Module:
+	case s.Parent != model.None && symbols[s.Parent].Kind != model.Module:
 		return qualified(symbols, s.Parent) + "." + s.Name
 	default:
 		return s.Name
 	}
 }
 
-func marksOf(symbols []syntax.Symbol, i int) Marks {
+func marksOf(symbols []model.Declaration, i int) Marks {
 	var marks Marks
 	s := symbols[i]
-	if s.Flags.Has(syntax.Exported|syntax.Option) && !s.Flags.Has(syntax.Local|syntax.Private) {
+	if s.Flags.Has(model.Exported|model.Option) && !s.Flags.Has(model.Local|model.Private) {
 		marks |= Public
 	}
 	if s.Doc != "" {
 		marks |= Documented
 	}
-	if s.Flags.Has(syntax.Deprecated) {
+	if s.Flags.Has(model.Deprecated) {
 		marks |= Deprecated
 	}
-	for ; i != syntax.None; i = symbols[i].Parent {
-		if s := symbols[i]; s.Flags.Has(syntax.Test) && !strings.HasPrefix(s.Name, "Example") || s.Kind == syntax.Module && s.Name == "tests" {
+	for ; i != model.None; i = symbols[i].Parent {
+		if s := symbols[i]; s.Flags.Has(model.Test) && !strings.HasPrefix(s.Name, "Example") || s.Kind == model.Module && s.Name == "tests" {
 			marks |= Testing
 		}
 	}
 	return marks
 }
 
-func cutSections(lines []string, sections []syntax.Section, role Role) []draft {
+func cutSections(lines []string, sections []model.Section, role Role) []draft {
 	var drafts []draft
 	for _, section := range sections {
 		start, end := max(section.StartLine-1, 0), min(section.EndLine, len(lines))

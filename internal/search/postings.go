@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // A term's postings are a series of runs, one for each document that holds it,
@@ -125,7 +125,7 @@ func decodePassages(data []byte) ([]Passage, error) {
 		}
 		p := Passage{StartLine: d.number()}
 		p.EndLine, p.Line, p.Marks = p.StartLine+d.number(), d.number(), Marks(d.number())
-		p.Symbol, p.Kind, p.Release = text(), syntax.Kind(text()), text()
+		p.Symbol, p.Kind, p.Release = text(), model.Kind(text()), text()
 		digest := d.bytes()
 		if d.failed || len(digest) != 8 || p.StartLine < 1 {
 			return nil, index.ErrDamaged

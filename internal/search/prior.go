@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 func (r *request) asksTests() bool { return r.says("tests tested benchmark benchmarks") }
@@ -60,7 +60,7 @@ func (r *request) apiPrior(c *candidate) float64 {
 		applies bool
 		value   float64
 	}{
-		{mayHoldValue || c.Kind == syntax.Field && c.Marks.Has(Documented), 1.12}, // an option
+		{mayHoldValue || c.Kind == model.Field && c.Marks.Has(Documented), 1.12}, // an option
 		{!mayHoldValue && !c.Marks.Has(Documented), undocumented},
 		{!c.Marks.Has(Public), private},
 		{isInternal(c.File), private},

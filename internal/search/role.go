@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // Role is what a file is for, which decides the questions it may answer.
@@ -46,7 +47,7 @@ func RoleOf(file string) Role {
 	}
 	prose := among(extension, ".md .mdx .markdown .rst .rest .adoc .asciidoc .rdoc") ||
 		among(extension, ".txt") && under("doc docs") || (extension == "" || extension == ".txt") && among(lower, "readme "+changelogNames)
-	code := !prose && (syntax.LanguageOf(file) != syntax.Text || among(extension, otherCode))
+	code := !prose && (lang.NameOf(file) != model.Text || among(extension, otherCode))
 	switch {
 	case under("testdata fixtures fixture snapshots mocks"), strings.Contains("/"+folder, "/internal/test"):
 		return Test

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // Sample is code to find the like of. File and its lines, if set, say where it
@@ -116,7 +116,7 @@ func (s *Searcher) SampleAt(file string, start, end int) (Sample, error) {
 	if line := start; line > 0 && end == 0 {
 		end = line + pieceLines
 		for _, symbol := range s.view.Facts(file).Symbols { // parents come first
-			if symbol.DocLine <= line && line <= symbol.EndLine && !symbol.Flags.Has(syntax.Local|syntax.Option) {
+			if symbol.DocLine <= line && line <= symbol.EndLine && !symbol.Flags.Has(model.Local|model.Option) {
 				start, end = symbol.StartLine, symbol.EndLine
 			}
 		}

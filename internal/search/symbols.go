@@ -7,7 +7,8 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // SymbolQuery asks for declarations. Every field that is set must match.
@@ -15,7 +16,7 @@ type SymbolQuery struct {
 	// Name is a name, its start, its initials or its words in any order, and may
 	// be qualified, as in Client.con.
 	Name string
-	Kind syntax.Kind
+	Kind model.Kind
 	// Takes and Returns name a type in the parameters and in the result.
 	Takes, Returns string
 	// Under is the only file or folder to look in.
@@ -47,7 +48,7 @@ func (s *Searcher) Symbols(q SymbolQuery) ([]SymbolHit, bool, error) {
 	seen := map[[2]string]bool{}
 	hits = slices.DeleteFunc(hits, func(h SymbolHit) bool {
 		key := [2]string{h.Qualified, h.Signature}
-		repeats := seen[key] && isBuilt(h.File) && syntax.LanguageOf(h.File) != syntax.Python
+		repeats := seen[key] && isBuilt(h.File) && lang.NameOf(h.File) != model.Python
 		seen[key] = true
 		return repeats
 	})
@@ -112,10 +113,10 @@ func (s *Searcher) byType(q SymbolQuery) ([]SymbolHit, error) {
 }
 
 func (q SymbolQuery) admits(s index.Symbol) bool {
-	return s.Kind != syntax.Impl && (q.Kind == "" || q.Kind == s.Kind) &&
+	return s.Kind != model.Impl && (q.Kind == "" || q.Kind == s.Kind) &&
 		(q.Under == "" || q.Under == "." || s.File == q.Under || strings.HasPrefix(s.File, q.Under+"/")) &&
 		(q.Returns == "" || s.Kind.IsCallable() && namesType(s.Type, q.Returns)) &&
-		(q.Takes == "" || slices.ContainsFunc(s.Params, func(p syntax.Param) bool { return namesType(p.Type, q.Takes) }))
+		(q.Takes == "" || slices.ContainsFunc(s.Params, func(p model.Param) bool { return namesType(p.Type, q.Takes) }))
 }
 
 // namesType reports whether a type, as written, holds every name in wanted.
@@ -130,13 +131,13 @@ func namesType(written, wanted string) bool {
 
 func symbolPrior(s index.Symbol) float64 {
 	prior := 1.0
-	if RoleOf(s.File) != Code || s.Flags.Has(syntax.Test|syntax.Local) {
+	if RoleOf(s.File) != Code || s.Flags.Has(model.Test|model.Local) {
 		prior *= 0.6
 	}
-	if !s.Flags.Has(syntax.Exported) {
+	if !s.Flags.Has(model.Exported) {
 		prior *= 0.9
 	}
-	if !s.Kind.IsType() && s.Kind != syntax.Function {
+	if !s.Kind.IsType() && s.Kind != model.Function {
 		prior *= 0.95
 	}
 	return prior

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -69,7 +70,7 @@ func describe(h search.Hit) string {
 
 // kindOf names a declaration's kind as its language does.
 func kindOf(h search.Hit) string {
-	if h.Kind == syntax.Interface && syntax.LanguageOf(h.File) == syntax.Rust {
+	if h.Kind == model.Interface && lang.NameOf(h.File) == model.Rust {
 		return "trait"
 	}
 	return strings.ReplaceAll(string(h.Kind), "_", " ")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -34,7 +34,7 @@ func (g *gathering) followReexports(places []place) ([]place, error) {
 // followFacade names the package behind one that declares nothing on the subject,
 // and passes on all the names of another.
 func (g *gathering) followFacade() error {
-	declares := func(h search.Hit) bool { return h.Role == search.Code && h.Kind != "" && h.Kind != syntax.Module }
+	declares := func(h search.Hit) bool { return h.Role == search.Code && h.Kind != "" && h.Kind != model.Module }
 	if len(g.findings.Foreign) > 0 || slices.ContainsFunc(g.results.Hits, declares) {
 		return nil
 	}

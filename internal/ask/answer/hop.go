@@ -7,7 +7,8 @@ import (
 	"unicode"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -59,11 +60,11 @@ func (g *gathering) errorName(p place) (string, error) {
 	}
 	owner, _, isMember := strings.Cut(p.Symbol, ".")
 	switch {
-	case p.Kind == syntax.Variable || p.Kind == syntax.Constant || p.Kind == syntax.EnumMember:
+	case p.Kind == model.Variable || p.Kind == model.Constant || p.Kind == model.EnumMember:
 		return p.Name(), nil
-	case p.Kind == syntax.Constructor, p.Kind.IsType(), isMember && slices.Contains([]string{"Error", "__str__", "__init__"}, p.Name()):
+	case p.Kind == model.Constructor, p.Kind.IsType(), isMember && slices.Contains([]string{"Error", "__str__", "__init__"}, p.Name()):
 		return owner, nil
-	case p.Kind == syntax.Function && p.EndLine-p.StartLine < shortLines && conditionAbove(lines, p.StartLine, p.Focus) == p.Focus:
+	case p.Kind == model.Function && p.EndLine-p.StartLine < shortLines && conditionAbove(lines, p.StartLine, p.Focus) == p.Focus:
 		return p.Name(), nil
 	}
 	return "", nil
@@ -161,7 +162,7 @@ func (g *gathering) followTypes(places []place) ([]place, error) {
 }
 
 // typeNames lists what may be types in a declaration's parameters and result.
-func typeNames(s syntax.Symbol) []string {
+func typeNames(s model.Declaration) []string {
 	const most = 8
 	var written []string
 	for _, p := range s.Params {
@@ -191,7 +192,7 @@ func sharedPath(a, b string) int {
 // other. In Go it must be of the same package.
 func isNear(a, b string) bool {
 	folder := func(file string) string { return file[:strings.LastIndexByte(file, '/')+1] }
-	return syntax.LanguageOf(a) != syntax.Go || folder(a) == folder(b)
+	return lang.NameOf(a) != model.Go || folder(a) == folder(b)
 }
 
 // followDefaults adds the constant that holds a default, when one of the first
@@ -207,7 +208,7 @@ func (g *gathering) followDefaults(places []place) ([]place, error) {
 			return nil, err
 		}
 		names := defaultName().FindAllString(strings.Join(lines[max(p.Focus-1, 0):min(p.Focus, len(lines))], ""), 1)
-		if p.Kind == syntax.Field {
+		if p.Kind == model.Field {
 			names = append(names, "default"+p.Name(), "default_"+p.Name())
 		}
 		for _, name := range names {

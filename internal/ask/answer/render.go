@@ -8,7 +8,8 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -112,7 +113,7 @@ func dedent(lines []string) []string {
 }
 
 func languageOf(file string) string {
-	if language := syntax.LanguageOf(file); language != syntax.Text {
+	if language := lang.NameOf(file); language != model.Text {
 		return string(language)
 	}
 	extension := strings.TrimPrefix(path.Ext(file), ".")

@@ -3,8 +3,8 @@ package codetool
 import (
 	"context"
 
-	"github.com/searchdocs/searchdocs/internal/code/astquery"
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/code/query"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -25,13 +25,13 @@ type astArgs struct {
 	common
 }
 
-func astQuery(ctx context.Context, c *call, in astArgs) (astquery.Response, error) {
+func astQuery(ctx context.Context, c *call, in astArgs) (query.Response, error) {
 	engine, err := c.AST(ctx)
 	if err != nil {
-		return astquery.Response{}, err
+		return query.Response{}, err
 	}
-	response, err := engine.Query(ctx, astquery.Request{
-		QueryType: check.Query(in.QueryType), Target: in.Target, File: in.File, Limit: in.Limit, Exact: c.ExactQuery(),
+	response, err := engine.Query(ctx, query.Request{
+		QueryType: model.Query(in.QueryType), Target: in.Target, File: in.File, Limit: in.Limit, Exact: c.ExactQuery(),
 	})
 	room := in.budget(usualResultBytes)
 	for i, r := range response.Results {

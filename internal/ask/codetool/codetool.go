@@ -11,7 +11,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/code/codebase"
-	"github.com/searchdocs/searchdocs/internal/code/index/project"
+	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/tools"
 )
 

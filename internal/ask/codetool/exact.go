@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/searchdocs/searchdocs/internal/code/astquery"
+	"github.com/searchdocs/searchdocs/internal/code/query"
 	"github.com/searchdocs/searchdocs/internal/code/exact"
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // refine has a language server, if one is allowed, correct the edges that a tool
@@ -26,7 +26,7 @@ func (c *call) refine(
 		err = correct(tier, ctx, symbols)
 	}
 	if err != nil {
-		return []string{astquery.FellBack(err)}
+		return []string{query.FellBack(err)}
 	}
 	return nil
 }
@@ -34,7 +34,7 @@ func (c *call) refine(
 func asNamed(_ *index.View, symbols []index.Symbol) []index.Symbol { return symbols }
 
 func withOverridden(v *index.View, symbols []index.Symbol) []index.Symbol {
-	if symbols[0].Kind != syntax.Method {
+	if symbols[0].Kind != model.Method {
 		return symbols
 	}
 	return slices.Concat(symbols, overridden(v, symbols[0]))

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/code/codebase"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 func exactFixture(t *testing.T, spec codebase.Spec, config lsp.Config) fixture {
@@ -32,7 +32,7 @@ func (f fixture) ask(query string) string {
 	}
 	raw, _ := f.call(f.t.Context(), tool, args)
 	var out struct {
-		Results          []check.Result
+		Results          []model.Result
 		Callers, Callees []use
 		Warnings         []string
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -40,13 +40,13 @@ func graphTools(open Opener) []tools.Tool {
 
 // symbolInfo is a symbol in a listing.
 type symbolInfo struct {
-	ID        string      `json:"id,omitempty"`
-	Name      string      `json:"name"`
-	Kind      syntax.Kind `json:"kind,omitempty"`
-	File      string      `json:"file,omitempty"`
-	StartLine int         `json:"startLine,omitempty"`
-	EndLine   int         `json:"endLine,omitempty"`
-	Package   string      `json:"package,omitempty" jsonschema:"The other package that declares it"`
+	ID        string     `json:"id,omitempty"`
+	Name      string     `json:"name"`
+	Kind      model.Kind `json:"kind,omitempty"`
+	File      string     `json:"file,omitempty"`
+	StartLine int        `json:"startLine,omitempty"`
+	EndLine   int        `json:"endLine,omitempty"`
+	Package   string     `json:"package,omitempty" jsonschema:"The other package that declares it"`
 }
 
 func infoOf(s index.Symbol) symbolInfo {
@@ -65,7 +65,7 @@ type declaration struct {
 
 func declarationOf(s index.Symbol, doc string) declaration {
 	return declaration{infoOf(s), text.Clip(s.Signature, signatureBytes), text.Clip(doc, docBytes),
-		s.Flags.Has(syntax.Exported), s.Flags.Has(syntax.Deprecated), s.Flags.Has(syntax.Component)}
+		s.Flags.Has(model.Exported), s.Flags.Has(model.Deprecated), s.Flags.Has(model.Component)}
 }
 
 type lookupArgs struct {
@@ -116,7 +116,7 @@ func declarationsOf(v *index.View, name string) []index.Symbol {
 // highest: s is local, s is only a member of that name, s is not exported.
 func remoteness(s index.Symbol, name string) int {
 	steps := 0
-	for _, remote := range []bool{s.Flags.Has(syntax.Local | syntax.Option), !isNamed(s, name), !s.Flags.Has(syntax.Exported)} {
+	for _, remote := range []bool{s.Flags.Has(model.Local | model.Option), !isNamed(s, name), !s.Flags.Has(model.Exported)} {
 		if steps *= 2; remote {
 			steps++
 		}
@@ -126,7 +126,7 @@ func remoteness(s index.Symbol, name string) int {
 
 // isNamed tells the type Pool from the field Server.Pool and the constructor Pool.Pool.
 func isNamed(s index.Symbol, name string) bool {
-	member := s.Kind == syntax.Method || s.Kind == syntax.Field || s.Kind == syntax.Constructor || s.Kind == syntax.EnumMember
+	member := s.Kind == model.Method || s.Kind == model.Field || s.Kind == model.Constructor || s.Kind == model.EnumMember
 	return !member || s.Name != name
 }
 

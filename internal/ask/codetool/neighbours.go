@@ -7,7 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/exact"
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // use is an edge seen from one end: the symbol at the other, and where the use
@@ -123,7 +123,7 @@ func getCallers(ctx context.Context, c *call, in symbolArgs) (out callersResult,
 	err = c.withSymbol(ctx, in, func(v *index.View, symbols []index.Symbol) {
 		s := symbols[0]
 		out = callersResult{Symbol: infoOf(s), Callers: inward().follow(v, symbols, index.Calls), Warnings: warnings}
-		if s.Kind == syntax.Method {
+		if s.Kind == model.Method {
 			out.Indirect = inward().follow(v, overridden(v, s), index.Calls)
 			out.Possible = inward().uses(v.Possible(s.Name))
 		}
@@ -143,7 +143,7 @@ func overridden(v *index.View, method index.Symbol) []index.Symbol {
 	seen := map[string]bool{types[0].ID: true}
 	for i := 0; i < len(types); i++ {
 		kinds := []index.EdgeKind{index.Implements, index.Extends}
-		if v.Facts(method.File).Language == syntax.Go { // where to embed is not to override
+		if v.Facts(method.File).Language == model.Go { // where to embed is not to override
 			kinds = kinds[:1]
 		}
 		for _, e := range v.Outgoing(types[i], kinds...) {

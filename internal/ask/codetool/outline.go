@@ -10,7 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -70,7 +70,7 @@ func fileOutline(ctx context.Context, c *call, in outlineArgs) (out outlineResul
 func outlineOf(v *index.View, file index.File) outlineResult {
 	out, facts := outlineResult{File: file}, v.Facts(file.Path)
 	for _, s := range v.Symbols(file.Path) {
-		if !s.Flags.Has(syntax.Local | syntax.Option) {
+		if !s.Flags.Has(model.Local | model.Option) {
 			summary, _, _ := strings.Cut(s.Doc, "\n")
 			d := declarationOf(s, text.Clip(summary, summaryBytes))
 			d.File = ""

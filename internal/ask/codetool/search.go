@@ -10,7 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -160,14 +160,14 @@ func searchSymbols(ctx context.Context, c *call, in searchSymbolsArgs) (out symb
 		return out, err
 	}
 	query := search.SymbolQuery{
-		Name: in.Query, Kind: syntax.Kind(in.Kind), Takes: in.Takes, Returns: in.Returns, Under: under, Limit: in.limitOr(defaultSymbolHits),
+		Name: in.Query, Kind: model.Kind(in.Kind), Takes: in.Takes, Returns: in.Returns, Under: under, Limit: in.limitOr(defaultSymbolHits),
 	}
 	err = c.Search(ctx, func(s *search.Searcher) error {
 		hits, more, err := s.Symbols(query)
 		out = symbolHits{[]symbolHit{}, more}
 		for _, h := range hits {
 			out.Results = append(out.Results, symbolHit{
-				infoOf(h.Symbol), text.Clip(h.Signature, signatureBytes), rounded(h.Score), h.Flags.Has(syntax.Deprecated),
+				infoOf(h.Symbol), text.Clip(h.Signature, signatureBytes), rounded(h.Score), h.Flags.Has(model.Deprecated),
 			})
 		}
 		return err

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/index/project"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -79,18 +79,18 @@ type rankedSymbol struct {
 
 type statusResult struct {
 	Totals
-	Languages    map[syntax.Language]int `json:"languages" jsonschema:"Indexed files of each"`
-	Projects     []projectInfo           `json:"projects"`
-	SkippedFiles []index.File            `json:"skippedFiles"`
-	ErrorFiles   []string                `json:"errorFiles" jsonschema:"Files of which a part did not parse"`
-	TopSymbols   []rankedSymbol          `json:"topSymbols"`
-	Truncated    bool                    `json:"truncated"`
+	Languages    map[model.Language]int `json:"languages" jsonschema:"Indexed files of each"`
+	Projects     []projectInfo          `json:"projects"`
+	SkippedFiles []index.File           `json:"skippedFiles"`
+	ErrorFiles   []string               `json:"errorFiles" jsonschema:"Files of which a part did not parse"`
+	TopSymbols   []rankedSymbol         `json:"topSymbols"`
+	Truncated    bool                   `json:"truncated"`
 }
 
 func getStatus(ctx context.Context, c *call, in struct{ common }) (out statusResult, err error) {
 	limit := in.limitOr(defaultStatus)
 	err = c.Graph(ctx, index.Ranks, func(v *index.View) error {
-		out = statusResult{Languages: map[syntax.Language]int{}, TopSymbols: []rankedSymbol{}}
+		out = statusResult{Languages: map[model.Language]int{}, TopSymbols: []rankedSymbol{}}
 		for _, f := range v.Files() {
 			out.addFile(f)
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -56,7 +56,7 @@ type endpointArgs struct {
 	common
 }
 
-func (in endpointArgs) admits(e syntax.Endpoint) bool {
+func (in endpointArgs) admits(e model.Endpoint) bool {
 	return strings.Contains(e.Path, in.Route) && (in.Method == "" || e.Method == "ANY" || strings.EqualFold(e.Method, in.Method))
 }
 
@@ -99,12 +99,12 @@ func findEndpoints(ctx context.Context, c *call, in endpointArgs) (out endpoints
 }
 
 // handlerOf finds the function that a route decorates, or else the one that it names.
-func handlerOf(v *index.View, file string, e syntax.Endpoint) *symbolInfo {
+func handlerOf(v *index.View, file string, e model.Endpoint) *symbolInfo {
 	if e.Handler == "" {
 		return nil
 	}
 	name, in := e.Handler[strings.LastIndexAny(e.Handler, ".:")+1:], v.FileSymbol(file)
-	if e.In != syntax.None {
+	if e.In != model.None {
 		if in = v.Symbols(file)[e.In]; in.Name == name {
 			return new(infoOf(in))
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/codebase"
 	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // These keep a map to some hundreds of tokens, and well under the 10,000
@@ -73,7 +73,7 @@ func commonest(files []index.File, group func(index.File) string) string {
 func mainSymbols(v *index.View, f index.File) string {
 	ranks := v.SymbolRanks(f.ID)
 	symbols := slices.DeleteFunc(slices.Clone(v.Symbols(f.Path)), func(s index.Symbol) bool {
-		return s.Index >= len(ranks) || s.Kind == syntax.Field
+		return s.Index >= len(ranks) || s.Kind == model.Field
 	})
 	slices.SortStableFunc(symbols, func(a, b index.Symbol) int { return cmp.Compare(ranks[b.Index], ranks[a.Index]) })
 	var names []string

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/code/astquery"
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/query"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
@@ -23,7 +23,7 @@ import (
 type Source struct {
 	Metadata searchdocs.Metadata
 	Tree     *tree.Tree
-	AST      *astquery.Engine
+	AST      *query.Engine
 }
 
 // Report is the difference between two versions. Each list has its breaking
@@ -49,7 +49,7 @@ type Span = searchdocs.Span
 
 // Diff compares two versions. Every error is a [*searchdocs.Error].
 func Diff(ctx context.Context, before, after Source) (*Report, error) {
-	var apis [2][]check.Entry
+	var apis [2][]model.APIEntry
 	group, groupCtx := errgroup.WithContext(ctx)
 	for i, source := range []Source{before, after} {
 		group.Go(func() (err error) {

@@ -8,7 +8,8 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
@@ -61,11 +62,11 @@ func changelog(ctx context.Context, before searchdocs.Metadata, after Source) ([
 func releasesIn(ctx context.Context, file string, content []byte) []Release {
 	const longest = 4000
 	name := file
-	if syntax.LanguageOf(file) == syntax.Text {
+	if lang.NameOf(file) == model.Text {
 		name += ".md" // whose headings include the underlined ones of plain text
 	}
 	var releases []Release
-	for _, section := range syntax.Parse(ctx, name, content).Sections {
+	for _, section := range lang.Parse(ctx, name, content).Sections {
 		if last := len(releases) - 1; last >= 0 && releases[last].Version == section.Release {
 			releases[last].EndLine = section.EndLine
 		} else if section.Release != "" {

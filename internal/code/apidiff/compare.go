@@ -4,34 +4,34 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 type key struct{ module, name string }
 
 // api finds the entries of one version by name.
 type api struct {
-	entries map[key]*check.Entry
+	entries map[key]*model.APIEntry
 	owners  map[key]bool
 }
 
-func newAPI(entries []check.Entry) api {
-	a := api{map[key]*check.Entry{}, map[key]bool{}}
+func newAPI(entries []model.APIEntry) api {
+	a := api{map[key]*model.APIEntry{}, map[key]bool{}}
 	for i, e := range slices.Backward(entries) { // so that the first of a name wins
 		for _, module := range modulesOf(e) {
 			if !e.Unnamed {
 				a.entries[key{module, e.Name}] = &entries[i]
 			}
-			a.owners[key{module, e.Name}] = e.Kind != check.KindReexport // whose members are not known
+			a.owners[key{module, e.Name}] = e.Kind != model.KindReexport // whose members are not known
 		}
 	}
 	return a
 }
 
-func modulesOf(e check.Entry) []string { return slices.Concat([]string{e.Module}, e.Aliases) }
+func modulesOf(e model.APIEntry) []string { return slices.Concat([]string{e.Module}, e.Aliases) }
 
 // counterpart returns this version's entry for one of the other version, or nil.
-func (a api) counterpart(e check.Entry) *check.Entry {
+func (a api) counterpart(e model.APIEntry) *model.APIEntry {
 	for _, module := range modulesOf(e) {
 		if found := a.entries[key{module, e.Name}]; found != nil {
 			return found
@@ -41,17 +41,17 @@ func (a api) counterpart(e check.Entry) *check.Entry {
 }
 
 // hasOwner reports whether what e is a member of, if anything, is in this version.
-func (a api) hasOwner(e check.Entry) bool {
+func (a api) hasOwner(e model.APIEntry) bool {
 	return e.Owner == "" || slices.ContainsFunc(modulesOf(e), func(module string) bool { return a.owners[key{module, e.Owner}] })
 }
 
-func compare(before, after []check.Entry) *Report {
+func compare(before, after []model.APIEntry) *Report {
 	report := &Report{Added: []Change{}, Removed: []Change{}, Changed: []Change{}, Warnings: []string{}}
 	was, is := newAPI(before), newAPI(after)
 	// One declaration that several entry points offer changes once.
 	type pair struct {
 		name          string
-		before, after check.Location
+		before, after model.Span
 	}
 	seen := map[pair]bool{}
 	isFirst := func(p pair) bool {
@@ -86,9 +86,9 @@ func compare(before, after []check.Entry) *Report {
 	return report
 }
 
-func changeOf(before, after *check.Entry) Change {
+func changeOf(before, after *model.APIEntry) Change {
 	var c Change
-	spanOf := func(e *check.Entry) *Span {
+	spanOf := func(e *model.APIEntry) *Span {
 		c.Name, c.Kind, c.Module, c.Inherited = e.Name, e.Kind, e.Module, e.Inherited
 		if e.Deprecated {
 			c.Deprecation = e.Note // on a removed name, this often says what replaces it
@@ -109,10 +109,10 @@ func changeOf(before, after *check.Entry) Change {
 	return c
 }
 
-func difference(before, after *check.Entry) (c Change, differs bool) {
+func difference(before, after *model.APIEntry) (c Change, differs bool) {
 	c = changeOf(before, after)
 	// A name that another package declares cannot be compared from here.
-	declared := before.Kind != check.KindReexport && after.Kind != check.KindReexport
+	declared := before.Kind != model.KindReexport && after.Kind != model.KindReexport
 	switch {
 	case declared && !before.Required && after.Required && !before.Sealed:
 		c.Breaking, c.Reason = true, "now required"

@@ -4,25 +4,25 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 const headChanged = "its type or value changed"
 
-func sameForms(before, after []check.Form) bool {
-	within := func(some, all []check.Form) bool {
-		return !slices.ContainsFunc(some, func(a check.Form) bool {
-			return !slices.ContainsFunc(all, func(b check.Form) bool { return sameForm(a, b) })
+func sameForms(before, after []model.Form) bool {
+	within := func(some, all []model.Form) bool {
+		return !slices.ContainsFunc(some, func(a model.Form) bool {
+			return !slices.ContainsFunc(all, func(b model.Form) bool { return sameForm(a, b) })
 		})
 	}
 	return within(before, after) && within(after, before)
 }
 
 // sameForm takes a hint that only one version has for no change.
-func sameForm(a, b check.Form) bool {
+func sameForm(a, b model.Form) bool {
 	sameHead := a.Head == b.Head || a.Advisory && (a.Head == "" || b.Head == "")
 	return sameHead && a.Awaited == b.Awaited && sameSet(a.Choices, b.Choices) && sameSet(a.Parents, b.Parents) &&
-		slices.EqualFunc(a.Slots, b.Slots, func(x, y check.Slot) bool {
+		slices.EqualFunc(a.Slots, b.Slots, func(x, y model.Slot) bool {
 			sameTypes := sameSet(x.Types, y.Types) || a.Advisory && (len(x.Types) == 0 || len(y.Types) == 0)
 			return sameTypes && x.Name == y.Name && x.Default == y.Default && x.Optional == y.Optional && x.Rest == y.Rest
 		})
@@ -36,9 +36,9 @@ func sameSet(a, b []string) bool { return subset(a, b) && subset(b, a) }
 
 // breakage says why some old form has no new one that serves in its place, and
 // is empty if all have.
-func breakage(before, after []check.Form) string {
+func breakage(before, after []model.Form) string {
 	for _, old := range before {
-		if slices.ContainsFunc(after, func(now check.Form) bool { return shortfall(old, now) == "" }) {
+		if slices.ContainsFunc(after, func(now model.Form) bool { return shortfall(old, now) == "" }) {
 			continue
 		}
 		if len(before) == 1 && len(after) == 1 {
@@ -49,7 +49,7 @@ func breakage(before, after []check.Form) string {
 	return ""
 }
 
-func shortfall(old, now check.Form) string {
+func shortfall(old, now model.Form) string {
 	if len(old.Slots) > 0 && len(now.Slots) == 0 && len(now.Choices) > len(old.Choices) {
 		return "its type changed" // a signature gave way to a named type
 	}
@@ -70,7 +70,7 @@ func shortfall(old, now check.Form) string {
 	return ""
 }
 
-func slotShortfall(old, now []check.Slot, advisory bool) string {
+func slotShortfall(old, now []model.Slot, advisory bool) string {
 	now = align(old, now)
 	for i, was := range old {
 		switch {
@@ -84,7 +84,7 @@ func slotShortfall(old, now []check.Slot, advisory bool) string {
 			return "a parameter is now required"
 		}
 	}
-	if slices.ContainsFunc(now[len(old):], func(s check.Slot) bool { return !s.Optional && !s.Rest }) {
+	if slices.ContainsFunc(now[len(old):], func(s model.Slot) bool { return !s.Optional && !s.Rest }) {
 		return "a required parameter was added"
 	}
 	return ""
@@ -97,12 +97,12 @@ func accepts(these, those []string) bool {
 
 // align orders the new parameters so that each faces the old one that it takes
 // the place of: by position, or by name where position means nothing.
-func align(old, now []check.Slot) (aligned []check.Slot) {
+func align(old, now []model.Slot) (aligned []model.Slot) {
 	rest := slices.Clone(now)
 	for _, was := range old {
 		i := 0
 		if was.ByName {
-			i = slices.IndexFunc(rest, func(s check.Slot) bool { return s.Name == was.Name })
+			i = slices.IndexFunc(rest, func(s model.Slot) bool { return s.Name == was.Name })
 		}
 		if i < 0 || len(rest) == 0 {
 			return aligned
@@ -113,7 +113,7 @@ func align(old, now []check.Slot) (aligned []check.Slot) {
 }
 
 // gain names the parents that a type has newly, which its signature may not show.
-func gain(before, after []check.Form) string {
+func gain(before, after []model.Form) string {
 	if len(before) != 1 || len(after) != 1 {
 		return ""
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ask/cite"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // The sources of a rendering's evidence.
@@ -152,5 +152,5 @@ func withoutTypeParameters(signature string) string {
 
 // prose flattens a package's own Markdown, so that none of it reads as a citation.
 func (q *quoter) prose(markdown string) string {
-	return q.citations.ReplaceAllString(check.OneLine(q.links.ReplaceAllString(markdown, "$1")), "($1)")
+	return q.citations.ReplaceAllString(model.OneLine(q.links.ReplaceAllString(markdown, "$1")), "($1)")
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // excerpt is the place in a release from which to quote.
@@ -40,7 +40,7 @@ func (q *quoter) excerptOf(r Release, names []string) (e excerpt, found bool) {
 		if len(names) == 0 {
 			return strings.Contains(strings.ToLower(line), "breaking") || strings.Contains(line, "Major Changes")
 		}
-		return slices.ContainsFunc(names, func(name string) bool { return check.HasWord([]byte(line), name) })
+		return slices.ContainsFunc(names, func(name string) bool { return model.HasWord([]byte(line), name) })
 	})
 	e = excerpt{Release: r, start: r.StartLine + 1 + max(0, at)}
 	switch {

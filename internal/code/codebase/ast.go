@@ -4,14 +4,14 @@ import (
 	"context"
 
 	"github.com/searchdocs/searchdocs/internal/code/apidiff"
-	"github.com/searchdocs/searchdocs/internal/code/astquery"
 	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/query"
 )
 
 // AST returns the source's engine for type-aware queries, which notices edits by itself.
-func (s *source) AST(ctx context.Context) (*astquery.Engine, error) {
-	return s.ast.get(ctx, 0, func() (*astquery.Engine, error) {
-		return astquery.New(s.tree, func(ctx context.Context) (*index.Index, error) {
+func (s *source) AST(ctx context.Context) (*query.Engine, error) {
+	return s.ast.get(ctx, 0, func() (*query.Engine, error) {
+		return query.New(s.tree, func(ctx context.Context) (*index.Index, error) {
 			ix, _, err := s.Index(ctx)
 			return ix, err
 		}), nil

@@ -13,9 +13,9 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/code/astquery"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
+	"github.com/searchdocs/searchdocs/internal/code/query"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
@@ -65,7 +65,7 @@ type source struct {
 	vectors part[*search.Vectors]
 	blobs   part[*index.BlobCache]
 	index   part[*index.Index]
-	ast     part[*astquery.Engine]
+	ast     part[*query.Engine]
 	servers part[*lsp.Workspace]
 
 	closing sync.Mutex

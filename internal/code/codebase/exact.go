@@ -3,10 +3,10 @@ package codebase
 import (
 	"context"
 
-	"github.com/searchdocs/searchdocs/internal/code/astquery"
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/code/exact"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/query"
 )
 
 // AllowsExact reports whether language servers may be asked.
@@ -27,19 +27,19 @@ func (s *source) Exact(ctx context.Context) (*exact.Tier, error) {
 }
 
 // ExactQuery returns the exact tier's part in ast_query, or nil if it is not allowed.
-func (s *source) ExactQuery() astquery.ExactTier {
+func (s *source) ExactQuery() query.ExactTier {
 	if !s.AllowsExact() {
 		return nil
 	}
-	return func(ctx context.Context, query check.Query, about check.Result) ([]check.Result, bool, error) {
-		if !exact.Answers(query, about) {
+	return func(ctx context.Context, asked model.Query, about model.Result) ([]model.Result, bool, error) {
+		if !exact.Answers(asked, about) {
 			return nil, false, nil
 		}
 		tier, err := s.Exact(ctx)
 		if err != nil {
 			return nil, false, err
 		}
-		results, err := tier.Query(ctx, query, about)
+		results, err := tier.Query(ctx, asked, about)
 		return results, true, err
 	}
 }

@@ -14,10 +14,9 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // Tier joins the index of a source to its servers. It is safe for concurrent use.
@@ -54,17 +53,17 @@ func (t *Tier) Calls(ctx context.Context, symbols []index.Symbol) error {
 }
 
 // Answers reports whether [Tier.Query] is for that query and declaration.
-func Answers(query check.Query, about check.Result) bool {
-	return about.Package == "" && (query == check.References || query == check.Implementations || query == check.Extensions)
+func Answers(query model.Query, about model.Result) bool {
+	return about.Package == "" && (query == model.GetReferences || query == model.GetImplementations || query == model.GetExtensions)
 }
 
 // Query lists the uses or the subtypes of a declaration, each with its tier.
-func (t *Tier) Query(ctx context.Context, query check.Query, about check.Result) (results []check.Result, err error) {
+func (t *Tier) Query(ctx context.Context, query model.Query, about model.Result) (results []model.Result, err error) {
 	err = t.run(ctx, declared(about), func(p *pass, symbols []index.Symbol) (err error) {
-		if query == check.References {
+		if query == model.GetReferences {
 			results, err = p.references(symbols)
 		} else {
-			results, err = p.subtypes(symbols[0], query == check.Implementations)
+			results, err = p.subtypes(symbols[0], query == model.GetImplementations)
 		}
 		return err
 	})
@@ -89,18 +88,18 @@ func current(symbols []index.Symbol) finder {
 }
 
 // declared finds a result's symbol, with its overloads.
-func declared(about check.Result) finder {
+func declared(about model.Result) finder {
 	return func(v *index.View) []index.Symbol {
 		symbols := slices.Clone(v.Symbols(about.Location.File))
 		onLine := slices.DeleteFunc(slices.Clone(symbols), func(s index.Symbol) bool {
-			return s.Line != about.Location.Line || s.Name != about.Name || s.Kind == syntax.Impl
+			return s.Line != about.Location.Line || s.Name != about.Name || s.Kind == model.Impl
 		})
 		if len(onLine) == 0 {
 			return nil
 		}
-		meant := check.Prefer(onLine, func(s index.Symbol) bool { return s.Column == about.Location.Column })[0]
+		meant := model.Prefer(onLine, func(s index.Symbol) bool { return s.Column == about.Location.Column })[0]
 		return slices.DeleteFunc(symbols, func(s index.Symbol) bool {
-			return s.Qualified != meant.Qualified || s.Kind == syntax.Impl
+			return s.Qualified != meant.Qualified || s.Kind == model.Impl
 		})
 	}
 }

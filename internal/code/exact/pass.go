@@ -10,7 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // inFlight is how many questions a server is asked at once.
@@ -130,7 +130,7 @@ func (p *pass) symbolsMeant(site lsp.Place, definitions []lsp.Place) (meant []in
 		if !ok || place.Line == 1 && place.Column == 1 && s.Name != p.word(site) {
 			continue
 		}
-		if add(s); s.Kind == syntax.Constructor && p.view.Container(s).Name == p.word(site) {
+		if add(s); s.Kind == model.Constructor && p.view.Container(s).Name == p.word(site) {
 			add(p.view.Container(s))
 		}
 	}
@@ -152,7 +152,7 @@ func (p *pass) foreign(place lsp.Place) index.Symbol {
 			return e.To
 		}
 	}
-	return index.Symbol{Symbol: syntax.Symbol{Name: p.word(place)}, Index: syntax.None, Foreign: "?"}
+	return index.Symbol{Declaration: model.Declaration{Name: p.word(place)}, Index: model.None, Foreign: "?"}
 }
 
 // meaning returns what the name at a place stands for, by the best tier that knows.
@@ -177,8 +177,8 @@ func has(symbols []index.Symbol, s index.Symbol) bool {
 	return slices.ContainsFunc(symbols, func(other index.Symbol) bool { return other.ID == s.ID })
 }
 
-func kindOf(ref syntax.Ref) index.EdgeKind {
-	if ref.Kind == syntax.RefCall || ref.Kind == syntax.RefNew {
+func kindOf(ref model.Ref) index.EdgeKind {
+	if ref.Kind == model.RefCall || ref.Kind == model.RefNew {
 		return index.Calls
 	}
 	return index.References

@@ -7,13 +7,13 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // file is what the graph has at each place of one file.
 type file struct {
 	symbols []index.Symbol
-	refs    map[lsp.Place]syntax.Ref
+	refs    map[lsp.Place]model.Ref
 	edges   map[lsp.Place][]index.Edge
 }
 
@@ -21,7 +21,7 @@ func (p *pass) file(path string) *file {
 	if f := p.files[path]; f != nil {
 		return f
 	}
-	f := &file{symbols: p.view.Symbols(path), refs: map[lsp.Place]syntax.Ref{}, edges: map[lsp.Place][]index.Edge{}}
+	f := &file{symbols: p.view.Symbols(path), refs: map[lsp.Place]model.Ref{}, edges: map[lsp.Place][]index.Edge{}}
 	for _, ref := range p.view.Refs(path) {
 		f.refs[lsp.Place{File: path, Line: int(ref.Line), Column: int(ref.Column)}] = ref
 	}
@@ -51,7 +51,7 @@ func (p *pass) word(place lsp.Place) string {
 func (p *pass) symbolAt(place lsp.Place) (index.Symbol, bool) {
 	if place.File != "" {
 		for _, s := range p.file(place.File).symbols {
-			if placeOf(s) == place && s.Kind != syntax.Impl {
+			if placeOf(s) == place && s.Kind != model.Impl {
 				return s, true
 			}
 		}

@@ -3,22 +3,22 @@ package exact
 import (
 	"slices"
 
-	"github.com/searchdocs/searchdocs/internal/code/astquery/check"
-	"github.com/searchdocs/searchdocs/internal/code/astquery/indexed"
 	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/query/indexed"
 )
 
-func (p *pass) references(symbols []index.Symbol) ([]check.Result, error) {
+func (p *pass) references(symbols []index.Symbol) ([]model.Result, error) {
 	places, err := p.uses(symbols, false)
-	results := make([]check.Result, len(places))
+	results := make([]model.Result, len(places))
 	for i, place := range places {
 		line := p.server.Line(place.File, place.Line)
-		results[i] = check.Result{
-			Name: symbols[0].Name, Kind: check.KindReference, Tier: string(p.tier(place)),
-			Location:  check.Location{File: place.File, Line: place.Line, Column: place.Column, EndLine: place.Line},
-			Signature: check.LineAt([]byte(line), min(len(line), place.Column-1)),
+		results[i] = model.Result{
+			Name: symbols[0].Name, Kind: model.KindReference, Tier: string(p.tier(place)),
+			Location:  model.Span{File: place.File, Line: place.Line, Column: place.Column, EndLine: place.Line},
+			Signature: model.LineAt([]byte(line), min(len(line), place.Column-1)),
 		}
 		if in := p.enclosing(place); in.Kind != index.WholeFile {
 			results[i].Container = in.Qualified
@@ -36,7 +36,7 @@ type subtype struct {
 // subtypes returns the types that directly extend s or, with all set, those that
 // are not interfaces and implement it in any way. For a method it returns their
 // methods of that name.
-func (p *pass) subtypes(s index.Symbol, all bool) ([]check.Result, error) {
+func (p *pass) subtypes(s index.Symbol, all bool) ([]model.Result, error) {
 	root := s
 	if !s.Kind.IsType() {
 		root = p.view.Container(s)
@@ -53,7 +53,7 @@ func (p *pass) subtypes(s index.Symbol, all bool) ([]check.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var results []check.Result
+	var results []model.Result
 	for _, sub := range found {
 		symbols := slices.DeleteFunc(slices.Clone(p.view.Members(sub.Symbol)), func(m index.Symbol) bool { return m.Name != s.Name })
 		if s.Kind.IsType() {
@@ -62,11 +62,11 @@ func (p *pass) subtypes(s index.Symbol, all bool) ([]check.Result, error) {
 			}
 		}
 		for _, symbol := range symbols {
-			r := indexed.Describe(symbol.File, symbol.Symbol)
+			r := indexed.Describe(symbol.File, symbol.Declaration)
 			if r.Tier = string(sub.tier); !s.Kind.IsType() {
 				r.Container = sub.Name
 			}
-			if !all || symbol.Kind != syntax.Interface {
+			if !all || symbol.Kind != model.Interface {
 				results = append(results, r)
 			}
 		}
@@ -96,9 +96,9 @@ func (p *pass) implementers(root index.Symbol) ([]subtype, error) {
 			found = append(found, sub)
 		}
 	}
-	isGo := syntax.LanguageOf(root.File) == syntax.Go
+	isGo := lang.NameOf(root.File) == model.Go
 	// Of any other Go or Rust type, servers list its interfaces or its own impl blocks.
-	if root.Kind == syntax.Interface {
+	if root.Kind == model.Interface {
 		places, err := p.server.Implementations(p.ctx, placeOf(root))
 		if err != nil {
 			return nil, err
@@ -114,7 +114,7 @@ func (p *pass) implementers(root index.Symbol) ([]subtype, error) {
 		return append(found[1:], unseen...), err
 	}
 	for i := 0; i < len(found); i++ {
-		if syntax.LanguageOf(root.File) == syntax.Rust && found[i].Kind != syntax.Interface {
+		if lang.NameOf(root.File) == model.Rust && found[i].Kind != model.Interface {
 			continue
 		}
 		children, err := p.children(found[i].Symbol, index.Extends, index.Implements)
@@ -149,12 +149,12 @@ func (p *pass) implementerAt(place lsp.Place) (index.Symbol, bool) {
 		return s, ok && s.Kind.IsType()
 	}
 	in := p.enclosing(place)
-	return in, in.Kind == syntax.Impl
+	return in, in.Kind == model.Impl
 }
 
 // typesOf returns s, or the type that it adds to if it is an impl block of one of ours.
 func (p *pass) typesOf(s index.Symbol) ([]index.Symbol, error) {
-	if s.Kind != syntax.Impl {
+	if s.Kind != model.Impl {
 		return []index.Symbol{s}, nil
 	}
 	definitions, err := p.server.Definitions(p.ctx, placeOf(s))

@@ -7,9 +7,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/searchdocs/searchdocs/internal/code/index/memo"
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/base/memo"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // DeadCode returns the functions, methods, types and variables that nothing in
@@ -28,7 +29,7 @@ func (v *View) DeadCode(read func(path string) ([]byte, error)) []Symbol {
 		if hidesUses(row) {
 			content, _ := read(row.Path) // what cannot be read cannot run either
 			r.doubtWords(content)
-		} else if row.Language == syntax.Rust && row.Skipped == "" {
+		} else if row.Language == model.Rust && row.Skipped == "" {
 			content, _ := read(row.Path)
 			r.doubtAttributes(content)
 		}
@@ -42,7 +43,7 @@ func (v *View) DeadCode(read func(path string) ([]byte, error)) []Symbol {
 	for _, f := range code {
 		for i, key := range f.Keys {
 			d := resolve.Decl{File: f, Index: i}
-			if !r.live[key] && !r.spared(f, i) && r.live[v.resolver().Container(d).Target().Key] && !f.Symbols[i].Flags.Has(syntax.Overload) {
+			if !r.live[key] && !r.spared(f, i) && r.live[v.resolver().Container(d).Target().Key] && !f.Symbols[i].Flags.Has(model.Overload) {
 				dead = append(dead, v.symbolAt(f, i))
 			}
 		}
@@ -53,10 +54,10 @@ func (v *View) DeadCode(read func(path string) ([]byte, error)) []Symbol {
 // hidesUses reports whether a file may use symbols without an edge to show for
 // it, as assembly, templates and generated code do.
 func hidesUses(f File) bool {
-	if f.Language == syntax.Text {
+	if f.Language == model.Text {
 		return f.Skipped == "" && path.Ext(f.Path) != ".txt"
 	}
-	return f.Language.IsCode() && (f.HasErrors || f.Skipped == syntax.Generated)
+	return f.Language.IsCode() && (f.HasErrors || f.Skipped == lang.Generated)
 }
 
 // reach works out what is in use.
@@ -79,7 +80,7 @@ func (r *reach) addEdges(f *resolve.File) {
 		}
 	}
 	for i := range f.Symbols {
-		if s := &f.Symbols[i]; s.Kind == syntax.Method && s.Flags.Has(syntax.Abstract) {
+		if s := &f.Symbols[i]; s.Kind == model.Method && s.Flags.Has(model.Abstract) {
 			r.inDoubt[s.Name] = true // a call to it may run any method of that name
 		}
 	}
@@ -116,7 +117,7 @@ func (r *reach) addSymbols(f *resolve.File) {
 		if r.spared(f, i) {
 			r.next[container] = append(r.next[container], key)
 		}
-		if s := &f.Symbols[i]; s.Flags.Has(syntax.Entry) && strings.EqualFold(s.Name, "main") || s.Flags.Has(syntax.Extension) && r.inDoubt[s.Name] {
+		if s := &f.Symbols[i]; s.Flags.Has(model.Entry) && strings.EqualFold(s.Name, "main") || s.Flags.Has(model.Extension) && r.inDoubt[s.Name] {
 			r.roots = append(r.roots, key) // even in a class that nothing names
 		}
 		r.next[key] = append(r.next[key], container)
@@ -127,15 +128,15 @@ func (r *reach) addSymbols(f *resolve.File) {
 }
 
 func (r *reach) spared(f *resolve.File, i int) bool {
-	const marks = syntax.Exported | syntax.Entry | syntax.Test | syntax.Override | syntax.Decorated | syntax.Abstract | syntax.Local | syntax.Option
+	const marks = model.Exported | model.Entry | model.Test | model.Override | model.Decorated | model.Abstract | model.Local | model.Option
 	s := &f.Symbols[i]
 	switch {
 	case s.Flags.Has(marks) || r.inDoubt[s.Name] || isTestPath(f.Path) || unusedByConvention(f, i):
 		return true
-	case s.Kind == syntax.Method:
-		return !s.Flags.Has(syntax.Private) && f.Language != syntax.Rust && r.mayOverride(resolve.Decl{File: f, Index: i})
+	case s.Kind == model.Method:
+		return !s.Flags.Has(model.Private) && f.Language != model.Rust && r.mayOverride(resolve.Decl{File: f, Index: i})
 	}
-	return s.Kind != syntax.Function && s.Kind != syntax.Variable && s.Kind != syntax.Constant && !s.Kind.IsType()
+	return s.Kind != model.Function && s.Kind != model.Variable && s.Kind != model.Constant && !s.Kind.IsType()
 }
 
 // unusedByConvention knows the names that are meant to have no use in the code.
@@ -145,9 +146,9 @@ func unusedByConvention(f *resolve.File, i int) bool {
 		return true // a global, which may merge with one declared elsewhere
 	}
 	switch f.Language {
-	case syntax.Rust:
+	case model.Rust:
 		return strings.HasPrefix(name, "_") || strings.HasPrefix(f.Qualified[i], "tests.")
-	case syntax.Java: // which serialization finds by reflection
+	case model.Java: // which serialization finds by reflection
 		return slices.Contains([]string{"serialVersionUID", "readObject", "writeObject", "readResolve", "writeReplace", "readObjectNoData"}, name)
 	default:
 		return name == "_" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
@@ -162,7 +163,7 @@ func (r *reach) mayOverride(method resolve.Decl) bool {
 		return append(extends, implements...)
 	})
 	return slices.ContainsFunc(parents, func(parent resolve.Decl) bool {
-		return parent.File == nil || len(r.resolver().Resolve(parent, syntax.This+"."+syntax.Expr(method.File.Symbols[method.Index].Name))) > 0
+		return parent.File == nil || len(r.resolver().Resolve(parent, model.This+"."+model.Expr(method.File.Symbols[method.Index].Name))) > 0
 	})
 }
 
@@ -171,12 +172,12 @@ func (r *reach) mayOverride(method resolve.Decl) bool {
 func (r *reach) tieTwins(code []*resolve.File) {
 	type named struct {
 		owner, name string
-		kind        syntax.Kind
+		kind        model.Kind
 	}
 	twins := map[named][]resolve.Key{}
 	for _, f := range code {
 		for i, s := range f.Symbols {
-			if f.Language == syntax.Rust {
+			if f.Language == model.Rust {
 				id := named{s.Container, s.Name, s.Kind}
 				twins[id] = append(twins[id], f.Keys[i])
 			}

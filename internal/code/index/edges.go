@@ -3,8 +3,8 @@ package index
 import (
 	"slices"
 
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // EdgeKind says how one symbol bears on another.
@@ -60,7 +60,7 @@ func (v *View) Outgoing(s Symbol, kinds ...EdgeKind) []Edge {
 			return e.From == impl.Index && e.Kind == Implements && wants(kinds, e.Kind)
 		})...)
 	}
-	if wants(kinds, Implements) && v.isGoType(s) && s.Kind != syntax.Interface {
+	if wants(kinds, Implements) && v.isGoType(s) && s.Kind != model.Interface {
 		edges = append(edges, v.implemented(s)...)
 	}
 	return edges
@@ -70,7 +70,7 @@ func (v *View) Outgoing(s Symbol, kinds ...EdgeKind) []Edge {
 // It needs the level Edges.
 func (v *View) Incoming(s Symbol, kinds ...EdgeKind) []Edge {
 	var edges []Edge
-	if s.Index != syntax.None && wants(kinds, Contains) {
+	if s.Index != model.None && wants(kinds, Contains) {
 		edges = append(edges, Edge{Contains, v.Container(s), s, s.Line, s.Column, BuiltIn})
 	}
 	var users []string
@@ -82,7 +82,7 @@ func (v *View) Incoming(s Symbol, kinds ...EdgeKind) []Edge {
 	for _, path := range slices.Compact(users) {
 		edges = append(edges, v.edgesOf(path, func(e resolve.Edge) bool { return e.To.Key == key && wants(kinds, e.Kind) })...)
 	}
-	if wants(kinds, Implements) && v.isGoType(s) && s.Kind == syntax.Interface {
+	if wants(kinds, Implements) && v.isGoType(s) && s.Kind == model.Interface {
 		edges = append(edges, v.implementers(s)...)
 	}
 	return edges
@@ -129,7 +129,7 @@ func (v *View) edgesOf(path string, keep func(resolve.Edge) bool) []Edge {
 			continue
 		}
 		edge := Edge{e.Kind, v.symbolAt(v.file(path), e.From), to, e.Line, e.Column, BuiltIn}
-		if e.Kind == Implements && edge.From.Kind == syntax.Impl {
+		if e.Kind == Implements && edge.From.Kind == model.Impl {
 			edge.From = v.Container(edge.From)
 		}
 		if e.Exact {

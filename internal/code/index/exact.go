@@ -7,7 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // exactPath is no real file's path. Its users are the files with exact edges.

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // ErrDamaged has the index built again, when an extension or a reader returns it.
@@ -42,7 +42,7 @@ type Document struct {
 	// Content is the decoded text, and Hash the SHA-256 of the bytes on disk.
 	Content, Hash []byte
 	// Facts is never nil.
-	Facts *syntax.File
+	Facts *model.File
 	// Generated marks a package's generated code. A working folder's is skipped.
 	Generated bool
 }

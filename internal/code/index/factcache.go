@@ -6,7 +6,8 @@ import (
 	"fmt"
 
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 // packedFacts is what parsing one content as one language gives.
 type packedFacts struct {
 	hash               []byte
-	language           syntax.Language
+	language           model.Language
 	declarations, refs []byte
 }
 
@@ -36,16 +37,16 @@ type factCache struct {
 }
 
 func openFactCache(ctx context.Context, dir string) *factCache {
-	db, _ := openDatabase(ctx, dir, factCacheKey, fmt.Sprint(version, syntax.Version), factCacheSchema)
+	db, _ := openDatabase(ctx, dir, factCacheKey, fmt.Sprint(version, lang.Version), factCacheSchema)
 	return &factCache{db: db}
 }
 
 // facts takes the facts of content from the cache, or else parses it. It is safe
 // for concurrent use, and leaves it to the caller to add what was not reused.
-func (c *factCache) facts(ctx context.Context, path string, hash, content []byte) (_ *syntax.File, packed packedFacts, reused bool) {
-	packed = packedFacts{hash: hash, language: syntax.LanguageOf(path)}
-	if packed.language == syntax.Text {
-		return syntax.Parse(ctx, path, content), packed, false
+func (c *factCache) facts(ctx context.Context, path string, hash, content []byte) (_ *model.File, packed packedFacts, reused bool) {
+	packed = packedFacts{hash: hash, language: lang.NameOf(path)}
+	if packed.language == model.Text {
+		return lang.Parse(ctx, path, content), packed, false
 	}
 	if c.fill(ctx, &packed) {
 		facts, err := pack.Decode(packed.declarations, pack.Declarations)
@@ -56,7 +57,7 @@ func (c *factCache) facts(ctx context.Context, path string, hash, content []byte
 			return &facts, packed, true
 		}
 	}
-	facts := syntax.Parse(ctx, path, content)
+	facts := lang.Parse(ctx, path, content)
 	packed.declarations, packed.refs = pack.Encode(*facts, pack.Declarations), pack.Encode(facts.Refs, pack.Refs)
 	return facts, packed, false
 }

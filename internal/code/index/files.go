@@ -2,24 +2,25 @@ package index
 
 import (
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // File describes one file of the source.
 type File struct {
 	// ID is the [Document.ID] of its content.
-	ID       int64           `json:"-"`
-	Path     string          `json:"file"`
-	Language syntax.Language `json:"language"`
-	Size     int64           `json:"size"`
-	Hash     []byte          `json:"-"`
-	Lines    int             `json:"lines,omitempty"`
-	Symbols  int             `json:"symbols,omitempty"`
+	ID       int64          `json:"-"`
+	Path     string         `json:"file"`
+	Language model.Language `json:"language"`
+	Size     int64          `json:"size"`
+	Hash     []byte         `json:"-"`
+	Lines    int            `json:"lines,omitempty"`
+	Symbols  int            `json:"symbols,omitempty"`
 	// HasErrors says that part of it did not parse.
 	HasErrors bool `json:"hasErrors,omitempty"`
 	// Skipped says why it was left out, if it was.
-	Skipped syntax.Reason `json:"skipped,omitempty"`
+	Skipped lang.Reason `json:"skipped,omitempty"`
 }
 
 func (v *View) selectFiles(clause string, args ...any) []File {
@@ -47,10 +48,10 @@ func (v *View) File(path string) (File, bool) {
 
 // Facts returns the facts of a file without their Refs. They are empty for a
 // file that is plain text, skipped or unknown.
-func (v *View) Facts(path string) *syntax.File { return v.file(path).File }
+func (v *View) Facts(path string) *model.File { return v.file(path).File }
 
 // Refs returns the uses of names in a file, unresolved.
-func (v *View) Refs(path string) []syntax.Ref {
+func (v *View) Refs(path string) []model.Ref {
 	row, _ := v.File(path)
 	return load(v.session, pack.Refs, `SELECT refs FROM refs WHERE file = ?`, row.ID)
 }

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 const (
@@ -29,7 +29,7 @@ func fingerprintList(c *pack.Codec, prints *[]fingerprint) {
 }
 
 // fingerprints returns one for each symbol, which is nil for a short one.
-func fingerprints(content []byte, symbols []syntax.Symbol) []fingerprint {
+func fingerprints(content []byte, symbols []model.Declaration) []fingerprint {
 	words, lineStarts := hashWords(content)
 	prints := make([]fingerprint, len(symbols))
 	for i := range symbols {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
@@ -35,7 +35,7 @@ type trace struct {
 	key             resolve.Key
 	path            string // after any move of the file
 	qualified, name string
-	kind            syntax.Kind
+	kind            model.Kind
 	arity           int
 	print           fingerprint
 	parent          *trace
@@ -51,10 +51,10 @@ func newEdition(f *resolve.File, prints []fingerprint, gitHash []byte) edition {
 		if i < len(prints) {
 			t.print = prints[i]
 		}
-		if s.Parent != syntax.None {
+		if s.Parent != model.None {
 			t.parent = e.symbols[s.Parent]
 		}
-		if s.Flags.Has(syntax.Partial) { // its key names no file, and it may live on in another
+		if s.Flags.Has(model.Partial) { // its key names no file, and it may live on in another
 			t.twin = t
 		}
 		e.symbols[i] = t

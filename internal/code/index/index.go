@@ -25,7 +25,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
@@ -79,7 +79,7 @@ func Open(ctx context.Context, source *tree.Tree, config Config) (*Index, error)
 		}
 		ix.dir, ix.temporary = dir, true
 	}
-	tables, format := schema, fmt.Sprint(version, syntax.Version, source.Working())
+	tables, format := schema, fmt.Sprint(version, lang.Version, source.Working())
 	for _, extension := range config.Extensions {
 		tables += "\n" + extension.Schema() + ";"
 		format += " " + extension.Version()

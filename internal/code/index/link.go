@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // raise works out the levels that the view lacks. Its transaction can write.

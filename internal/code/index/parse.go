@@ -6,20 +6,21 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
 // Unreadable is why a file that could not be opened was skipped.
-const Unreadable syntax.Reason = "unreadable"
+const Unreadable lang.Reason = "unreadable"
 
 // parsedFile is all that can be worked out about a file away from the writer.
 type parsedFile struct {
 	tree.File
 	id            int64
 	hash, gitHash []byte
-	skipped       syntax.Reason
+	skipped       lang.Reason
 	facts         *resolve.File
 	packed        packedFacts // has no blobs for plain text
 	reused        bool
@@ -29,9 +30,9 @@ type parsedFile struct {
 }
 
 // readFile returns a file's bytes and their hash, or why it has neither.
-func (ix *Index) readFile(f tree.File) (raw, hash []byte, skipped syntax.Reason) {
+func (ix *Index) readFile(f tree.File) (raw, hash []byte, skipped lang.Reason) {
 	if f.Size > limit.ParsedFileBytes {
-		return nil, nil, syntax.Oversized
+		return nil, nil, lang.Oversized
 	}
 	raw, err := ix.tree.ReadRaw(f.Path)
 	if err != nil {
@@ -49,15 +50,15 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 		content, f.skipped = decodeFile(f.Path, raw)
 	}
 	// Whole libraries are generated, and then that is the code that was asked about.
-	generated := f.skipped == syntax.Generated && !u.ix.tree.Working() && syntax.LanguageOf(f.Path).IsCode()
+	generated := f.skipped == lang.Generated && !u.ix.tree.Working() && lang.NameOf(f.Path).IsCode()
 	if generated {
 		f.skipped = ""
 	}
 	if f.skipped != "" {
-		f.facts = resolve.NewFile(f.Path, &syntax.File{Language: syntax.LanguageOf(f.Path)})
+		f.facts = resolve.NewFile(f.Path, &model.File{Language: lang.NameOf(f.Path)})
 		return f
 	}
-	var facts *syntax.File
+	var facts *model.File
 	facts, f.packed, f.reused = u.cache.facts(u.ctx, f.Path, f.hash, content)
 	f.facts = resolve.NewFile(f.Path, facts)
 	f.names = nameRows(id, f.facts)
@@ -74,19 +75,19 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 }
 
 // decodeFile returns a file's text, and why it is not worth parsing if it is not.
-func decodeFile(path string, raw []byte) (content []byte, skipped syntax.Reason) {
+func decodeFile(path string, raw []byte) (content []byte, skipped lang.Reason) {
 	content, isText := text.Decode(raw)
 	if !isText {
-		return nil, syntax.Binary
+		return nil, lang.Binary
 	}
-	return content, syntax.Skip(path, content)
+	return content, lang.Skip(path, content)
 }
 
 // nameRows copies the names, which would otherwise keep the file's text in memory.
 func nameRows(id int64, f *resolve.File) []nameRow {
 	rows := make([]nameRow, 0, len(f.Symbols))
 	for i := range f.Symbols {
-		if s := &f.Symbols[i]; s.Kind != syntax.Impl {
+		if s := &f.Symbols[i]; s.Kind != model.Impl {
 			rows = append(rows, nameRow{strings.Clone(s.Name), strings.Clone(f.Owner(i)), id})
 		}
 	}

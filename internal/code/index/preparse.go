@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 )
 
 // What may wait for a [Preparser]. Files beyond it are left to the index.
@@ -64,7 +64,7 @@ func NewPreparser(ctx context.Context, cacheDir string) *Preparser {
 
 // Add offers a file, whose bytes must not change. It does not wait for the parse.
 func (p *Preparser) Add(path string, raw []byte) {
-	if !syntax.LanguageOf(path).IsCode() || len(raw) > limit.ParsedFileBytes || !p.room.TryAcquire(int64(len(raw))) {
+	if !lang.NameOf(path).IsCode() || len(raw) > limit.ParsedFileBytes || !p.room.TryAcquire(int64(len(raw))) {
 		return
 	}
 	p.start()
@@ -92,7 +92,7 @@ func (p *Preparser) work(ctx context.Context) {
 
 func (p *Preparser) parse(ctx context.Context, file arrival) {
 	content, skipped := decodeFile(file.path, file.raw)
-	if skipped != "" && skipped != syntax.Generated {
+	if skipped != "" && skipped != lang.Generated {
 		return
 	}
 	hash := sha256.Sum256(file.raw)

@@ -29,7 +29,7 @@ func dump(v *View) []string {
 			if ids[s.ID] == "" {
 				ids[s.ID] = fmt.Sprint(label(s), s.Line)
 			}
-			lines = append(lines, fmt.Sprint(label(s), s.Symbol, ids[s.ID], sources(v.Incoming(s)), len(v.Possible(s.Name))))
+			lines = append(lines, fmt.Sprint(label(s), s.Declaration, ids[s.ID], sources(v.Incoming(s)), len(v.Possible(s.Name))))
 		}
 	}
 	return lines

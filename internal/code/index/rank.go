@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 const (
@@ -184,7 +184,7 @@ func (v *View) TopSymbols(n int) []Ranked {
 		if len(top) == n || v.file(p.path).Symbols == nil {
 			break
 		}
-		if s := v.symbolAt(v.file(p.path), p.index); s.Kind != syntax.Field && s.Kind != syntax.Impl && !seen[s.ID] {
+		if s := v.symbolAt(v.file(p.path), p.index); s.Kind != model.Field && s.Kind != model.Impl && !seen[s.ID] {
 			top, seen[s.ID] = append(top, Ranked{s, p.rank}), true
 		}
 	}

@@ -1,8 +1,8 @@
 package index
 
 import (
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // What is here is resolved when asked for, so it needs no stored edges.
@@ -27,7 +27,7 @@ func (v *View) Parents(s Symbol) (extends, implements []Symbol) {
 
 // Resolve returns the declarations that an expression, such as a dotted name or
 // a symbol's Yields, stands for where the symbol in is written.
-func (v *View) Resolve(in Symbol, expr syntax.Expr) []Symbol {
+func (v *View) Resolve(in Symbol, expr model.Expr) []Symbol {
 	return v.symbolsOf(v.resolver().Resolve(v.declOf(in), expr))
 }
 

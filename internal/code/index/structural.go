@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // A Go type implements an interface without saying so, and any file can change
@@ -20,7 +20,7 @@ func (v *View) implementers(iface Symbol) []Edge {
 	}
 	var edges []Edge
 	for _, owner := range v.owners(v.rarest(wanted)) {
-		if have, _ := v.methodSet(owner); owner.Kind != syntax.Interface && covers(have, wanted) {
+		if have, _ := v.methodSet(owner); owner.Kind != model.Interface && covers(have, wanted) {
 			edges = append(edges, Edge{Implements, owner, iface, owner.Line, owner.Column, BuiltIn})
 		}
 	}
@@ -36,7 +36,7 @@ func (v *View) implemented(typ Symbol) []Edge {
 	)
 	for _, method := range have {
 		for _, owner := range v.owners(method.Name) {
-			if owner.Kind != syntax.Interface || seen[owner.ID] {
+			if owner.Kind != model.Interface || seen[owner.ID] {
 				continue
 			}
 			seen[owner.ID] = true
@@ -49,7 +49,7 @@ func (v *View) implemented(typ Symbol) []Edge {
 }
 
 func (v *View) isGoType(s Symbol) bool {
-	return s.Foreign == "" && s.Kind.IsType() && v.file(s.File).Language == syntax.Go
+	return s.Foreign == "" && s.Kind.IsType() && v.file(s.File).Language == model.Go
 }
 
 // rarest returns the name among methods that the fewest types declare.
@@ -71,7 +71,7 @@ func (v *View) owners(method string) []Symbol {
 		}
 	}
 	for _, m := range v.named(method, "", nil) {
-		if m.Kind == syntax.Method {
+		if m.Kind == model.Method {
 			add(v.Container(m))
 		}
 	}
@@ -88,7 +88,7 @@ func (v *View) owners(method string) []Symbol {
 func (v *View) methodSet(typ Symbol) (methods []Symbol, complete bool) {
 	types, complete := []Symbol{typ}, true
 	for i := 0; i < len(types); i++ {
-		methods = append(methods, slices.DeleteFunc(v.Members(types[i]), func(m Symbol) bool { return m.Kind != syntax.Method })...)
+		methods = append(methods, slices.DeleteFunc(v.Members(types[i]), func(m Symbol) bool { return m.Kind != model.Method })...)
 		embedded, _ := v.Parents(types[i])
 		for _, parent := range embedded {
 			if parent.Foreign != "" {
@@ -111,7 +111,7 @@ func covers(have, wanted []Symbol) bool {
 	return true
 }
 
-func sameParam(a, b syntax.Param) bool {
+func sameParam(a, b model.Param) bool {
 	return a.Rest == b.Rest && lastWord(a.Type) == lastWord(b.Type)
 }
 

@@ -8,17 +8,17 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // WholeFile is the kind of the [Symbol] that stands for a file in an edge.
-const WholeFile syntax.Kind = "file"
+const WholeFile model.Kind = "file"
 
 // Symbol is one declaration. Those that add up to one thing, as the parts of a
 // partial class do, share an ID.
 type Symbol struct {
-	syntax.Symbol
+	model.Declaration
 	// ID stays the same over edits, moves and renames.
 	ID   string
 	File string
@@ -53,19 +53,19 @@ func (v *View) Symbols(path string) []Symbol {
 }
 
 func (v *View) symbolAt(f *resolve.File, i int) Symbol {
-	if i == syntax.None {
-		whole := syntax.Symbol{Name: f.Path, Kind: WholeFile, Parent: syntax.None, Line: 1, StartLine: 1, DocLine: 1, EndLine: f.Lines, Doc: f.Doc}
-		return Symbol{Symbol: whole, ID: formatID(resolve.FileKey(f.Path)), File: f.Path, Index: i, Qualified: f.Path}
+	if i == model.None {
+		whole := model.Declaration{Name: f.Path, Kind: WholeFile, Parent: model.None, Line: 1, StartLine: 1, DocLine: 1, EndLine: f.Lines, Doc: f.Doc}
+		return Symbol{Declaration: whole, ID: formatID(resolve.FileKey(f.Path)), File: f.Path, Index: i, Qualified: f.Path}
 	}
 	id, carried := v.identities()[f.Keys[i]]
 	if !carried {
 		id = f.Keys[i]
 	}
-	return Symbol{Symbol: f.Symbols[i], ID: formatID(id), File: f.Path, Index: i, Qualified: f.Qualified[i]}
+	return Symbol{Declaration: f.Symbols[i], ID: formatID(id), File: f.Path, Index: i, Qualified: f.Qualified[i]}
 }
 
 // FileSymbol returns the symbol that stands for a file in edges.
-func (v *View) FileSymbol(path string) Symbol { return v.symbolAt(v.file(path), syntax.None) }
+func (v *View) FileSymbol(path string) Symbol { return v.symbolAt(v.file(path), model.None) }
 
 // Lookup returns the declarations of a name, in order of path and line. The name
 // may be qualified, with dots, :: or #, by the types, namespaces, packages or
@@ -105,7 +105,7 @@ func (v *View) named(name, owner string, parts []string) []Symbol {
 		WHERE name = ?1 AND (?2 = '' OR owner = ?2) ORDER BY path`, name, owner) {
 		f := v.file(path)
 		for i := range f.Symbols {
-			if s := &f.Symbols[i]; s.Name == name && s.Kind != syntax.Impl && isNamedBy(f, i, parts) {
+			if s := &f.Symbols[i]; s.Name == name && s.Kind != model.Impl && isNamedBy(f, i, parts) {
 				found = append(found, v.symbolAt(f, i))
 			}
 		}
@@ -159,10 +159,10 @@ func (v *View) Declarations(id string) []Symbol {
 
 // Parts returns s and the other declarations that share its ID, in order.
 func (v *View) Parts(s Symbol) []Symbol {
-	if s.Flags.Has(syntax.Partial) {
+	if s.Flags.Has(model.Partial) {
 		return v.Declarations(s.ID)
 	}
-	if s.Index == syntax.None || s.Foreign != "" {
+	if s.Index == model.None || s.Foreign != "" {
 		return []Symbol{s}
 	}
 	var parts []Symbol
@@ -175,7 +175,7 @@ func (v *View) Parts(s Symbol) []Symbol {
 	return parts
 }
 func foreignSymbol(pkg, name string) Symbol {
-	return Symbol{Symbol: syntax.Symbol{Name: name, Parent: syntax.None}, Index: syntax.None, Qualified: name, Foreign: pkg}
+	return Symbol{Declaration: model.Declaration{Name: name, Parent: model.None}, Index: model.None, Qualified: name, Foreign: pkg}
 }
 
 func (v *View) targetOf(s Symbol) resolve.Target { return v.declOf(s).Target() }

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
-	"github.com/searchdocs/searchdocs/internal/code/index/project"
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/project"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
@@ -143,7 +143,7 @@ func (u *update) remove(old storedFile) {
 	u.redetect = u.redetect || project.Affects(old.path)
 	var (
 		gitHash []byte
-		skipped syntax.Reason
+		skipped lang.Reason
 	)
 	u.each(`DELETE FROM files WHERE id = ? RETURNING git_hash, skipped`, []any{old.id}, []any{&gitHash, &skipped}, func() {})
 	if skipped != "" {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/searchdocs/searchdocs/internal/code/index/memo"
-	"github.com/searchdocs/searchdocs/internal/code/index/project"
-	"github.com/searchdocs/searchdocs/internal/code/index/resolve"
+	"github.com/searchdocs/searchdocs/internal/base/memo"
+	"github.com/searchdocs/searchdocs/internal/code/project"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // Level says how much of the graph a reader needs. Each includes those before.

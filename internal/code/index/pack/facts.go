@@ -1,10 +1,12 @@
 package pack
 
-import "github.com/searchdocs/searchdocs/internal/code/syntax"
+import (
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
 
 // Declarations codes the facts of a file but for its Refs, which are most of
 // them and which only the resolver reads.
-func Declarations(c *Codec, f *syntax.File) {
+func Declarations(c *Codec, f *model.File) {
 	Word(c, &f.Language)
 	Word(c, &f.Package)
 	Text(c, &f.Doc)
@@ -18,8 +20,8 @@ func Declarations(c *Codec, f *syntax.File) {
 }
 
 // Refs codes the uses of a file.
-func Refs(c *Codec, refs *[]syntax.Ref) {
-	List(c, refs, func(c *Codec, r *syntax.Ref) {
+func Refs(c *Codec, refs *[]model.Ref) {
+	List(c, refs, func(c *Codec, r *model.Ref) {
 		Word(c, &r.Name)
 		Word(c, &r.Receiver)
 		Int(c, &r.Line)
@@ -30,7 +32,7 @@ func Refs(c *Codec, refs *[]syntax.Ref) {
 	})
 }
 
-func symbol(c *Codec, s *syntax.Symbol) {
+func symbol(c *Codec, s *model.Declaration) {
 	Word(c, &s.Name)
 	Word(c, &s.Kind)
 	Int(c, &s.Flags)
@@ -50,7 +52,7 @@ func symbol(c *Codec, s *syntax.Symbol) {
 	List(c, &s.Implements, Word)
 }
 
-func param(c *Codec, p *syntax.Param) {
+func param(c *Codec, p *model.Param) {
 	Word(c, &p.Name)
 	Word(c, &p.Type)
 	Text(c, &p.Default)
@@ -58,7 +60,7 @@ func param(c *Codec, p *syntax.Param) {
 	Bool(c, &p.Rest)
 }
 
-func imported(c *Codec, i *syntax.Import) {
+func imported(c *Codec, i *model.Import) {
 	Word(c, &i.From)
 	Word(c, &i.Name)
 	Word(c, &i.Local)
@@ -68,7 +70,7 @@ func imported(c *Codec, i *syntax.Import) {
 	Bool(c, &i.Global)
 }
 
-func exported(c *Codec, e *syntax.Export) {
+func exported(c *Codec, e *model.Export) {
 	Word(c, &e.Name)
 	Word(c, &e.Local)
 	Word(c, &e.From)
@@ -76,7 +78,7 @@ func exported(c *Codec, e *syntax.Export) {
 	Int(c, &e.In)
 }
 
-func section(c *Codec, s *syntax.Section) {
+func section(c *Codec, s *model.Section) {
 	Word(c, &s.Title)
 	List(c, &s.Path, Word)
 	Int(c, &s.Level)
@@ -85,7 +87,7 @@ func section(c *Codec, s *syntax.Section) {
 	Word(c, &s.Release)
 }
 
-func endpoint(c *Codec, e *syntax.Endpoint) {
+func endpoint(c *Codec, e *model.Endpoint) {
 	Word(c, &e.Method)
 	Text(c, &e.Path)
 	Text(c, &e.Handler)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/searchdocs/searchdocs/internal/code/syntax"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // fill gives every field a value, so that one added to the facts and not to the codec is missed.
@@ -35,8 +35,8 @@ func fill(v reflect.Value, n *int) {
 	}
 }
 
-func fullFacts() syntax.File {
-	var facts syntax.File
+func fullFacts() model.File {
+	var facts model.File
 	fill(reflect.ValueOf(&facts).Elem(), new(int))
 	return facts
 }

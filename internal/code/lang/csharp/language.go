@@ -1,0 +1,16 @@
+// Package csharp reads C#.
+package csharp
+
+import (
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// Language describes it to the registry.
+func Language() *spec.Language {
+	return &spec.Language{
+		Name: "csharp", Ecosystem: searchdocs.NuGet,
+		Dialects: []spec.Dialect{{Name: model.CSharp, Extensions: []string{".cs", ".csx"}, Extract: walk}},
+	}
+}

@@ -1,0 +1,123 @@
+package csharp
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/extract"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+func attributesOf(n cst.Node) iter.Seq[cst.Node] {
+	return func(yield func(cst.Node) bool) {
+		for list := n.Head(); list.Kind() == "attribute_list" || list.IsComment(); list = list.Next() {
+			for attribute := range list.Children() {
+				if attribute.Kind() == "attribute" && !yield(attribute) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func attributeName(attribute cst.Node) string {
+	return strings.TrimSuffix(model.LastName(attribute.Field("name").Text()), "Attribute")
+}
+
+func (w *walker) attributes(n cst.Node) {
+	for attribute := range attributesOf(n) {
+		w.attribute(attribute)
+	}
+}
+
+// attribute notes the name as written, which may leave out its "Attribute" suffix.
+func (w *walker) attribute(n cst.Node) {
+	w.typ(n.Field("name"))
+	for argument := range n.Child("attribute_argument_list").Children() {
+		value := argument.Last()
+		if value.Kind() == "assignment_expression" {
+			value = value.Field("right")
+		}
+		w.value(value)
+	}
+}
+
+func template(attribute cst.Node) (string, bool) {
+	return extract.Unquote(attribute.Child("attribute_argument_list").First().Text())
+}
+
+// routeTemplates returns what n's Route attributes say.
+func routeTemplates(n cst.Node) (templates []string) {
+	for attribute := range attributesOf(n) {
+		if path, ok := template(attribute); ok && (attributeName(attribute) == "Route" || attributeName(attribute) == "RoutePrefix") {
+			templates = append(templates, path)
+		}
+	}
+	return templates
+}
+
+// actionRoutes reads the HttpGet and Route attributes of a controller's method.
+func (w *walker) actionRoutes(n cst.Node, controller, action string) {
+	add := func(method string, paths []string, at cst.Node) {
+		tokens := strings.NewReplacer("[controller]", strings.TrimSuffix(controller, "Controller"), "[action]", strings.TrimSuffix(action, "Async"))
+		for _, prefix := range extract.OrElse(w.prefixes, "") {
+			for _, path := range extract.OrElse(paths, "") {
+				if !extract.HasAnyPrefix(path, "/", "~/") {
+					path = extract.JoinRoute(prefix, path)
+				}
+				path = extract.JoinRoute("/", tokens.Replace(strings.TrimPrefix(path, "~")))
+				w.AddRoute("", model.Endpoint{Method: method, Path: path, Handler: action, Framework: "aspnet"}, at.Start())
+			}
+		}
+	}
+	templates, hasVerb := routeTemplates(n), false
+	for attribute := range attributesOf(n) {
+		verb, ok := strings.CutPrefix(attributeName(attribute), "Http")
+		if !ok || extract.HttpMethod(verb) == "" {
+			continue
+		}
+		paths := templates
+		if path, ok := template(attribute); ok {
+			paths = []string{path}
+		}
+		add(extract.HttpMethod(verb), paths, attribute)
+		hasVerb = true
+	}
+	if !hasVerb && len(templates) > 0 {
+		add(extract.AnyMethod, templates, n)
+	}
+}
+
+// router returns the key of the variable or MapGroup call that a chain of calls builds on.
+func (w *walker) router(n cst.Node) string {
+	for range extract.MaxMounts {
+		object, name := accessParts(n.Field("function"))
+		if name.Text() == "MapGroup" {
+			return "group" + strconv.Itoa(name.Start())
+		}
+		if !object.Exists() {
+			break
+		}
+		n = object
+	}
+	return w.RouterKey(extract.HandlerName(n.Text()))
+}
+
+// mapCall reads the minimal API's MapGet and MapGroup.
+func (w *walker) mapCall(call cst.Node) {
+	object, name := accessParts(call.Field("function"))
+	verb, ok := strings.CutPrefix(name.Text(), "Map")
+	if !ok {
+		return
+	}
+	arguments := call.Field("arguments")
+	switch path, ok := extract.Unquote(arguments.First().Text()); {
+	case ok && verb == "Group":
+		w.Routes.Mount(w.router(call), w.router(object), path)
+	case ok && extract.HttpMethod(verb) != "":
+		e := model.Endpoint{Method: extract.HttpMethod(verb), Path: extract.JoinRoute("/", path), Handler: extract.HandlerName(arguments.Last().Text()), Framework: "aspnet"}
+		w.AddRoute(w.router(object), e, name.Start())
+	}
+}

@@ -1,0 +1,119 @@
+package gotypes
+
+import (
+	"context"
+	"go/types"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// API implements [check.Checker], for the importable packages of the outermost module.
+func (c *Checker) API(ctx context.Context) ([]model.APIEntry, error) {
+	// What happens to be in the module cache must not show as a change.
+	b := c.newBuild(defaultPlatform(), Roots{Library: c.roots.Library})
+	root := c.rootDir()
+	var entries []model.APIEntry
+	for _, dir := range slices.Sorted(maps.Keys(c.dirs)) {
+		rest, inside := within(dir, root)
+		if root == "." && dir != "." {
+			rest, inside = dir, true
+		}
+		if !inside || c.inNestedModule(dir, root) || model.IsAuxiliary(rest+"/doc.go") {
+			continue
+		}
+		if files := b.folder(dir).library; len(files) == 0 || !files[0].isPublic() {
+			continue
+		}
+		if pkg := b.packageIn(ctx, dir); pkg != nil {
+			entries = append(entries, (&surface{build: b, pkg: pkg, module: rest}).list()...)
+		}
+	}
+	return entries, ctx.Err()
+}
+
+func (c *Checker) rootDir() string {
+	if len(c.modules) == 0 || c.source.Has("go.mod") {
+		return "."
+	}
+	return slices.MinFunc(c.modules, func(a, b *module) int { return len(a.dir) - len(b.dir) }).dir
+}
+
+func (c *Checker) inNestedModule(dir, root string) bool {
+	for ; dir != root && dir != "."; dir = path.Dir(dir) {
+		if c.source.Has(dir + "/go.mod") {
+			return true
+		}
+	}
+	return false
+}
+
+// surface lists the API of one package.
+type surface struct {
+	*build
+	pkg    *types.Package
+	module string
+	// exposed holds the unexported types that exported declarations hand out.
+	exposed []*types.TypeName
+}
+
+func (s *surface) list() []model.APIEntry {
+	var entries []model.APIEntry
+	for _, name := range s.pkg.Scope().Names() {
+		object := s.pkg.Scope().Lookup(name)
+		d := s.declarationAt(object.Pos())
+		if !object.Exported() || d == nil {
+			continue
+		}
+		entry := s.entry(d)
+		entry.Forms = []model.Form{{Head: s.form(object)}}
+		entries = append(entries, entry)
+		if typeName, ok := object.(*types.TypeName); ok {
+			entries = append(entries, s.members(typeName, entry)...)
+		}
+	}
+	for i := 0; i < len(s.exposed); i++ { // members can expose more
+		if d := s.declarationAt(s.exposed[i].Pos()); d != nil {
+			owner := s.entry(d)
+			owner.Unnamed = true
+			entries = append(append(entries, owner), s.members(s.exposed[i], owner)...)
+		}
+	}
+	return entries
+}
+
+func (s *surface) entry(d *declaration) model.APIEntry {
+	r := d.describe()
+	note, deprecated := model.Deprecation(r.Doc)
+	return model.APIEntry{Module: s.module, Name: r.Name, Kind: r.Kind, Signature: r.Signature, Location: r.Location, Deprecated: deprecated, Note: note}
+}
+
+func (s *surface) members(name *types.TypeName, owner model.APIEntry) []model.APIEntry {
+	all := membersOf(name.Type())
+	// Nobody else can implement an interface with an unexported method.
+	sealed := !types.IsInterface(name.Type()) || slices.ContainsFunc(all, func(m member) bool { return !m.Exported() })
+	onValues := types.NewMethodSet(name.Type())
+	var entries []model.APIEntry
+	for _, m := range all {
+		if !m.Exported() {
+			continue
+		}
+		entry := model.APIEntry{Module: s.module, Kind: "method", Signature: m.Name() + " " + spell(m.Type(), s.pkg), Location: owner.Location}
+		if d := s.declarationAt(m.Pos()); d != nil {
+			entry = s.entry(d)
+		}
+		entry.Owner, entry.Name, entry.Inherited = owner.Name, owner.Name+"."+m.Name(), m.promoted
+		entry.Required, entry.Sealed = !sealed, sealed
+		form := model.Form{Head: s.canonical(m.Type(), 0)}
+		if _, isMethod := m.Object.(*types.Func); !isMethod {
+			entry.Kind, form.Head = "field", "field "+form.Head
+		} else if onValues.Lookup(m.Pkg(), m.Name()) != nil {
+			form.Choices = []string{"callable on a value"}
+		}
+		entry.Forms = []model.Form{form}
+		entries = append(entries, entry)
+	}
+	return entries
+}

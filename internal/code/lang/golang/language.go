@@ -1,0 +1,18 @@
+// Package golang reads Go, with the standard library's parser and type checker.
+package golang
+
+import (
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/code/lang/golang/gotypes"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// Language describes it to the registry.
+func Language() *spec.Language {
+	return &spec.Language{
+		Name: "go", Ecosystem: searchdocs.Go,
+		Dialects: []spec.Dialect{{Name: model.Go, Extensions: []string{".go"}, Extract: walk}},
+		Checker:  func(source *model.Source) model.Checker { return gotypes.New(source, gotypes.FindRoots()) },
+	}
+}

@@ -1,0 +1,62 @@
+package lang
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/code/lang/csharp"
+	"github.com/searchdocs/searchdocs/internal/code/lang/document"
+	"github.com/searchdocs/searchdocs/internal/code/lang/golang"
+	"github.com/searchdocs/searchdocs/internal/code/lang/java"
+	"github.com/searchdocs/searchdocs/internal/code/lang/python"
+	"github.com/searchdocs/searchdocs/internal/code/lang/rust"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// All lists the languages. It is the only table that names them.
+var All = sync.OnceValue(func() []*spec.Language {
+	return []*spec.Language{
+		typescript.Language(),
+		golang.Language(),
+		python.Language(),
+		rust.Language(),
+		java.Language(),
+		csharp.Language(),
+		document.Language(),
+	}
+})
+
+// Kind is a kind of file: its dialect, and the language that this belongs to.
+type Kind struct {
+	spec.Dialect
+	Language *spec.Language
+}
+
+// plainText is the kind of any file that no language claims.
+var plainText = &Kind{Dialect: spec.Dialect{Name: model.Text, OftenMinified: true}, Language: &spec.Language{Name: string(model.Text)}}
+
+var byExtension = sync.OnceValue(func() map[string]*Kind {
+	kinds := map[string]*Kind{}
+	for _, language := range All() {
+		for _, dialect := range language.Dialects {
+			for _, extension := range dialect.Extensions {
+				kinds[extension] = &Kind{dialect, language}
+			}
+		}
+	}
+	return kinds
+})
+
+// Of tells a file's kind by its name. It never returns nil.
+func Of(file string) *Kind {
+	if kind := byExtension()[strings.ToLower(path.Ext(file))]; kind != nil {
+		return kind
+	}
+	return plainText
+}
+
+// NameOf returns the name of a file's dialect.
+func NameOf(file string) model.Language { return Of(file).Name }

@@ -1,0 +1,16 @@
+// Package python reads Python.
+package python
+
+import (
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// Language describes it to the registry.
+func Language() *spec.Language {
+	return &spec.Language{
+		Name: "python", Ecosystem: searchdocs.PyPI,
+		Dialects: []spec.Dialect{{Name: model.Python, Extensions: []string{".py", ".pyi", ".pyw"}, Extract: walk}},
+	}
+}

@@ -1,0 +1,271 @@
+package solver
+
+import (
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
+)
+
+// signature is one way to call or construct something.
+type signature struct {
+	node  cst.Node // no node for a class without a constructor
+	env   *env
+	makes *symbol // the class, for a constructor
+}
+
+func (sig *signature) in(e *env) *signature {
+	return &signature{node: sig.node, env: e, makes: sig.makes}
+}
+
+// generic returns the declaration that holds the signature's type parameters.
+func (sig *signature) generic() cst.Node { return sig.makes.decl(isClass).Or(sig.node) }
+
+func function(signatures ...*signature) *typ {
+	return object(func(into *shape) {
+		for _, sig := range signatures {
+			if is(sig.node, "constructor_type") {
+				into.constructs = append(into.constructs, sig)
+			} else {
+				into.calls = append(into.calls, sig)
+			}
+		}
+	})
+}
+
+// overloadsOf leaves out the implementation behind overloads.
+func overloadsOf(decls []cst.Node, e *env) []*signature {
+	overloaded := slices.ContainsFunc(decls, func(n cst.Node) bool { return isCallable(n) && !n.Field("body").Exists() })
+	var signatures []*signature
+	for _, decl := range decls {
+		if isCallable(decl) && (!overloaded || !decl.Field("body").Exists()) {
+			signatures = append(signatures, &signature{node: decl, env: e})
+		}
+	}
+	return signatures
+}
+
+func isRest(parameter cst.Node) bool { return is(parameter.Field("pattern"), "rest_pattern") }
+
+func isOptional(parameter cst.Node) bool {
+	return is(parameter, "optional_parameter") || parameter.Field("value").Exists()
+}
+
+// predicateOf returns the "x is T" in a callable's result, or no node.
+func predicateOf(callable cst.Node) cst.Node {
+	n := jsnode.Result(callable)
+	for is(n, "type_predicate_annotation", "asserts_annotation", "asserts") {
+		n = n.First()
+	}
+	if !is(n, "type_predicate") {
+		return cst.Node{}
+	}
+	return n
+}
+
+// result returns what a signature gives: as declared, or else as its body returns.
+func (s *solver) result(sig *signature) *typ {
+	if sig.makes != nil {
+		args := []*lazy{}
+		for _, parameter := range typeParametersOf(sig.generic()) {
+			args = append(args, later(func() *typ { return s.parameter(parameter, sig.env) }))
+		}
+		return &typ{form: kindObject, symbol: sig.makes, args: args}
+	}
+	if annotation := jsnode.Result(sig.node); annotation.Exists() {
+		return s.typeFrom(annotation, sig.env)
+	}
+	return s.once(question{sig.node, sig.env, asNamespace}, func() *typ {
+		t := s.returned(sig.node.Field("body"), sig.env)
+		if sig.node.Has("async") {
+			return s.builtin("Promise", ready(s.awaited(t)))
+		}
+		return t
+	})
+}
+
+func (s *solver) returned(body cst.Node, e *env) *typ {
+	if !is(body, "statement_block") {
+		return s.typeOf(body, e)
+	}
+	var types []*typ
+	for n := range walk(body, func(n cst.Node) bool { return !jsnode.IsCompound(n) }) {
+		if is(n, "return_statement") && n.First().Exists() {
+			types = append(types, s.typeOf(n.First(), e))
+		}
+	}
+	if len(types) == 0 {
+		return primitive("void")
+	}
+	return union(types...)
+}
+
+// parameterAt returns the type that a signature wants for its argument i.
+func (s *solver) parameterAt(sig *signature, i int) *typ {
+	parameters := parametersOf(sig.node)
+	if last := len(parameters) - 1; last >= 0 && i >= last && isRest(parameters[last]) {
+		return s.elementAt(s.typeFrom(parameters[last].Field("type"), sig.env), i-last)
+	}
+	if i >= len(parameters) {
+		return nil
+	}
+	return s.typeFrom(parameters[i].Field("type"), sig.env)
+}
+
+func (s *solver) elementAt(t *typ, i int) *typ {
+	return each(s.apparent(t), func(t *typ) *typ {
+		if t.kind() == kindTuple {
+			return s.argument(t, i)
+		}
+		return s.element(t)
+	})
+}
+
+// call returns the type of a call or a new expression.
+func (s *solver) call(n cst.Node, e *env) *typ {
+	callee := n.Field("function")
+	if y := s.entity(n, asValue); y != nil {
+		if is(callee, "import") {
+			return s.builtin("Promise", ready(s.valueOf(y, nil)))
+		}
+		return s.valueOf(y, nil)
+	}
+	if method := callee.Field("property").Text(); method == "bind" || method == "call" || method == "apply" {
+		t := s.typeOf(callee.Field("object"), e)
+		if sh := s.shapeOf(t); len(sh.calls) > 0 && sh.named[method] == nil {
+			if method == "bind" {
+				return t
+			}
+			return s.result(sh.calls[0])
+		}
+	}
+	if sig := s.callee(n, e, cst.Node{}); sig != nil {
+		return s.result(sig)
+	}
+	return nil
+}
+
+// callee picks the overload that a call uses and infers its type arguments. If
+// the caller wants the type that one argument should have, neither that argument
+// nor any later function says anything.
+func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
+	callee := n.Field("function").Or(n.Field("constructor"))
+	sh := s.shapeOf(s.typeOf(callee, e))
+	signatures := sh.calls
+	if is(callee, "super") {
+		signatures = s.shapeOf(s.typeOf(enclosingClass(callee).Child("class_heritage").First().First(), e)).constructs
+	} else if is(n, "new_expression") {
+		signatures = sh.constructs
+	}
+	if len(signatures) == 0 {
+		return nil
+	}
+	sig := s.choose(signatures, slices.Collect(n.Field("arguments").Children()), e, wanted)
+	parameters := typeParametersOf(sig.generic())
+	if len(parameters) == 0 {
+		return sig
+	}
+	if n.Field("type_arguments").Exists() {
+		return sig.in(s.bind(sig.generic(), s.typeArguments(n, e), sig.env))
+	}
+	// Inference is dear, and most questions about a call do not depend on it.
+	var inferred *env
+	bound := sig.env
+	for _, parameter := range parameters {
+		bound = bound.with(parameter, later(func() *typ {
+			found := inferred
+			if found == nil {
+				found = s.inferCall(sig, n, e, wanted)
+			}
+			if !s.isSpent() {
+				inferred = found
+			}
+			return s.force(found.get(parameter))
+		}))
+	}
+	return sig.in(bound)
+}
+
+// inferCall binds a signature's type parameters from the arguments of call n.
+func (s *solver) inferCall(sig *signature, n cst.Node, e *env, wanted cst.Node) *env {
+	parameters, args := typeParametersOf(sig.generic()), slices.Collect(n.Field("arguments").Children())
+	found := newInference(parameters)
+	open := sig.in(sig.env)
+	for _, parameter := range parameters { // a recursive call has its own type arguments
+		open.env = open.env.with(parameter, ready(&typ{form: kindParameter, node: parameter, env: sig.env}))
+	}
+	for _, functions := range []bool{false, true} {
+		for i, arg := range args {
+			if needsContext(arg) == functions && arg != wanted && (!functions || !wanted.Exists() || arg.Start() < wanted.Start()) && found.isOpen() {
+				s.infer(found, s.parameterAt(open, i), s.argumentType(arg, e), 0)
+			}
+		}
+	}
+	if found.isOpen() && wanted.Exists() {
+		s.infer(found, s.result(open), s.expected(n, e), 0)
+	}
+	return s.settle(found, parameters, sig.env)
+}
+
+// settle binds type parameters to what was inferred, or else to their default or constraint.
+func (s *solver) settle(found inference, parameters []cst.Node, e *env) *env {
+	for _, parameter := range parameters {
+		if t := found[parameter]; t != nil {
+			e = e.with(parameter, ready(t))
+		} else {
+			e = e.with(parameter, s.written(fallbackOf(parameter), e))
+		}
+	}
+	return e
+}
+
+// needsContext reports whether an argument takes its parameters' types from the callee.
+func needsContext(arg cst.Node) bool {
+	return jsnode.IsFunction(arg) && slices.ContainsFunc(parametersOf(arg), func(p cst.Node) bool { return !p.Field("type").Exists() })
+}
+
+func (s *solver) argumentType(arg cst.Node, e *env) *typ {
+	if is(arg, "spread_element") {
+		return s.element(s.typeOf(arg.First(), e))
+	}
+	return s.typeOf(arg, e)
+}
+
+func (s *solver) choose(signatures []*signature, args []cst.Node, e *env, wanted cst.Node) *signature {
+	fitting := slices.DeleteFunc(slices.Clone(signatures), func(sig *signature) bool { return !takes(sig, args) })
+	if len(fitting) == 0 {
+		return signatures[0]
+	}
+	for _, sig := range fitting[:len(fitting)-1] {
+		if s.accepts(sig, args, e, wanted) {
+			return sig
+		}
+	}
+	return fitting[len(fitting)-1]
+}
+
+func takes(sig *signature, args []cst.Node) bool {
+	parameters := parametersOf(sig.node)
+	if slices.ContainsFunc(args, func(arg cst.Node) bool { return is(arg, "spread_element") }) {
+		return slices.ContainsFunc(parameters, isRest)
+	}
+	if len(args) > len(parameters) {
+		return slices.ContainsFunc(parameters, isRest)
+	}
+	return !slices.ContainsFunc(parameters[len(args):], func(p cst.Node) bool { return !isOptional(p) && !isRest(p) })
+}
+
+func (s *solver) accepts(sig *signature, args []cst.Node, e *env, wanted cst.Node) bool {
+	for i, arg := range args {
+		if arg == wanted && !jsnode.IsFunction(arg) {
+			continue
+		}
+		// Null and undefined are passed over: narrowing has often ruled them out.
+		for _, t := range s.argumentType(arg, e).alternatives() {
+			if !t.isNullish() && !s.assignable(t, s.apparent(s.parameterAt(sig, i)), comparedDepth-2) {
+				return false
+			}
+		}
+	}
+	return true
+}

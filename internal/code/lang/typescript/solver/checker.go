@@ -1,0 +1,142 @@
+// Package solver answers type-aware queries about TypeScript and JavaScript
+// without the TypeScript compiler.
+//
+// It has two layers. The binder (scope, exports, resolve) loads files on first
+// use and says which declaration a name stands for; what it learns is kept. The
+// solver works out types, lazily and only as far as a question needs: from what
+// is written (annotation, mapped, conditional), from code (expr, value, call,
+// context, narrow), and down to members (shape, class). It lasts for one query, so
+// that where one of its bounds cuts a cycle never depends on earlier queries.
+//
+// The solver reports no errors. Whatever it cannot work out is unknown, which has
+// no members and is assignable to everything.
+package solver
+
+import (
+	"context"
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// Checker is the [check.Checker] for TypeScript and JavaScript.
+type Checker struct {
+	source  *model.Source
+	paths   []string // the files in these languages
+	layout  *layout
+	files   map[string]*file
+	byRoot  map[cst.Node]*file
+	scopes  map[cst.Node]*scope
+	foreign map[[2]string]*symbol // by package and name
+	ambient *ambient
+}
+
+// New returns a checker for the TypeScript and JavaScript files of source.
+func New(source *model.Source) *Checker {
+	c := &Checker{source: source, layout: newLayout(source)}
+	c.paths = slices.DeleteFunc(slices.Clone(source.Paths), func(name string) bool { return !isCode(name) })
+	c.forget()
+	return c
+}
+
+func (c *Checker) forget() {
+	c.files, c.byRoot, c.scopes = map[string]*file{}, map[cst.Node]*file{}, map[cst.Node]*scope{}
+	c.foreign, c.ambient = map[[2]string]*symbol{}, nil
+}
+
+// solve runs work with a fresh solver. A cancelled query may have bound files
+// that were only partly parsed, so it leaves nothing behind.
+func solve[T any](ctx context.Context, c *Checker, work func(*solver) T) (T, error) {
+	result := work(newSolver(ctx, c))
+	if err := ctx.Err(); err != nil {
+		c.forget()
+		var none T
+		return none, err
+	}
+	return result, nil
+}
+
+// Lookup implements [check.Checker].
+func (c *Checker) Lookup(ctx context.Context, target, in string) ([]model.Match, error) {
+	return solve(ctx, c, func(s *solver) []model.Match {
+		var matches []model.Match
+		for _, found := range s.find(target, in) {
+			matches = append(matches, model.Match{
+				Result: s.describeTarget(found), Public: found.public,
+				Answer: func(ctx context.Context, query model.Query) (model.Answer, error) {
+					return solve(ctx, c, func(s *solver) model.Answer { return s.answer(query, found) })
+				},
+			})
+		}
+		return matches
+	})
+}
+
+func (s *solver) answer(query model.Query, t target) model.Answer {
+	if t.symbol.foreign != "" {
+		return s.answerForeign(query, t)
+	}
+	var answer model.Answer
+	switch query {
+	case model.GetSignature:
+		answer.Results = s.overloads(t)
+	case model.ResolveType:
+		answer = s.resolveType(t)
+	case model.GetReferences:
+		answer = s.references(t.inSource())
+		if t.source == nil && t.script != nil {
+			built := s.references(*t.script)
+			answer.Results, answer.Warnings = append(answer.Results, built.Results...), append(answer.Warnings, built.Warnings...)
+		}
+		return answer
+	default:
+		answer.Results = s.descendants(t.inSource(), query == model.GetImplementations)
+	}
+	answer.Warnings = append(answer.Warnings, s.untyped(t.symbol.home())...)
+	return answer
+}
+
+func (s *solver) answerForeign(query model.Query, t target) model.Answer {
+	answer := model.Answer{Warnings: []string{t.name + " is declared in the package " + t.symbol.foreign + "; ask there for its type."}}
+	switch query {
+	case model.GetReferences:
+		answer.Results = s.references(t).Results
+	case model.GetImplementations, model.GetExtensions:
+		answer.Results = s.descendants(t, query == model.GetImplementations)
+	default:
+		answer.Results = []model.Result{s.describeTarget(t)}
+	}
+	return answer
+}
+
+// untyped says where the types of a JavaScript package that ships none may be.
+func (s *solver) untyped(decl cst.Node) []string {
+	if f := s.fileOf(decl); f != nil && f.isJavaScript() {
+		if name := s.layout.typesPackage(f.path); name != "" {
+			return []string{"This package ships no type declarations; they may be in " + name + "."}
+		}
+	}
+	return nil
+}
+
+// Exports implements [check.Checker]. A folder stands for its entry point.
+func (c *Checker) Exports(ctx context.Context, name string) (model.Answer, error) {
+	return solve(ctx, c, func(s *solver) model.Answer {
+		entry := name
+		if !c.source.Has(name) {
+			if entry = c.layout.entryOf(name); entry == "" {
+				return model.Answer{Warnings: []string{"No entry point was found in " + name + "; name a file."}}
+			}
+		}
+		module := s.file(entry).module
+		all, elsewhere := s.allExports(module)
+		answer := model.Answer{Warnings: slices.Concat(
+			model.Warn(model.WarnPassedOn, elsewhere),
+			s.untyped(module.home()))}
+		for _, export := range all {
+			answer.Results = append(answer.Results, s.describeTarget(export))
+		}
+		return answer
+	})
+}

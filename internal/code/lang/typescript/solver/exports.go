@@ -1,0 +1,197 @@
+package solver
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
+)
+
+// exports is what a module, a namespace or an enum offers by itself.
+type exports struct {
+	scope
+	// stars are the strings that name the modules whose exports are passed on.
+	stars []cst.Node
+	// whole is what "export =" or "module.exports =" makes the module itself.
+	whole *symbol
+}
+
+func (c *Checker) exportsOf(y *symbol) *exports {
+	if y.exports != nil {
+		return y.exports
+	}
+	e := &exports{scope: scope{names: map[string]*symbol{}}}
+	y.exports = e
+	for _, decl := range y.decls {
+		switch path := strings.Split(decl.Field("name").Text(), "."); {
+		case is(decl, "program"):
+			c.collectExports(e, decl)
+		case is(decl, "enum_declaration"):
+			for member := range decl.Field("body").Children() {
+				e.declare(unquote(nameOf(member)), member)
+			}
+		case !isNamespace(decl):
+		case !is(decl.Field("name"), "string") && slices.Contains(path[:len(path)-1], y.name): // namespace A.B
+			e.declare(path[slices.Index(path, y.name)+1], decl)
+		default:
+			c.collectExports(e, decl.Field("body"))
+		}
+	}
+	return e
+}
+
+func (e *exports) add(name string, y *symbol) {
+	switch known := e.names[name]; {
+	case y == nil || known == y:
+	case known == nil:
+		e.names[name] = y
+	case !overlap(known.decls, y.decls):
+		e.names[name] = &symbol{name: name, decls: slices.Concat(known.decls, y.decls)}
+	}
+}
+
+func (c *Checker) collectExports(e *exports, block cst.Node) {
+	locals, statements := c.scopeOf(block), statementsOf(block)
+	// In a declaration file everything is exported until a statement says what is.
+	implicit := c.isAmbient(block) && !slices.ContainsFunc(statements, func(n cst.Node) bool {
+		return is(n, "export_statement") && !n.Field("declaration").Exists()
+	})
+	for _, statement := range statements {
+		n := declarationIn(statement)
+		if is(statement, "export_statement") || implicit && !is(n, "import_statement", "import_alias") {
+			for _, d := range declaredBy(n) {
+				if statement.Has("default") {
+					e.add("default", locals.names[d.name])
+				} else {
+					e.add(d.name, locals.names[d.name])
+				}
+			}
+		}
+		if is(statement, "export_statement") && !n.Exists() {
+			e.collectStatement(statement)
+		} else if is(block, "program") {
+			e.collectCommonJS(n)
+		}
+	}
+}
+
+func (c *Checker) isAmbient(n cst.Node) bool {
+	for at := n; at.Exists(); at = at.Parent() {
+		if is(at, "ambient_declaration") {
+			return true
+		}
+	}
+	f := c.fileOf(n)
+	return f != nil && isDeclarations(f.path)
+}
+
+// collectStatement reads an export statement that declares nothing.
+func (e *exports) collectStatement(statement cst.Node) {
+	for specifier := range statement.Child("export_clause").Children() {
+		e.declare(unquote(specifier.Field("alias").Or(specifier.Field("name"))), specifier)
+	}
+	switch all := statement.Child("namespace_export"); {
+	case all.Exists():
+		e.declare(unquote(all.Last()), all)
+	case statement.Has("*"):
+		e.stars = append(e.stars, statement.Field("source"))
+	case statement.Has("="):
+		e.whole = &symbol{name: "default", decls: []cst.Node{statement}}
+	case statement.Has("default"):
+		decl := statement
+		if value := statement.Field("value"); isClass(value) || jsnode.IsFunction(value) {
+			decl = value
+		}
+		e.declare("default", decl)
+	}
+}
+
+// export returns what container offers under name, before aliases are followed.
+func (s *solver) export(container *symbol, name string) *symbol {
+	if container == nil {
+		return nil
+	}
+	if container.foreign != "" {
+		return s.foreignSymbol(container.foreign, name, container.home())
+	}
+	var elsewhere []*symbol
+	for _, y := range s.passedOn(container) {
+		if y.foreign != "" {
+			elsewhere = append(elsewhere, y)
+		} else if found := s.exportsOf(y).names[name]; found != nil && (name != "default" || y == container) {
+			return found
+		}
+	}
+	if len(elsewhere) == 1 && name != "default" {
+		return s.export(elsewhere[0], name)
+	}
+	return nil
+}
+
+// passedOn returns container and, nearest first, all whose exports it offers.
+func (s *solver) passedOn(container *symbol) []*symbol {
+	if known := s.stars[container]; known != nil {
+		return known
+	}
+	all := []*symbol{container}
+	s.stars[container] = all
+	for i := 0; i < len(all); i++ {
+		e := s.exportsOf(all[i])
+		s.preload(e.stars)
+		next := []*symbol{s.resolve(e.whole)}
+		for _, source := range e.stars {
+			next = append(next, s.module(source))
+		}
+		for _, y := range next {
+			if y != nil && !slices.Contains(all, y) {
+				all = append(all, y)
+			}
+		}
+	}
+	s.stars[container] = all
+	return all
+}
+
+// preload parses together the modules that sources name.
+func (s *solver) preload(sources []cst.Node) {
+	var names []string
+	for _, source := range sources {
+		if from := s.fileOf(source); from != nil {
+			names = append(names, s.layout.resolve(from.path, unquote(source)))
+		}
+	}
+	s.load(names)
+}
+
+// allExports lists container's exports by name, and the modules outside the
+// source whose exports it passes on.
+func (s *solver) allExports(container *symbol) (all []target, elsewhere []string) {
+	names := map[string]*symbol{}
+	var sources []cst.Node
+	for _, y := range s.passedOn(container) {
+		if y.foreign != "" {
+			elsewhere = append(elsewhere, y.foreign)
+		}
+		for name, export := range s.exportsOf(y).names {
+			if names[name] == nil && (name != "default" || y == container) {
+				names[name] = export
+				sources = append(sources, export.home().Parent().Parent().Field("source"))
+			}
+		}
+	}
+	s.preload(sources)
+	if whole := s.resolve(s.exportsOf(container).whole); whole != nil && names["default"] == nil && !is(whole.home(), "program") {
+		names["default"] = whole
+		for _, assignment := range whole.statics {
+			if name := nameOf(assignment).Text(); names[name] == nil {
+				names[name] = &symbol{name: name, decls: []cst.Node{assignment}}
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		all = append(all, target{name: name, symbol: s.resolve(names[name]), via: names[name].home()})
+	}
+	return all, elsewhere
+}

@@ -1,0 +1,196 @@
+package solver
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/code/cst"
+)
+
+// lookup returns what name stands for at a place, with aliases followed, or nil.
+func (s *solver) lookup(at cst.Node, name string, m meaning) *symbol {
+	if y := s.local(at, name, m); y != nil {
+		return s.resolveAs(y, m)
+	}
+	return s.global(name, m)
+}
+
+// local returns the nearest declaration of name in at's file.
+func (s *solver) local(at cst.Node, name string, m meaning) *symbol {
+	for from, n := at, at.Parent(); n.Exists(); from, n = n, n.Parent() {
+		if isNamespace(n) && from.FieldName() == "body" {
+			if y := s.exportsOf(s.namespaceOf(n)).names[name]; y.means(m) && !is(y.home(), "export_specifier") {
+				return y
+			}
+		}
+		if !opensScope(n) || is(n, "conditional_type") && (from.FieldName() == "left" || from.FieldName() == "alternative") {
+			continue
+		}
+		if y := s.scopeOf(n).names[name]; y.means(m) {
+			return y
+		}
+	}
+	return nil
+}
+
+// namespaceOf returns the symbol that a namespace's body adds to.
+func (s *solver) namespaceOf(n cst.Node) *symbol {
+	var y *symbol
+	if name := n.Field("name"); is(name, "string") {
+		y = s.module(name)
+	} else if path := strings.Split(name.Text(), "."); s.enter() {
+		y = s.local(n, path[0], asNamespace)
+		for _, part := range path[1:] {
+			if y != nil {
+				y = s.exportsOf(y).names[part]
+			}
+		}
+		s.leave()
+	}
+	if y == nil {
+		return &symbol{}
+	}
+	return y
+}
+
+// resolveAs follows y unless y itself declares that meaning, as when a constant
+// has the name of an imported type.
+func (s *solver) resolveAs(y *symbol, m meaning) *symbol {
+	if len(y.decls) > 1 && y.decl(isImport).Exists() {
+		own := y.decl(func(decl cst.Node) bool { return !isImport(decl) && meaningOf(decl)&m != 0 })
+		if !own.Exists() {
+			return s.resolve(&symbol{name: y.name, decls: []cst.Node{y.decl(isImport)}})
+		}
+		return &symbol{name: y.name, decls: slices.DeleteFunc(slices.Clone(y.decls), isImport)}
+	}
+	return s.resolve(y)
+}
+
+// resolve follows imports and re-exports to the symbol that they stand for. An
+// alias that leads nowhere stands for itself.
+func (s *solver) resolve(y *symbol) *symbol {
+	if y == nil || y.foreign != "" {
+		return y
+	}
+	if known := s.resolved[y]; known != nil {
+		return known
+	}
+	s.resolved[y] = y
+	if !s.enter() {
+		return y
+	}
+	defer s.leave()
+	if next := s.aliased(y.home()); next != nil {
+		s.resolved[y] = s.resolve(next)
+	}
+	return s.resolved[y]
+}
+
+// aliased returns what a declaration is another name for, or nil.
+func (s *solver) aliased(decl cst.Node) *symbol {
+	statement := decl.Parent()
+	for statement.Exists() && (isImport(statement) || is(statement, "named_imports", "export_clause")) {
+		statement = statement.Parent()
+	}
+	source := statement.Field("source")
+	switch decl.Kind() {
+	case "import_specifier", "export_specifier":
+		name := unquote(decl.Field("name"))
+		if !source.Exists() {
+			return s.lookup(decl, name, asAnything)
+		}
+		return s.imported(source, name)
+	case "import_clause":
+		return s.imported(source, "default")
+	case "namespace_import", "namespace_export":
+		return s.module(source)
+	case "import_require_clause":
+		return s.requiredModule(decl.Field("source"))
+	case "import_alias", "export_statement":
+		return s.entity(decl.Last(), asAnything)
+	case "shorthand_property_identifier":
+		return s.entity(decl, asValue)
+	case "pair", "assignment_expression", "call_expression":
+		return s.entity(exportedValue(decl), asValue)
+	case "member_expression": // the module.exports in "var app = module.exports = {}"
+		for is(statement, "assignment_expression") {
+			statement = statement.Parent()
+		}
+		return s.entity(statement.Field("name"), asValue)
+	}
+	return s.requiredBy(decl)
+}
+
+func (s *solver) imported(source cst.Node, name string) *symbol {
+	module := s.module(source)
+	if y := s.export(module, name); y != nil || module == nil || name != "default" {
+		return y
+	}
+	return s.requiredModule(source)
+}
+
+func (s *solver) requiredModule(source cst.Node) *symbol {
+	module := s.module(source)
+	if module != nil && s.exportsOf(module).whole != nil {
+		return s.resolve(s.exportsOf(module).whole)
+	}
+	return module
+}
+
+// entity returns the symbol that a plain or dotted name stands for, or nil.
+func (s *solver) entity(n cst.Node, m meaning) *symbol {
+	if !s.enter() {
+		return nil
+	}
+	defer s.leave()
+	switch n.Kind() {
+	case "identifier", "type_identifier", "shorthand_property_identifier":
+		if strings.HasPrefix(n.Text(), "import(") {
+			return s.module(n)
+		}
+		if n.Text() == "exports" && s.local(n, "exports", asValue) == nil {
+			return s.fileOf(n).module
+		}
+		return s.lookup(n, n.Text(), m)
+	case "member_expression", "nested_identifier", "nested_type_identifier":
+		if isExportsObject(n) {
+			return s.fileOf(n).module
+		}
+		return s.resolve(s.export(s.entity(n.First(), m&asValue|asNamespace), n.Last().Text()))
+	case "call_expression":
+		if source := required(n); source.Exists() {
+			return s.requiredModule(source)
+		}
+		if is(n.Field("function"), "import") {
+			return s.module(n.Field("arguments").First())
+		}
+	}
+	return nil
+}
+
+// module returns the module that a string, or an import type, names.
+func (s *solver) module(source cst.Node) *symbol {
+	from := s.fileOf(source)
+	if from == nil {
+		return nil
+	}
+	specifier := strings.Trim(strings.TrimPrefix(source.Text(), "import"), "()'\" ")
+	if name := s.layout.resolve(from.path, specifier); name != "" {
+		return s.file(name).module
+	}
+	if declared := s.ambients().modules.names[specifier]; declared != nil {
+		return declared
+	}
+	if specifier == "" || specifier[0] == '.' {
+		return nil
+	}
+	return s.foreignSymbol(specifier, "", source)
+}
+
+func (c *Checker) foreignSymbol(module, name string, mention cst.Node) *symbol {
+	key := [2]string{module, name}
+	if c.foreign[key] == nil {
+		c.foreign[key] = &symbol{name: name, foreign: module, decls: []cst.Node{mention}}
+	}
+	return c.foreign[key]
+}

@@ -1,0 +1,57 @@
+package model
+
+import "context"
+
+// Checker answers questions about the declarations that a source has in one
+// family of languages. It need not be safe for concurrent use, and what it has
+// learned must survive a cancelled call. Every error is the context's.
+type Checker interface {
+	// Lookup finds what target, Name or Type.member, names. With a file it looks
+	// at what that file declares or, failing that, exports or imports.
+	Lookup(ctx context.Context, target, file string) ([]Match, error)
+	// Exports lists the names that a file or a folder exports.
+	Exports(ctx context.Context, name string) (Answer, error)
+	// API lists what a user of the source's entry points can name, members included.
+	API(ctx context.Context) ([]APIEntry, error)
+}
+
+// Linker resolves the uses of names. It is the one supplier of a language's
+// edges to the graph, unless a language server corrects them.
+type Linker interface {
+	// Uses returns the uses written in a file, in order, with their meaning. If
+	// wanted is not nil, only names that it accepts need be resolved and returned.
+	// Local variables, parameters and what the language has built in are left out.
+	Uses(ctx context.Context, file string, wanted func(name string) bool) ([]Use, error)
+}
+
+// Exporter knows a package from the side of those who import it.
+type Exporter interface {
+	// Resolve says what a dotted name means to a user of the package: an export,
+	// or a member of one, as in "Router.get" or "serve.port" for an option.
+	Resolve(ctx context.Context, name string) (Resolution, error)
+	// ImportLine returns the line of code by which a user reaches a declaration of
+	// the source or, for a member, its type. It is empty if that is not public.
+	ImportLine(ctx context.Context, declaration Site) (string, error)
+}
+
+// Matcher is a [Checker] of a language in which a type implements an interface
+// without saying so.
+type Matcher interface {
+	// Implementers returns the types of the source that implement an interface.
+	Implementers(ctx context.Context, contract Site) ([]Site, error)
+	// Implemented returns the interfaces of the source that a type implements.
+	Implemented(ctx context.Context, typ Site) ([]Site, error)
+}
+
+// Match is a declaration that a target may mean.
+type Match struct {
+	Result
+	// Public says that an entry point of the package exports it.
+	Public bool
+	// Sites are the declarations whose uses are its uses: its overloads, its merged
+	// parts, and its twin in the package's source if it is build output.
+	Sites []Site
+	// Answer answers a query that takes a target. References are not asked of it,
+	// but of the graph.
+	Answer func(ctx context.Context, query Query) (Answer, error)
+}

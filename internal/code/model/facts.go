@@ -1,0 +1,246 @@
+package model
+
+// File holds the facts of one file. Lines and columns count from 1, columns in
+// bytes, and ranges include both ends. Everything is in source order.
+type File struct {
+	Language Language
+	// Package is the Go package name, the Java package or the first C# namespace.
+	Package string
+	// Doc is the comment or docstring about the file as a whole.
+	Doc   string
+	Lines int
+	// Symbols lists parents before their children.
+	Symbols   []Declaration
+	Imports   []Import
+	Exports   []Export
+	Refs      []Ref
+	Sections  []Section
+	Endpoints []Endpoint
+	// HasErrors says that part of the file did not parse, so facts may be missing.
+	HasErrors bool
+}
+
+// None stands where an index into [File.Symbols] names no symbol.
+const None = -1
+
+// Kind says what a symbol is.
+type Kind string
+
+// The kinds of symbol. A variable that is given a function is a Function, a
+// trait an Interface, a record a Class, and a Rust or C# struct a Struct.
+const (
+	Function    Kind = "function"
+	Method      Kind = "method"
+	Constructor Kind = "constructor"
+	Class       Kind = "class"
+	Struct      Kind = "struct"
+	Interface   Kind = "interface"
+	Enum        Kind = "enum"
+	EnumMember  Kind = "enum_member"
+	Type        Kind = "type"
+	Field       Kind = "field"
+	Variable    Kind = "variable"
+	Constant    Kind = "constant"
+	Module      Kind = "module"
+	Macro       Kind = "macro"
+	// Impl is a Rust impl block. It declares no name: Name is the type that it
+	// adds to, and Implements the trait, if any.
+	Impl Kind = "impl"
+)
+
+// IsType reports whether a symbol of this kind declares a type.
+func (k Kind) IsType() bool {
+	return k == Class || k == Struct || k == Interface || k == Enum || k == Type
+}
+
+// IsCallable reports whether a symbol of this kind has parameters and a result.
+func (k Kind) IsCallable() bool {
+	return k == Function || k == Method || k == Constructor || k == Macro
+}
+
+// Flags is a set of marks on a symbol.
+type Flags uint32
+
+// The marks on a symbol.
+const (
+	// Exported is an exported declaration, or a member that is public or protected.
+	Exported Flags = 1 << iota
+	// Private is a member that only its own type may use.
+	Private
+	Protected
+	Static
+	Async
+	// Abstract is declared for others to implement, as are an interface's methods.
+	Abstract
+	Optional
+	Deprecated
+	// Overload is one bodiless signature of a function that has several, or one
+	// beside its implementation.
+	Overload
+	// Implementation is the body behind overload signatures; callers cannot see it.
+	Implementation
+	// Partial is one part of a C# type or method.
+	Partial
+	// Component is a function or class that renders JSX.
+	Component
+	// Test is run by a test runner.
+	Test
+	// Entry is called by the runtime: main, init, a special method.
+	Entry
+	// Override is marked as replacing an inherited member, or implements a Rust trait's.
+	Override
+	// Decorated carries a decorator, annotation or attribute, so a framework may call it.
+	Decorated
+	// Embedded is a Go field that has only a type.
+	Embedded
+	// Local is declared in a function's body and cannot be named from outside it.
+	Local
+	// Option is a field of an object type written inline in its parent's
+	// parameters, result or type, and so not a member of the parent itself.
+	Option
+	// Extension is a C# method called on its first parameter, whose type is Container.
+	Extension
+	// Hidden is public only so that other code of its package can reach it: #[doc(hidden)].
+	Hidden
+)
+
+// Has reports whether any of the marks is set.
+func (f Flags) Has(marks Flags) bool { return f&marks != 0 }
+
+// Declaration is one declaration.
+type Declaration struct {
+	Name  string
+	Kind  Kind
+	Flags Flags
+	// Parent is the symbol whose text encloses this one, or None.
+	Parent int
+	// Container names the type that a member belongs to when it is written
+	// outside that type: a Go receiver, a Rust impl's type, or X in
+	// "X.prototype.f = ...". The type may be declared in another file.
+	Container string
+
+	// Line and Column are where the name is.
+	Line, Column int
+	// StartLine and EndLine span the declaration, with its decorators.
+	StartLine, EndLine int
+	// DocLine is where the doc comment starts, or StartLine if none precedes it.
+	DocLine int
+
+	// Signature is the declaration without its body, on one line.
+	Signature string
+	// Doc is the doc comment without comment markers.
+	Doc    string
+	Params []Param
+	// Type is the declared type, or a callable's result type, as written.
+	Type string
+	// Yields is what the symbol's value is or, for a callable, what calling it
+	// gives; for a type alias, an instance of its target. It comes from the
+	// declared type or else the initializer. Go results are joined by commas;
+	// see [Expr.Result].
+	Yields Expr
+	// Extends and Implements name parents as written but without type
+	// arguments, such as "pkg.Base". Extends also holds embedded Go types and
+	// the parts of an intersection. C# syntax does not tell the two apart, so
+	// there a name such as IThing is taken for an interface.
+	Extends, Implements []string
+}
+
+// Param is one parameter. A receiver (this, self) is not one.
+type Param struct {
+	Name, Type, Default string
+	Optional, Rest      bool
+}
+
+// All stands for every name of a module, or for the module itself.
+const All = "*"
+
+// Import binds one name, or none.
+//
+//	import {a as b} from "m"   From m       Name a        Local b
+//	import b from "m"          From m       Name default  Local b
+//	import * as b from "m"     From m       Name *        Local b   (require too)
+//	import "m"                 From m
+//	import "x/y"       (Go)    From x/y     Name *        Local y   (a guess, unless Renamed)
+//	import a.b         (Py)    From a.b     Name *        Local a.b
+//	from .a import *   (Py)    From .a      Name *        Local *   (also Go's dot, C#'s using)
+//	use crate::a::B    (Rust)  From crate::a  Name B      Local B
+//	import a.b.C       (Java)  From a.b     Name C        Local C
+type Import struct {
+	From, Name, Local string
+	Line              int
+	// In is the enclosing symbol, such as an inline Rust module, or None.
+	In int
+	// Renamed says that the source spells Local out.
+	Renamed bool
+	// Global is a C# global using, which holds for the whole project.
+	Global bool
+}
+
+// Export is one name that a JavaScript or TypeScript module exports, one entry
+// of Python's __all__, or one "pub use". Elsewhere [Exported] says it all.
+//
+//	export function f            Name f        Local f
+//	export {a as b}              Name b        Local a   (a symbol or an import)
+//	export default f             Name default  Local f   (also "module.exports = f", "export = f")
+//	export {a as b} from "m"     Name b        Local a   From m
+//	export * from "m"            Name *        Local *   From m
+//	export * as ns from "m"      Name ns       Local *   From m
+type Export struct {
+	Name, Local, From string
+	Line              int
+	// In is the enclosing namespace or inline module, or None.
+	In int
+}
+
+// RefKind says how a name is used.
+type RefKind uint8
+
+// The kinds of use.
+const (
+	RefValue RefKind = iota
+	RefCall
+	RefNew
+	RefType
+)
+
+// Ref is one use of a name that is not a local variable, a parameter, a type
+// parameter or a built-in. Declarations, imports and exports are not uses.
+type Ref struct {
+	Name string
+	// Receiver is x in x.Name. It is empty for a bare name, which is looked up
+	// from In outwards, and [Unknown] when nothing can be said of x. The key of a
+	// Go or Rust struct literal has the struct as its receiver.
+	Receiver     Expr
+	Line, Column int32
+	// In is the innermost enclosing symbol, or None.
+	In   int32
+	Kind RefKind
+	// Args is how many arguments a call or construction passes, which tells most overloads apart.
+	Args uint8
+}
+
+// Section is a heading of a document and the text up to the next heading. Text
+// before the first heading is a section of level 0.
+type Section struct {
+	Title string
+	// Path holds the titles from the outermost heading down to this one.
+	Path               []string
+	Level              int
+	StartLine, EndLine int
+	// Release is the version that this heading or one above it announces, as in a changelog.
+	Release string
+}
+
+// Endpoint is an HTTP route.
+type Endpoint struct {
+	// Method is in upper case; ANY matches every method.
+	Method string
+	// Path includes the prefixes that the same file gives it.
+	Path string
+	// Handler is the handler's name as written; it is empty for an inline function.
+	Handler   string
+	Framework string
+	Line      int
+	// In is the handler if the route decorates it, else the enclosing symbol, or None.
+	In int
+}

@@ -1,0 +1,146 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+)
+
+// Source is one unchanging state of the files of a project or a package. It is
+// safe for concurrent use, and two sources are the same if their pointers are.
+type Source struct {
+	// Package names the source. It is zero for a folder that is no published package.
+	Package Package
+	// Dir is the folder that Paths are relative to, for telling people. Files are read only through Read.
+	Dir string
+	// Paths is sorted.
+	Paths []string
+	// Read returns a file's decoded text, or nil for one that is absent, binary or
+	// too large to parse.
+	Read func(path string) []byte
+	// Facts parses a file on first use. It never returns nil, and the result must not be changed.
+	Facts func(ctx context.Context, path string) *File
+	// Dependencies opens what the source imports. With none, its imports stay unknown.
+	Dependencies Dependencies
+}
+
+// Package names one version of a package, or a standard library.
+type Package struct {
+	Ecosystem     searchdocs.Ecosystem
+	Name, Version string
+}
+
+// String returns name@version, or the name alone if the version is not known.
+func (p Package) String() string { return strings.TrimSuffix(p.Name+"@"+p.Version, "@") }
+
+// Dependencies opens the packages that one source imports, at the versions that
+// it would get. It is safe for concurrent use, and remembers its answers.
+type Dependencies interface {
+	// Open returns the packages that provide an import, best first: there are
+	// several for a namespace that packages share, or for stubs published apart.
+	// One version of a package is always the same Source. If there is none, the
+	// error says why in a sentence for users.
+	Open(ctx context.Context, wanted Wanted) ([]Provider, error)
+}
+
+// Wanted is an import that a source does not provide itself.
+type Wanted struct {
+	Ecosystem searchdocs.Ecosystem
+	// Import is as the language writes it: "zod/v4", "yaml.constructor",
+	// "example.com/mod/pkg", "serde_json", "com.google.gson.Gson".
+	Import string
+	// File is the importer, which decides among the members of a workspace.
+	File string
+	// InstalledOnly forbids a download.
+	InstalledOnly bool
+}
+
+// Provider is a package that provides an import.
+type Provider struct {
+	*Source
+	// Subpath is what the import names within the package, where imports start
+	// with a package's name: "v4" for "zod/v4", or the folder of a Go package.
+	Subpath string
+}
+
+// Open returns the providers of an import.
+func (s *Source) Open(ctx context.Context, wanted Wanted) ([]Provider, error) {
+	if s.Dependencies == nil {
+		return nil, errors.New("dependencies are not read here")
+	}
+	return s.Dependencies.Open(ctx, wanted)
+}
+
+// Has reports whether the source holds that file.
+func (s *Source) Has(file string) bool {
+	_, found := slices.BinarySearch(s.Paths, file)
+	return found
+}
+
+// Under returns the files at any depth in dir.
+func (s *Source) Under(dir string) []string {
+	if dir == "." || dir == "" {
+		return s.Paths
+	}
+	start, _ := slices.BinarySearch(s.Paths, dir+"/")
+	end, _ := slices.BinarySearch(s.Paths, dir+"0") // '0' follows '/'
+	return s.Paths[start:end]
+}
+
+// Mentioning returns those of files that hold word. Reading is far cheaper than
+// parsing, so checkers use it to choose what to load.
+func (s *Source) Mentioning(ctx context.Context, files []string, word string) ([]string, error) {
+	var found []string
+	for _, file := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if HasWord(s.Read(file), word) {
+			found = append(found, file)
+		}
+	}
+	return found, nil
+}
+
+// HasWord reports whether content holds word, and not as part of a longer one.
+func HasWord(content []byte, word string) bool {
+	for at := 0; word != ""; at++ {
+		i := bytes.Index(content[at:], []byte(word))
+		if i < 0 {
+			break
+		}
+		at += i
+		end := at + len(word)
+		if (at == 0 || !IsWordByte(content[at-1])) && (end == len(content) || !IsWordByte(content[end])) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsWordByte reports whether b is an ASCII letter, digit or underscore.
+func IsWordByte(b byte) bool {
+	return b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+}
+
+// IsAuxiliary reports whether file is a test, an example or a copy of a dependency.
+func IsAuxiliary(file string) bool {
+	for dir := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
+		switch dir {
+		case "test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "example", "examples", "_examples",
+			"samples", "benchmarks", "benches", "vendor", "node_modules":
+			return true
+		}
+		if strings.HasSuffix(dir, ".tests") || strings.HasSuffix(dir, ".test") {
+			return true
+		}
+	}
+	name := path.Base(file)
+	return strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") ||
+		strings.HasPrefix(name, "test_") || name == "conftest.py"
+}

@@ -1,0 +1,57 @@
+package model
+
+// Site is where a name is declared, in the source that was asked about or in a
+// package that it imports. Line and Column are those of the name, as in
+// [Declaration], and are 0 for a module as a whole. Sites are comparable.
+type Site struct {
+	Source       *Source
+	File         string
+	Line, Column int
+}
+
+// Resolution is the answer to "what does this name refer to?". It is one of
+// three things: declarations, proof that there is none, or unknown.
+type Resolution struct {
+	// Sites are the declarations: several for overloads, merged parts or the
+	// alternatives of a union.
+	Sites []Site
+	// Missing says that the name is proved not to be there. Every parent, re-export
+	// and augmentation of Owner was read whole, and nothing can add a member at run time.
+	Missing bool
+	// Owner is the module or type in which a name that was not found was sought, if known.
+	Owner Site
+	// Unknown says why there is neither a declaration nor a proof, as a clause:
+	// "the receiver's type is not known", "Model defines __getattr__".
+	Unknown string
+	// Import is set if the name is known to come from a package that could not be
+	// read. It is the import that leads there.
+	Import string
+}
+
+// Found reports whether there is a declaration.
+func (r Resolution) Found() bool { return len(r.Sites) > 0 }
+
+// EdgeKind says how one symbol bears on another.
+type EdgeKind string
+
+// The kinds of edge. A name in an extends or implements clause is a use of that
+// kind, and counts as a reference too. Contains is not a use: the facts say it.
+const (
+	Contains   EdgeKind = "contains"
+	Imports    EdgeKind = "imports"
+	ReExports  EdgeKind = "re-exports"
+	Calls      EdgeKind = "calls"
+	References EdgeKind = "references"
+	Extends    EdgeKind = "extends"
+	Implements EdgeKind = "implements"
+)
+
+// Use is one place where a file names something, and what the name means there.
+// A call that makes an instance refers to both the type and its constructor.
+type Use struct {
+	// Name is as written: for an import, the name in the module that it comes from.
+	Name         string
+	Kind         EdgeKind
+	Line, Column int
+	Resolution
+}

@@ -1,0 +1,80 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// Decl is a symbol of File, or File itself if Index is syntax.None. With no File
+// it is a Name that another Package declares.
+type Decl struct {
+	File  *File
+	Index int
+
+	Package, Name string
+}
+
+// Target returns the lasting name of d.
+func (d Decl) Target() Target {
+	switch {
+	case d.File == nil:
+		return Target{Package: d.Package, Name: d.Name}
+	case d.Index == model.None:
+		return Target{Path: d.File.Path, Key: FileKey(d.File.Path)}
+	}
+	return Target{Path: d.File.Path, Key: d.File.Keys[d.Index]}
+}
+
+// symbol returns nil for a file or a foreign name.
+func (d Decl) symbol() *model.Declaration {
+	if d.File == nil || d.Index == model.None {
+		return nil
+	}
+	return &d.File.Symbols[d.Index]
+}
+
+// parent returns what encloses d; a file encloses itself.
+func (d Decl) parent() Decl {
+	if s := d.symbol(); s != nil {
+		d.Index = s.Parent
+	}
+	return d
+}
+
+func (d Decl) key() Key {
+	if d.Index == model.None {
+		return FileKey(d.File.Path)
+	}
+	return d.File.Keys[d.Index]
+}
+
+func (d Decl) sameSymbol(other Decl) bool {
+	return d == other || d.File != nil && other.File != nil && d.key() == other.key()
+}
+
+func (d Decl) is(kind model.Kind) bool { return d.symbol() != nil && d.symbol().Kind == kind }
+
+func (d Decl) isCallable() bool { return d.symbol() != nil && d.symbol().Kind.IsCallable() }
+
+// distinct returns a new list with one declaration for each symbol.
+func distinct(decls []Decl) []Decl {
+	var list []Decl
+	for _, d := range decls {
+		if len(list) < maxParts && !slices.ContainsFunc(list, d.sameSymbol) {
+			list = append(list, d)
+		}
+	}
+	return list
+}
+
+// keep returns the symbols that pass, leaving decls as it is.
+func keep(decls []Decl, pass func(*model.Declaration) bool) []Decl {
+	var kept []Decl
+	for _, d := range decls {
+		if pass(d.symbol()) {
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}

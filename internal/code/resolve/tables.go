@@ -1,0 +1,116 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// atTop reports whether only namespaces enclose symbol i, which is not one itself.
+func (f *File) atTop(i int) bool {
+	s := &f.Symbols[i]
+	return s.Kind != model.Module && (s.Parent == model.None || f.Symbols[s.Parent].Kind == model.Module)
+}
+
+// namespace returns the full name of the C# namespace at or around symbol i.
+func (f *File) namespace(i int) string {
+	for ; i != model.None; i = f.Symbols[i].Parent {
+		if f.Symbols[i].Kind == model.Module {
+			return f.Qualified[i]
+		}
+	}
+	return ""
+}
+
+// slot is a name within a symbol, or within the file.
+type slot struct {
+	in   int
+	name string
+}
+
+// fileTables finds a file's facts by name.
+type fileTables struct {
+	children map[slot][]Decl
+	attached map[string]map[string][]Decl
+	imports  map[slot][]model.Import
+	exports  map[slot][]model.Export
+	locals   map[int]bool // the symbols that declare something local
+}
+
+func (f *File) index() *fileTables {
+	f.indexOnce.Do(func() {
+		t := fileTables{map[slot][]Decl{}, map[string]map[string][]Decl{}, map[slot][]model.Import{}, map[slot][]model.Export{}, map[int]bool{}}
+		for i := range f.Symbols {
+			t.addSymbol(Decl{File: f, Index: i})
+		}
+		for _, imp := range f.Imports {
+			at := slot{imp.In, boundName(imp)}
+			t.imports[at] = append(t.imports[at], imp)
+		}
+		for _, e := range f.Exports {
+			t.exports[slot{e.In, e.Name}] = append(t.exports[slot{e.In, e.Name}], e)
+		}
+		f.tables = t
+	})
+	return &f.tables
+}
+
+func (t *fileTables) addSymbol(d Decl) {
+	s := d.symbol()
+	if s.Flags.Has(model.Local) {
+		t.locals[s.Parent] = true
+	}
+	switch {
+	case s.Kind == model.Impl, d.File.Language == model.Go && s.Parent == model.None: // found through a scope
+	case attached(s) && !d.parent().is(model.Impl):
+		if t.attached[s.Container] == nil {
+			t.attached[s.Container] = map[string][]Decl{}
+		}
+		t.attached[s.Container][s.Name] = append(t.attached[s.Container][s.Name], d)
+	default:
+		t.children[slot{s.Parent, s.Name}] = append(t.children[slot{s.Parent, s.Name}], d)
+	}
+}
+
+func boundName(imp model.Import) string {
+	name, _, _ := strings.Cut(imp.Local, ".")
+	return name
+}
+
+// hasLocals reports whether symbol i, or one around it, declares a local symbol.
+func (f *File) hasLocals(i int) bool {
+	for ; i != model.None; i = f.Symbols[i].Parent {
+		if f.index().locals[i] {
+			return true
+		}
+	}
+	return false
+}
+
+// IndexOf returns the first symbol with that key, or syntax.None for the file's own.
+func (f *File) IndexOf(key Key) (int, bool) {
+	f.keysOnce.Do(func() {
+		f.byKey = map[Key]int{FileKey(f.Path): model.None}
+		for i, key := range slices.Backward(f.Keys) {
+			f.byKey[key] = i
+		}
+	})
+	i, ok := f.byKey[key]
+	if !ok {
+		return model.None, false
+	}
+	return i, true
+}
+
+func (f *File) whole() Decl { return Decl{File: f, Index: model.None} }
+
+func (f *File) filter(pass func(i int) bool) []Decl {
+	var decls []Decl
+	for i := range f.Symbols {
+		if pass(i) {
+			decls = append(decls, Decl{File: f, Index: i})
+		}
+	}
+	return decls
+}
