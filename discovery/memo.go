@@ -62,6 +62,10 @@ func answer[T any](ctx context.Context, f *Finder, q question[T]) (memo[T], erro
 	var err error = offline(q.about)
 	if !f.config.Offline {
 		found, err = q.ask()
+	} else if !known && f.db != nil {
+		if _, _, _, unreadable := f.db.Lookup(ctx, q.key); unreadable != nil {
+			err = unreadable // the answer may well be on this machine
+		}
 	}
 	switch {
 	case err == nil:

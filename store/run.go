@@ -43,6 +43,7 @@ func (db *DB) SaveRun(ctx context.Context, run Run) error {
 		return t.UnixNano()
 	}
 	return db.file().Do(ctx, func(c *sqlite.Conn) error {
+		db.file().WarnIfUnsaved(c)
 		if c.Due("runs", savesPerPrune) {
 			if err := db.pruneRuns(c); err != nil {
 				return err

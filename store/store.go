@@ -19,7 +19,8 @@ import (
 
 // Options configure a [DB]. The zero value works.
 type Options struct {
-	// Warn is told when a damaged store was set aside. It must not use the DB.
+	// Warn is told when a damaged store was set aside, or when runs are kept only
+	// in memory because the store is read-only. It must not use the DB.
 	Warn func(message string)
 	// MaxRuns is about how many runs are kept. The default is 1,000.
 	MaxRuns int

@@ -3,9 +3,11 @@
 package endtoend
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -90,15 +92,50 @@ func TestAReadOnlyCacheIsNamedAndStillRead(t *testing.T) {
 	if !withOwnMounts(t) {
 		return
 	}
-	w := newWorld(t, tidewatch("1.0.0", 0))
+	w := newWorld(t, tidewatch("1.0.0", 2))
 	remount := w.onSmallDisk()
-	for _, warm := range []bool{false, true} {
-		remount(syscall.MS_RDONLY, 64<<10)
-		contains(t, w.ask().failure(searchdocs.CodeDisk).Message, w.cache, "cannot be written")
-		if warm {
-			contains(t, w.about("tool", "grep_search", `{"pattern": "timeout ="}`).output(), "10000")
-		}
+	remount(syscall.MS_RDONLY, 64<<10)
+	contains(t, w.ask().failure(searchdocs.CodeDisk).Message, w.cache, "cannot be written")
+
+	for _, warm := range []struct {
+		name string
+		run  func()
+	}{
+		{"fetched and never indexed", func() { w.about("path").output() }},
+		{"indexed", func() { w.ask().answer() }},
+		{"left with its log by a kill", func() {
+			p := w.about("tool", "search_code", "-", "--version=1")
+			requests := testkit.Must(p.StdinPipe())(t)
+			p.Stdout = nil
+			replies := bufio.NewScanner(testkit.Must(p.StdoutPipe())(t))
+			p.start()
+			if fmt.Fprintln(requests, `{"query": "timeout"}`); !replies.Scan() || p.Process.Kill() != nil || p.wait() == 0 || len(w.cached("store.db-wal")) == 0 {
+				t.Fatal("no log was left: ", p)
+			}
+			remount(syscall.MS_RDONLY, 64<<10)
+			w.about("path", "--offline", "--version=1").output() // which only the log knows
+		}},
+	} {
+		t.Log(warm.name)
 		remount(0, 64<<10)
-		answered(t, w.ask().answer(), "1.0.0")
+		warm.run()
+		remount(syscall.MS_RDONLY, 64<<10)
+		for _, call := range [][3]string{
+			{"file_read", `{"path": "src/wait.ts"}`, "10000"},
+			{"grep_search", `{"pattern": "timeout ="}`, "10000"},
+			{"search_code", `{"query": "default timeout"}`, "src/wait.ts"},
+			{"ast_query", `{"queryType": "get_signature", "target": "waitFor"}`, "timeout"},
+			{"get_callers", `{"name": "waitFor"}`, "moor0"},
+		} {
+			p := w.about("tool", call[0], call[1], "--offline")
+			contains(t, p.output(), call[2])
+			if left, _ := filepath.Glob(filepath.Join(p.scratch, "search-docs-*")); len(left) > 0 {
+				t.Errorf("%s left %v", call[0], left)
+			}
+		}
+		result := w.ask("--offline").answer()
+		answered(t, result, "1.0.0")
+		contains(t, strings.Join(result.Warnings, "\n"), w.cache+" is read-only")
+		contains(t, w.command("catalog", "add", "buoy", w.repo.URL, "--ecosystem=npm", "--json").failure(searchdocs.CodeDisk).Message, "cannot be written")
 	}
 }

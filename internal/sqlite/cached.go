@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"time"
+
+	"github.com/searchdocs/searchdocs/internal/base/disk"
 )
 
 // Each kind of cached value keeps its newest, within these bounds.
@@ -39,7 +41,10 @@ func (db *DB) Reply(ctx context.Context, key string) (reply []byte, ok bool, err
 
 // ClearCached forgets every lookup and reply.
 func (db *DB) ClearCached(ctx context.Context) error {
-	return db.DoIfStored(ctx, func(c *Conn) error { return c.Exec(`DELETE FROM cached`) })
+	if !disk.Exists(db.path) {
+		return nil
+	}
+	return db.Write(ctx, func(c *Conn) error { return c.Exec(`DELETE FROM cached`) })
 }
 
 func (db *DB) putCached(ctx context.Context, kind, key string, value []byte) error {

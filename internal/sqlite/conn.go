@@ -35,17 +35,28 @@ func dial(path string) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
 	// The busy timeout is short because a context cannot end it; DB.Do retries.
-	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "_busy_timeout=100"}
-	pool, err := sql.Open("sqlite3", dsn.String())
+	c, err := newConn(dataSource(path, "_busy_timeout=100"))
+	if err == nil {
+		c.file = file
+	}
+	return c, err
+}
+
+func newConn(name string) (*Conn, error) {
+	pool, err := sql.Open("sqlite3", name)
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{pool: pool, statements: map[string]*sql.Stmt{}, uses: map[string]int{}, file: file}, nil
+	return &Conn{pool: pool, statements: map[string]*sql.Stmt{}, uses: map[string]int{}}, nil
+}
+
+// dataSource names a file to the driver, whatever characters its path has.
+func dataSource(path, options string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")
+	}
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String()
 }
 
 // createPrivate makes a missing file for its owner alone, since questions may

@@ -16,12 +16,13 @@ import (
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
 // Options configures a [DB]. The zero value works.
 type Options struct {
-	// Warn is told when a damaged store was set aside. It must not use the DB.
+	// Warn is told when a damaged store was set aside, or a run could not be kept. It must not use the DB.
 	Warn func(message string)
 	// Now replaces the clock, for tests.
 	Now func() time.Time
@@ -36,6 +37,8 @@ type DB struct {
 	// time anyway, and queueing here is far cheaper than its sleep-and-retry.
 	turn chan struct{}
 	conn *Conn // nil until first used
+	// unwritable is why conn is on a copy in memory, if it is.
+	unwritable error
 }
 
 // New returns the store in cacheDir. It does no I/O: the file is opened, and
@@ -79,12 +82,13 @@ func (db *DB) disconnect() error {
 		return nil
 	}
 	c := db.conn
-	db.conn = nil
+	db.conn, db.unwritable = nil, nil
 	return c.close()
 }
 
 // Do runs op, which must be safe to repeat: it runs again while another process
-// holds the store, and once more on a new store if this one proves damaged.
+// holds the store, and once more on a new store if this one proves damaged. If
+// the store cannot be written, op runs on a copy in memory.
 func (db *DB) Do(ctx context.Context, op func(*Conn) error) error {
 	select {
 	case db.turn <- struct{}{}:
@@ -103,9 +107,13 @@ func (db *DB) Do(ctx context.Context, op func(*Conn) error) error {
 			return nil
 		case fault == cachedir.Busy && time.Since(started) < cachedir.Patience:
 			time.Sleep(time.Millisecond) // SQLite does not wait for every kind of lock
-		case fault == cachedir.Damaged && !replaced && db.conn != nil:
+		case fault == cachedir.Damaged && !replaced && db.conn != nil && db.unwritable == nil:
 			replaced = true
 			if err := db.replace(ctx, err); err != nil {
+				return db.explain(err)
+			}
+		case fault == cachedir.Unwritable && db.unwritable == nil && disk.Exists(db.path):
+			if err := db.useCopy(ctx, err); err != nil {
 				return db.explain(err)
 			}
 		default:
@@ -124,9 +132,15 @@ func (db *DB) DoIfStored(ctx context.Context, op func(*Conn) error) error {
 	return db.Do(ctx, op)
 }
 
-// Write is Do within one transaction.
+// Write is Do within one transaction, for a change that is meant to last: it
+// fails if the store cannot be written.
 func (db *DB) Write(ctx context.Context, op func(*Conn) error) error {
-	return db.Do(ctx, func(c *Conn) error { return c.transact(func() error { return op(c) }) })
+	return db.Do(ctx, func(c *Conn) error {
+		if db.unwritable != nil {
+			return db.unwritable
+		}
+		return c.transact(func() error { return op(c) })
+	})
 }
 
 // Now returns the time as the tables hold it.

@@ -22,7 +22,7 @@ var migrations embed.FS
 // connect leaves db.conn on the file now at db.path, which is not the one
 // opened before if that was deleted, or set aside by another process.
 func (db *DB) connect(ctx context.Context) error {
-	if db.conn != nil && db.conn.ready && db.conn.wasJustAt(db.path) {
+	if db.unwritable != nil || db.conn != nil && db.conn.ready && db.conn.wasJustAt(db.path) {
 		return nil
 	}
 	_ = db.disconnect() // nothing more is wanted of the old file

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +16,8 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/disk"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
 const (
@@ -31,6 +34,8 @@ type database struct {
 	path   string
 	tables string
 	inUse  *flock.Flock
+	// scratch is the temporary folder that stands in for a read-only one, if any.
+	scratch string
 
 	mu   sync.Mutex
 	pool *sql.DB
@@ -38,6 +43,51 @@ type database struct {
 }
 
 func openDatabase(ctx context.Context, dir, key, format, tables string) (*database, error) {
+	if cachedir.ReadOnly(dir) {
+		return openCopy(ctx, dir, key, format, tables)
+	}
+	return openInPlace(ctx, dir, key, format, tables)
+}
+
+// openCopy works on a temporary copy of a file in a read-only folder, because
+// even a query may add to it.
+func openCopy(ctx context.Context, dir, key, format, tables string) (*database, error) {
+	scratch, err := os.MkdirTemp("", "search-docs-index-")
+	if err != nil {
+		return nil, searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeDisk, "the cache is read-only, and there is no temporary folder for an index: %w", err).
+			WithHint("Set TMPDIR or SEARCH_DOCS_CACHE_DIR to a folder that you can write to.")
+	}
+	d, err := openInPlace(ctx, scratch, key, format, tables)
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(scratch))
+	}
+	d.scratch = scratch
+	original := filepath.Join(dir, filepath.Base(d.path))
+	err = copyFile(original, d.path)
+	if err == nil && disk.Exists(original+"-wal") {
+		err = copyFile(original+"-wal", d.path+"-wal")
+	}
+	if err != nil {
+		_ = removeAll(d.path) // it is made again
+	}
+	return d, nil
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
+}
+
+func openInPlace(ctx context.Context, dir, key, format, tables string) (*database, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -54,7 +104,7 @@ func openDatabase(ctx context.Context, dir, key, format, tables string) (*databa
 func (d *database) close() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return errors.Join(d.disconnect(), d.inUse.Close())
+	return errors.Join(d.disconnect(), d.inUse.Close(), os.RemoveAll(d.scratch))
 }
 
 func (d *database) disconnect() error {

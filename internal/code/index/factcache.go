@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
 const (
@@ -37,6 +38,9 @@ type factCache struct {
 }
 
 func openFactCache(ctx context.Context, dir string) *factCache {
+	if cachedir.ReadOnly(dir) { // a copy of it would cost more than it saves
+		return &factCache{}
+	}
 	db, _ := openDatabase(ctx, dir, factCacheKey, fmt.Sprint(version, lang.Version), factCacheSchema)
 	return &factCache{db: db}
 }

@@ -5,8 +5,11 @@ package cachedir
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
@@ -30,4 +33,17 @@ func Choose(dir string) (string, error) {
 		return "", limit.InvalidInput("the folder %s cannot be found: %w", dir, err).WithHint("Give its absolute path.")
 	}
 	return abs, nil
+}
+
+// ReadOnly reports whether the mount or the permissions forbid new files in dir,
+// which it makes if it can.
+func ReadOnly(dir string) bool {
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		var probe *os.File
+		if probe, err = os.CreateTemp(dir, ".probe-*"); err == nil {
+			_, _ = probe.Close(), os.Remove(probe.Name())
+		}
+	}
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
 }

@@ -1,0 +1,62 @@
+package sqlite
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
+)
+
+// useCopy goes on with a copy of the store in memory, because the file cannot be
+// written. What the cache holds is then still found, and a run can save its checkpoints.
+func (db *DB) useCopy(ctx context.Context, unwritable error) error {
+	_ = db.disconnect()                           // nothing more is wanted of the file
+	name := "file:/" + rand.Text() + "?vfs=memdb" // shared by this process's connections while one is open
+	c, err := newConn(name)
+	if err != nil {
+		return err
+	}
+	if c.session, err = c.pool.Conn(context.WithoutCancel(ctx)); err == nil {
+		err = copyInto(ctx, db.path, name)
+	}
+	if err == nil {
+		err = db.migrate(c)
+	}
+	if err != nil {
+		_ = c.close() // it holds nothing
+		if cachedir.FaultOf(err) == cachedir.Unwritable {
+			return searchdocs.Errorf(searchdocs.TypeSession, searchdocs.CodeDisk, "%s can be neither written nor read: %w", db.path, err).
+				WithHint("It is made for its owner alone. Run as that user, let this one read it, or set SEARCH_DOCS_CACHE_DIR to another folder.")
+		}
+		return err
+	}
+	db.conn, db.unwritable = c, unwritable
+	return nil
+}
+
+// copyInto copies the database at path, which it only reads, to an empty one.
+func copyInto(ctx context.Context, path, target string) error {
+	options := "mode=ro"
+	if log, err := os.Stat(path + "-wal"); err != nil || log.Size() == 0 {
+		options += "&immutable=1" // or SQLite would have to make the log, and its index
+	}
+	source, err := sql.Open("sqlite3", dataSource(path, options))
+	if err != nil {
+		return err
+	}
+	_, err = source.ExecContext(ctx, `VACUUM INTO ?`, target)
+	return errors.Join(err, source.Close())
+}
+
+// WarnIfUnsaved says once, if the store is a copy in memory, that what was just saved will not last.
+func (db *DB) WarnIfUnsaved(c *Conn) {
+	if db.unwritable != nil && c.Due("unsaved", math.MaxInt) {
+		db.opts.Warn("The cache " + filepath.Dir(db.path) + " is read-only, so runs and sessions last only as long as this process.")
+	}
+}
