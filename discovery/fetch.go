@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
@@ -119,23 +120,32 @@ func (f *Finder) snapshot(ctx context.Context, pin Pin, key string, build func(c
 	if f.cache == nil {
 		return nil, limit.InvalidInput("there is no cache to fetch %s into", pin.Metadata.Label()).WithHint("Set Config.CacheDir.")
 	}
-	var warnings []string
-	snapshot, err := f.cache.Snapshot(ctx, key, pin.Metadata, func(ctx context.Context, dir string) (err error) {
+	var warnings atomic.Pointer[[]string] // Verify may build again, from any goroutine
+	fill := func(ctx context.Context, dir string) error {
 		f.config.Logger.DebugContext(ctx, "fetching", "source", pin.Metadata.Label(), "origin", pin.Metadata.Origin)
-		if warnings, err = build(ctx, dir); err == nil && len(warnings) > 0 {
-			remember(ctx, f, key, memo[[]string]{Value: warnings})
+		noted, err := build(ctx, dir)
+		if warnings.Store(&noted); err == nil && len(noted) > 0 {
+			remember(ctx, f, key, memo[[]string]{Value: noted})
 		}
 		return err
-	})
+	}
+	snapshot, err := f.cache.Snapshot(ctx, key, pin.Metadata, fill)
 	if err != nil {
 		return nil, err
 	}
 	if snapshot.Cached {
 		saved, _, _ := recall[[]string](ctx, f, key)
-		warnings = saved.Value
+		warnings.Store(&saved.Value)
 	}
 	return &Source{
 		Dir: snapshot.Dir, Key: snapshot.ID, Cached: snapshot.Cached,
-		Metadata: pin.Metadata, Warnings: union(pin.Warnings, warnings), release: snapshot.Close,
+		Metadata: pin.Metadata, Warnings: union(pin.Warnings, *warnings.Load()), release: snapshot.Close,
+		verify: func(ctx context.Context) error {
+			again, err := f.cache.Snapshot(ctx, key, pin.Metadata, fill)
+			if err != nil {
+				return err
+			}
+			return again.Close()
+		},
 	}, nil
 }

@@ -1,6 +1,10 @@
 package discovery
 
-import "github.com/searchdocs/searchdocs"
+import (
+	"context"
+
+	"github.com/searchdocs/searchdocs"
+)
 
 // Pin names one exact source. It holds no secrets, survives JSON with the
 // Finder's own notes, and is all that [Finder.Fetch] needs, in any process.
@@ -57,6 +61,17 @@ type Source struct {
 
 	trusted bool // the user chose its repository
 	release func() error
+	verify  func(context.Context) error
+}
+
+// Verify checks that a snapshot's files are still those that were fetched, and
+// fetches them again if they are not. [Finder.Fetch] has just done so; call it
+// before reading a source that has been open for a while.
+func (s *Source) Verify(ctx context.Context) error {
+	if s.verify == nil {
+		return nil
+	}
+	return s.verify(ctx)
 }
 
 // Close lets the cache evict the source again.

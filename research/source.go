@@ -125,6 +125,9 @@ func (m *Machine) opener(s openSources) codetool.Opener {
 		if selector.Source < 0 || selector.Source >= len(s.fetched) {
 			return nil, limit.InvalidInput("there is no source %d", selector.Source).WithHint("Sources are numbered from 0 to %d.", len(s.fetched)-1)
 		}
+		if err := s.fetched[selector.Source].Verify(ctx); err != nil {
+			return nil, err
+		}
 		code, err := m.pool.Open(ctx, specOf(s.fetched[selector.Source]))
 		if err == nil || len(s.named) == 0 {
 			return code, err

@@ -1,7 +1,9 @@
 package testkit
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -43,4 +45,20 @@ func CheckFilled(dir string) error {
 		}
 	}
 	return nil
+}
+
+// EditUnseen turns a file's ones to sevens and changes its last byte, in place,
+// and leaves its size, mode and modification time as they were.
+func EditUnseen(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	edited := bytes.ReplaceAll(content, []byte("1"), []byte("7"))
+	edited[len(edited)-1]++
+	return errors.Join(os.Chmod(path, 0o644), os.WriteFile(path, edited, 0o644), os.Chmod(path, info.Mode()), os.Chtimes(path, info.ModTime(), info.ModTime()))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
-// BenchmarkOpenSnapshot opens 5,000 files in 250 folders, beside a check of every file.
+// BenchmarkOpenSnapshot opens 5,000 files in 250 folders, beside reading every file.
 func BenchmarkOpenSnapshot(b *testing.B) {
 	cache := NewCache(b.TempDir(), 0)
 	snapshot := testkit.Must(cache.Snapshot(b.Context(), "k", searchdocs.Metadata{}, func(_ context.Context, dir string) error {
@@ -34,7 +34,7 @@ func BenchmarkOpenSnapshot(b *testing.B) {
 	})
 	b.Run("full check", func(b *testing.B) {
 		for b.Loop() {
-			testkit.Must(survey(snapshot.Dir))(b)
+			testkit.Must(testkit.Must(survey(snapshot.Dir))(b).content(b.Context()))(b)
 		}
 	})
 }

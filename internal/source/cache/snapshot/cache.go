@@ -1,4 +1,4 @@
-// Package snapshot caches sources as immutable folders of plain files, and
+// Package snapshot caches sources as folders of read-only files, and
 // evicts them with their indexes. It needs no SQLite. Any number of processes
 // may share a cache, and any may be killed at any moment without harming it.
 package snapshot
@@ -13,9 +13,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
@@ -47,6 +49,7 @@ const (
 type Cache struct {
 	dir      string
 	maxBytes int64
+	checked  sync.Map // by folder, the seals that could not be saved, as in a read-only cache
 }
 
 // NewCache returns the cache in cacheDir, and does no I/O. Whenever a new
@@ -127,7 +130,7 @@ func (c *Cache) Snapshot(ctx context.Context, key string, about searchdocs.Metad
 	if err != nil {
 		use.Release()
 		c.ifUnused(id, func() {}) // for its locks' files to go too
-		return nil, c.explain(err)
+		return nil, c.explainBuild(id, err)
 	}
 	if !snapshot.Cached {
 		// The snapshot is good even if others cannot be removed.
@@ -173,8 +176,11 @@ func (c *Cache) buildOnce(ctx context.Context, rec record, use *cachedir.Lock, b
 	if err := ctx.Err(); err != nil {
 		return nil, err // a build that was cut short may not have said so
 	}
-	if err := seal(made, rec); err != nil {
+	if err := sealNew(ctx, made, rec); err != nil {
 		return nil, err
+	}
+	if disk.Exists(c.entry(id)) {
+		c.evictIndex(id) // it may have been made from the changed files
 	}
 	if err := c.publish(made, id, stage); err != nil {
 		return nil, err
@@ -197,7 +203,7 @@ func (c *Cache) publish(made, id, stage string) error {
 func (c *Cache) read(id, key string, use *cachedir.Lock) *Snapshot {
 	entry := c.entry(id)
 	rec, err := readJSON[record](filepath.Join(entry, recordFile))
-	if err != nil || cmp.Or(rec.Format, 1) != format || rec.Key != key || !intact(entry) {
+	if err != nil || cmp.Or(rec.Format, 1) != format || rec.Key != key || !c.intact(entry, rec.Created) {
 		return nil
 	}
 	touch(filepath.Join(entry, recordFile))
@@ -217,6 +223,16 @@ func (c *Cache) entry(id string) string { return filepath.Join(c.dir, snapshotsD
 func (c *Cache) lockPath(id, kind string) string { return filepath.Join(c.dir, locksDir, id+"."+kind) }
 
 func (c *Cache) explain(err error) error { return cachedir.Explain(searchdocs.TypeGit, c.dir, err) }
+
+// explainBuild also says why a snapshot that the cache seems to hold was being built.
+func (c *Cache) explainBuild(id string, err error) error {
+	if err = c.explain(err); !disk.Exists(c.entry(id)) || searchdocs.HasCode(err, searchdocs.CodeCancelled, searchdocs.CodeTimeout) {
+		return err
+	}
+	failure := *searchdocs.AsError(err, searchdocs.TypeGit)
+	failure.Message = "the cached copy in " + c.entry(id) + " is not as it was fetched, and fetching it again failed: " + failure.Message
+	return &failure
+}
 
 // snapshotID is a short folder name that is valid everywhere: some of the key
 // for people to recognise, and a digest of all of it.

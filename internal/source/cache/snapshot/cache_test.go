@@ -92,22 +92,61 @@ func TestASnapshotChangedByHandIsRebuilt(t *testing.T) {
 		"its record deleted": {func(d string) error { return os.Remove(filepath.Join(d, "..", recordFile)) }, true},
 		"a deep file gone":   {func(d string) error { return os.Remove(filepath.Join(d, file)) }, true},
 		"a file added":       {func(d string) error { return os.WriteFile(filepath.Join(d, "new.txt"), nil, 0o644) }, true},
-		"a file cut short a while ago": {func(d string) error {
-			age(t, filepath.Join(d, "..", sealFile), 2*checkEvery)
-			return os.Truncate(filepath.Join(d, file), 0)
+		"a file cut short": {func(d string) error {
+			return errors.Join(os.Chmod(filepath.Join(d, file), 0o644), os.Truncate(filepath.Join(d, file), 0))
 		}, true},
+		"a file edited unseen": {func(d string) error { return testkit.EditUnseen(filepath.Join(d, file)) }, true},
+		"a file edited, and the seal deleted": {func(d string) error {
+			return errors.Join(testkit.EditUnseen(filepath.Join(d, file)), os.Remove(filepath.Join(d, "..", sealFile)))
+		}, true},
+		"a file edited through another link": {func(d string) error {
+			link := filepath.Join(t.TempDir(), "link")
+			return errors.Join(os.Link(filepath.Join(d, file), link), testkit.EditUnseen(link))
+		}, true},
+		"a file made writable":  {func(d string) error { return os.Chmod(filepath.Join(d, file), 0o644) }, false},
 		"copied with new times": {func(d string) error { return os.Chtimes(d, time.Time{}, time.Now()) }, false},
 		"looked at in Finder":   {func(d string) error { return os.WriteFile(filepath.Join(d, ".DS_Store"), nil, 0o644) }, false},
 	} {
-		t.Run(name, func(t *testing.T) {
-			cache := NewCache(filepath.Join(t.TempDir(), "cache"), 0)
-			testkit.OK(t, c.harm(build(t, cache, "k").Dir)) // while it is open, as in a session
-			again := build(t, cache, "k")
-			if again.Cached == c.rebuilt {
-				t.Errorf("Cached is %v", again.Cached)
-			}
-			testkit.OK(t, testkit.CheckFilled(again.Dir))
-		})
+		for _, stamped := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", stamped ", stamped), func(t *testing.T) {
+				cache := NewCache(filepath.Join(t.TempDir(), "cache"), 0)
+				dir := build(t, cache, "k").Dir
+				for stamped && testkit.Must(readJSON[seal](filepath.Join(dir, "..", sealFile)))(t).Stamp == "" {
+					time.Sleep(10 * time.Millisecond)
+					build(t, cache, "k")
+				}
+				testkit.OK(t, c.harm(dir)) // while it is open, as in a session
+				again := build(t, cache, "k")
+				if again.Cached == c.rebuilt {
+					t.Errorf("Cached is %v", again.Cached)
+				}
+				testkit.OK(t, testkit.CheckFilled(again.Dir))
+				wantReadOnly(t, filepath.Join(again.Dir, file))
+			})
+		}
+	}
+}
+
+func wantReadOnly(t *testing.T, path string) {
+	t.Helper()
+	if mode := testkit.Must(os.Stat(path))(t).Mode(); mode&0o222 != 0 {
+		t.Errorf("%s has the mode %v", path, mode)
+	}
+}
+
+func TestASnapshotSealedWithNoDigestOfItsContentIsCheckedByItsTimes(t *testing.T) {
+	for _, edited := range []bool{false, true} {
+		cache := NewCache(t.TempDir(), 0)
+		dir := build(t, cache, "k").Dir
+		file, sealPath := filepath.Join(dir, testkit.FilledName(0)), filepath.Join(dir, "..", sealFile)
+		testkit.OK(t, writeJSON(sealPath, seal{Sizes: testkit.Must(readJSON[seal](sealPath))(t).Sizes}))
+		if time.Sleep(20 * time.Millisecond); edited { // past a tick of the file system's clock
+			testkit.OK(t, testkit.EditUnseen(file))
+		}
+		if build(t, cache, "k").Cached == edited || testkit.Must(readJSON[seal](sealPath))(t).Content == "" {
+			t.Errorf("edited is %v, and it was judged otherwise or not sealed again", edited)
+		}
+		testkit.OK(t, testkit.CheckFilled(dir))
 	}
 }
 

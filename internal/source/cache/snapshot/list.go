@@ -50,7 +50,7 @@ func (c *Cache) describe(id string) Item {
 	info, statErr := os.Stat(path)
 	if readErr != nil || statErr != nil {
 		found, _ := survey(c.entry(id)) // as much as can be read
-		item.Files, item.Bytes = found.files, found.bytes
+		item.Files, item.Bytes = len(found.files), found.bytes
 		return item
 	}
 	item.Key, item.About, item.Files, item.Bytes, item.Used = rec.Key, rec.About, rec.Files, rec.Bytes, info.ModTime().UTC()
@@ -108,7 +108,7 @@ func (c *Cache) listModels() (items []Item, _ error) {
 		}
 		found, _ := survey(path) // as much as can be read
 		items = append(items, Item{
-			Kind: KindModel, Key: strings.Replace(entry.Name(), "+", "/", 1), Path: path, Files: found.files, Bytes: found.bytes,
+			Kind: KindModel, Key: strings.Replace(entry.Name(), "+", "/", 1), Path: path, Files: len(found.files), Bytes: found.bytes,
 			Used: info.ModTime().UTC(), parts: []string{path}, lock: path + "+lock",
 		})
 	}

@@ -145,6 +145,14 @@ func (c *Cache) evict(item Item) (bool, error) {
 	return err == nil, err
 }
 
+// evictIndex removes a snapshot's index, unless that is open.
+func (c *Cache) evictIndex(id string) {
+	indexes, _ := c.listIndexes() // as many as can be read
+	if i := slices.IndexFunc(indexes, func(item Item) bool { return item.Key == id }); i >= 0 {
+		_, _ = evictParts(indexes[i])
+	}
+}
+
 // evictParts leaves the lock's file, which its other users do not expect to go.
 func evictParts(item Item) (bool, error) {
 	lock, err := cachedir.TryAcquire(item.lock, cachedir.Exclusive)

@@ -1,28 +1,24 @@
 package snapshot
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
+	"crypto/rand"
 	"encoding/json"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/searchdocs/searchdocs"
 )
 
-// A snapshot is checked on every open, so the check has to be cheap. Sealing
-// sets all its folders to one modification time in the past; adding, deleting or
-// renaming anything then shows in a folder's time, with no look at the files.
-// The names and sizes of the files are compared only when a time has moved, or
-// when they have not been compared for a minute, which also catches files that
-// a power cut left short.
+// A snapshot is checked on every open against its seal, a digest of its files.
+// To keep that cheap, the files are read only if the ctime of one has moved since
+// they last matched. Every edit moves that time, even one that keeps the size and
+// restores the modification time.
 const (
 	recordFile = "snapshot.json" // its modification time is the last use
-	sealFile   = "seal.json"     // its modification time is the last full check
-	checkEvery = time.Minute
+	sealFile   = "seal.json"
 )
 
 // format changes when older code could misread a snapshot. One of another format
@@ -39,29 +35,35 @@ type record struct {
 	Bytes   int64               `json:"bytes"`
 }
 
-// contents is what a snapshot's files are checked against.
-type contents struct {
-	Sealed  time.Time `json:"sealed"`
-	Folders []string  `json:"folders"`
-	Digest  string    `json:"digest"` // of every file's path and size
-
-	files int
-	bytes int64
+// seal is what a snapshot's files are checked against.
+type seal struct {
+	Sizes string `json:"digest"`
+	// Content is empty in a snapshot that an earlier release made.
+	Content string `json:"content,omitempty"`
+	// Stamp is that of the files when they last matched Content.
+	Stamp string `json:"stamp,omitempty"`
 }
 
-// seal records the files in entry, the folder of a new snapshot.
-func seal(entry string, rec record) error {
+// sealNew protects and records the files in entry, the folder of a new snapshot.
+func sealNew(ctx context.Context, entry string, rec record) error {
 	root := filepath.Join(entry, filesDir)
 	found, err := survey(root)
 	if err != nil {
 		return err
 	}
-	rec.Format, rec.Created, rec.Files, rec.Bytes = format, time.Now().UTC(), found.files, found.bytes
-	found.Sealed = rec.Created.Add(-time.Minute).Truncate(time.Minute)
-	for _, folder := range found.Folders {
-		_ = os.Chtimes(filepath.Join(root, folder), time.Time{}, found.Sealed) // else every check is a full one
+	found.protect()
+	if found, err = survey(root); err != nil { // protecting moved the ctimes
+		return err
 	}
-	if err := writeJSON(filepath.Join(entry, sealFile), found); err != nil {
+	sealed := seal{Sizes: found.sizes()}
+	if sealed.Content, err = found.content(ctx); err != nil {
+		return err
+	}
+	if found.settled(time.Now()) { // nobody else knows the folder yet
+		sealed.Stamp = found.stamp()
+	}
+	rec.Format, rec.Created, rec.Files, rec.Bytes = format, time.Now().UTC(), len(found.files), found.bytes
+	if err := writeJSON(filepath.Join(entry, sealFile), sealed); err != nil {
 		return err
 	}
 	if err := writeJSON(filepath.Join(entry, recordFile), rec); err != nil {
@@ -72,56 +74,46 @@ func seal(entry string, rec record) error {
 }
 
 // intact reports whether the snapshot in entry holds the files it was sealed with.
-func intact(entry string) bool {
-	root, sealPath := filepath.Join(entry, filesDir), filepath.Join(entry, sealFile)
-	want, err := readJSON[contents](sealPath)
+func (c *Cache) intact(entry string, created time.Time) bool {
+	sealPath, started := filepath.Join(entry, sealFile), time.Now()
+	want, err := readJSON[seal](sealPath)
 	if err != nil {
 		return false
 	}
-	if info, err := os.Stat(sealPath); err == nil && time.Since(info.ModTime()).Abs() < checkEvery && want.undisturbed(root) {
-		return true
-	}
-	if have, err := survey(root); err != nil || have.Digest != want.Digest {
+	have, err := survey(filepath.Join(entry, filesDir))
+	if err != nil || have.sizes() != want.Sizes {
 		return false
 	}
-	touch(sealPath)
+	checked := seal{want.Sizes, want.Content, have.stamp()}
+	if remembered, _ := c.checked.Load(entry); checked == want || remembered == checked {
+		return true
+	}
+	if want.Content == "" && editedSince(have, created) {
+		return false
+	}
+	checked.Content, err = have.content(context.Background())
+	if err != nil || want.Content != "" && checked.Content != want.Content {
+		return false
+	}
+	if !have.settled(started) {
+		checked.Stamp = ""
+	}
+	if checked == want || replaceJSON(sealPath, checked) == nil {
+		have.protect() // after the digest is saved, since it moves the ctimes
+	} else {
+		c.checked.Store(entry, seal{want.Sizes, want.Content, checked.Stamp})
+	}
 	return true
 }
 
-func (c contents) undisturbed(root string) bool {
-	for _, folder := range c.Folders {
-		if info, err := os.Lstat(filepath.Join(root, folder)); err != nil || !info.ModTime().Equal(c.Sealed) {
-			return false
-		}
+// editedSince judges a snapshot whose seal has no digest of the content, by
+// whether a file changed after it was made or, in a copy, after it was copied.
+func editedSince(have listing, created time.Time) bool {
+	if isCopy := !slices.ContainsFunc(have.files, func(file listed) bool { return file.changed.Before(created) }); isCopy {
+		const longestCopy = 5 * time.Second // from making a file, which changes its folder, to finishing it
+		created = newest(have.folders).Add(longestCopy)
 	}
-	return len(c.Folders) > 0
-}
-
-func survey(root string) (contents, error) {
-	var found contents
-	digest := sha256.New()
-	root = filepath.Clean(root)
-	err := filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		name := "." + filepath.ToSlash(path[len(root):])
-		switch {
-		case d.IsDir():
-			found.Folders = append(found.Folders, name)
-		case d.Name() != ".DS_Store" && d.Name() != "Thumbs.db": // left by looking at a folder
-			info, err := d.Info()
-			if err != nil {
-				return err
-			}
-			found.files++
-			found.bytes += info.Size()
-			fmt.Fprintf(digest, "%s\x00%d\x00", name, info.Size())
-		}
-		return nil
-	})
-	found.Digest = hex.EncodeToString(digest.Sum(nil))
-	return found, err
+	return newest(have.files).After(created)
 }
 
 // touch does nothing in a read-only cache, which is still fit to read.
@@ -142,4 +134,14 @@ func writeJSON[T any](path string, value T) error {
 		return err
 	}
 	return os.WriteFile(path, raw, 0o644)
+}
+
+// replaceJSON is writeJSON for a file that others may be reading.
+func replaceJSON[T any](path string, value T) error {
+	draft := path + "." + rand.Text()
+	defer os.Remove(draft)
+	if err := writeJSON(draft, value); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
 }
