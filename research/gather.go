@@ -20,14 +20,19 @@ func (m *Machine) gather(ctx context.Context, task Task) (Findings, error) {
 	for i, code := range w.opened.code {
 		var err error
 		options.Source, options.AskedOf = i, w.opened.code[0].Metadata().Package
+		options.DependsOn = func(name string) bool { return w.opened.fetched[i].Dependency(name).Version != "" }
 		if each[i], err = answer.Gather(ctx, code, cmp.Or(task.Topic, task.Question), options); err != nil {
 			return Findings{}, err
 		}
 	}
 	all := answer.Merge(each, options)
 	findings := Findings{Evidence: all.Evidence, Notes: all.Notes, Warnings: all.Warnings}
+	var wanted []string
 	for _, foreign := range each[0].Foreign {
-		if need := (Need{Package: foreign.Package}); w.refusal(ctx, need) == nil {
+		wanted = append(wanted, foreign.Package)
+	}
+	for _, name := range append(wanted, each[0].Guesses...) {
+		if need := (Need{Package: name}); w.refusal(ctx, need) == nil {
 			findings.Need = &need
 			break
 		}

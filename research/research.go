@@ -47,7 +47,7 @@ type Findings struct {
 	// Digest is an answer that was put together from the files with no model, as
 	// for a comparison of versions. It is used if there is no Draft.
 	Digest string `json:"digest,omitempty"`
-	// Notes are what the reader must know first, such as a name that this version lacks.
+	// Notes are what the reader must know first, such as a name that was not found.
 	Notes []string `json:"notes,omitempty"`
 	// Need asks for a further source, after which the step is called again. If
 	// it was asked for before, or the run has all it may, the rest stands as it is.

@@ -40,7 +40,7 @@ func analyse(file string, content []byte, facts *model.File, stems *stemmer) *an
 	case reason != "":
 		return nil
 	}
-	if language == model.Text && (a.role == Data || a.role == Test) {
+	if isCutShort(language, a.role) {
 		content = content[:min(len(content), dataBytes)]
 	}
 	lines := text.Lines(string(content))
@@ -60,6 +60,11 @@ func analyse(file string, content []byte, facts *model.File, stems *stemmer) *an
 		a.add(d.Passage, &tally)
 	}
 	return a
+}
+
+// isCutShort reports a file of which only the first dataBytes are indexed.
+func isCutShort(language model.Language, role Role) bool {
+	return language == model.Text && (role == Data || role == Test)
 }
 
 // marksOfText tells lists of names and links, and comments that stand alone.

@@ -99,7 +99,7 @@ func (s *Searcher) exportLine(file, name string) int {
 func (s *Searcher) OnlyMinified() bool {
 	const share = 10 // a few readable lines may choose between the builds
 	var minified, readable int64
-	for _, f := range s.view.Files() {
+	for _, f := range s.Files() {
 		switch {
 		case !isBuilt(f.Path) || isDeclarations(f.Path):
 		case f.Skipped == lang.Minified:

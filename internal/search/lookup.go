@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -130,7 +128,7 @@ func (s *Searcher) wholeTerm(name string) string {
 	return terms[len(terms)-1]
 }
 
-// InCode reports whether any code outside tests and comments holds an
+// InCode reports whether any indexed code outside tests and comments holds an
 // identifier, in any letter case or style.
 func (s *Searcher) InCode(name string) (bool, error) {
 	term := s.wholeTerm(name)
@@ -147,19 +145,7 @@ func (s *Searcher) InCode(name string) (bool, error) {
 			}
 		}
 	}
-	return s.inSkipped(name), nil
-}
-
-// inSkipped looks for a name in the code that is too odd or too large to index,
-// since saying that a name does not exist must be true of every file.
-func (s *Searcher) inSkipped(name string) bool {
-	return slices.ContainsFunc(s.view.Files(), func(f index.File) bool {
-		if f.Skipped == "" || f.Skipped == lang.Binary || f.Skipped == lang.SourceMap || RoleOf(f.Path) == Test {
-			return false
-		}
-		content, err := s.tree.ReadFile(f.Path)
-		return err == nil && HasWord(string(content), name)
-	})
+	return false, nil
 }
 
 // HasWord reports whether text holds word, and not just as part of a longer identifier.

@@ -40,21 +40,25 @@ func (r *request) studyMessages(c *candidate, lines []string) {
 		return
 	}
 	c.Message, c.Focus = true, bestLine
+	if r.message.words == nil {
+		r.message = readMessage(r.Text)
+	}
+	c.HoldsMessage = r.message.isIn(lines[bestLine-c.StartLine])
 	r.quotesMessage = r.quotesMessage || c.Role == Code && (bestWords > fewest || r.Deep && bestWords == fewest && len(r.words) == fewest)
 	c.add(r, signalMessage, messageWeight*best)
 }
 
 // quotedWords counts the words of a line's strings that the query repeats in order, and all of them.
 func quotedWords(line string, query []string) (found, all int) {
-	for _, fragment := range fixedText(line) {
+	for _, fragment := range slices.Concat(stringsOf(line)...) {
 		found, all = found+longestRun(fragment, query), all+len(fragment)
 	}
 	return found, all
 }
 
-// fixedText returns the runs of words in a line's string literals, which
-// placeholders (%v, ${x}, {0}) and the ends of the literals separate.
-func fixedText(line string) [][]string {
+// stringsOf returns the fixed text of each string literal of a line: the runs of
+// words that placeholders (%v, ${x}, {0}) separate.
+func stringsOf(line string) (literals [][][]string) {
 	var fragments [][]string
 	var quote byte
 	from := 0
@@ -75,7 +79,7 @@ func fixedText(line string) [][]string {
 			}
 		case c == quote:
 			flush(i)
-			quote = 0
+			literals, fragments, quote = append(literals, fragments), nil, 0
 		case c == '\\' && i+1 < len(line) && strings.IndexByte("nrt", line[i+1]) < 0:
 			i++
 		default:
@@ -88,8 +92,9 @@ func fixedText(line string) [][]string {
 	}
 	if quote != 0 {
 		flush(len(line))
+		literals = append(literals, fragments)
 	}
-	return fragments
+	return literals
 }
 
 // placeholder returns the length of the placeholder or escape that s starts with, or 0.

@@ -40,6 +40,7 @@ type request struct {
 	wantsValue bool
 	// quotesMessage is set once a message of the source is found in the query.
 	quotesMessage bool
+	message       pastedMessage // once a line is held against it
 	stems         *stemmer
 	byTerm        map[string][]use
 }
@@ -66,6 +67,30 @@ func understand(q Query, intent Intent) *request {
 	r.dropSharedStandIns()
 	r.stems = stemmerFor(r.terms())
 	return r
+}
+
+// Without returns a query with every use of some words taken out.
+func Without(query string, unwanted ...string) string {
+	var rest strings.Builder
+	from := 0
+	for at, word := range words(query) {
+		if slices.Contains(unwanted, word) {
+			rest.WriteString(strings.TrimRight(query[from:at], ".:#"))
+			from = at + len(word)
+		}
+	}
+	return strings.TrimSpace(rest.String() + query[from:])
+}
+
+// HasSubject reports whether a query holds more than filler.
+func HasSubject(query string) bool {
+	for _, word := range words(query) {
+		lower := strings.ToLower(word)
+		if _, weak := filler()[lower]; !weak && !isFunctionWord(lower) && !among(lower, "default option value exist exists available") {
+			return true
+		}
+	}
+	return false
 }
 
 // addWords sorts the words of the query into names and concepts.

@@ -57,7 +57,7 @@ type Results struct {
 	WantsTests bool
 	// Names are the words of the query that may name declarations.
 	Names []Name
-	// Unknown are its words that the source never uses, nor any synonym.
+	// Unknown are its words that the index does not hold, nor any synonym.
 	Unknown []string
 	// Truncated says that more passages matched.
 	Truncated bool
@@ -80,8 +80,12 @@ type Hit struct {
 	Focus int
 	// Named says that the passage declares a name in the query.
 	Named bool
-	// Message says that the Focus line holds a message that the query quotes.
+	// Message says that a string on the Focus line is like a message that the query quotes.
 	Message bool
+	// HoldsMessage says that the string could have printed that message.
+	HoldsMessage bool
+	// Column is where a text search matched in a long Focus line, in bytes from 1.
+	Column int
 	// Copies lists other files that hold the same passage.
 	Copies []string
 	// Reasons say how the score came about.
@@ -99,6 +103,7 @@ type Searcher struct {
 	store *store
 	stems stemmer
 	lines map[string][]string
+	files []index.File // once they are needed
 
 	meaning  *Meaning
 	warnings []string

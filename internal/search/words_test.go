@@ -89,8 +89,8 @@ func TestFixedText(t *testing.T) {
 		`warn("shelf \"".concat(name, "\" holds only ").concat(n, " pots"))`,
 		`throw Error('shelf ' + name + ' holds only ' + n + ' pots')`,
 	} {
-		if got := fixedText(line); !reflect.DeepEqual(got, want) {
-			t.Errorf("fixedText(%s) = %q", line, got)
+		if got := slices.Concat(stringsOf(line)...); !reflect.DeepEqual(got, want) {
+			t.Errorf("stringsOf(%s) = %q", line, got)
 		}
 	}
 }
@@ -155,7 +155,7 @@ func FuzzQuery(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, query string) {
-		fixedText(query)
+		stringsOf(query)
 		newNamePattern(query).match(query + "x")
 		if r := understand(Query{Text: query}, intentOf(query)); len(r.concepts) > maxConcepts || len(r.names) > maxConcepts {
 			t.Fatalf("%d concepts and %d names do not fit their bit sets", len(r.concepts), len(r.names))

@@ -33,7 +33,7 @@ func (m *Machine) readLibrary(ctx context.Context, r Request, library research.R
 		h.limits = append(h.limits, label+": "+sentence(warning))
 	}
 	if len(result.Evidence) == 0 {
-		return h, leftOut("nothing in " + label + " bears on “" + question + "”")
+		return h, leftOut("the search of " + label + " found nothing on “" + question + "”")
 	}
 	h.limits = append(h.limits, caveats(result)...)
 	settings, err := m.readSettings(ctx, library, result)

@@ -2,12 +2,14 @@ package answer_test
 
 import (
 	"fmt"
+	"io/fs"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ask/answer"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/codebase"
@@ -22,9 +24,13 @@ type rendered struct {
 // ask gathers an answer from files, and checks that every excerpt is true.
 func ask(t *testing.T, files testkit.Files, question string, opts answer.Options) rendered {
 	t.Helper()
+	return askOf(t, searchdocs.Metadata{Package: "kiln", Version: "2.0.0", Ecosystem: searchdocs.NPM, Origin: searchdocs.OriginRegistry}, files, question, opts)
+}
+
+func askOf(t *testing.T, metadata searchdocs.Metadata, files testkit.Files, question string, opts answer.Options) rendered {
+	t.Helper()
 	pool := codebase.NewPool(codebase.Config{CacheDir: t.TempDir()})
 	defer pool.Close()
-	metadata := searchdocs.Metadata{Package: "kiln", Version: "2.0.0", Ecosystem: searchdocs.NPM, Origin: searchdocs.OriginRegistry}
 	source, err := pool.Open(t.Context(), codebase.Spec{Dir: testkit.Folder(t, files), Metadata: metadata})
 	if err != nil {
 		t.Fatal(err)
@@ -40,8 +46,12 @@ func ask(t *testing.T, files testkit.Files, question string, opts answer.Options
 				t.Errorf("%s:%d-%d repeats lines of an earlier span", e.File, e.StartLine, e.EndLine)
 			}
 		}
-		content, _ := text.Decode([]byte(files[e.File]))
-		if want := strings.Join(text.Lines(string(content))[e.StartLine-1:e.EndLine], "\n"); e.Excerpt != want || e.EndLine-e.StartLine >= limit.EvidenceLines {
+		content, _ := source.Tree().ReadFile(e.File)
+		want := strings.Join(text.Lines(string(content))[e.StartLine-1:e.EndLine], "\n")
+		if e.Column > 0 {
+			want = want[e.Column-1:][:len(e.Excerpt)]
+		}
+		if e.Excerpt != want || e.EndLine-e.StartLine >= limit.EvidenceLines {
 			t.Errorf("%s:%d-%d quotes %q, the file has %q", e.File, e.StartLine, e.EndLine, e.Excerpt, want)
 		}
 	}
@@ -92,10 +102,10 @@ func TestAnswers(t *testing.T) {
 		{"an option and the code that reads it", "what is the default of holdMinutes?", "schedule.ts:8-9", []string{"?? 20"}, nil},
 		{"a deprecation", "quickBake", "fire.ts:10-11", []string{"DEPRECATED function `quickBake`"}, nil},
 		{"an error and its condition", "start 7: the door of the kiln is still open", "door.go:3-3", []string{"raises `ErrOpen`", "if k.ajar"}, nil},
-		{"a removed name", "how do I use preheatKiln?", "CHANGELOG.md:3-3", []string{"`preheatKiln` does not exist in the code of kiln@2.0.0", "Changelog for 2.0.0"}, []string{"fire.ts"}},
-		{"a misspelt name", "fireKlin", "", []string{"does not exist", "Similar names: `fireKiln`"}, nil},
-		{"a name only in minified code", "legacyBake", "fire.ts:10-11", nil, []string{"does not exist"}},
-		{"a product's name is no identifier", "does fireKiln work on macOS?", "fire.ts:3-6", nil, []string{"does not exist"}},
+		{"a removed name", "how do I use preheatKiln?", "CHANGELOG.md:3-3", []string{"`preheatKiln` was not found in the code of kiln@2.0.0", "Changelog for 2.0.0"}, []string{"fire.ts"}},
+		{"a misspelt name", "fireKlin", "", []string{"was not found", "Similar names: `fireKiln`"}, nil},
+		{"a name only in minified code", "legacyBake", "old.min.js:1-1", nil, []string{"not found"}},
+		{"a product's name is no identifier", "does fireKiln work on macOS?", "fire.ts:3-6", nil, []string{"not found"}},
 		{"another subject", "how do I bake sourdough bread with rye flour and walnuts?", "", []string{"Nothing relevant was found in kiln@2.0.0"}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -215,6 +225,22 @@ func TestRenderKeepsSourceTextInert(t *testing.T) {
 		"### Code\n\n[clay@1.2.0/a.go:4-5]\n```go\nif x {\n\ty()\n```\n"
 	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestOddFileNamesKeepTheirCitations(t *testing.T) {
+	for _, name := range []string{"a`b.js", "`a`.js", "a, b;c.js", "a]b[.js", "[a](b).js", "<b>.js", "app/[id]/a.js", " a.js", "a\nb.js", "a&lt;.js"} {
+		const content = "export function fireKiln() {}\n"
+		got := ask(t, testkit.Files{name: content}, "fireKiln", answer.Options{})
+		checker := cite.Checker{Verbatim: true, Sources: []cite.Source{{Read: func(file string) ([]byte, error) {
+			if file != name {
+				return nil, fs.ErrNotExist
+			}
+			return []byte(content), nil
+		}}}}
+		if checked := checker.Check(got.Markdown); len(checked.Evidence) != 1 || checked.Markdown != got.Markdown || strings.Contains(got.Markdown, "<") {
+			t.Errorf("%q: %q became %+v", name, got.Markdown, checked)
+		}
 	}
 }
 

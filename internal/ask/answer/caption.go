@@ -22,8 +22,10 @@ func (g *gathering) relevance(p place, end int) string {
 	switch {
 	case p.because != "":
 		said += ": " + p.because
-	case p.Message:
+	case p.HoldsMessage:
 		said += ": holds the message"
+	case p.Message:
+		said += ": shares some words with the message"
 	case p.Named:
 	case len(p.Matched) > 0:
 		said += ": matches " + strings.Join(p.Matched[:min(mostWords, len(p.Matched))], ", ")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
@@ -42,7 +43,12 @@ func (g *gathering) cite(places []place) ([]searchdocs.Evidence, error) {
 		allowed := page.left - max(fairShares-1-shown, 0)*g.opts.budget()/(fairShares+2) - captionTokens
 		start, end := g.span(p, lines).Fit(lines, max(allowed, least-captionTokens))
 		e := searchdocs.Evidence{File: p.File, StartLine: start, EndLine: end, Relevance: g.relevance(p, end), Source: g.opts.Source}
-		e.Excerpt = strings.Join(lines[start-1:end], "\n")
+		switch e.Excerpt = strings.Join(lines[start-1:end], "\n"); {
+		case p.Column > 0 && len(e.Excerpt) > shownLineBytes:
+			e.Excerpt, e.Column = cite.Part(e.Excerpt, p.Column-1)
+		case p.Named && shown == 0 && start == end && cost(e) > max(page.left, DefaultTokenBudget):
+			e.Excerpt, e.Column = cite.Part(e.Excerpt, strings.Index(e.Excerpt, p.Name()))
+		}
 		if c := (citation{e, []place{p}}); !page.join(c, lines) && !page.repeats(e, -1) && cost(e) <= max(page.left, least) {
 			page.citations, page.left = append(page.citations, c), page.left-cost(e)
 		}
@@ -55,6 +61,7 @@ func (g *gathering) span(p place, lines []string) search.Hit {
 	const before, after = 3, 4 // lines, to show what the condition tests and to finish the statement
 	h := p.Hit
 	switch {
+	case h.Column > 0:
 	case h.Message:
 		top := h.StartLine
 		if h.Marks.Has(search.Continued) {

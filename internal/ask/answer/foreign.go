@@ -92,6 +92,6 @@ func (g *gathering) findTypes() error {
 	}
 	types := "@types/" + strings.Replace(strings.TrimPrefix(g.source.Package, "@"), "/", "__", 1)
 	g.findings.Foreign = append(g.findings.Foreign, Foreign{Package: types})
-	g.note("%s ships no type declarations. If it has any, they are in %s, which is versioned apart from it.", g.label(), code(types))
+	g.note("No type declarations were found in %s. If it has any, they are in %s, which is versioned apart from it.", g.label(), code(types))
 	return nil
 }

@@ -33,6 +33,17 @@ type gathering struct {
 	opts     Options
 	results  search.Results
 	findings Findings
+	working  bool // the source is a working folder
+
+	// unindexed are the question's identifiers that no indexed code holds.
+	unindexed []search.Name
+	// restOnly says that the results are those of the question without them.
+	restOnly bool
+	// unknown are its plain words that not even a text search found.
+	unknown     []string
+	textMatches []textMatch
+	// message is what a text search for a pasted message found.
+	message search.TextMatches
 }
 
 // Gather returns the evidence that a source holds for a question. Finding
@@ -40,7 +51,8 @@ type gathering struct {
 func Gather(ctx context.Context, source *codebase.Codebase, question string, opts Options) (Findings, error) {
 	var findings Findings
 	err := source.Search(ctx, func(s *search.Searcher) (err error) {
-		g := &gathering{Searcher: s, source: source.Metadata(), question: question, opts: opts}
+		g := &gathering{Searcher: s, source: source.Metadata(), question: question, opts: opts, working: source.Tree().Working()}
+		g.findings.source = source.Metadata()
 		err = g.run(ctx)
 		findings = g.findings
 		return err
@@ -48,20 +60,14 @@ func Gather(ctx context.Context, source *codebase.Codebase, question string, opt
 	return findings, err
 }
 
-func (g *gathering) run(ctx context.Context) (err error) {
-	limit := consideredHits * max(1, min(g.opts.budget()/DefaultTokenBudget, 10))
-	query := search.Query{Text: g.question, Limit: limit, Deep: true}
-	if g.opts.AskedOf != g.source.Package {
-		query.Ignore = g.opts.AskedOf
-	}
-	if g.results, err = g.Search(ctx, query); err != nil {
+func (g *gathering) run(ctx context.Context) error {
+	places, err := g.findPlaces(ctx)
+	if err != nil {
 		return err
 	}
-	g.findings.Warnings = g.results.Warnings
-	places := g.relevant()
 	for _, step := range []func([]place) ([]place, error){
-		g.followRaises, g.followDefaults, g.followTypes, g.completeLead, g.widen,
-		g.followUses, g.addUsage, g.checkNames, g.followReexports,
+		g.followRaises, g.followDefaults, g.followTypes, g.completeLead, g.widen, g.followUses, g.addUsage,
+		g.findProviders, g.addMentions, g.insertTextMatches, g.followReexports,
 	} {
 		if places, err = step(places); err != nil {
 			return err
@@ -70,9 +76,41 @@ func (g *gathering) run(ctx context.Context) (err error) {
 	if g.findings.Evidence, err = g.cite(places); err != nil {
 		return err
 	}
-	g.noteRelevance()
+	for i, u := range g.findings.unfound {
+		g.findings.Notes = slices.Insert(g.findings.Notes, i, u.note(nil))
+	}
+	g.noteRelevance(places)
 	g.noteMinified()
+	g.noteUnranked()
 	return g.followFacade()
+}
+
+// findPlaces ranks what the index holds, and searches the other text for what it lacks.
+func (g *gathering) findPlaces(ctx context.Context) ([]place, error) {
+	if err := g.search(ctx, g.question); err != nil {
+		return nil, err
+	}
+	if err := g.recordHeld(); err != nil {
+		return nil, err
+	}
+	places := g.relevant()
+	for _, look := range []func(context.Context, []place) error{g.checkNames, g.grepMessage, g.grepUnknown} {
+		if err := look(ctx, places); err != nil {
+			return nil, err
+		}
+	}
+	return g.searchTheRest(ctx, places)
+}
+
+func (g *gathering) search(ctx context.Context, words string) (err error) {
+	limit := consideredHits * max(1, min(g.opts.budget()/DefaultTokenBudget, 10))
+	query := search.Query{Text: words, Limit: limit, Deep: true}
+	if g.opts.AskedOf != g.source.Package {
+		query.Ignore = g.opts.AskedOf
+	}
+	g.results, err = g.Search(ctx, query)
+	g.findings.Warnings = g.results.Warnings
+	return err
 }
 
 // relevant keeps the hits that are worth a reader's time.

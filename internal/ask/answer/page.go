@@ -58,7 +58,7 @@ func (p *page) repeats(e searchdocs.Evidence, except int) bool {
 
 // adjoins reports whether two spans overlap, or are near and read as one.
 func adjoins(a, b citation, lines []string) bool {
-	if a.File != b.File {
+	if a.File != b.File || a.Column > 0 || b.Column > 0 {
 		return false
 	}
 	if a.StartLine > b.StartLine {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
@@ -69,11 +70,10 @@ func headingOf(e searchdocs.Evidence) string {
 // citationOf names a span as findings cite it: [file:1-9], or
 // [name@version/file:1-9] for a further source.
 func citationOf(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
-	file := e.File
-	if e.Source > 0 && e.Source < len(sources) {
-		file = sources[e.Source].Label() + "/" + file
+	if e.Source <= 0 || e.Source >= len(sources) {
+		return cite.Span{File: e.File, Start: e.StartLine, End: e.EndLine}.Citation("")
 	}
-	return fmt.Sprintf("[%s:%d-%d]", oneLine(file), e.StartLine, e.EndLine)
+	return cite.SpanOf(e).Citation(sources[e.Source].Label())
 }
 
 func quote(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
@@ -86,11 +86,11 @@ func quote(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
 	for strings.Contains(body, fence) {
 		fence += strings.Repeat("`", max(1, len(fence)/4))
 	}
-	citation := citationOf(e, sources)
-	if strings.ContainsAny(citation[1:len(citation)-1], "<`") || strings.Contains(citation, "](") {
-		citation = "`" + strings.ReplaceAll(citation, "`", "'") + "`" // a path that would act as Markdown
+	caption := inline(e.Relevance)
+	if e.Column > 0 {
+		caption += fmt.Sprintf(" (part of a long line, from column %d)", e.Column)
 	}
-	caption := strings.TrimSpace(inline(e.Relevance) + " " + citation)
+	caption = strings.TrimSpace(caption + " " + citationOf(e, sources))
 	return caption + "\n" + fence + languageOf(e.File) + "\n" + body + "\n" + fence
 }
 
@@ -113,6 +113,7 @@ func dedent(lines []string) []string {
 }
 
 func languageOf(file string) string {
+	file = strings.TrimSuffix(file, ".gz")
 	if language := lang.NameOf(file); language != model.Text {
 		return string(language)
 	}

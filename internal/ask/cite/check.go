@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -43,7 +44,13 @@ type Checker struct {
 	// the sources, and cites nothing.
 	Verbatim bool
 
-	files map[Span][]string // by source and file
+	files map[Span]fileLines // by source and file
+}
+
+// fileLines are the lines of a file, or why it has none.
+type fileLines struct {
+	lines []string
+	err   error
 }
 
 // Checked is an answer after the check.
@@ -78,7 +85,7 @@ func (c *Checker) pass(checked *Checked) (at int, removed bool) {
 	var claim string
 	var kept exhibits
 	copied := 0
-	for _, g := range scan(markdown, c.Verbatim, func(file string) bool { return c.lines(0, file) != nil }) {
+	for _, g := range scan(markdown, c.Verbatim, c.isFile) {
 		before := markdown[copied:g.from]
 		claim = lastSentence(before, claim)
 		out, copied = append(out, before...), g.to
@@ -90,7 +97,7 @@ func (c *Checker) pass(checked *Checked) (at int, removed bool) {
 			}
 			if err == nil {
 				good = append(good, span.Citation(c.Sources[span.Source].Label))
-				kept.add(span, c.lines(span.Source, span.File), claim)
+				kept.add(span, 0, c.lines(span.Source, span.File), claim)
 				continue
 			}
 			checked.fault(fmt.Sprintf("%s: %v", ref, err))
@@ -116,7 +123,7 @@ func (c *Checker) Recut(evidence []searchdocs.Evidence) ([]searchdocs.Evidence, 
 			checked.fault(fmt.Sprintf("%s: %v", reference{e.File, e.StartLine, e.EndLine}, err))
 			continue
 		}
-		kept.add(SpanOf(e), c.lines(e.Source, e.File), e.Relevance)
+		kept.add(SpanOf(e), e.Column, c.lines(e.Source, e.File), e.Relevance)
 	}
 	return kept.evidence, checked.Faults
 }
@@ -174,33 +181,53 @@ func (c *Checker) resolve(ref reference) (Span, error) {
 	return Span{}, fault
 }
 
+// isFile reports whether a path, which may start with a label, is one of a source's files.
+func (c *Checker) isFile(path string) bool {
+	for i, source := range c.Sources {
+		if file, labelled := strings.CutPrefix(path, source.Label+"/"); labelled && c.lines(i, file) != nil {
+			return true
+		}
+	}
+	return c.lines(0, path) != nil
+}
+
 var errNoFile = errors.New("there is no such file")
 
 func (c *Checker) exists(s Span) error {
-	switch lines := c.lines(s.Source, s.File); {
-	case lines == nil:
-		return errNoFile
-	case s.Start < 1 || s.End < s.Start || s.End > len(lines):
-		return fmt.Errorf("the file has lines 1-%d", len(lines))
+	switch file := c.read(s.Source, s.File); {
+	case file.err != nil:
+		return file.err
+	case s.Start < 1 || s.End < s.Start || s.End > len(file.lines):
+		return fmt.Errorf("the file has lines 1-%d", len(file.lines))
 	}
 	return nil
 }
 
 // lines returns nil for a file that cannot be read.
-func (c *Checker) lines(source int, file string) []string {
-	key := Span{Source: source, File: file}
-	lines, known := c.files[key]
-	if known || source < 0 || source >= len(c.Sources) {
-		return lines
+func (c *Checker) lines(source int, file string) []string { return c.read(source, file).lines }
+
+func (c *Checker) read(source int, name string) fileLines {
+	if source < 0 || source >= len(c.Sources) {
+		return fileLines{err: errNoFile}
 	}
-	if content, err := c.Sources[source].Read(file); err == nil {
-		lines = text.Lines(string(content))
+	key := Span{Source: source, File: name}
+	file, known := c.files[key]
+	if known {
+		return file
+	}
+	switch content, err := c.Sources[source].Read(name); {
+	case err == nil:
+		file.lines = text.Lines(string(content))
+	case errors.Is(err, fs.ErrNotExist):
+		file.err = errNoFile
+	default:
+		file.err = errors.New("it cannot be read as a text file of the source")
 	}
 	if c.files == nil {
-		c.files = map[Span][]string{}
+		c.files = map[Span]fileLines{}
 	}
-	c.files[key] = lines
-	return lines
+	c.files[key] = file
+	return file
 }
 
 // lastSentence returns the claim that a citation after prose supports, which

@@ -3,6 +3,7 @@ package cite_test
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,8 +35,8 @@ func numbered(label string, start, end int) string {
 
 func checker() *cite.Checker {
 	return &cite.Checker{Sources: []cite.Source{
-		source("loom@2.0.0", map[string]int{"src/a.ts": 200, "LICENSE": 5, "app/[id]/my page.tsx": 9}),
-		source("@acme/dep@1.0.0", map[string]int{"src/a.ts": 10, "b.ts": 10}),
+		source("loom@2.0.0", map[string]int{"src/a.ts": 200, "LICENSE": 5, "a`b.ts": 5, "app/[id]/my page.tsx": 9}),
+		source("@acme/dep@1.0.0", map[string]int{"src/a.ts": 10, "b.ts": 10, "c,d.ts": 5}),
 	}}
 }
 
@@ -53,6 +54,7 @@ func TestCheck(t *testing.T) {
 		{"[app/[id]/my page.tsx:1-2]", same, 1, 0},
 		{"[@acme/dep@1.0.0/src/a.ts:1-2]", same, 1, 0},
 		{"[loom@2.0.0/src/a.ts:1-2]", "[src/a.ts:1-2]", 1, 0},
+		{"Odd [a`b.ts:1-2] names[src/a.ts:3] [@acme/dep@1.0.0/c,d.ts:1-2]", "Odd [a`b.ts:1-2] names[src/a.ts:3-3] [@acme/dep@1.0.0/c,d.ts:1-2]", 3, 0},
 		{"[src/a.ts:1-130]", same, 3, 0},
 		{"Twice [src/a.ts:1-3] and [src/a.ts:1-3]", same, 1, 0},
 		{"Invented [src/b.ts:1-3].", "Invented.", 0, 1},
@@ -107,6 +109,22 @@ func TestRecutIgnoresTheGivenExcerpt(t *testing.T) {
 	})
 	if len(got) != 1 || got[0].Excerpt != numbered("loom@2.0.0", 2, 3) || len(faults) != 1 {
 		t.Errorf("got %+v, %q", got, faults)
+	}
+}
+
+func TestALongLineIsQuotedInPart(t *testing.T) {
+	long := strings.Repeat("é();", 9000) + "soakTime=20;" + strings.Repeat("é();", 9000)
+	c := &cite.Checker{Sources: []cite.Source{{Read: func(string) ([]byte, error) { return []byte("one\n" + long + "\nthree"), nil }}}}
+	got := c.Check("The default of `soakTime` is 20 [a.min.js:1-3].").Evidence
+	if len(got) != 3 || got[0].Excerpt != "one" || got[2].Excerpt != "three" {
+		t.Fatalf("got %d pieces", len(got))
+	}
+	part := got[1]
+	if len(part.Excerpt) > 500 || !strings.Contains(part.Excerpt, "soakTime=20") || !strings.HasPrefix(long[part.Column-1:], part.Excerpt) {
+		t.Errorf("got %+v", part)
+	}
+	if again, _ := c.Recut([]searchdocs.Evidence{part}); !slices.Equal(again, got[1:2]) {
+		t.Errorf("cut again, it is %+v", again)
 	}
 }
 

@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"html"
 	"path"
 	"regexp"
 	"slices"
@@ -9,6 +10,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // reference is a citation as it was written.
@@ -92,6 +95,8 @@ func scanLine(line string, fenced bool, isFile func(string) bool) (groups []grou
 		standsFree := g.from == taken || !endsOperand(line[:g.from])
 		if len(g.references) > 0 && (!inCode || standsFree && strings.ContainsAny(line[at[2]:at[3]], dashes)) {
 			groups, taken = append(groups, g), g.to
+			// A backtick in a file's name opens no code.
+			ticks -= strings.Count(g.references[0].path, "`")
 		}
 	}
 	return groups
@@ -149,8 +154,31 @@ func (g group) unwrapped(before, after string) group {
 	return g
 }
 
+// standardForm matches what [Span.Citation] puts between the brackets.
+var standardForm = text.Pattern(`^(.+):(\d{1,9})-(\d{1,9})$`)
+
+// parseExact reads a citation of a file whose name holds marks that would
+// otherwise be trimmed, or taken to separate two references.
+func parseExact(content string, isFile func(string) bool) (reference, bool) {
+	parts := standardForm().FindStringSubmatch(content)
+	if parts == nil || !strings.ContainsAny(parts[1], "`,; ") {
+		return reference{}, false
+	}
+	start, _ := strconv.Atoi(parts[2])
+	end, _ := strconv.Atoi(parts[3])
+	for _, file := range []string{parts[1], html.UnescapeString(parts[1])} {
+		if file = path.Clean(file); isFile(file) {
+			return reference{file, start, end}, true
+		}
+	}
+	return reference{}, false
+}
+
 // parseGroup reads "a.go:1-2, 7; b.go:3", and returns nil for anything else.
 func parseGroup(content string, isFile func(string) bool) (references []reference) {
+	if exact, ok := parseExact(content, isFile); ok {
+		return []reference{exact}
+	}
 	file := ""
 	for item := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == ',' || r == ';' }) {
 		parts := patterns().item.FindStringSubmatch(strings.Trim(item, " `"))

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // Span is a run of lines of one source's file.
@@ -25,7 +28,25 @@ func (s Span) Citation(label string) string {
 	if s.Source > 0 {
 		s.File = label + "/" + s.File
 	}
-	return fmt.Sprintf("[%s:%d-%d]", s.File, s.Start, s.End)
+	return fmt.Sprintf("[%s:%d-%d]", escapePath(s.File), s.Start, s.End)
+}
+
+// plainBrackets matches a path whose brackets pair up as in app/[id]/page.tsx, and start no link.
+var plainBrackets = text.Pattern(`^(?:[^\[\]]|\[[^\[\]:]*\](?:[^(\[\]]|$))*$`)
+
+// escapePath writes as character references what would end a citation early, or
+// act as a link, as HTML or on a terminal.
+func escapePath(file string) string {
+	var out strings.Builder
+	keepBrackets := plainBrackets().MatchString(file)
+	for _, r := range file {
+		if r == '<' || (r == '[' || r == ']') && !keepBrackets || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			fmt.Fprintf(&out, "&#%d;", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }
 
 func (s Span) contains(other Span) bool {

@@ -109,10 +109,11 @@ func define[In interface{ arguments() common }, Out any](open Opener, name, desc
 		}
 		defer opened.Close()
 		c := &call{Codebase: opened, source: args.Source}
-		if out, err = run(ctx, c, in); err == nil {
-			c.report(ctx)
+		if out, err = run(ctx, c, in); err != nil {
+			return out, c.withScope(ctx, err)
 		}
-		return out, err
+		c.report(ctx)
+		return out, nil
 	})
 }
 

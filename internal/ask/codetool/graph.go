@@ -78,6 +78,7 @@ type lookupArgs struct {
 type lookupResult struct {
 	Symbols   []declaration `json:"symbols"`
 	Near      []string      `json:"near,omitempty" jsonschema:"Similar names, when nothing matched"`
+	Note      string        `json:"note,omitempty"`
 	Truncated bool          `json:"truncated"`
 }
 
@@ -95,7 +96,7 @@ func lookupSymbol(ctx context.Context, c *call, in lookupArgs) (out lookupResult
 		})
 		out = lookupResult{Symbols: []declaration{}}
 		if found, out.Truncated = firstOf(found, in.limitOr(defaultSymbols)); len(found) == 0 {
-			out.Near = nearTo(v, in.Name)
+			out.Near, out.Note = nearTo(v, in.Name), c.indexScope(v.Files())
 		}
 		for _, s := range found {
 			out.Symbols = append(out.Symbols, declarationOf(s, s.Doc))
@@ -166,7 +167,7 @@ func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(*index.V
 			if len(near) > 0 {
 				hint = "Did you mean " + strings.Join(near, ", ") + "?"
 			}
-			return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "%s is not declared in %s", name, cmp.Or(in.File, "this source")).
+			return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "no declaration of %s was found in %s", name, cmp.Or(in.File, "this source")).
 				WithHint("%s", hint).WithDetails(searchdocs.Details{Available: near})
 		}
 		meant, err := oneOf(found, name)

@@ -53,6 +53,7 @@ type rankedHits struct {
 	Truncated bool          `json:"truncated"`
 	Intent    search.Intent `json:"intent,omitempty"`
 	Warnings  []string      `json:"warnings,omitempty"`
+	Note      string        `json:"note,omitempty"`
 }
 
 type rankedHit struct {
@@ -82,6 +83,9 @@ func searchCode(ctx context.Context, c *call, in searchCodeArgs) (out rankedHits
 		}
 		out, err = c.pack(ctx, s, found.Hits, in.TokenBudget, in.Limit)
 		out.Truncated, out.Warnings = out.Truncated || found.Truncated, found.Warnings
+		if len(found.Hits) == 0 || len(found.Unknown) > 0 && len(search.Unindexed(s.Files())) > 0 {
+			out.Note = c.indexScope(s.Files())
+		}
 		for i := 0; in.Explain && i < len(out.Results); i++ {
 			out.Intent, out.Results[i].Why = found.Intent, found.Hits[i].Explain()
 		}
@@ -145,6 +149,7 @@ type searchSymbolsArgs struct {
 type symbolHits struct {
 	Results   []symbolHit `json:"results"`
 	Truncated bool        `json:"truncated"`
+	Note      string      `json:"note,omitempty"`
 }
 
 type symbolHit struct {
@@ -164,7 +169,9 @@ func searchSymbols(ctx context.Context, c *call, in searchSymbolsArgs) (out symb
 	}
 	err = c.Search(ctx, func(s *search.Searcher) error {
 		hits, more, err := s.Symbols(query)
-		out = symbolHits{[]symbolHit{}, more}
+		if out = (symbolHits{Results: []symbolHit{}, Truncated: more}); len(hits) == 0 {
+			out.Note = c.indexScope(s.Files())
+		}
 		for _, h := range hits {
 			out.Results = append(out.Results, symbolHit{
 				infoOf(h.Symbol), text.Clip(h.Signature, signatureBytes), rounded(h.Score), h.Flags.Has(model.Deprecated),
@@ -221,7 +228,7 @@ func (in findSimilarArgs) sample(s *search.Searcher) (search.Sample, error) {
 			}
 			near = append(near, h.Qualified)
 		}
-		return search.Sample{}, searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeTypeNotFound, "nothing is named %q", in.Name).
+		return search.Sample{}, searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeTypeNotFound, "no declaration of %q was found", in.Name).
 			WithHint("Find its name with search_symbols.").WithDetails(searchdocs.Details{Available: near})
 	case in.File != "":
 		return s.SampleAt(in.File, in.StartLine, in.EndLine)

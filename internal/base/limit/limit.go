@@ -44,6 +44,8 @@ const (
 	Results = 10_000
 	// EvidenceLines bounds one cited span.
 	EvidenceLines = 60
+	// EvidenceLineBytes bounds a line that is quoted whole.
+	EvidenceLineBytes = 8 << 10
 	// Prompts bounds the questions of one call of the research tool.
 	Prompts = 50
 	// RequestBytes bounds one message from an MCP client, and one line of a stream of tool calls.

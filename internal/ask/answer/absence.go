@@ -1,0 +1,121 @@
+package answer
+
+// This file holds every sentence that tells a reader that something was not found.
+//
+// A search cannot prove that a name is missing: an option may be passed on to a
+// dependency, a member inherited from one, or either be made at run time. So each
+// sentence says what was searched and what was not, and none says "does not exist".
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
+)
+
+const (
+	nothingFound = "Nothing relevant was found in "
+	littleFound  = "Nothing was found that matches the question closely in "
+	noMessage    = "No line that holds this message was found in "
+)
+
+// isAboutRelevance reports a note that no longer holds once another source has answered.
+func isAboutRelevance(note string) bool {
+	return strings.HasPrefix(note, nothingFound) || strings.HasPrefix(note, littleFound)
+}
+
+// An unfound is a name of the question that a search of one source's code did not find.
+type unfound struct {
+	search.Name
+	// source is the label of what was searched.
+	source string
+	// mentions are the docs and comments that hold the name.
+	mentions []search.Hit
+	// similar are declared names that it may be a slip for.
+	similar []string
+	// providers are the dependencies that it most likely comes from.
+	providers   []string
+	notSearched tree.Omissions
+}
+
+// note says that the name was not found, and why that is no proof. others are the
+// labels of the further packages that were searched for it too.
+func (u unfound) note(others []string) string {
+	note := fmt.Sprintf("%s was not found in the code of %s.", code(u.Text), strings.Join(append([]string{u.source}, others...), " or "))
+	if len(u.mentions) > 0 {
+		note += " Its docs or comments mention it, and they may describe another version or a dependency."
+	}
+	if len(u.similar) > 0 {
+		note += " Similar names: " + codeList(u.similar) + "."
+	}
+	dependencies := "its dependencies"
+	if len(others) > 0 {
+		dependencies = "its other dependencies"
+	} else if len(u.providers) > 0 {
+		dependencies += ", such as " + codeList(u.providers) + ","
+	}
+	note += " That does not prove it missing: " + dependencies + " were not searched, and an option can be passed on to one, a member inherited from one, or a name made at run time."
+	return note + listed(" Also not searched", u.notSearched)
+}
+
+// noteFoundIn says that a further package has the name.
+func (u unfound) noteFoundIn(other string) string {
+	return fmt.Sprintf("%s was found in the code of %s, though not in that of %s itself.", code(u.Text), other, u.source)
+}
+
+// IndexScope says what a look-up in the index of these files does not cover, for
+// a reply that found nothing there.
+func IndexScope(files []index.File, working bool) string {
+	scope := "Dependencies were not searched."
+	if working {
+		scope = "Dependencies and ignored files were not searched."
+	}
+	return scope + listed(" Left out of the index, though grep_search reads any text in them", search.Unindexed(files))
+}
+
+func (g *gathering) scope() string { return plain(IndexScope(g.Files(), g.working)) }
+
+func (g *gathering) noteNothing() {
+	g.note("%s%s. Try the words that its code would use, or a name from its API. %s", nothingFound, g.label(), g.scope())
+}
+
+// noteLittle says that the match is weak, and which words of the question were not found at all.
+func (g *gathering) noteLittle(unknown []string) {
+	cause := "It may have another word for it."
+	if len(unknown) > 0 {
+		cause = "The search did not find “" + strings.Join(unknown, "” or “") + "”."
+	}
+	g.note("%s%s. %s These places are the nearest. %s", littleFound, g.label(), cause, g.scope())
+}
+
+func (g *gathering) noteNoMessage() {
+	g.note("%s%s. It may come from a dependency or the runtime, which were not searched, or be put together from parts.%s",
+		noMessage, g.label(), listed(" Also not searched", g.message.NotSearched))
+}
+
+// noteUnranked names code that was searched only for the names and the message in the question.
+func (g *gathering) noteUnranked() {
+	unranked := search.Unindexed(slices.DeleteFunc(g.UnindexedCode(), func(f index.File) bool { return f.Skipped != lang.Oversized }))
+	if len(unranked) > 0 && !slices.ContainsFunc(g.findings.Notes, isAboutRelevance) {
+		g.note("Some code of %s is not in the index, and was searched only for exact names and messages: %s.", g.label(), plain(unranked.String()))
+	}
+}
+
+func listed(lead string, omitted tree.Omissions) string {
+	if len(omitted) == 0 {
+		return ""
+	}
+	return lead + ": " + plain(omitted.String()) + "."
+}
+
+func codeList(names []string) string {
+	spans := make([]string, len(names))
+	for i, name := range names {
+		spans[i] = code(name)
+	}
+	return strings.Join(spans, ", ")
+}
