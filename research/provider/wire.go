@@ -2,17 +2,17 @@ package provider
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/machine"
 )
 
@@ -49,29 +49,21 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 	}
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.Multiplier = w.config.RetryDelay, 2
-	for left := retries; ; left-- {
-		reply, wait, failure := w.attempt(request, sent)
-		if failure == nil {
-			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(reply)), Request: request}, nil
-		}
-		if err := ctx.Err(); err != nil { // no fault of the server's
-			return nil, err
-		}
-		if !failure.Retryable || left == 0 || wait > maxRetryAfter {
-			return nil, failure
-		}
-		if wait <= 0 {
-			wait = pauses.NextBackOff()
-		}
+	policy := httpcall.Policy{Retries: retries, Pauses: pauses, LongestWait: maxRetryAfter, OnRetry: func(failure *searchdocs.Error) {
 		machine.Emit(ctx, machine.Event{Kind: machine.EventRetry, Error: failure})
-		if err := sleep(ctx, wait); err != nil {
-			return nil, err
-		}
+	}}
+	reply, err := httpcall.Retry(ctx, policy, func() ([]byte, time.Duration, error) {
+		reply, wait, err := w.attempt(request, sent)
+		return reply, cmp.Or(wait, httpcall.NoWait), err // a pause of zero is not taken at its word
+	})
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err) // the end of ctx is no fault of the server's
 	}
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(reply)), Request: request}, nil
 }
 
 // attempt returns the corrected reply, or a failure and how long the server asks to be left alone.
-func (w *wire) attempt(template *http.Request, body []byte) (_ []byte, wait time.Duration, _ *searchdocs.Error) {
+func (w *wire) attempt(template *http.Request, body []byte) (_ []byte, wait time.Duration, _ error) {
 	request := template.Clone(template.Context())
 	request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
@@ -85,7 +77,7 @@ func (w *wire) attempt(template *http.Request, body []byte) (_ []byte, wait time
 		return nil, 0, w.unreachable(err)
 	}
 	if said, isError := complaint(reply); isError || response.StatusCode != http.StatusOK {
-		return nil, retryAfter(response.Header), w.refused(response.StatusCode, said, reply)
+		return nil, httpcall.RetryAfter(response.Header.Get("Retry-After")), w.refused(response.StatusCode, said, reply)
 	}
 	if reply, err = rewrite(reply, w.corrector.response); err != nil {
 		return nil, 0, w.fail(searchdocs.CodeModelFailed, "sent a reply that cannot be read: %v", err).
@@ -103,25 +95,4 @@ func rewrite(body []byte, correct func(object) error) ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(decoded)
-}
-
-// retryAfter reads the header as seconds or as a date.
-func retryAfter(header http.Header) time.Duration {
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil {
-		return time.Duration(min(seconds, 1e6) * float64(time.Second))
-	}
-	if when, err := http.ParseTime(value); err == nil {
-		return time.Until(when)
-	}
-	return 0
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/web"
+	"github.com/searchdocs/searchdocs/research/report/internal/web"
 )
 
 // A report aims at enoughSources, of which enoughStrong have strongAuthority.

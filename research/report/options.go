@@ -7,8 +7,8 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
-	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
@@ -77,4 +77,6 @@ func (b Bounds) check() error {
 	return nil
 }
 
-func (b Bounds) attempts() web.Attempts { return web.Attempts{Timeout: b.Fetch, Retries: b.Retries} }
+func (b Bounds) attempts() httpcall.Attempts {
+	return httpcall.Attempts{Timeout: b.Fetch, Retries: b.Retries}
+}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
+	"github.com/searchdocs/searchdocs/research/report/internal/web"
 )
 
 const (

@@ -11,10 +11,11 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/research/report/internal/web"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
@@ -110,7 +111,7 @@ func readFile(ctx context.Context, path, about string) (haul, error) {
 func (m *Machine) readPage(ctx context.Context, client *web.Client, bounds Bounds, l lead, about string) (_ haul, err error) {
 	page := web.Page{URL: l.URL, Text: l.Text}
 	if strings.TrimSpace(l.Text) == "" {
-		page, err = web.Try(ctx, bounds.attempts(), func(ctx context.Context) (web.Page, error) { return client.Read(ctx, l.URL, m.admit) })
+		page, err = httpcall.Try(ctx, bounds.attempts(), func(ctx context.Context) (web.Page, error) { return client.Read(ctx, l.URL, m.admit) })
 		if isOwn := l.Given && web.IsAllowed(l.URL, m.shared.AllowHosts); searchdocs.HasCode(err, searchdocs.CodeNoResults) && !isOwn {
 			page, err = m.readThroughService(ctx, bounds, l.URL, err)
 		}
@@ -133,7 +134,7 @@ func (m *Machine) readPage(ctx context.Context, client *web.Client, bounds Bound
 func (m *Machine) readThroughService(ctx context.Context, bounds Bounds, address string, cause error) (web.Page, error) {
 	for _, service := range m.options.Search {
 		if reader, ok := service.(websearch.PageReader); ok {
-			hit, err := web.Try(ctx, bounds.attempts(), func(ctx context.Context) (websearch.Hit, error) { return reader.ReadPage(ctx, address) })
+			hit, err := httpcall.Try(ctx, bounds.attempts(), func(ctx context.Context) (websearch.Hit, error) { return reader.ReadPage(ctx, address) })
 			if err == nil && strings.TrimSpace(hit.Text) != "" {
 				return web.Page{URL: address, Title: text.Collapse(hit.Title), Text: hit.Text}, nil
 			}

@@ -10,8 +10,8 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
-	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/research"
+	"github.com/searchdocs/searchdocs/research/report/internal/web"
 )
 
 // Request asks for one report. Only Topic is needed.

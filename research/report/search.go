@@ -14,9 +14,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/machine"
+	"github.com/searchdocs/searchdocs/research/report/internal/web"
 	"github.com/searchdocs/searchdocs/research/websearch"
 )
 
@@ -50,7 +51,7 @@ func (m *Machine) search(ctx context.Context, in searching) (none machine.Outcom
 	pages := m.publicPages(ctx, j.Request.URLs, net.DefaultResolver.LookupNetIP)
 	results, failures := inParallel(ctx, j.Request.Bounds.Parallel, "searches", len(in.Queries)*len(services), func(i int) (websearch.Results, error) {
 		query := m.query(in.Queries[i/len(services)], pages)
-		return web.Try(ctx, j.Request.Bounds.attempts(), func(ctx context.Context) (websearch.Results, error) {
+		return httpcall.Try(ctx, j.Request.Bounds.attempts(), func(ctx context.Context) (websearch.Results, error) {
 			return services[i%len(services)].Search(ctx, query)
 		})
 	})

@@ -7,13 +7,13 @@ import (
 	"net/http"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/web"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 )
 
 // call sends a request to a service that the user chose, and decodes its reply.
 // It follows no redirect to another host or to plain HTTP, which would give the key away.
 func call[Reply any](request *http.Request) (reply Reply, _ error) {
-	request.Header.Set("User-Agent", web.UserAgent)
+	request.Header.Set("User-Agent", httpcall.UserAgent)
 	request.Header.Set("Accept", "application/json")
 	client := http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if next.URL.Host != request.URL.Host || request.URL.Scheme == "https" && next.URL.Scheme != "https" || len(via) > 1 {
@@ -23,10 +23,10 @@ func call[Reply any](request *http.Request) (reply Reply, _ error) {
 	}}
 	response, err := client.Do(request)
 	if err != nil {
-		return reply, web.Unreachable(err)
+		return reply, httpcall.Unreachable(err)
 	}
 	defer response.Body.Close()
-	raw, err := web.Body(response)
+	raw, err := httpcall.Body(response)
 	if err == nil && json.Unmarshal(raw, &reply) != nil {
 		err = notJSON()
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/web"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -38,7 +38,7 @@ func Tool(searchers ...Searcher) tools.Tool {
 		}
 		out.Results = []Hit{}
 		for _, searcher := range searchers {
-			found, err := web.Try(ctx, web.Attempts{Timeout: 20 * time.Second, Retries: 2}, func(ctx context.Context) (Results, error) {
+			found, err := httpcall.Try(ctx, httpcall.Attempts{Timeout: 20 * time.Second, Retries: 2}, func(ctx context.Context) (Results, error) {
 				return searcher.Search(ctx, Query{Text: in.Query})
 			})
 			for _, hit := range found.Hits[:min(len(found.Hits), toolHits)] {

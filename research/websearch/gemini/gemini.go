@@ -14,7 +14,7 @@ import (
 
 	"google.golang.org/genai"
 
-	"github.com/searchdocs/searchdocs/internal/web"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/research/websearch"
 	"github.com/searchdocs/searchdocs/research/websearch/internal/grounding"
 )
@@ -45,9 +45,9 @@ func (s searcher) generate(ctx context.Context, prompt string) (reply grounding.
 		Tools: []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}, {URLContext: &genai.URLContext{}}},
 	})
 	if refusal, refused := errors.AsType[genai.APIError](err); refused {
-		return reply, web.Refused(refusal.Code, "") // what the server said may quote the key
+		return reply, httpcall.Refused(refusal.Code, "") // what the server said may quote the key
 	} else if err != nil {
-		return reply, web.Unreachable(err)
+		return reply, httpcall.Unreachable(err)
 	}
 	raw, err := json.Marshal(response)
 	if err == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/temoto/robotstxt"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 )
 
 // robotsBytes is how much of a robots.txt RFC 9309 requires to be read.
@@ -34,8 +35,8 @@ func (c *Client) checkRobots(ctx context.Context, u *url.URL, admit func(*url.UR
 			return err
 		}
 	}
-	if !site.rules.TestAgent(u.RequestURI(), UserAgent) {
-		return failure(searchdocs.CodeAuthRequired, "the site's robots.txt bars it").WithHint("Save the page, and give it as a file.")
+	if !site.rules.TestAgent(u.RequestURI(), httpcall.UserAgent) {
+		return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeAuthRequired, "the site's robots.txt bars it").WithHint("Save the page, and give it as a file.")
 	}
 	return nil
 }
@@ -47,11 +48,11 @@ func (c *Client) fetchRobots(ctx context.Context, origin string, admit func(*url
 	}
 	defer response.Body.Close()
 	if status := response.StatusCode; status == http.StatusTooManyRequests || status >= http.StatusInternalServerError {
-		return nil, Refused(status, response.Header.Get("Retry-After"))
+		return nil, httpcall.Refused(status, response.Header.Get("Retry-After"))
 	}
 	raw, err := io.ReadAll(io.LimitReader(response.Body, robotsBytes))
 	if err != nil {
-		return nil, Unreachable(err)
+		return nil, httpcall.Unreachable(err)
 	}
 	if rules, err := robotstxt.FromStatusAndBytes(response.StatusCode, raw); err == nil {
 		return rules, nil

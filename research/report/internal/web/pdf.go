@@ -9,6 +9,7 @@ import (
 	"github.com/ledongthuc/pdf"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
@@ -25,7 +26,7 @@ func parsePDF(ctx context.Context, raw []byte) (Page, error) {
 	for number := 1; number <= reader.NumPage(); number++ {
 		page := reader.Page(number)
 		if out.Len() > limit.PageBytes {
-			return Page{}, tooLarge()
+			return Page{}, httpcall.TooLarge()
 		}
 		content, err := textOfPage(page)
 		if err != nil {

@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
@@ -99,7 +100,7 @@ func TestRead(t *testing.T) {
 	defer client.Close()
 	admit := func(u *url.URL) error {
 		if u.Path == "/denied" {
-			return failure(searchdocs.CodeOffline, "denied")
+			return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeOffline, "denied")
 		}
 		return nil
 	}
@@ -108,12 +109,12 @@ func TestRead(t *testing.T) {
 		"/barred": searchdocs.CodeAuthRequired, "/to?/barred": searchdocs.CodeAuthRequired, "/to?/denied": searchdocs.CodeOffline,
 		"/to?ftp://localhost/x": searchdocs.CodeInvalidURL, "/loop": searchdocs.CodeLimitExceeded, "/packed": searchdocs.CodeLimitExceeded,
 	} {
-		_, err := Try(t.Context(), Attempts{time.Minute, 2}, func(ctx context.Context) (Page, error) { return client.Read(ctx, server.URL+path, admit) })
+		_, err := httpcall.Try(t.Context(), httpcall.Attempts{time.Minute, 2}, func(ctx context.Context) (Page, error) { return client.Read(ctx, server.URL+path, admit) })
 		if (err == nil) != (want == "") || err != nil && !searchdocs.HasCode(err, want) {
 			t.Errorf("%s: %v, want %s", path, err, want)
 		}
 	}
-	_, err := Try(t.Context(), Attempts{Timeout: 20 * time.Millisecond}, func(ctx context.Context) (Page, error) { return client.Read(ctx, server.URL+"/slow", nil) })
+	_, err := httpcall.Try(t.Context(), httpcall.Attempts{Timeout: 20 * time.Millisecond}, func(ctx context.Context) (Page, error) { return client.Read(ctx, server.URL+"/slow", nil) })
 	if !searchdocs.HasCode(err, searchdocs.CodeTimeout) || !errors.Is(err, context.DeadlineExceeded) || robots.Load() != 1 {
 		t.Errorf("a slow page: %v; robots.txt was fetched %d times", err, robots.Load())
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
@@ -45,7 +46,7 @@ func TestAPDFCannotExhaustMemoryOrStack(t *testing.T) {
 		"a stream in itself":    {streamed("/Size 2/W[1 1 1]", "\x00\x00\x00\x02\x01\x00"), "lies within one"},
 	} {
 		if c.want == "limit" {
-			c.want = tooLarge().Error()
+			c.want = httpcall.TooLarge().Error()
 		}
 		if _, err := Parse(t.Context(), []byte(c.raw), "", ""); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", name, err)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 )
@@ -35,7 +36,7 @@ type Page struct {
 // its first bytes. It returns when ctx ends, however slow the parser is.
 func Parse(ctx context.Context, raw []byte, contentType, name string) (Page, error) {
 	if len(raw) > limit.PageBytes {
-		return Page{}, tooLarge()
+		return Page{}, httpcall.TooLarge()
 	}
 	type parsed struct {
 		page Page
@@ -55,7 +56,7 @@ func Parse(ctx context.Context, raw []byte, contentType, name string) (Page, err
 	case got := <-done:
 		return got.page, got.err
 	case <-ctx.Done():
-		return Page{}, Unreachable(ctx.Err())
+		return Page{}, httpcall.Unreachable(ctx.Err())
 	}
 }
 
@@ -150,5 +151,5 @@ func isForeign(sample string) bool {
 }
 
 func unreadable(format string, args ...any) error {
-	return failure(searchdocs.CodeNoResults, format, args...).WithHint("Give the document as HTML, Markdown, text, or a PDF that holds text.")
+	return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeNoResults, format, args...).WithHint("Give the document as HTML, Markdown, text, or a PDF that holds text.")
 }

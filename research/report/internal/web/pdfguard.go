@@ -13,6 +13,7 @@ import (
 
 	"github.com/ledongthuc/pdf"
 
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
@@ -68,7 +69,7 @@ func checkSections(raw []byte, offset int64) error {
 		previous, hasPrevious := trailer.keys["/Prev"]
 		switch {
 		case !fits:
-			return tooLarge()
+			return httpcall.TooLarge()
 		case s.failed:
 			return damaged("its table of objects cannot be read")
 		case !hasPrevious:
@@ -169,7 +170,7 @@ func checkObjectStreams(raw []byte, table []place) error {
 		if unpacked, err := zlib.NewReader(bytes.NewReader(s.rest)); err == nil {
 			content := readPastLimit(unpacked)
 			if total += len(content); len(content) > limit.PDFPageBytes || total > limit.PageBytes {
-				return tooLarge()
+				return httpcall.TooLarge()
 			} else if endsInsideString(content) {
 				return damaged("an object stream is cut short")
 			}
@@ -188,7 +189,7 @@ func checkContent(contents pdf.Value) error {
 	room := limit.PDFPageBytes
 	for _, stream := range streams {
 		if room -= filterCost * max(1, stream.Key("Filter").Len()); room < len(all) || hasLongRows(stream.Key("DecodeParms")) {
-			return tooLarge()
+			return httpcall.TooLarge()
 		}
 		if stream.Kind() == pdf.Stream {
 			all = append(all, readPastLimit(stream.Reader())...)
@@ -196,7 +197,7 @@ func checkContent(contents pdf.Value) error {
 	}
 	switch {
 	case len(all) > room:
-		return tooLarge()
+		return httpcall.TooLarge()
 	case endsInsideString(all):
 		return damaged("a page is cut short")
 	}

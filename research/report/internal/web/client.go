@@ -6,18 +6,15 @@ package web
 import (
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/httpcall"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
-
-// UserAgent is what servers are told, and what robots.txt addresses.
-const UserAgent = "search-docs"
 
 // Client fetches pages, for any number of goroutines. It remembers each site's
 // robots.txt, so make one for a batch of pages and then close it.
@@ -51,7 +48,7 @@ func (c *Client) Read(ctx context.Context, address string, admit func(*url.URL) 
 		return Page{}, err
 	}
 	defer response.Body.Close()
-	raw, err := Body(response)
+	raw, err := httpcall.Body(response)
 	if err != nil {
 		return Page{}, err
 	}
@@ -71,9 +68,9 @@ func (c *Client) get(ctx context.Context, address string, admit func(*url.URL) e
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
-		return nil, Unreachable(err)
+		return nil, httpcall.Unreachable(err)
 	}
-	request.Header.Set("User-Agent", UserAgent)
+	request.Header.Set("User-Agent", httpcall.UserAgent)
 	request.Header.Set("Accept", "text/html, text/markdown, text/plain, application/pdf, */*;q=0.1")
 	client := http.Client{Transport: c.transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if len(via) > limit.Redirects {
@@ -86,32 +83,9 @@ func (c *Client) get(ctx context.Context, address string, admit func(*url.URL) e
 	}}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, Unreachable(err)
+		return nil, httpcall.Unreachable(err)
 	}
 	return response, nil
-}
-
-// Body reads a successful response within the size limit, which holds after
-// decompression. Any other status is an error.
-func Body(response *http.Response) ([]byte, error) {
-	if response.StatusCode/100 != 2 {
-		return nil, Refused(response.StatusCode, response.Header.Get("Retry-After"))
-	}
-	if response.ContentLength > limit.PageBytes {
-		return nil, tooLarge()
-	}
-	raw, err := io.ReadAll(io.LimitReader(response.Body, limit.PageBytes+1))
-	switch {
-	case err != nil:
-		return nil, Unreachable(err)
-	case len(raw) > limit.PageBytes:
-		return nil, tooLarge()
-	}
-	return raw, nil
-}
-
-func tooLarge() error {
-	return limit.Exceeded(searchdocs.TypeSearch, "the document", limit.PageBytes, "bytes", "Give a smaller one, or the part that matters.")
 }
 
 // ParseURL accepts an HTTP address with no credentials in it.

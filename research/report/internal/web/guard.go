@@ -26,7 +26,7 @@ func guardedDial(allowHosts []string) func(ctx context.Context, network, address
 				if to, err := netip.ParseAddrPort(resolved); err == nil && isPublic(to.Addr()) {
 					return nil
 				}
-				return failure(searchdocs.CodeInvalidURL, "%s is a private address", host).WithHint("To read it, add it to SEARCH_DOCS_ALLOW_HOSTS.")
+				return searchdocs.Errorf(searchdocs.TypeSearch, searchdocs.CodeInvalidURL, "%s is a private address", host).WithHint("To read it, add it to SEARCH_DOCS_ALLOW_HOSTS.")
 			}
 		}
 		return dialer.DialContext(ctx, network, address)

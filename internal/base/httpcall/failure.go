@@ -1,4 +1,4 @@
-package web
+package httpcall
 
 import (
 	"context"
@@ -13,41 +13,6 @@ import (
 	"github.com/searchdocs/searchdocs"
 )
 
-// Attempts bounds the tries at one search or page.
-type Attempts struct {
-	// Timeout bounds each try, and the pause that a server may ask for.
-	Timeout time.Duration
-	// Retries is how often a failure that may pass is tried again.
-	Retries int
-}
-
-// firstPause doubles with each retry, unless the server names its own.
-const firstPause, maxDoublings = 250 * time.Millisecond, 10
-
-// Try calls do until it succeeds, fails for good, or has no tries left.
-func Try[T any](ctx context.Context, a Attempts, do func(context.Context) (T, error)) (T, error) {
-	for try := 0; ; try++ {
-		once, cancel := context.WithTimeout(ctx, a.Timeout)
-		value, err := do(once)
-		cancel()
-		if err == nil || try >= a.Retries || !searchdocs.AsError(err, searchdocs.TypeSearch).Retryable {
-			return value, err
-		}
-		pause := min(firstPause<<min(try, maxDoublings), a.Timeout)
-		if refusal, ok := errors.AsType[statusError](err); ok && refusal.pause >= 0 {
-			pause = refusal.pause
-		}
-		if pause > a.Timeout {
-			return value, err
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return value, err
-		}
-	}
-}
-
 // statusError is a server's refusal. pause is negative if it names none.
 type statusError struct {
 	status int
@@ -60,12 +25,7 @@ func (e statusError) Error() string {
 
 // Refused types an HTTP status. retryAfter is that header, if there was one.
 func Refused(status int, retryAfter string) *searchdocs.Error {
-	cause := statusError{status, -1}
-	if seconds, err := strconv.ParseUint(retryAfter, 10, 32); err == nil {
-		cause.pause = time.Duration(seconds) * time.Second
-	} else if at, err := http.ParseTime(retryAfter); err == nil {
-		cause.pause = max(0, time.Until(at))
-	}
+	cause := statusError{status, RetryAfter(retryAfter)}
 	switch {
 	case status == http.StatusTooManyRequests:
 		return failure(searchdocs.CodeRateLimited, "%w", cause).WithHint("Try again later.").AsRetryable()
