@@ -63,8 +63,13 @@ type Wanted struct {
 // Provider is a package that provides an import.
 type Provider struct {
 	*Source
-	// Subpath is what the import names within the package, where imports start
-	// with a package's name: "v4" for "zod/v4", or the folder of a Go package.
+	// Root is the folder of the Source in which the import is looked for: the one
+	// with the package.json, or the one on Python's path. It is empty for the top,
+	// which is usual. A member of a workspace is a Root in the project's own Source.
+	Root string
+	// Subpath is what the import names below Root, where imports start with a
+	// package's name: "v4" for "zod/v4", the folder of a Go package, or the root
+	// file of a crate. Go and Rust give the whole path here, and no Root.
 	Subpath string
 }
 

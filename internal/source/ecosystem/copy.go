@@ -26,13 +26,14 @@ func Inspect(ecosystem searchdocs.Ecosystem, dir string) Copy {
 func Unpack(c Copy, dir string) error { return archive.Unzip(c.Archive, dir, "") }
 
 func inspect(rules dep.Rules, c Copy) Copy {
-	files := filesOf(c)
+	files := Files(c)
 	c.Source, c.Docs = rules.HasSource(files), hasDocs(files)
 	return c
 }
 
-// filesOf lists a copy's own files, without the packages installed inside it.
-func filesOf(c Copy) []string {
+// Files lists a copy's own regular files, without bytecode or the packages
+// installed inside it.
+func Files(c Copy) []string {
 	if c.Archive != "" {
 		return archive.Names(c.Archive)
 	}
@@ -46,9 +47,9 @@ func filesOf(c Copy) []string {
 			switch {
 			case len(files) >= limit.Files:
 				return fs.SkipAll
-			case err == nil && entry.IsDir() && entry.Name() == "node_modules":
+			case err == nil && entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == "__pycache__" || entry.Name() == ".git"):
 				return fs.SkipDir
-			case err == nil && !entry.IsDir():
+			case err == nil && entry.Type().IsRegular():
 				files = append(files, name)
 			}
 			return nil

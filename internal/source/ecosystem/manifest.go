@@ -26,6 +26,15 @@ func ManifestOf(file string) (searchdocs.Ecosystem, bool) {
 	return "", false
 }
 
+// Describes returns the folder of the package that a manifest describes. That is
+// the manifest's own, unless it counts as one only by the folder that it is in.
+func Describes(manifest string) string {
+	if _, ok := ManifestOf(path.Base(manifest)); !ok {
+		return path.Dir(path.Dir(manifest))
+	}
+	return path.Dir(manifest)
+}
+
 // ParseManifest reads the manifest at a slash-separated path of some tree.
 // read is asked for that file, and then for any that it inherits from (a Cargo
 // workspace, a parent POM); if it fails for those, what they would have given

@@ -30,6 +30,8 @@ type Rules struct {
 	Dependencies func(f *Folder) []Dependency
 	// Installed finds a copy of exactly d.Version. f.Dir may be empty.
 	Installed func(f *Folder, d Dependency) (Copy, bool)
+	// Environment reads which packages the project's code can import.
+	Environment func(p *Project) Environment
 	// HasSource reports whether files hold what the package's authors wrote.
 	HasSource func(files []string) bool
 

@@ -27,6 +27,7 @@ func Rules() dep.Rules {
 		ParseManifest: parseManifest,
 		Dependencies:  dependencies,
 		Installed:     installed,
+		Environment:   newImports,
 		HasSource:     dep.Extensions(".go"),
 		Probes:        []string{"go version"},
 		Versions:      versions,

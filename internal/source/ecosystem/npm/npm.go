@@ -29,6 +29,7 @@ func Rules() dep.Rules {
 		ParseManifest: parseManifest,
 		Dependencies:  dependencies,
 		Installed:     installed,
+		Environment:   newImports,
 		HasSource:     hasSource,
 		Probes:        []string{"npm --version"},
 		Registries:    registries,

@@ -26,6 +26,7 @@ func Rules() dep.Rules {
 		ParseManifest: parseManifest,
 		Dependencies:  dependencies,
 		Installed:     installed,
+		Environment:   newImports,
 		HasSource:     hasSource,
 		Probes:        []string{"pip --version", "pip3 --version", "python3 -m pip --version", "python -m pip --version"},
 		Registries:    registries,

@@ -1,0 +1,117 @@
+package dependency
+
+import (
+	"archive/zip"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
+)
+
+// openFunc opens one of a source's files.
+type openFunc func(path string) (fs.File, error)
+
+func folderReader(dir string) openFunc {
+	return func(path string) (fs.File, error) { return os.Open(filepath.Join(dir, filepath.FromSlash(path))) }
+}
+
+// newSource makes every source of this package. Only the listed paths can be
+// read, and listings hold no links, so nothing outside the package can be.
+func (o *Opener) newSource(pkg model.Package, dir string, paths []string, open openFunc) *model.Source {
+	slices.Sort(paths)
+	source := &model.Source{Package: pkg, Dir: dir, Paths: slices.Compact(paths)}
+	source.Read = func(path string) []byte {
+		if !source.Has(path) {
+			return nil
+		}
+		return readText(open, path)
+	}
+	source.Facts = o.facts(source)
+	return source
+}
+
+func readText(open openFunc, path string) []byte {
+	file, err := open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() < 0 || info.Size() > limit.ParsedFileBytes {
+		return nil
+	}
+	raw := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, raw); err != nil {
+		return nil
+	}
+	if content, ok := text.Decode(raw); ok {
+		return content
+	}
+	return nil
+}
+
+// list opens a copy: a source archive, a working folder or an installed package.
+func (o *Opener) list(ctx context.Context, pkg model.Package, c ecosystem.Copy, working bool) (*model.Source, error) {
+	switch {
+	case c.Archive != "":
+		return o.listArchive(pkg, c.Archive)
+	case working:
+		paths, err := listWorking(ctx, c.Dir)
+		if err != nil {
+			return nil, err
+		}
+		o.watchWorking(c.Dir, paths)
+		return o.newSource(pkg, c.Dir, paths, folderReader(c.Dir)), nil
+	}
+	o.watch.Add(c.Dir)
+	return o.newSource(pkg, c.Dir, ecosystem.Files(c), folderReader(c.Dir)), nil
+}
+
+func (o *Opener) listArchive(pkg model.Package, file string) (*model.Source, error) {
+	o.watch.Add(file)
+	archive, err := zip.OpenReader(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w", file, err)
+	}
+	o.hold(archive)
+	var paths []string
+	for _, entry := range archive.File[:min(len(archive.File), limit.Files)] {
+		if entry.Mode().IsRegular() && fs.ValidPath(entry.Name) {
+			paths = append(paths, entry.Name)
+		}
+	}
+	return o.newSource(pkg, file, paths, archive.Open), nil
+}
+
+// listWorking lists a folder of the user's, without what git ignores.
+func listWorking(ctx context.Context, dir string) ([]string, error) {
+	folder, err := tree.Open(dir, true)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	files, err := folder.Walk(ctx, tree.WalkOptions{})
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return paths, err
+}
+
+// watchWorking watches every file of a folder that people edit, and the folders
+// that a new file would appear in.
+func (o *Opener) watchWorking(dir string, paths []string) {
+	for _, path := range paths {
+		file := filepath.Join(dir, filepath.FromSlash(path))
+		o.watch.Add(file, filepath.Dir(file))
+	}
+}

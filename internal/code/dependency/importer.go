@@ -1,0 +1,165 @@
+package dependency
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/disk"
+	"github.com/searchdocs/searchdocs/internal/base/memo"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
+)
+
+// importer is the [model.Dependencies] of one source.
+type importer struct {
+	opener *Opener
+	source *model.Source
+	// dir is the real folder of the source. It is empty for a fetched or packed one.
+	dir string
+	// environment is the one that the source was found in. The project's own files
+	// have none: each has that of the nearest manifest.
+	environment *ecosystem.Environment
+	// project is the source of the user's folder, if that is what was asked about.
+	project    *model.Source
+	projectDir string
+
+	manifests memo.Map[folderKey, []dep.Dependency]
+	answers   sync.Map // from model.Wanted, with File reduced to its folder, to outcome[[]model.Provider]
+}
+
+// Open implements [model.Dependencies].
+func (i *importer) Open(ctx context.Context, wanted model.Wanted) ([]model.Provider, error) {
+	wanted.File = path.Dir(wanted.File)
+	if known, ok := i.answers.Load(wanted); ok {
+		answer := known.(outcome[[]model.Provider])
+		return answer.value, answer.err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	providers, err := i.open(ctx, wanted)
+	if ctx.Err() == nil {
+		i.answers.Store(wanted, outcome[[]model.Provider]{providers, err})
+	}
+	return providers, err
+}
+
+func (i *importer) open(ctx context.Context, wanted model.Wanted) (found []model.Provider, err error) {
+	imported := dep.Import{Path: wanted.Import, Declared: func() []dep.Dependency { return i.declared(wanted.Ecosystem, wanted.File) }}
+	if i.dir != "" && filepath.IsLocal(wanted.File) {
+		imported.Dir = filepath.Join(i.dir, filepath.FromSlash(wanted.File))
+	}
+	if i.source != i.project {
+		imported.Package, imported.Version = i.source.Package.Name, i.source.Package.Version
+	}
+	environment := i.environment
+	if environment == nil || i.source.Package.Ecosystem != wanted.Ecosystem {
+		start := i.projectDir
+		if i.source == i.project {
+			start = cmp.Or(imported.Dir, start)
+		}
+		if environment, err = i.opener.environmentOf(wanted.Ecosystem, start, i.projectDir); err != nil {
+			return nil, err
+		}
+	}
+	candidates, reason := environment.Providers(imported)
+	for _, candidate := range candidates {
+		if candidate.Fallback && len(found) > 0 {
+			continue
+		}
+		provider, err := i.provider(ctx, environment, candidate, wanted)
+		if err == nil {
+			found = append(found, provider)
+		} else if reason == nil {
+			reason = err
+		}
+	}
+	if len(found) == 0 {
+		return nil, cmp.Or(reason, imported.Undeclared())
+	}
+	return found, nil
+}
+
+// provider opens a candidate, and confirms that it has the import.
+func (i *importer) provider(ctx context.Context, environment *ecosystem.Environment, candidate dep.Provider, wanted model.Wanted) (model.Provider, error) {
+	source, base, err := i.sourceOf(ctx, environment, candidate)
+	if err != nil {
+		return model.Provider{}, err
+	}
+	place, ok := candidate.Locate(dep.Files{Base: base, Paths: source.Paths, Read: source.Read})
+	if !ok {
+		return model.Provider{}, fmt.Errorf("%s does not hold %s", label(candidate), wanted.Import)
+	}
+	return model.Provider{Source: source, Root: place.Root, Subpath: place.Subpath}, nil
+}
+
+// sourceOf returns the source that holds a package, and the package's folder in it.
+func (i *importer) sourceOf(ctx context.Context, environment *ecosystem.Environment, p dep.Provider) (*model.Source, string, error) {
+	if !p.OnDisk() {
+		return nil, "", notInstalled(p)
+	}
+	working := p.Dir != ""
+	if p.Copy.Dir = realPath(p.Copy.Dir); working && i.project != nil {
+		if base := disk.Rel(i.projectDir, p.Copy.Dir); filepath.IsLocal(base) && len(i.project.Under(base)) > 0 {
+			return i.project, base, nil
+		}
+	}
+	key := sourceKey{Package: model.Package{Ecosystem: p.Ecosystem, Name: p.Package, Version: p.Version}, place: p.Copy.Dir + p.Copy.Archive}
+	if !p.Standard {
+		key.environment = environment.ID()
+	}
+	opened := i.opener.sources.Get(key, func(sourceKey) outcome[*model.Source] {
+		// The listing is remembered, so it must not be cut short.
+		source, err := i.opener.list(context.WithoutCancel(ctx), key.Package, p.Copy, working)
+		if err == nil {
+			source.Dependencies = &importer{
+				opener: i.opener, source: source, dir: p.Copy.Dir, environment: environment, project: i.project, projectDir: i.projectDir,
+			}
+		}
+		return outcome[*model.Source]{source, err}
+	})
+	return opened.value, "", opened.err
+}
+
+func notInstalled(p dep.Provider) error {
+	if p.Absence != "" {
+		return fmt.Errorf("%s is not installed: %s", label(p), p.Absence)
+	}
+	return fmt.Errorf("%s is not installed", label(p))
+}
+
+func label(p dep.Provider) string {
+	return model.Package{Name: p.Package, Version: cmp.Or(p.Version, p.Range)}.String()
+}
+
+// declared returns the dependencies in the nearest manifest above a folder of the source.
+func (i *importer) declared(kind searchdocs.Ecosystem, folder string) []dep.Dependency {
+	return i.manifests.Get(folderKey{kind, folder}, func(folderKey) []dep.Dependency {
+		for _, file := range i.source.Under(folder) {
+			if its, ok := ecosystem.ManifestOf(file); !ok || its != kind || ecosystem.Describes(file) != folder {
+				continue
+			}
+			if manifest, err := ecosystem.ParseManifest(file, i.read); err == nil && len(manifest.Dependencies) > 0 {
+				return manifest.Dependencies
+			}
+		}
+		if folder == path.Dir(folder) {
+			return nil
+		}
+		return i.declared(kind, path.Dir(folder))
+	})
+}
+
+func (i *importer) read(file string) ([]byte, error) {
+	if content := i.source.Read(file); content != nil {
+		return content, nil
+	}
+	return nil, fs.ErrNotExist
+}

@@ -1,0 +1,177 @@
+package golang
+
+import (
+	"cmp"
+	"fmt"
+	goversion "go/version"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
+)
+
+// imports finds packages in the main module's build list, whoever imports them.
+type imports struct {
+	*dep.Project
+	build *build
+	// root is the folder of go.work, or else of go.mod.
+	root string
+	// complete says that the requirements of other modules have been added to the build.
+	complete bool
+	standard *dep.Provider
+}
+
+func newImports(p *dep.Project) dep.Environment {
+	e := &imports{Project: p, build: &build{highest: map[string]requirement{}}, root: p.Dir}
+	if p.Dir == "" {
+		return e
+	}
+	e.build = readBuild(p.Folder)
+	if file, _, ok := readWork(p.Folder); ok && len(e.build.members) > 1 {
+		e.root = filepath.Dir(file)
+	}
+	work, _ := p.Above("go.work")
+	p.Watch.Add(work, filepath.Join(p.Dir, "go.work"), filepath.Join(p.Dir, "go.mod"), filepath.Join(e.root, "vendor", "modules.txt"))
+	for _, m := range e.build.members {
+		p.Watch.Add(m.file)
+		// Before Go 1.17, go.mod left out what other modules require.
+		if m.Go == nil || goversion.Compare("go"+m.Go.Version, "go1.17") < 0 {
+			e.addIndirect()
+		}
+	}
+	return e
+}
+
+func (e *imports) ID() string { return e.root }
+
+func (e *imports) Providers(imported dep.Import) ([]dep.Provider, error) {
+	if module.CheckImportPath(imported.Path) != nil {
+		return nil, fmt.Errorf("%s does not name a package", imported.Path)
+	}
+	first, _, _ := strings.Cut(imported.Path, "/")
+	if imported.Package == standardName && strings.Contains(first, ".") {
+		return e.standardProvider(path.Join("vendor", imported.Path))
+	}
+	providers := e.modulesOf(imported)
+	if len(providers) == 0 && !strings.Contains(first, ".") {
+		return e.standardProvider(imported.Path)
+	}
+	if len(providers) == 0 && imported.Package != "" && !e.complete {
+		e.addIndirect()
+		providers = e.modulesOf(imported)
+	}
+	if len(providers) == 0 {
+		return nil, imported.Undeclared()
+	}
+	return providers, nil
+}
+
+// modulesOf returns the modules whose paths start an import, the longest first.
+func (e *imports) modulesOf(imported dep.Import) (providers []dep.Provider) {
+	for name := imported.Path; name != "."; name = path.Dir(name) {
+		d, ok := e.selected(name)
+		if imported.Dir == "" {
+			for _, declared := range imported.Declared() {
+				if declared.Name == name && (!ok || d.Package == name && d.Dir == "" && semver.Compare(d.Version, declared.Version) < 0) {
+					d, ok = dep.Dependency{Name: name, Package: name, Version: declared.Version}, true
+				}
+			}
+		}
+		if !ok {
+			continue
+		}
+		p := dep.Provider{Dependency: d, Fallback: true, Locate: locator(strings.TrimPrefix(imported.Path, name))}
+		if d.Dir == "" {
+			p.Copy = e.copyOf(d)
+		}
+		providers = append(providers, p)
+	}
+	return providers
+}
+
+// selected returns the module of that path in the build list, after replacements.
+func (e *imports) selected(name string) (dep.Dependency, bool) {
+	required, ok := e.build.highest[name]
+	if !ok && !slices.ContainsFunc(e.build.members, func(m member) bool { return m.Module != nil && m.Module.Mod.Path == name }) {
+		return dep.Dependency{}, false
+	}
+	d := e.build.resolve(&modfile.Require{Mod: module.Version{Path: name, Version: required.version}})
+	d.Package = cmp.Or(d.Package, d.Name)
+	return d, true
+}
+
+// copyOf prefers the vendor folder, as the compiler does.
+func (e *imports) copyOf(d dep.Dependency) dep.Copy {
+	if e.root != "" {
+		if c, ok := vendored(e.Folder, filepath.Join(e.root, "vendor"), d); ok {
+			return c
+		}
+	}
+	e.Watch.Add(cachePath(module.Version{Path: d.Package, Version: d.Version}, ".ziphash"))
+	return dep.Copy{}
+}
+
+// addIndirect selects the highest version that any module requires of each other
+// one, as far as the module cache has their go.mod files.
+func (e *imports) addIndirect() {
+	if e.complete {
+		return
+	}
+	e.complete = true
+	var queue []module.Version
+	for _, name := range slices.Sorted(maps.Keys(e.build.highest)) {
+		queue = append(queue, module.Version{Path: name, Version: e.build.highest[name].version})
+	}
+	listed := maps.Clone(e.build.highest)
+	pruned := !slices.ContainsFunc(e.build.members, func(m member) bool { return m.Go == nil || goversion.Compare("go"+m.Go.Version, "go1.17") < 0 })
+	for seen := map[module.Version]bool{}; len(queue) > 0; queue = queue[1:] {
+		if seen[queue[0]] {
+			continue
+		}
+		seen[queue[0]] = true
+		file := cachePath(queue[0], ".mod")
+		data, _ := dep.ReadFile(file)
+		parsed, err := modfile.ParseLax(file, data, nil)
+		if err != nil {
+			continue
+		}
+		for _, required := range parsed.Require {
+			// What a pruned go.mod lists is final: the rest of the graph was left out on purpose.
+			if _, final := listed[required.Mod.Path]; final && pruned {
+				continue
+			}
+			if semver.Compare(required.Mod.Version, e.build.highest[required.Mod.Path].version) > 0 {
+				e.build.highest[required.Mod.Path] = requirement{required.Mod.Version, file}
+			}
+			queue = append(queue, required.Mod)
+		}
+	}
+}
+
+// cachePath returns one of the files that go keeps of a download, by its extension.
+func cachePath(m module.Version, extension string) string {
+	escapedPath, pathErr := module.EscapePath(m.Path)
+	escapedVersion, versionErr := module.EscapeVersion(m.Version)
+	if pathErr != nil || versionErr != nil {
+		return ""
+	}
+	return filepath.Join(moduleCache(), "cache", "download", escapedPath, "@v", escapedVersion+extension)
+}
+
+// locator finds a folder of the module that holds Go files.
+func locator(folder string) func(dep.Files) (dep.Place, bool) {
+	return func(files dep.Files) (dep.Place, bool) {
+		dir := files.Join(strings.TrimPrefix(folder, "/"))
+		prefix := strings.TrimPrefix(dir+"/", "/")
+		return dep.Place{Subpath: dir}, slices.ContainsFunc(files.WithPrefix(prefix), func(file string) bool {
+			return path.Ext(file) == ".go" && !strings.Contains(file[len(prefix):], "/")
+		})
+	}
+}
