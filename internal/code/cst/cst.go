@@ -13,64 +13,39 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
 
-	// These link the runtime and the grammars that flatten.c calls.
-	_ "github.com/smacker/go-tree-sitter/csharp"
-	_ "github.com/smacker/go-tree-sitter/java"
-	_ "github.com/smacker/go-tree-sitter/javascript"
-	_ "github.com/smacker/go-tree-sitter/python"
-	_ "github.com/smacker/go-tree-sitter/rust"
-	_ "github.com/smacker/go-tree-sitter/typescript/tsx"
-	_ "github.com/smacker/go-tree-sitter/typescript/typescript"
+	// This links the runtime that flatten.c calls.
+	_ "github.com/tree-sitter/go-tree-sitter"
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
-// Grammar is a language that can be parsed.
-type Grammar int
-
-// The grammars.
-const (
-	TypeScript Grammar = iota
-	TSX
-	JavaScript
-	Python
-	Rust
-	Java
-	CSharp
-)
+// The binding's own init makes the runtime call back into Go for every
+// allocation. This undoes that, before any parser can be running.
+func init() { C.flat_use_c_allocator() }
 
 // ErrTooCostly is returned for source that is too large or too slow to parse.
 var ErrTooCostly = errors.New("the file is too large or takes too long to parse")
 
-// grammar is a language with its names, which would cost a cgo call each to ask for.
-type grammar struct {
-	language      *C.TSLanguage
+// Grammar is a language that can be parsed. It is safe for concurrent use.
+type Grammar struct {
+	language *C.TSLanguage
+	// kinds and fields hold its names, which would cost a cgo call each to ask for.
 	kinds, fields []string
-	repairs       []repair
+	repairs       []Repair
 }
 
-var grammars = [...]func() *grammar{
-	TypeScript: sync.OnceValue(func() *grammar { return load(C.tree_sitter_typescript(), typeScriptRepairs()) }),
-	TSX:        sync.OnceValue(func() *grammar { return load(C.tree_sitter_tsx(), typeScriptRepairs()) }),
-	JavaScript: sync.OnceValue(func() *grammar { return load(C.tree_sitter_javascript(), moduleRepairs()) }),
-	Python:     sync.OnceValue(func() *grammar { return load(C.tree_sitter_python(), nil) }),
-	Rust:       sync.OnceValue(func() *grammar { return load(C.tree_sitter_rust(), nil) }),
-	Java:       sync.OnceValue(func() *grammar { return load(C.tree_sitter_java(), nil) }),
-	CSharp:     sync.OnceValue(func() *grammar { return load(C.tree_sitter_c_sharp(), cSharpRepairs()) }),
-}
-
-func load(language *C.TSLanguage, repairs []repair) *grammar {
-	g := &grammar{language: language, repairs: repairs}
-	for id := range C.ts_language_symbol_count(language) {
-		g.kinds = append(g.kinds, C.GoString(C.ts_language_symbol_name(language, C.uint16_t(id))))
+// NewGrammar takes what the Language function of a grammar's Go binding returns.
+func NewGrammar(language unsafe.Pointer, repairs ...Repair) *Grammar {
+	g := &Grammar{language: (*C.TSLanguage)(language), repairs: repairs}
+	for id := range C.ts_language_symbol_count(g.language) {
+		g.kinds = append(g.kinds, C.GoString(C.ts_language_symbol_name(g.language, C.uint16_t(id))))
 	}
-	for id := range C.ts_language_field_count(language) + 1 {
-		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(language, C.uint16_t(id))))
+	for id := range C.ts_language_field_count(g.language) + 1 {
+		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(g.language, C.uint16_t(id))))
 	}
 	return g
 }
@@ -81,34 +56,35 @@ func load(language *C.TSLanguage, repairs []repair) *grammar {
 //
 // Valid syntax that is newer than the grammar is parsed as if it were written
 // in an older form of the same length; a node's text is always the original.
-func Parse(ctx context.Context, language Grammar, source string) (Node, error) {
+func Parse(ctx context.Context, g *Grammar, source string) (Node, error) {
 	if len(source) > limit.ParsedFileBytes {
 		return Node{}, ErrTooCostly
 	}
-	g := grammars[language]()
 	deadline := time.Now().Add(limit.ParseTime)
 	nodes := g.parse(ctx, source, deadline)
 	if nodes == nil {
 		return Node{}, cmp.Or(ctx.Err(), ErrTooCostly)
 	}
 	parsed := source
+	var kept []Repair
 	for _, fix := range g.repairs {
 		if nodes[root].flags&damaged == 0 {
 			break
 		}
-		if fixed := fix(parsed); fixed != parsed {
+		if fixed := fix.Rewrite(parsed); fixed != parsed {
 			if again := g.parse(ctx, fixed, deadline); again != nil && damage(again) < damage(nodes) {
 				nodes, parsed = again, fixed
+				kept = append(kept, fix)
 			}
 		}
 	}
-	if parsed != source {
-		restoreDefaultNames(nodes, source)
+	for _, fix := range kept {
+		fix.relocate(nodes, source)
 	}
 	if err := ctx.Err(); err != nil {
 		return Node{}, err
 	}
-	return Node{&tree{grammar: g, nodes: nodes, source: source, lines: LinesOf(source), deadline: deadline}, root}, nil
+	return Node{&tree{Grammar: g, nodes: nodes, source: source, lines: LinesOf(source), deadline: deadline}, root}, nil
 }
 
 // Reparse parses the text between n's first and last bytes, its brackets, as a
@@ -130,15 +106,16 @@ func (n Node) Reparse(ctx context.Context) Node {
 }
 
 // parse returns nil if the context ends or the deadline passes first.
-func (g *grammar) parse(ctx context.Context, source string, deadline time.Time) []node {
-	left := time.Until(deadline).Microseconds()
-	if left <= 0 || ctx.Err() != nil {
+func (g *Grammar) parse(ctx context.Context, source string, deadline time.Time) []node {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	if ctx.Err() != nil {
 		return nil
 	}
-	cancelled := new(uintptr)
-	defer context.AfterFunc(ctx, func() { atomic.StoreUintptr(cancelled, 1) })()
+	stop := new(uint32)
+	defer context.AfterFunc(ctx, func() { atomic.StoreUint32(stop, 1) })()
 	flat := C.flat_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(source))), C.uint32_t(len(source)),
-		C.uint64_t(left), (*C.size_t)(unsafe.Pointer(cancelled)), limit.SyntaxDepth)
+		(*C.uint32_t)(stop), limit.SyntaxDepth)
 	defer C.free(unsafe.Pointer(flat.nodes))
 	return slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(flat.nodes)), flat.count))
 }

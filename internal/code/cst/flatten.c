@@ -12,13 +12,21 @@ typedef struct TSParser TSParser;
 typedef struct TSTree TSTree;
 typedef struct { uint32_t context[4]; const void *id; const TSTree *tree; } TSNode;
 typedef struct { const void *tree; const void *id; uint32_t context[3]; } TSTreeCursor;
+typedef struct { uint32_t row, column; } TSPoint;
+typedef struct {
+  void *payload;
+  const char *(*read)(void *payload, uint32_t offset, TSPoint, uint32_t *length);
+  int encoding; // zero is UTF-8
+  void *decode;
+} TSInput;
+typedef struct { void *payload; uint32_t offset; bool has_error; } TSParseState;
+typedef struct { void *payload; bool (*progress_callback)(TSParseState *); } TSParseOptions;
 
+void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 TSParser *ts_parser_new(void);
 void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const TSLanguage *);
-void ts_parser_set_timeout_micros(TSParser *, uint64_t);
-void ts_parser_set_cancellation_flag(TSParser *, const size_t *);
-TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
+TSTree *ts_parser_parse_with_options(TSParser *, const TSTree *, TSInput, TSParseOptions);
 void ts_tree_delete(TSTree *);
 TSNode ts_tree_root_node(const TSTree *);
 uint32_t ts_node_descendant_count(TSNode);
@@ -80,14 +88,26 @@ static FlatTree flatten(TSNode root, uint32_t max_depth) {
   return (FlatTree){nodes, count};
 }
 
+void flat_use_c_allocator(void) { ts_set_allocator(NULL, NULL, NULL, NULL); }
+
+typedef struct { const char *bytes; uint32_t length; } Text;
+
+static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
+  const Text *text = payload;
+  *length = offset < text->length ? text->length - offset : 0;
+  return *length ? text->bytes + offset : "";
+}
+
+static bool should_stop(TSParseState *state) { return __atomic_load_n((const uint32_t *)state->payload, __ATOMIC_RELAXED); }
+
 // A parser that was stopped cannot be trusted again, so each file gets a new one.
 FlatTree flat_parse(const TSLanguage *language, const char *source, uint32_t length,
-                    uint64_t timeout_micros, const size_t *cancelled, uint32_t max_depth) {
+                    const uint32_t *stop, uint32_t max_depth) {
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
-  ts_parser_set_timeout_micros(parser, timeout_micros);
-  ts_parser_set_cancellation_flag(parser, cancelled);
-  TSTree *tree = ts_parser_parse_string(parser, NULL, source, length);
+  Text text = {source, length};
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){.payload = &text, .read = read_text},
+                                              (TSParseOptions){(void *)stop, should_stop});
   ts_parser_delete(parser);
   if (!tree) return (FlatTree){0};
 

@@ -21,18 +21,14 @@ typedef struct {
 
 typedef struct TSLanguage TSLanguage;
 
+// flat_parse gives up once another thread sets *stop.
 FlatTree flat_parse(const TSLanguage *language, const char *source, uint32_t length,
-                    uint64_t timeout_micros, const size_t *cancelled, uint32_t max_depth);
+                    const uint32_t *stop, uint32_t max_depth);
 
-// These are defined by the Go packages that bundle the runtime and the grammars.
+void flat_use_c_allocator(void);
+
+// These are defined by the Go package that bundles the runtime.
 uint32_t ts_language_symbol_count(const TSLanguage *);
 uint32_t ts_language_field_count(const TSLanguage *);
 const char *ts_language_symbol_name(const TSLanguage *, uint16_t);
 const char *ts_language_field_name_for_id(const TSLanguage *, uint16_t);
-const TSLanguage *tree_sitter_typescript(void);
-const TSLanguage *tree_sitter_tsx(void);
-const TSLanguage *tree_sitter_javascript(void);
-const TSLanguage *tree_sitter_python(void);
-const TSLanguage *tree_sitter_rust(void);
-const TSLanguage *tree_sitter_java(void);
-const TSLanguage *tree_sitter_c_sharp(void);

@@ -8,7 +8,7 @@ import (
 )
 
 type tree struct {
-	*grammar
+	*Grammar
 	nodes  []node
 	source string
 	lines  Lines

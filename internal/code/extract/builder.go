@@ -49,7 +49,7 @@ func CountLines(content []byte) int {
 }
 
 // Parse returns the file's tree, or no node if there is none to be had.
-func (b *Builder) Parse(ctx context.Context, grammar cst.Grammar) cst.Node {
+func (b *Builder) Parse(ctx context.Context, grammar *cst.Grammar) cst.Node {
 	root, err := cst.Parse(ctx, grammar, b.Text)
 	b.File.HasErrors = err != nil || root.HasError()
 	return root

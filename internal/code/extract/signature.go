@@ -124,7 +124,7 @@ func Unquote(literal string) (string, bool) {
 // SignatureStart is where n's text starts once its decorators and attributes are left out.
 func SignatureStart(n cst.Node) int {
 	first := n.Head()
-	for first.Kind() == "decorator" || first.Kind() == "attribute_list" || first.IsComment() {
+	for first.Kind() == "decorator" || strings.HasSuffix(first.Kind(), "attribute_list") || first.IsComment() {
 		first = first.Next()
 	}
 	return first.Or(n).Start()

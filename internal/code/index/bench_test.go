@@ -2,6 +2,8 @@ package index
 
 import (
 	"fmt"
+	"go/parser"
+	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,8 +12,6 @@ import (
 	"testing"
 	"time"
 
-	sitter "github.com/smacker/go-tree-sitter"
-	"github.com/smacker/go-tree-sitter/golang"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
@@ -56,14 +56,8 @@ func bareParse(b *testing.B, source *tree.Tree) {
 				if err != nil {
 					return err
 				}
-				parser := sitter.NewParser()
-				defer parser.Close()
-				parser.SetLanguage(golang.GetLanguage())
-				parsed, err := parser.ParseCtx(b.Context(), nil, content)
-				if err == nil {
-					parsed.Close()
-				}
-				return err
+				_, _ = parser.ParseFile(token.NewFileSet(), f.Path, content, parser.ParseComments|parser.SkipObjectResolution) // test data has errors
+				return nil
 			})
 		}
 	}

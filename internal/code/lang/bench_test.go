@@ -1,66 +1,34 @@
 package lang
 
 import (
-	"go/parser"
-	"go/token"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
-
-	sitter "github.com/smacker/go-tree-sitter"
-	"github.com/smacker/go-tree-sitter/csharp"
-	"github.com/smacker/go-tree-sitter/java"
-	"github.com/smacker/go-tree-sitter/javascript"
-	"github.com/smacker/go-tree-sitter/python"
-	"github.com/smacker/go-tree-sitter/rust"
-	"github.com/smacker/go-tree-sitter/typescript/typescript"
 )
 
-// BenchmarkParse shows, per language, the cost of all facts beside that of a
-// bare parse. It reads the folder in SEARCH_DOCS_BENCH_DIR, or else testdata.
+// BenchmarkParse shows the cost of all facts, per language. It reads the folder
+// in SEARCH_DOCS_BENCH_DIR, or else testdata.
 func BenchmarkParse(b *testing.B) {
 	files := benchmarkFiles(b)
-	for _, test := range []struct {
-		extension string
-		grammar   *sitter.Language
-	}{
-		{".ts", typescript.GetLanguage()}, {".js", javascript.GetLanguage()}, {".py", python.GetLanguage()},
-		{".rs", rust.GetLanguage()}, {".java", java.GetLanguage()}, {".cs", csharp.GetLanguage()}, {".go", nil},
-	} {
-		run := func(name string, parse func(content []byte)) {
-			b.Run(test.extension[1:]+"/"+name, func(b *testing.B) {
-				size := 0
-				for b.Loop() {
-					size = 0
-					for _, content := range files[test.extension] {
-						parse(content)
-						size += len(content)
-					}
+	for _, extension := range slices.Sorted(maps.Keys(files)) {
+		if !NameOf(extension).IsCode() {
+			continue
+		}
+		b.Run(extension[1:], func(b *testing.B) {
+			size := 0
+			for b.Loop() {
+				size = 0
+				for _, content := range files[extension] {
+					Parse(b.Context(), extension, content)
+					size += len(content)
 				}
-				b.SetBytes(int64(size))
-			})
-		}
-		if len(files[test.extension]) > 0 {
-			run("bare", func(content []byte) { bareParse(b, test.grammar, content) })
-			run("facts", func(content []byte) { Parse(b.Context(), test.extension, content) })
-		}
+			}
+			b.SetBytes(int64(size))
+		})
 	}
-}
-
-func bareParse(b *testing.B, grammar *sitter.Language, content []byte) {
-	if grammar == nil {
-		_, _ = parser.ParseFile(token.NewFileSet(), "", content, parser.ParseComments|parser.SkipObjectResolution)
-		return
-	}
-	p := sitter.NewParser()
-	defer p.Close()
-	p.SetLanguage(grammar)
-	tree, err := p.ParseCtx(b.Context(), nil, content)
-	if err != nil {
-		b.Fatal(err)
-	}
-	tree.Close()
 }
 
 func benchmarkFiles(b *testing.B) map[string][][]byte {

@@ -12,8 +12,8 @@ import (
 
 func attributesOf(n cst.Node) iter.Seq[cst.Node] {
 	return func(yield func(cst.Node) bool) {
-		for list := n.Head(); list.Kind() == "attribute_list" || list.IsComment(); list = list.Next() {
-			for attribute := range list.Children() {
+		for list := n.Head(); strings.HasSuffix(list.Kind(), "attribute_list") || list.IsComment(); list = list.Next() {
+			for attribute := range list.Child("attribute_list").Or(list).Children() { // it may stand in an #if
 				if attribute.Kind() == "attribute" && !yield(attribute) {
 					return
 				}

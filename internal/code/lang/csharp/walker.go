@@ -19,12 +19,12 @@ type walker struct {
 	expected model.Expr
 }
 
-var csBuiltins = sync.OnceValue(func() map[string]bool { return extract.WordSet(`_ [] nameof dynamic var`) })
+var csBuiltins = sync.OnceValue(func() map[string]bool { return extract.WordSet(`_ nameof dynamic var`) })
 
 func walk(ctx context.Context, b *extract.Builder) {
 	b.Builtins, b.Style.PlainDoc = csBuiltins(), plainXMLDoc
 	w := &walker{Builder: b}
-	w.children(b.Parse(ctx, cst.CSharp))
+	w.children(b.Parse(ctx, grammar()))
 }
 
 // declaration visits n if it declares something, and reports whether it does.

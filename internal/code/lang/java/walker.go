@@ -22,7 +22,7 @@ var javaBuiltins = sync.OnceValue(func() map[string]bool {
 })
 
 func walk(ctx context.Context, b *extract.Builder) {
-	root := b.Parse(ctx, cst.Java)
+	root := b.Parse(ctx, grammar())
 	b.Builtins = javaBuiltins()
 	w := &walker{Builder: b}
 	for n := range root.Children() {

@@ -32,7 +32,7 @@ var pyBuiltins = sync.OnceValue(func() map[string]bool {
 })
 
 func walk(ctx context.Context, b *extract.Builder) {
-	root := b.Parse(ctx, cst.Python)
+	root := b.Parse(ctx, grammar())
 	b.Builtins, b.File.Doc = pyBuiltins(), docstring(root.First())
 	b.Style.HashComments = true
 	w := &walker{Builder: b, class: model.None, assigned: map[extract.MemberKey]bool{}}

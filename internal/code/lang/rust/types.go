@@ -18,17 +18,15 @@ func isRustWrapper(name string) bool {
 func (w *walker) generics(item cst.Node) {
 	list := item.Field("type_parameters")
 	for param := range list.Children() {
-		param = param.Field("name").Or(param)
-		name := param.Field("left").Or(param).Text()
-		if w.Bind(extract.TypeParamKey(name), model.Unknown); param.Kind() == "identifier" {
-			w.Bind(name, model.Unknown) // a const parameter
+		name := param.Field("name").Text()
+		if w.Bind(extract.TypeParamKey(name), model.Unknown); param.Kind() == "const_parameter" {
+			w.Bind(name, model.Unknown)
 		}
 	}
 	for _, clauses := range []cst.Node{list, item.Child("where_clause")} {
 		for clause := range clauses.Children() {
 			w.typ(clause.Field("default_type"))
-			clause = clause.Field("name").Or(clause)
-			w.Assign(extract.TypeParamKey(clause.Field("left").Text()), w.typ(clause.Field("bounds")).Named())
+			w.Assign(extract.TypeParamKey(clause.Field("name").Or(clause.Field("left")).Text()), w.typ(clause.Field("bounds")).Named())
 		}
 	}
 }

@@ -28,7 +28,7 @@ var rustBuiltins = sync.OnceValue(func() map[string]bool {
 })
 
 func walk(ctx context.Context, b *extract.Builder) {
-	root := b.Parse(ctx, cst.Rust)
+	root := b.Parse(ctx, grammar())
 	b.Builtins, b.File.Doc = rustBuiltins(), innerDoc(root)
 	b.Style.LoneApostrophes = true
 	w := &walker{Builder: b, reparse: func(n cst.Node) cst.Node { return n.Reparse(ctx) }}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
@@ -37,14 +38,14 @@ var jsBuiltins = sync.OnceValue(func() map[string]bool {
 })
 
 func walkTypeScript(ctx context.Context, b *extract.Builder) {
-	walkJS(b, b.Parse(ctx, cst.TypeScript))
+	walkJS(b, b.Parse(ctx, grammar.TypeScript()))
 }
-func walkTSX(ctx context.Context, b *extract.Builder) { walkJS(b, b.Parse(ctx, cst.TSX)) }
+func walkTSX(ctx context.Context, b *extract.Builder) { walkJS(b, b.Parse(ctx, grammar.TSX())) }
 
 func walkJavaScript(ctx context.Context, b *extract.Builder) {
-	root := b.Parse(ctx, cst.JavaScript)
+	root := b.Parse(ctx, grammar.JavaScript())
 	if root.HasError() && strings.Contains(b.Text, "@flow") {
-		root = b.Parse(ctx, cst.TSX) // Flow's types mostly read as TypeScript's
+		root = b.Parse(ctx, grammar.TSX()) // Flow's types mostly read as TypeScript's
 	}
 	walkJS(b, root)
 }
@@ -71,7 +72,7 @@ func (w *walker) hoist(n cst.Node) {
 	case "function_declaration", "generator_function_declaration", "class_declaration", "abstract_class_declaration",
 		"interface_declaration", "type_alias_declaration", "enum_declaration":
 		w.Expose(n.Field("name").Text())
-	case "lexical_declaration":
+	case "lexical_declaration", "using_declaration":
 		for declarator := range n.Children() {
 			w.hoistDeclarator(declarator)
 		}
@@ -147,7 +148,7 @@ func (w *walker) declaration(n cst.Node) bool {
 	case "import_alias":
 		id := w.declare(model.Declaration{Kind: model.Variable, Signature: w.Header(n.Start(), n, cst.Node{})}, n.First(), n)
 		w.Yield(id, w.value(n.Last()))
-	case "lexical_declaration", "variable_declaration":
+	case "lexical_declaration", "variable_declaration", "using_declaration":
 		for declarator := range n.Children() {
 			w.declarator(declarator)
 		}
@@ -166,7 +167,7 @@ func statementOf(n cst.Node) cst.Node {
 			if n.FieldName() != "right" {
 				return n
 			}
-		case "lexical_declaration", "variable_declaration":
+		case "lexical_declaration", "variable_declaration", "using_declaration":
 			if parent.First() != n {
 				return n
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
 )
 
 // builtinSource declares the few standard types that carry other types along.
@@ -54,11 +55,11 @@ func (s *solver) parse(name string) *file {
 			f.content = ""
 		}
 	}
-	grammar := cst.TSX
+	dialect := grammar.TSX()
 	if hasExtension(name, ".ts", ".mts", ".cts") {
-		grammar = cst.TypeScript
+		dialect = grammar.TypeScript()
 	}
-	f.root, _ = cst.Parse(s.ctx, grammar, f.content) // a failure leaves the zero node, which declares nothing
+	f.root, _ = cst.Parse(s.ctx, dialect, f.content) // a failure leaves the zero node, which declares nothing
 	f.module = &symbol{name: name, decls: []cst.Node{f.root}}
 	return f
 }

@@ -1,0 +1,46 @@
+package csharp
+
+import (
+	"strings"
+	"sync"
+
+	binding "github.com/tree-sitter/tree-sitter-c-sharp/bindings/go"
+
+	"github.com/searchdocs/searchdocs/internal/code/cst"
+)
+
+var grammar = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(binding.Language(), repairs()...) })
+
+func repairs() []cst.Repair {
+	return []cst.Repair{
+		{Rewrite: keepFirstBranch},
+	}
+}
+
+// keepFirstBranch settles C#'s conditional compilation, which the grammar
+// accepts only around whole statements and members.
+func keepFirstBranch(source string) string {
+	fixed := []byte(source)
+	offset, depth, droppedAt := 0, 0, 0
+	for line := range strings.Lines(source) {
+		directive, isDirective := strings.CutPrefix(strings.TrimSpace(line), "#")
+		directive = strings.TrimSpace(directive)
+		if isDirective || droppedAt > 0 {
+			cst.Fill(fixed[offset:offset+len(line)], ' ')
+		}
+		offset += len(line)
+		switch {
+		case !isDirective:
+		case strings.HasPrefix(directive, "if"):
+			depth++
+		case strings.HasPrefix(directive, "el") && droppedAt == 0:
+			droppedAt = depth
+		case strings.HasPrefix(directive, "endif"):
+			if droppedAt == depth {
+				droppedAt = 0
+			}
+			depth--
+		}
+	}
+	return string(fixed)
+}

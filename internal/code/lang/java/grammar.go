@@ -1,0 +1,11 @@
+package java
+
+import (
+	"sync"
+
+	binding "github.com/tree-sitter/tree-sitter-java/bindings/go"
+
+	"github.com/searchdocs/searchdocs/internal/code/cst"
+)
+
+var grammar = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(binding.Language()) })
