@@ -7,6 +7,7 @@ import (
 	"iter"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
@@ -29,19 +30,24 @@ func (c *Client) Remember(repo repourl.Repo) {
 	c.secrets[repo.Scheme+"://"+repo.Host] = repo.Secret
 }
 
-// logins yields the credentials for repo's host: those written in an address,
-// then a token variable's, then, if askHelper is set, a credential helper's.
-func (c *Client) logins(ctx context.Context, repo repourl.Repo, askHelper bool) iter.Seq[*url.Userinfo] {
+// logins yields the credentials for the host: those written in an address, then
+// the token variables', then netrc's, then, if askHelper is set, a credential helper's.
+func (w *httpWire) logins(ctx context.Context, askHelper bool) iter.Seq[*url.Userinfo] {
 	return func(yield func(*url.Userinfo) bool) {
-		c.mu.Lock()
-		written := c.secrets[repo.Scheme+"://"+repo.Host]
-		c.mu.Unlock()
-		if written != nil && !yield(written) {
-			return
+		repo := w.repo
+		var stored []*url.Userinfo
+		w.client.mu.Lock()
+		if written := w.client.secrets[repo.Scheme+"://"+repo.Host]; written != nil {
+			stored = append(stored, written)
 		}
-		private := repo.Scheme == "https" || repourl.IsLoopback(repo.Hostname())
-		if login := tokenLogin(repo.Host); login != nil && private && !yield(login) {
-			return
+		w.client.mu.Unlock()
+		if repo.Scheme == "https" || repourl.IsLoopback(repo.Hostname()) {
+			stored = append(stored, tokenLogins(repo.Host)...)
+		}
+		for _, login := range append(stored, netrcLogins(repo.Hostname(), w.chosen)...) {
+			if !yield(login) {
+				return
+			}
 		}
 		if askHelper {
 			if login := helperLogin(ctx, repo); login != nil {
@@ -63,27 +69,53 @@ func tokenHosts() []tokenHost {
 		{repourl.GitHub, "x-access-token", []string{"GITHUB_TOKEN", "GH_TOKEN"}},
 		{os.Getenv("GH_HOST"), "x-access-token", []string{"GH_ENTERPRISE_TOKEN"}},
 		{gitlab, "oauth2", []string{"GITLAB_TOKEN"}},
-		{repourl.Bitbucket, "x-token-auth", []string{"BITBUCKET_TOKEN"}},
+		{repourl.Bitbucket, bitbucketAccessUser, []string{"BITBUCKET_TOKEN"}},
 	}
 }
 
-func tokenLogin(host string) *url.Userinfo {
+// Bitbucket Cloud wants one user for a repository's or workspace's access token,
+// and another for an account's API token.
+const (
+	bitbucketAccessUser = "x-token-auth"
+	bitbucketAPIUser    = "x-bitbucket-api-token-auth"
+)
+
+// tokenLogins returns the logins of the first token that a variable holds for host.
+func tokenLogins(host string) []*url.Userinfo {
 	for pair := range strings.SplitSeq(os.Getenv(tokensVariable), ",") {
-		if name, token, ok := strings.Cut(strings.TrimSpace(pair), "="); ok && strings.EqualFold(name, host) {
-			if user, password, ok := strings.Cut(token, ":"); ok {
-				return url.UserPassword(user, password)
-			}
-			return url.UserPassword("oauth2", token)
+		name, token, ok := strings.Cut(strings.TrimSpace(pair), "=")
+		if !ok || !strings.EqualFold(name, host) {
+			continue
 		}
+		user, password, hasUser := strings.Cut(token, ":")
+		switch {
+		case !hasUser:
+			return withToken(host, "oauth2", token)
+		case host == repourl.Bitbucket && strings.Contains(user, "@"): // only its REST API takes an email address
+			return withToken(host, user, password)
+		}
+		return []*url.Userinfo{url.UserPassword(user, password)}
 	}
 	for _, known := range tokenHosts() {
 		for _, variable := range known.variables {
 			if token := strings.TrimSpace(os.Getenv(variable)); token != "" && strings.EqualFold(known.host, host) {
-				return url.UserPassword(known.user, token)
+				return withToken(host, known.user, token)
 			}
 		}
 	}
 	return nil
+}
+
+// withToken pairs a token with user or, on Bitbucket, with each of its users, the likelier first.
+func withToken(host, user, token string) []*url.Userinfo {
+	if host != repourl.Bitbucket {
+		return []*url.Userinfo{url.UserPassword(user, token)}
+	}
+	logins := []*url.Userinfo{url.UserPassword(bitbucketAccessUser, token), url.UserPassword(bitbucketAPIUser, token)}
+	if strings.HasPrefix(token, "ATAT") {
+		slices.Reverse(logins)
+	}
+	return logins
 }
 
 // tokenVariable names the variable that a hint should suggest for a host.

@@ -24,6 +24,7 @@ import (
 func TestMain(m *testing.M) {
 	os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	os.Setenv("NETRC", os.DevNull)
 	os.Exit(m.Run())
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -24,10 +25,13 @@ const (
 // each is checked, and credentials never leave the host that they are for.
 type httpWire struct {
 	client    *Client
+	settings  *settings
 	transport http.RoundTripper
 	repo      repourl.Repo
 	anonymous bool
-	login     *url.Userinfo
+	// chosen says that the user named the host, so that it gets the logins that are set for any host.
+	chosen bool
+	login  *url.Userinfo
 }
 
 func (w *httpWire) Close() error { return nil }
@@ -39,7 +43,7 @@ func (w *httpWire) advertise(ctx context.Context) (io.ReadCloser, error) {
 			return nil, err
 		}
 		target, err := reply.Location()
-		if reply.StatusCode/100 != 3 || err != nil {
+		if reply.StatusCode/100 != 3 || err != nil || isSignInPage(reply) {
 			return w.body(reply)
 		}
 		reply.Body.Close()
@@ -52,7 +56,7 @@ func (w *httpWire) advertise(ctx context.Context) (io.ReadCloser, error) {
 
 // follow moves to where a redirect points. The server chose that, not the user.
 func (w *httpWire) follow(target *url.URL) error {
-	path, isGit := strings.CutSuffix(target.Path, advertisePath)
+	path := strings.TrimSuffix(target.Path, advertisePath)
 	next := repourl.Repo{Scheme: target.Scheme, Host: strings.ToLower(target.Host), Path: strings.TrimPrefix(path, "/")}
 	if next.Scheme != "https" && next.Scheme != w.repo.Scheme {
 		return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeInvalidURL, "%s redirects to %s, which is not encrypted", w.repo, next).
@@ -63,10 +67,7 @@ func (w *httpWire) follow(target *url.URL) error {
 			return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeInvalidURL, "%s redirects elsewhere, and %w", w.repo, err).
 				WithHint("%s", searchdocs.AsError(err, searchdocs.TypeGit).Hint)
 		}
-		w.login = nil
-	}
-	if !isGit {
-		return w.needsLogin() // a sign-in page
+		w.login, w.chosen = nil, false
 	}
 	w.repo = next
 	return nil
@@ -80,26 +81,40 @@ func (w *httpWire) request(ctx context.Context, body []byte, v2 bool) (io.ReadCl
 	return w.body(reply)
 }
 
-// do sends a request. Credentials go only to a server that has asked for them.
+// do sends a request. A login goes only to a server that has turned one down without it.
 func (w *httpWire) do(ctx context.Context, method, path string, body []byte, v2 bool) (*http.Response, error) {
 	reply, err := w.roundTrip(ctx, method, path, body, v2)
-	if err != nil || w.anonymous || w.login != nil || !mayNeedLogin(reply.StatusCode) {
+	if err != nil || w.anonymous || w.login != nil || !mayNeedLogin(reply) {
 		return reply, err
 	}
-	for login := range w.client.logins(ctx, w.repo, reply.StatusCode == http.StatusUnauthorized) {
+	for login := range w.logins(ctx, reply.StatusCode == http.StatusUnauthorized || isSignInPage(reply)) {
 		reply.Body.Close()
 		w.login = login
 		reply, err = w.roundTrip(ctx, method, path, body, v2) //nolint:bodyclose // by the next turn, or the caller
-		if err != nil || !mayNeedLogin(reply.StatusCode) {
+		if err != nil || !mayNeedLogin(reply) {
 			break
 		}
 	}
 	return reply, err
 }
 
-func mayNeedLogin(status int) bool {
-	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound ||
-		status == http.StatusTooManyRequests
+func mayNeedLogin(reply *http.Response) bool {
+	switch reply.StatusCode {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusTooManyRequests:
+		return true
+	case http.StatusOK:
+		return strings.HasPrefix(reply.Header.Get("Content-Type"), "text/html")
+	}
+	return isSignInPage(reply)
+}
+
+// isSignInPage reports whether a server answers as it would a browser that has not
+// logged in: with a redirect to what is no repository or, as Azure DevOps does, with 203.
+func isSignInPage(reply *http.Response) bool {
+	if target, err := reply.Location(); err == nil && reply.StatusCode/100 == 3 {
+		return reply.Request.Method == http.MethodGet && !strings.HasSuffix(target.Path, advertisePath)
+	}
+	return reply.StatusCode == http.StatusNonAuthoritativeInfo
 }
 
 func (w *httpWire) roundTrip(ctx context.Context, method, path string, body []byte, v2 bool) (*http.Response, error) {
@@ -112,6 +127,9 @@ func (w *httpWire) roundTrip(ctx context.Context, method, path string, body []by
 		return nil, err
 	}
 	request.Header.Set("User-Agent", userAgent)
+	if !w.anonymous {
+		maps.Copy(request.Header, w.settings.extraHeaders(request.URL, w.chosen))
+	}
 	if v2 {
 		request.Header.Set("Git-Protocol", "version=2")
 	}
@@ -139,8 +157,8 @@ func (w *httpWire) body(reply *http.Response) (io.ReadCloser, error) {
 	case status == http.StatusTooManyRequests, status == http.StatusForbidden && limited:
 		return nil, searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeRateLimited, "%s is limiting requests", w.repo.Host).
 			WithHint("Wait a little, or set %s for a higher limit.", tokenVariable(w.repo.Host)).AsRetryable()
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return nil, w.needsLogin()
+	case status == http.StatusUnauthorized, status == http.StatusForbidden, isSignInPage(reply):
+		return nil, w.needsLogin(reply)
 	case status == http.StatusProxyAuthRequired:
 		return nil, searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeAuthRequired, "the proxy wants credentials").
 			WithHint("Put them in the proxy's address, in HTTPS_PROXY or git's http.proxy.")
@@ -152,12 +170,14 @@ func (w *httpWire) body(reply *http.Response) (io.ReadCloser, error) {
 	return nil, fmt.Errorf("the server failed with HTTP %d", status)
 }
 
-func (w *httpWire) needsLogin() error {
+func (w *httpWire) needsLogin(reply *http.Response) error {
 	cause := "is private, or does not exist"
-	if w.login != nil {
+	if reply.Request.Header.Get("Authorization") != "" {
 		cause = "refused the credentials"
+	} else if isSignInPage(reply) {
+		cause = "leads to a sign-in page"
 	}
 	return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeAuthRequired, "%s %s", w.repo, cause).
-		WithHint("Check the address. For a private repository set %s, store credentials with a git credential helper, or use its SSH address.",
+		WithHint("Check the address. For a private repository set %s, store credentials in ~/.netrc or with a git credential helper, or use its SSH address.",
 			tokenVariable(w.repo.Host))
 }

@@ -166,7 +166,8 @@ func (r *Remote) dial(ctx context.Context) (wire, error) {
 		return &sshWire{repo: repo}, nil
 	}
 	r.client.Remember(repo)
-	return &httpWire{client: r.client, transport: transport, repo: repo, anonymous: r.access == Anonymous}, nil
+	isChosen := r.access == Trusted || address != r.address || r.client.Allow.Lists(repo)
+	return &httpWire{client: r.client, settings: settings, transport: transport, repo: repo, anonymous: r.access == Anonymous, chosen: isChosen}, nil
 }
 
 func (r *Remote) listTimeout() time.Duration { return cmp.Or(r.client.ListTimeout, defaultListTimeout) }

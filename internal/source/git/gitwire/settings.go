@@ -22,9 +22,9 @@ import (
 // settings are the parts of the user's git configuration that decide how a
 // remote is reached.
 type settings struct {
-	insteadOf map[string]string // the start of an address to its replacement
-	proxies   map[string]string // the start of an address, or "", to a proxy
-	caFile    string
+	insteadOf        map[string]string // the start of an address to its replacement
+	proxies, headers []scoped
+	caFile           string
 }
 
 // load reads the settings on first use. Without git there are none.
@@ -57,7 +57,7 @@ func gitCommand(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 func parseSettings(listed string) *settings {
-	s := &settings{insteadOf: map[string]string{}, proxies: map[string]string{}}
+	s := &settings{insteadOf: map[string]string{}}
 	for setting := range strings.SplitSeq(listed, "\x00") {
 		key, value, _ := strings.Cut(setting, "\n")
 		section, rest, _ := strings.Cut(key, ".")
@@ -66,7 +66,9 @@ func parseSettings(listed string) *settings {
 		case "url.insteadof":
 			s.insteadOf[value] = scope
 		case "http.proxy":
-			s.proxies[scope] = value
+			s.proxies = append(s.proxies, scoped{scope, value})
+		case "http.extraheader":
+			s.headers = append(s.headers, scoped{scope, value})
 		case "http.sslcainfo":
 			if scope == "" {
 				s.caFile = value
@@ -123,8 +125,8 @@ func (s *settings) newTransport() (*http.Transport, error) {
 // proxy prefers git's http.proxy to the usual variables, as git does.
 func (s *settings) proxy(request *http.Request) (*url.URL, error) {
 	config := httpproxy.FromEnvironment()
-	if scope, ok := longestPrefix(s.proxies, request.URL.String()); ok {
-		config.HTTPProxy, config.HTTPSProxy = s.proxies[scope], s.proxies[scope]
+	for _, proxy := range applying(s.proxies, request.URL) {
+		config.HTTPProxy, config.HTTPSProxy = proxy.value, proxy.value
 	}
 	return config.ProxyFunc()(request.URL)
 }

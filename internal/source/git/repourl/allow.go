@@ -17,7 +17,7 @@ type Allowlist []string
 func (a Allowlist) Check(r Repo, trusted bool) error {
 	host := r.Hostname()
 	switch {
-	case slices.ContainsFunc(a, func(own string) bool { return sameHost(own, r) }):
+	case a.Lists(r):
 		return nil
 	case !trusted && !r.Known():
 		return searchdocs.Errorf(searchdocs.TypeInput, searchdocs.CodeInvalidURL, "the host %s is not allowed", r.Host).
@@ -27,6 +27,11 @@ func (a Allowlist) Check(r Repo, trusted bool) error {
 			WithHint("Use https, or add %s to SEARCH_DOCS_ALLOW_HOSTS.", host)
 	}
 	return nil
+}
+
+// Lists reports whether r is on one of the user's own hosts.
+func (a Allowlist) Lists(r Repo) bool {
+	return slices.ContainsFunc(a, func(own string) bool { return sameHost(own, r) })
 }
 
 func sameHost(own string, r Repo) bool {
