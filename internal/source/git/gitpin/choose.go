@@ -101,7 +101,7 @@ func (s *search) prune(ctx context.Context, tags []tag, t tag, at *survey, found
 	case found == skipped:
 		// Versions only rise, so no earlier release had a higher one. The first tag
 		// above it stays, as it may have been made before the bump.
-		_, first := s.neighbours(tag{prefix: t.prefix, kind: t.kind, version: at.version()})
+		_, first := s.neighbours(tag{prefix: t.prefix, suffix: t.suffix, kind: t.kind, version: at.version()})
 		return slices.DeleteFunc(tags, func(other tag) bool {
 			return kin(other) && other != first && s.scheme.Compare(other.version, at.version()) > 0
 		}), nil

@@ -76,12 +76,14 @@ func (m Match) TagPrefix() string {
 // search is one question about one repository.
 type search struct {
 	Package
-	remote   *gitwire.Remote
-	scheme   version.Scheme
-	refs     gitwire.Refs
-	tags     []tag
-	ownTags  bool // some tag names the package
-	surveyed map[string]*survey
+	remote  *gitwire.Remote
+	scheme  version.Scheme
+	refs    gitwire.Refs
+	tags    []tag
+	ownTags bool // some tag names the package
+	// regrouped is the first of the requested releases that was found under another Maven group.
+	regrouped struct{ name, version string }
+	surveyed  map[string]*survey
 }
 
 func newSearch(remote *gitwire.Remote, pkg Package) *search {

@@ -119,6 +119,19 @@ func TestByVersion(t *testing.T) {
 			"org.acme:loom 2.0": none, "org.old:loom 2": "r2.0 2.0", "org.acme:loom 3.0.0-jre": "loom-parent-3.0.0 3.0.0-jre loom",
 			"org.acme:loom 3.0.0-android": none, "org.acme:loom latest": "parent-4.0.0 4.0.0 loom",
 		}},
+		"labels after the version": {searchdocs.NPM, []string{
+			"v1.1.0,v0.9.0-cli,0.2.0_relay: package.json=loom@1.1.0 cli/package.json=@loom/cli@0.9.0 relay/package.json=loom-relay@0.2.0",
+			"v1.1.0-cli,v0.3.0-loom-relay: package.json=loom@1.1.0 cli/package.json=@loom/cli@1.1.0 relay/package.json=loom-relay@0.3.0",
+			"v2.0.0-rc.1-cli,v0.4.0+relay: package.json=loom@1.1.0 cli/package.json=@loom/cli@2.0.0-rc.1 relay/package.json=loom-relay@0.4.0",
+			"v3.0.0-next: package.json=loom@3.0.0-next next/package.json=@loom/next@3.0.0-next",
+		}, map[string]string{
+			"@loom/cli 1.1.0": "v1.1.0-cli 1.1.0 cli", "@loom/cli latest": "v1.1.0-cli 1.1.0 cli", "@loom/cli 0": "v0.9.0-cli 0.9.0 cli",
+			"@loom/cli 2.0.0-rc.1": "v2.0.0-rc.1-cli 2.0.0-rc.1 cli", "@loom/cli 2": none, "@loom/cli 0.2.0": none,
+			"loom-relay 0.2": "0.2.0_relay 0.2.0 relay", "loom-relay 0.3.0": "v0.3.0-loom-relay 0.3.0 relay", "loom-relay 0.4.0": "v0.4.0+relay 0.4.0 relay",
+			"loom latest": "v1.1.0 1.1.0", "loom 0.9.0": none, "loom 2.0.0-rc.1": none, "@loom/next 3.0.0": none,
+		}},
+		"a language after the version": {searchdocs.PyPI, []string{"v1.0.0-python,v4.0.0-js: py/pyproject.toml=loom@", "v1.1.0rc1-python: py/pyproject.toml=loom@"},
+			map[string]string{"loom latest": "v1.0.0-python 1.0.0 py", "loom 1.1.0rc1": "v1.1.0rc1-python 1.1.0rc1 py", "loom 4": none}},
 		"a name that ends in its major version": {searchdocs.Maven, []string{
 			"LOOM_3_4: pom.xml=org.acme:loom3@3.4", "rel/loom-3.16.0: pom.xml=org.acme:loom3@3.16.0",
 		}, map[string]string{"org.acme:loom3 latest": "rel/loom-3.16.0 3.16.0", "org.acme:loom3 ==3.4": "LOOM_3_4 3.4"}},
@@ -235,6 +248,7 @@ func TestANamedTagReadsBack(t *testing.T) {
 func FuzzSplit(f *testing.F) {
 	f.Add("@loom/relay@9.0.2", "@loom/relay")
 	f.Add("rel_2_1_0b1", "")
+	f.Add("v2.0.0-rc.1-cli", "@loom/cli")
 	f.Add("sdk/log/v0.9.0", "example.com/loom/sdk/log/v2")
 	f.Fuzz(func(t *testing.T, text, name string) {
 		s := newSearch(nil, Package{Name: name})
@@ -256,6 +270,31 @@ func TestGradleGroups(t *testing.T) {
 		name, requested, _ := strings.Cut(ask, " ")
 		if got := summary(ByVersion(t.Context(), remoteOf(t, repo), Package{Name: name, Repository: "loom"}, requested)); got != want {
 			t.Errorf("%s: got %q, want %q", ask, got, want)
+		}
+	}
+}
+
+func TestAReleaseUnderAnotherGroupIsRefused(t *testing.T) {
+	gradle := history(t)
+	gradle.Commit(testkit.Files{"build.gradle": "group = 'org.acme'\n"}, "v1.0.0")
+	gradle.Commit(testkit.Files{"build.gradle": "group = 'org.acme.loom'\n"}, "v2.0.0")
+	for name, repo := range map[string]*testkit.Repo{
+		"tags that name the artifact": history(t, "loom-1.0.0: pom.xml=org.acme:loom@1.0.0", "loom-2.0.0: pom.xml=org.acme.loom:loom@2.0.0"),
+		"shared tags":                 history(t, "v1.0.0: core/pom.xml=org.acme:loom@1.0.0", "v2.0.0: core/pom.xml=org.acme.loom:loom@2.0.0"),
+		"Gradle":                      gradle,
+	} {
+		find := func(name, version string) (Match, error) {
+			return ByVersion(t.Context(), remoteOf(t, repo), Package{Name: name, Repository: "loom"}, version)
+		}
+		for _, test := range [][3]string{{"org.acme:loom", "2.0.0", "org.acme.loom:loom"}, {"org.acme.loom:loom", "1", "org.acme:loom"}} {
+			if match, err := find(test[0], test[1]); summary(match, err) != none || !strings.Contains(err.Error(), "as "+test[2]) {
+				t.Errorf("%s: %s %s gave %q, %v", name, test[0], test[1], match.Ref, err)
+			}
+		}
+		for artifact, want := range map[string]string{"org.acme:loom": "1.0.0", "org.acme.loom:loom": "2.0.0"} {
+			if match, err := find(artifact, "latest"); err != nil || match.Version != want || len(match.Warnings) > 0 {
+				t.Errorf("%s: the latest %s is %q, %v", name, artifact, summary(match, err), err)
+			}
 		}
 	}
 }

@@ -29,6 +29,12 @@ func (s *search) judge(ctx context.Context, t tag) (*survey, verdict, error) {
 	} else if err != nil {
 		return nil, foreign, err
 	}
+	if group, err := s.otherGroup(ctx, at); err != nil || group != "" && t.name != s.Tag {
+		if s.regrouped.name == "" && t.kind >= shared {
+			s.regrouped.name, s.regrouped.version = group+":"+artifact(s.Name), t.version
+		}
+		return at, foreign, err
+	}
 	var ok bool
 	switch stated := at.version(); {
 	case s.isGoModule():

@@ -25,16 +25,17 @@ const (
 	named                 // "@loom/relay@1.2.3"
 )
 
-// tag is a tag that ends in a version.
+// tag is a tag that holds a version.
 type tag struct {
 	name, commit string
 	prefix       string // what comes before the version
+	suffix       string // a label after it
 	version      string
 	kind         kind
 }
 
 // family is equal for the tags of one scheme.
-func (t tag) family() string { return label(t.prefix, isFiller) }
+func (t tag) family() string { return label(t.prefix+t.suffix, isFiller) }
 
 // learnTags sorts the repository's tags by what they say of the package.
 func (s *search) learnTags(ctx context.Context) error {
@@ -83,6 +84,9 @@ func (s *search) split(name string, kindOf func(prefix string) kind) (best tag, 
 		before := strings.TrimSuffix(name[:i], ".")
 		if !isDigit(name[i]) || before != "" && isDigit(before[len(before)-1]) { // not inside a number, or a dotted one
 			continue
+		}
+		if t, ok := s.splitSuffixed(name, i, kindOf); ok {
+			return t, true
 		}
 		v, valid := s.readVersion(name[i:])
 		if !valid {

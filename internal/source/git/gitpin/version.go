@@ -151,6 +151,11 @@ func (s *search) noVersion(requested string) error {
 	if len(nearest) > 0 {
 		hint = "The nearest tags are " + strings.Join(nearest, ", ") + ". " + hint
 	}
-	return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeVersionNotFound, "no tag of the repository is %s %s", s.title(), requested).
+	cause := ""
+	if other := s.regrouped; other.name != "" {
+		cause = fmt.Sprintf(": version %s was released under another group, as %s", other.version, other.name)
+		hint, nearest = fmt.Sprintf("Ask for %s@%s.", other.name, other.version), nil // the tags around it are that group's too
+	}
+	return searchdocs.Errorf(searchdocs.TypeGit, searchdocs.CodeVersionNotFound, "no tag of the repository is %s %s%s", s.title(), requested, cause).
 		WithHint("%s", hint).WithDetails(searchdocs.Details{Available: nearest})
 }
