@@ -71,7 +71,7 @@ func (f *Finder) pinGit(ctx context.Context, loc Location, repository repoHint, 
 	if repository.Guessed {
 		loc = loc.warn("the repository %s is a guess, which only its own manifest confirms", q.repository.URL)
 	}
-	switch m, at := pin.Metadata, cmp.Or(pin.Metadata.Branch, pin.Metadata.Commit); {
+	switch m, at := pin.Metadata, cmp.Or(pin.Metadata.Version, pin.Metadata.Branch, pin.Metadata.Commit); {
 	case q.requested != "":
 	case loc.Ref == "" && loc.Locked != "" && !loc.scheme().Equal(loc.Locked, m.Version):
 		loc = loc.warn("%s is read at %s, though the project uses %s", m.Package, at, loc.Locked)

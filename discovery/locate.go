@@ -29,7 +29,13 @@ func (f *Finder) Locate(ctx context.Context, want Want) (Location, error) {
 		return Location{}, err
 	}
 	s := &locator{Finder: f, Location: Location{Want: want}, project: project}
-	if err := s.locate(ctx); err != nil {
+	err = s.locate(ctx)
+	if searchdocs.HasCode(err, searchdocs.CodeRepoNotFound) {
+		if entered, _ := s.enterOuterPackage(ctx, true); entered { // if that fails, err says more
+			err = s.locate(ctx)
+		}
+	}
+	if err != nil {
 		return Location{}, err
 	}
 	return s.Location, nil
@@ -52,6 +58,9 @@ func (s *locator) tried(format string, args ...any) {
 
 func (s *locator) locate(ctx context.Context) error {
 	if err := s.askLocally(ctx); err != nil {
+		return err
+	}
+	if _, err := s.enterOuterPackage(ctx, false); err != nil {
 		return err
 	}
 	switch {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/source/git/gitpin"
 	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
 	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
@@ -81,7 +81,7 @@ type importMapResult struct {
 }
 
 func (f *Finder) importMapLookup(_ context.Context, args lookupArgs) (importMapResult, error) {
-	e, file, _, err := f.lookUpImportMaps(f.config.ProjectDir, strings.TrimSpace(args.PackageName))
+	e, file, _, err := f.lookUpImportMaps(f.config.ProjectDir, ecosystem.ParseSpec(args.PackageName).Name)
 	return importMapResult{file != "", withoutSecret(e.URL), e.Tag, e.Branch, e.Commit, e.SearchPath, e.TagPrefix}, err
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
 	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 )
@@ -50,7 +51,8 @@ func (f *Finder) checked(want Want) (Want, error) {
 			return want, limit.InvalidInput("%q holds a control character", *field).WithHint("Give just the package's name and version.")
 		}
 	}
-	want.URL = strings.TrimSpace(want.URL)
+	spec := ecosystem.Spec{Ecosystem: want.Ecosystem, Name: want.Package, Version: want.Version}.Parsed()
+	want.Ecosystem, want.Package, want.Version, want.URL = spec.Ecosystem, spec.Name, spec.Version, strings.TrimSpace(want.URL)
 	modes := []searchdocs.SourceMode{"", searchdocs.SourceAuto, searchdocs.SourceInstalled, searchdocs.SourceGit, searchdocs.SourceRegistry}
 	switch {
 	case want.Package == "" && want.URL == "":

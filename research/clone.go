@@ -36,6 +36,7 @@ func (m *Machine) runClone(ctx context.Context, in cloning) (none machine.Outcom
 	}
 	defer got.Close()
 	in.add(in.Pin, got)
+	in.noteVersion(discovery.Pin{Metadata: got.Metadata, Dir: in.Pin.Dir})
 	if n := len(in.Sources); n > 1 {
 		in.Outcome = fmt.Sprintf("%s is now source %d.", got.Metadata.Label(), n-1)
 		return fetched.With(researching{job: in.job}), nil

@@ -60,7 +60,7 @@ func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish st
 func (m *Machine) fetchBoth(ctx context.Context, request Request, oldWish, newWish string) (older, newer *discovery.Source, _ error) {
 	fetch := func(wish string, newest bool) (*discovery.Source, error) {
 		side := request
-		side.Version, side.Ref, side.terms.Newest = wish, "", newest
+		side.Version, side.Ref, side.terms.Newest, side.terms.Comparing = wish, "", newest, true
 		return m.Fetch(ctx, side)
 	}
 	var oldErr error

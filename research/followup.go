@@ -1,6 +1,7 @@
 package research
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,6 +27,7 @@ func (in planning) followUp(want discovery.Want) (machine.Outcome[planning], err
 	}
 	if !in.namesNoVersion(want) {
 		in.warn("The session's source is a local folder, which has no other versions.")
+		in.Mentioned = append([]string{cmp.Or(want.Ref, want.Version)}, in.Mentioned...)
 	}
 	in.Since = ""
 	return known.With(cloning{job: in.job, Pin: latest.Pins[0]}), nil

@@ -26,6 +26,10 @@ type job struct {
 	Topic    string `json:"topic,omitempty"`
 	// Since is the older version, when the question is what changed.
 	Since string `json:"since,omitempty"`
+	// Mentioned are the versions that the question names but that were not taken.
+	// VersionNotes are the warnings about versions, which open the answer too.
+	Mentioned    []string `json:"mentioned,omitempty"`
+	VersionNotes []string `json:"versionNotes,omitempty"`
 	// Location is where the first source was found. It is nil for a local folder.
 	Location *discovery.Location `json:"location,omitempty"`
 	Sources  []source            `json:"sources,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // Plan runs only the Plan step, and stores nothing. An unclear question is
@@ -28,6 +29,7 @@ func (m *Machine) Plan(ctx context.Context, request Request) (Plan, error) {
 	case plan.isUnclear(j.Request) && !j.Request.saysThisProject():
 		return plan, plan.ask(j).needsInput()
 	}
+	plan.Warnings = append(plan.Warnings, plan.unrequested()...)
 	return plan, nil
 }
 
@@ -39,6 +41,7 @@ func (m *Machine) Resolve(ctx context.Context, request Request) (discovery.Pin, 
 		return discovery.Pin{}, err
 	}
 	in, err := inClone.Payload(run.driver.Checkpoint())
+	in.Pin.Warnings = text.AppendDistinct(in.Pin.Warnings, in.againstProject(in.Pin)...)
 	return in.Pin, err
 }
 

@@ -52,6 +52,8 @@ type Plan struct {
 
 	// typed says that URL is the user's own answer.
 	typed bool
+	// mentioned are the versions that the question names, but that are not Version.
+	mentioned []string
 }
 
 type planning struct {
@@ -67,7 +69,7 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 		return none, err
 	}
 	in.Question, in.Topic, in.Since = cmp.Or(plan.Question, request.Query), plan.Topic, plan.Since
-	in.Usage = in.Usage.Add(plan.Usage)
+	in.Mentioned, in.Usage = plan.mentioned, in.Usage.Add(plan.Usage)
 	in.warn(plan.Warnings...)
 
 	isUnclear := plan.isUnclear(request) || plan.FollowUp && len(in.Session.Conversations) == 0

@@ -6,13 +6,16 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ask/agent"
 	"github.com/searchdocs/searchdocs/internal/ask/question"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
 )
 
 //go:embed prompts/plan.md
@@ -22,9 +25,8 @@ var planPrompt string
 func (m *Machine) plan(ctx context.Context, in PlanInput) (Plan, error) {
 	r := in.Request
 	plan := Plan{Package: r.Package, Ecosystem: r.Ecosystem, Version: r.Version, URL: r.URL, Question: r.Query}
-	saysAll := r.namesSource() && (r.Query == "" || r.Version != "" || r.Ref != "")
-	if r.Dir != "" || saysAll && in.Answer == "" {
-		return plan, nil
+	if r.Dir != "" || r.namesSource() && in.Answer == "" && (r.Query == "" || r.Version != "" || r.Ref != "") {
+		return plan, plan.noteVersions(ctx, r, question.Context{Catalog: m.catalog})
 	}
 	project, err := ecosystem.OpenProject(r.ProjectDir)
 	if err != nil {
@@ -50,6 +52,22 @@ func (m *Machine) plan(ctx context.Context, in PlanInput) (Plan, error) {
 	}
 	plan.take(reading, in)
 	return plan, nil
+}
+
+// noteVersions reads the question only for its versions, as the request leaves it nothing to decide.
+func (p *Plan) noteVersions(ctx context.Context, r Request, known question.Context) error {
+	if r.Query == "" {
+		return nil
+	}
+	reading, err := readNamed(ctx, r, question.Reading{Package: r.Package, Ecosystem: r.Ecosystem, URL: r.URL}, known)
+	p.mentioned = versionsOf(reading, r.Version)
+	return err
+}
+
+// versionsOf lists the versions in a reading, other than the one that is taken.
+func versionsOf(reading question.Reading, taken string) []string {
+	all := text.AppendDistinct(nil, append([]string{reading.Version, reading.From}, reading.Mentioned...)...)
+	return slices.DeleteFunc(all, func(v string) bool { return v == "" || v == taken })
 }
 
 // knownTo gathers what breaks ties between readings.
@@ -93,16 +111,27 @@ func read(ctx context.Context, in PlanInput, known question.Context) (question.R
 	case !r.namesSource():
 		return question.Read(ctx, r.Query, known)
 	}
-	reading, err := question.ReadAbout(ctx, r.Query, question.Known{Name: named.Package, Ecosystem: named.Ecosystem}, known)
-	reading.Package, reading.Ecosystem, reading.URL = named.Package, cmp.Or(named.Ecosystem, reading.Ecosystem), named.URL
-	reading.FollowUp = false
+	reading, err := readNamed(ctx, r, named, known)
+	reading.Ecosystem, reading.URL, reading.FollowUp = cmp.Or(named.Ecosystem, reading.Ecosystem), named.URL, false
 	if named.Version != "" {
-		reading.Version, reading.From = named.Version, ""
+		reading.Version, reading.From, reading.Mentioned = named.Version, "", versionsOf(reading, named.Version)
 	}
 	if in.Answer == "" {
 		reading.Topic = "" // a name that was not needed to find the package may be there for a reason
 	}
 	return reading, err
+}
+
+// readNamed reads the question of a package, a repository or a folder that the user named.
+func readNamed(ctx context.Context, r Request, named question.Reading, known question.Context) (question.Reading, error) {
+	if named.Package != "" {
+		return question.ReadAbout(ctx, r.Query, question.Known{Name: named.Package, Ecosystem: named.Ecosystem}, known)
+	}
+	place := strings.TrimSuffix(filepath.Base(cmp.Or(named.URL, r.Dir)), ".git")
+	if repo, err := repourl.Parse(named.URL); err == nil {
+		place = repo.Name()
+	}
+	return question.ReadIn(ctx, r.Query, place, known)
 }
 
 // take fills the plan in from a reading, under what the request says outright.
@@ -114,7 +143,9 @@ func (p *Plan) take(reading question.Reading, in PlanInput) {
 	p.Package, p.Ecosystem, p.URL = reading.Package, cmp.Or(reading.Ecosystem, p.Ecosystem), reading.URL
 	p.Topic, p.FollowUp, p.typed = reading.Topic, reading.FollowUp, in.Answer != ""
 	if in.Request.Version == "" && in.Request.Ref == "" {
-		p.Version, p.Since = reading.Version, reading.From
+		p.Version, p.Since, p.mentioned = reading.Version, reading.From, reading.Mentioned
+	} else {
+		p.mentioned = versionsOf(reading, in.Request.Version)
 	}
 	p.Warnings = append(p.Warnings, reading.Warnings...)
 }
@@ -147,8 +178,13 @@ func (m *Machine) consult(ctx context.Context, reading question.Reading, known q
 	switch {
 	case err != nil || guess.Package == "":
 	case guess.Sure:
-		reading.Package, reading.Ecosystem, reading.Version = guess.Package, guess.Ecosystem, cmp.Or(guess.Version, reading.Version)
-		reading.Sure = true
+		var about question.Reading
+		about, err = question.ReadAbout(ctx, reading.Question, question.Known{Name: guess.Package, Ecosystem: guess.Ecosystem}, known)
+		if slices.Contains(about.Mentioned, strings.TrimPrefix(guess.Version, "v")) { // the rules found that it is no request
+			guess.Version = ""
+		}
+		reading.Package, reading.Ecosystem, reading.Version = guess.Package, guess.Ecosystem, cmp.Or(guess.Version, about.Version)
+		reading.Sure, reading.Mentioned = true, versionsOf(about, reading.Version)
 		reading.Warnings = []string{fmt.Sprintf("A model took the question to be about %s (%s).", guess.Package, guess.Ecosystem)}
 	default:
 		suggested := searchdocs.Candidate{Value: string(guess.Ecosystem) + ":" + guess.Package, Description: "a model's guess"}

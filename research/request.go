@@ -21,6 +21,7 @@ type Request struct {
 	// ClearSession deletes that session and starts a new one.
 	ClearSession bool `json:"clearSession,omitempty"`
 
+	// Package may be written in any way that [ParseSpec] reads, or as it is imported.
 	Package   string               `json:"package,omitempty"`
 	Ecosystem searchdocs.Ecosystem `json:"ecosystem,omitempty"`
 	// Version is the requested version, such as 4, 4.38.3, ^4.0.0 or latest.
@@ -55,6 +56,8 @@ type terms struct {
 	HostsSession bool `json:"hostsSession,omitempty"`
 	// Newest sets the project's version aside: see [discovery.Want].
 	Newest bool `json:"newest,omitempty"`
+	// Comparing marks a side of a diff, which is not meant to be the project's version.
+	Comparing bool `json:"comparing,omitempty"`
 }
 
 // Result is an answer.
@@ -82,6 +85,7 @@ func (r Request) complete(o Options) (Request, error) {
 	r.Package, r.Version = strings.TrimSpace(r.Package), strings.TrimSpace(r.Version)
 	r.SearchPaths = slices.Clone(r.SearchPaths)
 	r.Ecosystem = searchdocs.Ecosystem(strings.ToLower(string(r.Ecosystem)))
+	r = r.withSpecParsed()
 	r.ProjectDir, r.Source, r.Budget = cmp.Or(r.ProjectDir, o.ProjectDir), cmp.Or(r.Source, o.Source), r.Budget.or(o.Budget)
 	if err := cmp.Or(r.check(), r.Budget.check(), checkSource(r.Source), repourl.RefuseCredentials(r.URL), repourl.RefuseCredentials(r.Package), checkProject(r.ProjectDir)); err != nil {
 		return r, err

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // ParseSpec reads a source as people write it: NAME, NAME@VERSION, NAME==VERSION,
@@ -16,15 +16,19 @@ func ParseSpec(spec string) (r Request) {
 	if strings.HasPrefix(rest, "//") || strings.HasPrefix(prefix, "git@") || slices.Contains([]string{"github", "gitlab", "bitbucket"}, prefix) {
 		return Request{URL: spec}
 	}
-	if ecosystem := searchdocs.Ecosystem(strings.ToLower(prefix)); rest != "" && slices.Contains(searchdocs.Ecosystems(), ecosystem) {
-		r.Ecosystem, spec = ecosystem, rest
+	parsed := ecosystem.ParseSpec(spec)
+	return Request{Package: parsed.Name, Ecosystem: parsed.Ecosystem, Version: parsed.Version}
+}
+
+// withSpecParsed reads r.Package as a spec, under what the other fields say.
+func (r Request) withSpecParsed() Request {
+	if address := ParseSpec(r.Package).URL; address != "" {
+		if r.URL == "" {
+			r.Package, r.URL = "", address
+		}
+		return r
 	}
-	r.Package = spec
-	// The search starts after the first character, which is the @ of an npm scope.
-	if at := strings.IndexAny(spec[min(1, len(spec)):], "@=<>~!") + 1; at > 0 {
-		r.Package, r.Version = strings.TrimSpace(spec[:at]), strings.TrimPrefix(spec[at:], "@")
-	} else if at := strings.LastIndexByte(spec, ':'); strings.Count(spec, ":") == 2 {
-		r.Package, r.Version = spec[:at], spec[at+1:]
-	}
+	spec := ecosystem.Spec{Ecosystem: r.Ecosystem, Name: r.Package, Version: r.Version}.Parsed()
+	r.Ecosystem, r.Package, r.Version = spec.Ecosystem, spec.Name, spec.Version
 	return r
 }

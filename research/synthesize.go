@@ -137,7 +137,7 @@ func removals(faults []string) (warnings []string) {
 
 func (j *job) finish(markdown string, evidence []searchdocs.Evidence) done {
 	result := Result{
-		SessionID: j.Session.ID, RunID: j.RunID, Cached: true, Findings: markdown, Evidence: evidence,
+		SessionID: j.Session.ID, RunID: j.RunID, Cached: true, Findings: j.withVersionNotes(markdown), Evidence: evidence,
 		Metadata: j.Sources[0].Metadata, Warnings: append([]string{}, j.Warnings...), Usage: j.usage(),
 	}
 	conversation := Conversation{Location: j.location(), Turns: []Turn{{j.RunID, j.Request.Query, markdown}}}

@@ -22,7 +22,7 @@ import (
 // request that they fill.
 func sourceFlags(cmd *cobra.Command) *research.Request {
 	r, flags := &research.Request{}, cmd.Flags()
-	flags.StringVar(&r.Package, "package", "", "the package's `name`")
+	flags.StringVar(&r.Package, "package", "", "the package's `name`, perhaps as pypi:NAME or NAME@VERSION")
 	flags.StringVar(&r.Version, "version", "", "a `wish`: 4, 4.38.3, ^4.0.0, latest; by default the project's version, else the latest")
 	flags.StringVar((*string)(&r.Ecosystem), "ecosystem", "", ecosystem.List())
 	flags.StringVar(&r.URL, "url", "", "a git repository's `URL`")

@@ -18,6 +18,9 @@ func All(ctx context.Context, topic string, known Context) (found []Mention, res
 	named := r.withListed(r.mentions())
 	r.takeHintFrom(named)
 	for i, m := range named {
+		if m.phrase.version != "" && r.intentBeside(m) == mentioned {
+			m.phrase = versionPhrase{}
+		}
 		packages := r.identify(m, m.phrase.version)
 		one := Mention{Version: m.phrase.version, URL: m.url}
 		if len(packages) > 0 {

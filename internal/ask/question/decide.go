@@ -98,9 +98,6 @@ func (m *mention) absorb(other *mention) {
 	if len(m.packages) == 0 || other.spelled && !m.spelled && len(other.packages) > 0 {
 		m.packages, m.spelled = other.packages, other.spelled
 	}
-	if m.phrase.version == "" && !other.former {
-		m.phrase = other.phrase
-	}
 }
 
 // prominence is the evidence that a credible mention is the subject, and not

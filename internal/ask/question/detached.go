@@ -2,21 +2,42 @@ package question
 
 import "strings"
 
-// detachedVersions finds a version that stands apart from any name: "I'm on 4.38", "what
-// changed in v5?". Numbers abound in prose, so the words around one must show
-// that it is a version. Those in taken belong to something else.
-func (s sentence) detachedVersions(taken map[int]bool) (versionPhrase, bool) {
-	var found versionPhrase
+// detachedVersions finds the versions that stand apart from any name: "I'm on
+// 4.38", "what changed in v5?". Numbers abound in prose, so the words around one
+// must show that it is a version. Those in taken belong to something else.
+func (s sentence) detachedVersions(taken map[int]bool) (found []versionPhrase) {
 	for i := 0; i < len(s); i++ {
 		if taken[i] || s[i].pasted {
 			continue
 		}
-		if w, ok := s.detachedVersionAt(i); ok && !taken[w.last] {
-			// Of "it worked in v4 but fails in v5", the last is the one in use.
-			found, i = w, w.last
+		v, ok := s.detachedVersionAt(i)
+		if v.stray = !ok; (ok || s.isStray(v)) && !taken[v.last] {
+			found, i = append(found, v), v.last
 		}
 	}
-	return found, found.version != ""
+	return found
+}
+
+// isStray reports whether v is still likely a version of the subject, though no
+// rule takes it: "from v1", "the v1 docs", "in 1.10 it had".
+func (s sentence) isStray(v versionPhrase) bool {
+	if _, isNumber := s.versionAt(v.first); v.version == "" || !isNumber {
+		return false
+	}
+	lead := s.before(v.first)
+	ofAnother := edition.has(lead) || versioned.has(lead) || technology.has(lead) || ecosystemOf(lead) != "" || s.contains(func(word string) bool {
+		return standard.has(word+" "+v.version) || method.has(word+" "+s[v.first].lower)
+	})
+	isTold := strings.Contains(v.version, ".") && oneOf(lead, "in", "on", "with") && (subject.has(s.after(v.last)) || oneOf(s.after(v.last), "this", "there"))
+	return !ofAnother && (v.declared || isTold || lead == "from" && s.speaksOfReleases(v.first-1))
+}
+
+// isLiteral reports whether v is written as a value in code: "v2", version=2.
+func (s sentence) isLiteral(v versionPhrase) bool {
+	gap := s[v.last].gap
+	isField := v.last > v.first && strings.Contains(gap, ":") && s.joined(v.first) // not a report's "Version: 2.1"
+	return isField || strings.ContainsAny(gap, "\"'`") && strings.ContainsAny(s.at(v.last+1).gap, "\"'`") ||
+		strings.Contains(gap, "=") && s.operatorAt(v.last) == ""
 }
 
 func (s sentence) detachedVersionAt(i int) (versionPhrase, bool) {
@@ -27,7 +48,7 @@ func (s sentence) detachedVersionAt(i int) (versionPhrase, bool) {
 	if s.measures(found) || s.operatorAt(i) != "" && !s.saysInUse(i) || versioned.has(s.after(found.last)) {
 		return versionPhrase{}, false
 	}
-	if s.namesMeans(i) {
+	if s.namesMeans(i) || s.isLiteral(found) && !s.saysInUse(i) {
 		return versionPhrase{}, false
 	}
 	found = s.extend(found, "")

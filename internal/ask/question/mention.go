@@ -15,6 +15,7 @@ type mention struct {
 	packages    []Known // what it could be, the likeliest first
 	url         string
 	phrase      versionPhrase
+	aside       string               // a version in its submodule's name or in pasted output, which requests nothing
 	ecosystem   searchdocs.Ecosystem // what the words right beside it say
 
 	unknown   bool // neither the user's nor in the catalog
@@ -23,6 +24,7 @@ type mention struct {
 	dotted    bool // and a dot follows it there: requests.get
 	marked    bool // called a package: "the debug package", "npm debug"
 	former    bool // what the user is leaving or comparing with
+	outright  bool // the user named the package apart from the question
 	typos     []Known
 
 	credit int // the evidence that it names a package
@@ -44,8 +46,9 @@ func (m *mention) end() int { return max(m.last, m.phrase.last) }
 const longestName = 4
 
 var (
-	gluedPattern = text.Pattern(`^(.*[a-z])(?:[-/:]v?|v)?(\d{1,2}(?:\.[\dx]+)*)$`)
-	namePattern  = text.Pattern(`^[a-z][a-z0-9._-]*[a-z0-9]$`)
+	gluedPattern     = text.Pattern(`^(.*[a-z])(?:[-/:]v?|v)?(\d{1,2}(?:\.[\dx]+)*)$`)
+	submodulePattern = text.Pattern(`^(.*?[a-z0-9])(?:[./_]|::)v(\d{1,2})(?:[./:-][a-z].*)?$`)
+	namePattern      = text.Pattern(`^[a-z][a-z0-9._-]*[a-z0-9]$`)
 )
 
 // mentions finds and weighs everything that could name a package.
@@ -57,7 +60,9 @@ func (r *reader) mentions() []*mention {
 			continue
 		}
 		r.mark(m)
-		r.attachVersion(m)
+		if len(found) == 0 || !r.isTopicOf(found, m) {
+			r.attachVersion(m)
+		}
 		r.weigh(m)
 		found, i = append(found, m), m.last
 		if m.credible() {
@@ -105,8 +110,23 @@ func (r *reader) phraseAt(i int) *mention {
 	return found
 }
 
-// readGlued reads a name and a version in one word: vue3, pydantic-v2.
+// readGlued reads a name and a version in one word: vue3, pydantic-v2. After a dot,
+// a slash or an underscore the number names a submodule, as in pydantic.v1 and
+// zod/v4. Only in Go is that the major version: chi/v5.
 func (r *reader) readGlued(m *mention) bool {
+	if parts := submodulePattern().FindStringSubmatch(m.name); parts != nil {
+		packages := r.called(parts[1])
+		modules := slices.DeleteFunc(slices.Clone(packages), func(k Known) bool {
+			return k.Ecosystem != searchdocs.Go || !majorSuffix().MatchString(k.Name)
+		})
+		switch {
+		case len(modules) > 0 && (len(modules) == len(packages) || !slices.ContainsFunc(packages, r.owns) || slices.ContainsFunc(modules, r.owns)):
+			m.name, m.packages, m.phrase = parts[1], modules, versionPhrase{version: parts[2], first: m.first, last: m.last}
+		case len(packages) > 0:
+			m.name, m.packages, m.aside, m.qualifies = parts[1], packages, parts[2], true
+		}
+		return len(packages) > 0
+	}
 	parts := gluedPattern().FindStringSubmatch(m.name)
 	if parts == nil {
 		return false
@@ -170,40 +190,6 @@ func (r *reader) mark(m *mention) {
 	if m.ecosystem == "" && s.joined(m.first) {
 		m.ecosystem = s.ecosystemAt(m.first - 1) // "python requests"
 	}
-}
-
-func (r *reader) attachVersion(m *mention) {
-	s := r.words
-	if m.phrase.version != "" {
-		return
-	}
-	found, ok := s.versionAfter(m.last)
-	if !ok || found.guessed && oneOf(found.version, "latest", "canary") && !r.isLikelyName(m, found) {
-		found, ok = s.versionBefore(m.first)
-	}
-	if !ok && !m.unknown {
-		found, ok = s.versionMovedTo(m.first, m.last)
-	}
-	plain := strings.TrimSpace(s.at(found.first).gap) == ""
-	lead := s.before(m.first)
-	switch {
-	case !ok:
-	case s[m.first].pasted && (!plain || !place.has(lead) && !means.has(lead) && lead != "to"):
-		// What an error says of versions is not what the user asks for.
-	case plain && found.first == m.last+1 && standard.has(m.name+" "+found.version):
-	case plain && server.has(m.name) && !m.marked && m.ecosystem == "":
-	default:
-		m.phrase = found
-	}
-}
-
-// isLikelyName reports whether a mention is enough of a name to make a version of a
-// doubtful word: "qs latest depth", but not "fetch latest prices".
-func (r *reader) isLikelyName(m *mention, w versionPhrase) bool {
-	if m.unknown {
-		return m.spelled || m.marked
-	}
-	return r.isDistinctive(m) || likelyName.has(m.name) && (!commonOpener.has(m.name) || w.version != "latest")
 }
 
 // wholeName returns the mention that is all of the text, with its version, or nil.

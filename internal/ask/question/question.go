@@ -2,7 +2,8 @@
 //
 // It finds every word that could name a package (mention.go), weighs whether
 // each does by the words around it (weigh.go), and picks the one that the
-// question is about (decide.go), and settles its ecosystem and version (settle.go).
+// question is about (decide.go), and settles its ecosystem (settle.go). Of the
+// versions that it names, only one that it requests is taken (requested.go).
 // Misreading is worse than asking, so without enough evidence it offers
 // candidates instead (suggest.go). What it knows of English is in the text files
 // beside the code.
@@ -63,8 +64,10 @@ type Reading struct {
 	Package string
 	// Ecosystem is empty if nothing shows it.
 	Ecosystem searchdocs.Ecosystem
-	// Version is the version, which an unsure reading may have too.
+	// Version is the requested version, which an unsure reading may have too.
 	Version string
+	// Mentioned are the versions of the package that the question names but does not request.
+	Mentioned []string
 	// URL is a repository as it was written in the question, and not yet trusted.
 	URL string
 	// Question is the request, unchanged but for the space around it.
@@ -102,29 +105,6 @@ func Read(ctx context.Context, query string, known Context) (Reading, error) {
 	return reading, nil
 }
 
-// ReadAbout reads query when its package was said outright. It takes only a
-// version that belongs to that package or stands alone, and is always sure.
-func ReadAbout(ctx context.Context, query string, about Known, known Context) (Reading, error) {
-	pinned := known.packages()
-	known.Current, known.Ecosystem = &about, ""
-	r, err := newReader(ctx, query, known)
-	if err != nil {
-		return Reading{}, err
-	}
-	r.pinned = pinned
-	mentions := r.mentions()
-	own := &mention{first: -1, last: -1, packages: []Known{about}}
-	for _, m := range mentions {
-		if m.could(about) && (own.first < 0 || own.phrase.version == "" || own.former) {
-			own = m
-		}
-	}
-	own.packages, own.url = []Known{about}, ""
-	reading := r.settle(own, mentions)
-	reading.Package, reading.Ecosystem, reading.FollowUp = about.Name, about.Ecosystem, false
-	return reading, nil
-}
-
 // Name reads text that is known to name a package, such as the answer to a
 // [Reading.Doubt]: "zod", "zod 3", "pypi:redis@5", a URL, or a few words that
 // [Read] is sure of. A name that nothing knows is taken as it is.
@@ -146,15 +126,16 @@ func Name(ctx context.Context, answer string, known Context) (Reading, error) {
 // reader holds one question while it is read.
 type reader struct {
 	Context
-	question string
-	words    sentence
-	hints    []searchdocs.Ecosystem // the ecosystems that the question points to
-	dialect  searchdocs.Ecosystem   // the one that its identifiers look like
-	inUse    []searchdocs.Ecosystem // those of the project's and the session's packages
-	pinned   []Known                // the packages whose version the project or the session settles
-	own      map[string][]Known     // the project's and the session's packages, by each name that they go by
-	catalog  func(name string) []sqlite.CatalogEntry
-	searches int // for misspellings, which are bounded since each reads the whole seed
+	question  string
+	words     sentence
+	hints     []searchdocs.Ecosystem // the ecosystems that the question points to
+	dialect   searchdocs.Ecosystem   // the one that its identifiers look like
+	inUse     []searchdocs.Ecosystem // those of the project's and the session's packages
+	pinned    []Known                // the packages whose version the project or the session settles
+	own       map[string][]Known     // the project's and the session's packages, by each name that they go by
+	catalog   func(name string) []sqlite.CatalogEntry
+	contrasts bool // it sets the present against the past
+	searches  int  // for misspellings, which are bounded since each reads the whole seed
 }
 
 func newReader(ctx context.Context, query string, known Context) (*reader, error) {
@@ -167,7 +148,7 @@ func newReader(ctx context.Context, query string, known Context) (*reader, error
 			WithHint(`Ask something like "How do refinements work in zod 3?"`)
 	}
 	r := &reader{Context: known, question: query, words: scan(query), pinned: known.packages(), own: known.byName()}
-	r.hints, r.dialect = r.words.ecosystems(), r.words.dialect()
+	r.hints, r.dialect, r.contrasts = r.words.ecosystems(), r.words.dialect(), r.words.contrasts()
 	for _, own := range r.pinned {
 		r.inUse = text.AppendDistinct(r.inUse, own.Ecosystem)
 	}

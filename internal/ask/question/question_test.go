@@ -102,6 +102,7 @@ func TestWhatElseAReadingSays(t *testing.T) {
 	others := func(r question.Reading) string { return fmt.Sprint(r.Others) }
 	followUp := func(r question.Reading) string { return fmt.Sprint(r.FollowUp) }
 	warns := func(r question.Reading) string { return fmt.Sprint(len(r.Warnings) > 0) }
+	mentioned := func(r question.Reading) string { return strings.Join(r.Mentioned, " ") }
 	for _, c := range []struct {
 		context, query string
 		field          func(question.Reading) string
@@ -127,10 +128,23 @@ func TestWhatElseAReadingSays(t *testing.T) {
 		{"current=npm:koa", "what does Ring take?", followUp, "true"},
 		{"", "playwright screenshots", warns, "true"},
 		{"", "boto3 list objects v2", topic, "list objects v2"},
-		{"", "boto3 list objects v2", warns, "true"},
-		{"", "zod 3 objects", warns, "true"},
+		{"", "boto3 list objects v2", mentioned, "2"},
+		{"", "zod 3 objects", mentioned, "3"},
+		{"", "express 2 routers", mentioned, "2"},
+		{"dep=pypi:pydantic", "pydantic validator v2", mentioned, "2"},
+		{"dep=pypi:pydantic", "pydantic validator v2", others, "[]"},
+		{"dep=pypi:pydantic", "what is in pydantic.v1?", mentioned, "1"},
+		{"dep=npm:koa", "In 1.10 it had generators. How does koa do it?", mentioned, "1.10"},
+		{"dep=npm:koa", "after upgrading from v1 koa hangs", mentioned, "1"},
+		{"dep=npm:koa", "the v1 docs of koa say otherwise", mentioned, "1"},
+		{"", "I upgraded from koa 1 to 2, how do I set a header?", mentioned, "1"},
+		{"", "koa on Node v20 with /api/v2 and limit=-1", mentioned, ""},
+		{"", "what changed in koa from 1 to 2?", mentioned, ""},
+		{"", "after upgrading to koa 3 from 2 my cookies broke", change, ".."},
+		{"dep=npm:koa", "I upgraded koa from 1 to 2. What changed?", change, "1..2"},
+		{"dep=npm:koa", "how do I migrate from koa 1 to 2?", change, "1..2"},
 		{"", "koa cookies v2", warns, "true"},
-		{"dep=npm:koa", "koa cookies v2", warns, "true"},
+		{"dep=npm:koa", "koa cookies v2", mentioned, "2"},
 		{"dep=npm:koa", "koa v2 cookies", warns, "false"},
 		{"", "koa 30 seconds timeout", warns, "false"},
 		{"", "qs latest depth", warns, "false"},
@@ -168,6 +182,32 @@ func TestEveryCandidateIsAnAnswer(t *testing.T) {
 		}
 		if asked.Sure || asked.Doubt == "" || !slices.Contains(answers, c.want) {
 			t.Errorf("%q: got %q with %v, want %s among them", c.query, asked.Doubt, answers, c.want)
+		}
+	}
+}
+
+func TestAnAliasOfADependencyIsOfferedOnce(t *testing.T) {
+	got := read(t, "dep=npm:sprocket alias=sprocket", "how does it work?").Candidates
+	if want := []searchdocs.Candidate{{Value: "sprocket", Description: "npm, a dependency of this project"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAQuestionInARepository(t *testing.T) {
+	c, _ := contextOf("")
+	for query, want := range map[string]string{
+		"how does caching work in pagekit@3.5.2?":       ":@3.5.2",
+		"pagekit 3 caching":                             ":@3",
+		"how does caching work in v3?":                  ":@3",
+		"caching in @acme/cache@1.2.0":                  "npm:@acme/cache@1.2.0",
+		"pagekit-cli==1.1.0 flags":                      ":pagekit-cli@1.1.0",
+		"does it work with react@18?":                   ":",
+		"does pagekit@2 work with react@18?":            ":@2",
+		"it used to work in pagekit 2, how do I cache?": ":",
+		"caching with depth=2":                          ":",
+	} {
+		if got, err := question.ReadIn(t.Context(), query, "pagekit", c); err != nil || summary(got) != want {
+			t.Errorf("%q: got %s, want %s (error %v)", query, summary(got), want, err)
 		}
 	}
 }
@@ -230,6 +270,7 @@ func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"koa@^2 vs hono[x]>=1,<2", "what changed from v1 to v2 of the @a/b crate's", "İ's Error: x\n  at /node_modules/a/b.js",
 		"github.com/a/b/v2@main or https://github.com/a/b and a.b:c:1", "?", "vue3 latest version of",
+		"In v1, it had koa.v2 x=-1 but now",
 	} {
 		f.Add(seed)
 	}
@@ -247,6 +288,8 @@ func FuzzRead(f *testing.F) {
 			if about, _ := question.ReadAbout(t.Context(), query, known("npm:koa"), c); !about.Sure || about.Package != "koa" {
 				t.Errorf("a package that was said outright became %+v", about)
 			}
+			_, _ = question.ReadIn(t.Context(), query, "koa", c)
+			_, _, _ = question.All(t.Context(), query, c)
 			_, _ = question.Name(t.Context(), query, c)
 		}
 	})

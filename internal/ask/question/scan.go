@@ -98,6 +98,11 @@ func (s sentence) contains(match func(word string) bool) bool {
 	return false
 }
 
+// holdsCode reports whether the words include an identifier or a keyword argument.
+func (s sentence) holdsCode() bool {
+	return slices.ContainsFunc(s, func(w word) bool { return isIdentifier(w.text) || strings.HasPrefix(w.gap, "=") })
+}
+
 func ecosystemOf(word string) searchdocs.Ecosystem {
 	for _, ecosystem := range searchdocs.Ecosystems() {
 		if word == string(ecosystem) || class(ecosystem).has(word) {

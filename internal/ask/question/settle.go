@@ -12,37 +12,20 @@ import (
 	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
-// versionOf returns the version beside m, or else one that stands alone.
-func (r *reader) versionOf(m *mention, mentions []*mention) versionPhrase {
-	taken := map[int]bool{}
-	for _, other := range mentions {
-		if other.phrase.version != "" && (other.credible() || other == m) {
-			for i := other.phrase.first; i <= other.phrase.last; i++ {
-				taken[i] = true
-			}
-		}
-	}
-	loose, ok := r.words.detachedVersions(taken)
-	since := oneOf(r.words.before(loose.first-1), "now", "upgraded", "migrated", "bumped") // "was on zod 3, now on 4"
-	if ok && (m.phrase.version == "" || m.former || since) {
-		loose.from = cmp.Or(loose.from, m.phrase.version)
-		return loose
-	}
-	return m.phrase
-}
-
 // settle makes the reading whose subject is m.
 func (r *reader) settle(m *mention, mentions []*mention) Reading {
-	requested, warning := r.vet(m, r.versionOf(m, mentions))
-	reading := Reading{Question: r.question, Topic: r.topic(m, requested), Version: requested.version, URL: m.url, Sure: true}
-	if warning != "" {
-		reading.Warnings = []string{warning}
+	choice := r.versionOf(m, mentions)
+	requested := choice.versionPhrase
+	reading := Reading{
+		Question: r.question, Topic: r.topic(m, requested), URL: m.url, Sure: true,
+		Version: requested.version, Mentioned: choice.others, Warnings: choice.warnings,
 	}
 	if r.asksWhatChangedSince(requested) {
 		requested.from, requested.version, reading.Version = requested.version, "latest", "latest"
 	}
-	if requested.from != "" && r.words.contains(change.has) {
-		reading.From, reading.To = requested.from, requested.version
+	if move := r.comparison(m, mentions, choice.intent, requested); move.from != "" {
+		reading.From, reading.To, reading.Version = move.from, move.version, move.version
+		reading.Mentioned = slices.DeleteFunc(reading.Mentioned, func(v string) bool { return v == move.from || v == move.version })
 	}
 	packages := r.identify(m, requested.version)
 	if len(packages) > 0 {
@@ -64,6 +47,28 @@ func (r *reader) settle(m *mention, mentions []*mention) Reading {
 	return reading
 }
 
+// comparison returns the two versions whose difference the question asks for, if
+// it does. To tell of an upgrade is not to ask that, unless a question follows
+// such as "what changed?".
+func (r *reader) comparison(m *mention, mentions []*mention, firmness intent, requested versionPhrase) versionPhrase {
+	s := r.words
+	if firmness >= asked && s.contains(change.has) {
+		return requested
+	}
+	for i := range s {
+		if !oneOf(s[i].lower, "what", "what's") || !oneOf(s.after(i), "changed", "broke", "breaks", "differs", "different", "new") || !s.endsPhrase(i+1) {
+			continue
+		}
+		for _, v := range append(s.detachedVersions(r.wordsOfVersions(m, mentions)), m.phrase) {
+			if v.from != "" {
+				return v
+			}
+		}
+		break
+	}
+	return versionPhrase{}
+}
+
 // asksWhatChangedSince reports whether the version is where a comparison starts: "what changed since 8.1?"
 func (r *reader) asksWhatChangedSince(w versionPhrase) bool {
 	s := r.words
@@ -80,7 +85,7 @@ func (r *reader) identify(m *mention, version string) []Known {
 	best := packages[0]
 	elsewhere := m.marked && m.ecosystem != "" && best.Ecosystem != "" && best.Ecosystem != m.ecosystem
 	switch {
-	case m.spelled:
+	case m.spelled, m.outright:
 		return packages[:1]
 	case r.isOnlyLearned(m): // what happened to be resolved before must not pick the ecosystem
 		return []Known{{best.Name, cmp.Or(r.Ecosystem, m.ecosystem, r.soleHint())}}
@@ -120,7 +125,7 @@ func (r *reader) others(subject *mention, mentions []*mention) []Mention {
 		if !m.credible() || vague || slices.ContainsFunc(seen, m.isSame) || len(seen) == limit.Sources {
 			continue
 		}
-		requested, _ := r.vet(m, m.phrase)
+		requested := r.versionBeside(m)
 		other := Mention{Version: requested.version, URL: m.url}
 		if packages := r.identify(m, requested.version); len(packages) > 0 {
 			other.Package, other.Ecosystem = packages[0].Name, packages[0].Ecosystem

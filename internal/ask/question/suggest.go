@@ -42,12 +42,12 @@ func (r *reader) askWhich(mentions []*mention) Reading {
 	}
 	described := r.described()
 	slices.SortStableFunc(described, func(a, b Known) int { return rank(r.owns(a)) - rank(r.owns(b)) })
-	return r.unsure(WhichPackage, slices.Concat(likely, possible, described, r.packages()), r.versionOf(&mention{}, mentions))
+	return r.unsure(WhichPackage, slices.Concat(likely, possible, described, r.packages()), r.versionOf(&mention{}, mentions).versionPhrase)
 }
 
 func (r *reader) askTypo(m *mention, mentions []*mention) Reading {
 	doubt := fmt.Sprintf("%q is not a package that I know. Did you mean %s?", r.words[m.first].text, m.typos[0].Name)
-	return r.unsure(doubt, slices.Concat(m.typos, r.identify(m, "")), r.versionOf(m, mentions))
+	return r.unsure(doubt, slices.Concat(m.typos, r.identify(m, "")), r.versionOf(m, mentions).versionPhrase)
 }
 
 // askBetween keeps each package's own version in its candidate.
@@ -71,6 +71,9 @@ func (r *reader) unsure(doubt string, packages []Known, requested versionPhrase)
 	for _, known := range packages {
 		if len(reading.Candidates) == maxCandidates {
 			break
+		}
+		if i := slices.IndexFunc(r.Dependencies, known.is); i >= 0 && known.Ecosystem == "" { // its alias in the import map
+			known = r.Dependencies[i]
 		}
 		if choice := r.candidate(known); !slices.Contains(reading.Candidates, choice) {
 			reading.Candidates = append(reading.Candidates, choice)

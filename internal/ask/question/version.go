@@ -10,7 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
-// version is a version that a question asks for, and the words that say so.
+// version is a version that a question names, and the words that do.
 type versionPhrase struct {
 	version     string
 	from        string // the other end, if it is written as a move or a comparison
@@ -19,6 +19,8 @@ type versionPhrase struct {
 	declared bool
 	// guessed is true if its words may as well be part of the topic.
 	guessed bool
+	// stray is true if nothing around it shows that it is requested.
+	stray bool
 }
 
 var (
@@ -27,7 +29,9 @@ var (
 		return regexp.MustCompile(`^(?:v\.?)?(?:\d+\.\d+\.\d+[-+][\w.+-]+|\d+(?:\.(?:\d+|x|\*)){0,3}(?:[-.]?` + stage + `[\w.-]*)?|\d+(?:\.\d+)+[-.]?[abm]\d+)$`)
 	})
 	operatorPattern = text.Pattern(`(?:[<>=!~]=|[<>^~])\s*$`)
-	commitPattern   = text.Pattern(`^[0-9a-f]{7,40}$`)
+	// signPattern ends the gap before an amount, a negative number or a part of a path.
+	signPattern   = text.Pattern(`(?:[$/\\]|[\s=:(\[,<>][-+])$`)
+	commitPattern = text.Pattern(`^[0-9a-f]{7,40}$`)
 )
 
 func numberWord(word string) (string, bool) {
@@ -52,7 +56,7 @@ func (s sentence) versionAt(i int) (versionPhrase, bool) {
 		}
 	}
 	w := s.at(found.last)
-	if !versionPattern().MatchString(w.lower) || strings.HasSuffix(w.gap, "$") || strings.HasPrefix(s.at(found.last+1).gap, "%") {
+	if !versionPattern().MatchString(w.lower) || signPattern().MatchString(w.gap) || strings.HasPrefix(s.at(found.last+1).gap, "%") {
 		return versionPhrase{}, false
 	}
 	operator := s.operatorAt(found.last)
@@ -86,7 +90,7 @@ func (s sentence) measures(w versionPhrase) bool {
 		address := strings.Count(w.version, ".") == 3 && oneOf(major(w.version), "0", "127", "172", "192")
 		return address || unit.has(next) && !oneOf(next, "time", "row", "rows", "columns", "retries", "decimal", "bytes")
 	default:
-		return whole == 0 || whole >= 100 || unit.has(next) || resource.has(next) || whole < 5 && counted.has(next)
+		return whole == 0 || whole >= 100 || unit.has(next) || resource.has(next) || whole < 5 && counted.has(next) || whole == 2 && paired.has(next)
 	}
 }
 
@@ -134,8 +138,19 @@ func (s sentence) versionAfter(last int) (versionPhrase, bool) {
 	case apart && (!found.declared && strings.Count(found.version, ".") < 2 || versioned.has(s.after(found.last))):
 		return versionPhrase{}, false
 	}
-	found.guessed = !found.declared && !strings.Contains(found.version, ".") && counted.has(s.after(found.last))
+	found.guessed = !found.declared && !strings.Contains(found.version, ".") && s.mayCount(found.last)
 	return s.extend(found, s.at(last).lower), true
+}
+
+// mayCount reports whether the number at word i may say how many there are of the
+// next: "3 routers", "2 gears on the same axle".
+func (s sentence) mayCount(i int) bool {
+	noun, rest := s.after(i), s.after(i+2)
+	if rest == "the" {
+		rest = s.after(i + 3)
+	}
+	together := s.after(i+1) == "together" || oneOf(rest, "same", "one", "once", "single")
+	return counted.has(noun) || paired.has(noun) && s[i].lower == "3" || strings.HasSuffix(noun, "s") && !grammar.has(noun) && together
 }
 
 // versionMovedTo reads where the name from word first to last was taken: "bumped mongoose to 8".

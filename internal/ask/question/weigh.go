@@ -115,6 +115,7 @@ func (r *reader) weighPosition(m *mention, p prior) int {
 		when(r.opens(m) && p.leaning && r.Current == nil, fair-when(commonOpener.has(m.name), slight)),
 		when(r.opens(m) && p.leaning && s.at(m.last+1).gap == ": ", fair),
 		when(p.leaning && setting.has(after), enough),
+		when(p.leaning && !commonOpener.has(m.name) && construct.has(after) && s.holdsCode(), enough),
 		when(idiom.has(m.name+" "+after), -fair),
 		when(before == "of" && quantity.has(s.before(m.first-1)) && !m.qualifies, -enough),
 		when(determiner.has(before) && !r.isCapitalised(m) && m.last == m.first, -fair),

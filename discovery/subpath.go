@@ -1,0 +1,82 @@
+package discovery
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/source/catalog"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+)
+
+// People name a package as they import it: hono/cookie, tokio::sync, django.db.
+
+// outerPackage returns the package that name would be a path into, and the
+// ecosystem whose imports are written so. Both are empty if there is none.
+func outerPackage(name string) (string, searchdocs.Ecosystem) {
+	parts := strings.Split(name, "/")
+	crate, _, isRust := strings.Cut(name, "::")
+	module, _, isDotted := strings.Cut(name, ".")
+	switch {
+	case isRust:
+		return crate, searchdocs.Crates
+	case strings.HasPrefix(name, "@") && len(parts) > 2:
+		return parts[0] + "/" + parts[1], searchdocs.NPM
+	case !strings.HasPrefix(name, "@") && len(parts) > 1:
+		return parts[0], searchdocs.NPM
+	case isDotted && !strings.ContainsAny(name, ":/"):
+		return module, searchdocs.PyPI
+	}
+	return "", ""
+}
+
+// isKnown reports whether an import map, the project or the catalog has the package.
+func (s *locator) isKnown() bool { return s.declared || s.listed || s.Repository.URL != "" }
+
+// enterOuterPackage takes a name that nothing here knows for a path into another
+// package. "owner/name" and a dotted name may be things of their own, so the outer
+// package must be known: for a dotted one to the project, unless its registry has
+// said that the whole name is absent.
+func (s *locator) enterOuterPackage(ctx context.Context, isAbsent bool) (entered bool, _ error) {
+	name, kind := outerPackage(s.Package)
+	if s.isKnown() || s.Ecosystem != "" && s.Ecosystem != kind || kind == "" || ecosystem.CheckName(kind, name) != nil {
+		return false, nil
+	}
+	outer := *s
+	outer.Package, outer.Ecosystem, outer.Tried = name, kind, slices.Clip(s.Tried)
+	entry, isRepository := s.inRepository(ctx)
+	if isRepository {
+		outer.Package, outer.Ecosystem = entry.Name, entry.Ecosystem
+	}
+	if err := outer.askLocally(ctx); err != nil {
+		return false, err
+	}
+	isCertain := kind == searchdocs.Crates || kind == searchdocs.NPM && (s.Ecosystem == kind || name[0] == '@')
+	switch {
+	case kind == searchdocs.PyPI && !outer.declared && !isAbsent, !outer.isKnown() && !isCertain:
+		return false, nil
+	case !isRepository && (!outer.declared || kind == searchdocs.PyPI):
+		outer.Location = outer.warn("%s is taken to be a part of the package %s", s.Package, outer.Package)
+	}
+	if outer.Repository.Named && !outer.declared { // an import map says nothing of the ecosystem
+		outer.Ecosystem = s.Ecosystem
+	}
+	*s = outer
+	return true, nil
+}
+
+// inRepository returns the catalog's package for a name such as "owner/name".
+func (s *locator) inRepository(ctx context.Context) (catalog.Entry, bool) {
+	_, name, ok := strings.Cut(s.Package, "/")
+	if !ok {
+		return catalog.Entry{}, false
+	}
+	entries, _ := s.catalog.Lookup(ctx, s.Ecosystem, name) // the seed comes even with an error
+	for _, entry := range entries {
+		if strings.HasSuffix(strings.ToLower(entry.URL), "/"+strings.ToLower(s.Package)) {
+			return entry, true
+		}
+	}
+	return catalog.Entry{}, false
+}
