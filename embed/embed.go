@@ -160,6 +160,14 @@ func (m *Model) load(ctx context.Context) (*loaded, error) {
 		return nil, limit.InvalidInput("the embedding model was used after Close").
 			WithHint("Close only after the last call has returned.")
 	}
+	if l := m.loaded.Load(); l != nil {
+		return l, nil
+	}
+	resume, err := limit.Yield(ctx) // it may have to be downloaded
+	if err != nil {
+		return nil, err
+	}
+	defer resume()
 	if err := m.loading.Acquire(ctx, 1); err != nil {
 		return nil, searchdocs.AsError(err, searchdocs.TypeModel)
 	}
