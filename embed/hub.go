@@ -16,8 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
@@ -50,7 +48,7 @@ func (c Config) locate(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(cache, "models", strings.Replace(c.Model, "/", "+", 1))
+	dir := filepath.Join(cache, cachedir.Models, strings.Replace(c.Model, "/", "+", 1))
 	switch {
 	case isFolder(dir):
 		return dir, nil
@@ -71,11 +69,11 @@ func (c Config) download(ctx context.Context, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
 		return diskError(err)
 	}
-	lock := flock.New(dir + "+lock")
-	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+	lock, err := cachedir.Acquire(ctx, dir+cachedir.ModelLock, cachedir.Exclusive)
+	if err != nil {
 		return diskError(err)
 	}
-	defer lock.Close()
+	defer lock.Release()
 	if isFolder(dir) {
 		return nil
 	}
@@ -85,7 +83,7 @@ func (c Config) download(ctx context.Context, dir string) error {
 		return diskError(err)
 	}
 	defer os.RemoveAll(t.dir)
-	_, err := gather(func(name string) ([]byte, error) { return t.file(ctx, name) })
+	_, err = gather(func(name string) ([]byte, error) { return t.file(ctx, name) })
 	if _, known := errors.AsType[*searchdocs.Error](err); known {
 		return err
 	} else if err != nil {

@@ -183,3 +183,14 @@ func (c *Conn) Due(chore string, n int) bool {
 	c.uses[chore]++
 	return (c.uses[chore]-1)%n == 0
 }
+
+// Version returns SQLite's version. It fails in a program that was built without cgo.
+func Version(ctx context.Context) (version string, err error) {
+	pool, err := sql.Open("sqlite3", ":memory:")
+	if err != nil {
+		return "", err
+	}
+	defer pool.Close()
+	err = pool.QueryRowContext(ctx, "SELECT sqlite_version()").Scan(&version)
+	return version, err
+}

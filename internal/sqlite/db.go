@@ -1,10 +1,12 @@
-// Package sqlite is the one SQLite file in the cache folder. It opens and
-// migrates the file, retries while other processes hold it, and sets it aside
-// when it is damaged. Any number of processes may share it, and any may be
-// killed at any moment without harming it.
+// Package sqlite is the only user of the SQLite driver. Any number of processes
+// may share its files, and any may be killed at any moment without harming them.
 //
+// [DB] is the store, whose content must last. It opens and migrates the file,
+// retries while other processes hold it, and sets it aside when it is damaged.
 // The catalog and the small cached values are queried here. Runs, sessions and
 // memories are queried by package store, which is the part that hosts see.
+//
+// [Derived] is a file that can be made again, such as an index.
 package sqlite
 
 import (

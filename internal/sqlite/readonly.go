@@ -5,11 +5,13 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
@@ -59,4 +61,42 @@ func (db *DB) WarnIfUnsaved(c *Conn) {
 	if db.unwritable != nil && c.Due("unsaved", math.MaxInt) {
 		db.opts.Warn("The cache " + filepath.Dir(db.path) + " is read-only, so runs and sessions last only as long as this process.")
 	}
+}
+
+// openCopy works on a temporary copy of a file in a read-only folder, because
+// even a query may add to it.
+func openCopy(ctx context.Context, dir, key, format, tables string) (*Derived, error) {
+	scratch, err := os.MkdirTemp("", "search-docs-index-")
+	if err != nil {
+		return nil, searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeDisk, "the cache is read-only, and there is no temporary folder for an index: %w", err).
+			WithHint("Set TMPDIR or SEARCH_DOCS_CACHE_DIR to a folder that you can write to.")
+	}
+	d, err := openInPlace(ctx, scratch, key, format, tables)
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(scratch))
+	}
+	d.scratch = scratch
+	original := filepath.Join(dir, filepath.Base(d.path))
+	err = copyFile(original, d.path)
+	if err == nil && disk.Exists(original+"-wal") {
+		err = copyFile(original+"-wal", d.path+"-wal")
+	}
+	if err != nil {
+		_ = removeAll(d.path) // it is made again
+	}
+	return d, nil
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
 }

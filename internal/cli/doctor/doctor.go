@@ -4,7 +4,6 @@ package doctor
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"os"
 	"runtime"
@@ -85,7 +84,7 @@ func failure(group, name string, err error) Check {
 // checkCgo runs C code: built without cgo, the SQLite driver is a stub that
 // fails on its first connection.
 func checkCgo(ctx context.Context) Check {
-	version, err := sqliteVersion(ctx)
+	version, err := sqlite.Version(ctx)
 	if err != nil {
 		return Check{"build", "cgo", Failed, err.Error(), "Install a C compiler, and build again with CGO_ENABLED=1."}
 	}
@@ -157,14 +156,4 @@ func (d Doctor) checkServer(ctx context.Context, language string) Check {
 		return Check{"language servers", language, Absent, cause.Message, strings.TrimSpace("Only --exact needs it. " + cause.Hint)}
 	}
 	return Check{"language servers", language, OK, found, ""}
-}
-
-func sqliteVersion(ctx context.Context) (version string, err error) {
-	db, err := sql.Open("sqlite3", ":memory:") // package store registers the driver
-	if err != nil {
-		return "", err
-	}
-	defer db.Close()
-	err = db.QueryRowContext(ctx, "SELECT sqlite_version()").Scan(&version)
-	return version, err
 }

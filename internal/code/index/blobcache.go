@@ -4,6 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"path/filepath"
+
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 const blobCacheSchema = `CREATE TABLE blobs (
@@ -11,11 +14,11 @@ const blobCacheSchema = `CREATE TABLE blobs (
 
 // BlobCache keeps values that are dear to compute and shared by all sources,
 // beside the indexes and under the same rules: a damaged one starts again empty.
-type BlobCache struct{ db *database }
+type BlobCache struct{ db *sqlite.Derived }
 
 // OpenBlobCache opens the cache of that name, which must be fit for a file name.
 func OpenBlobCache(ctx context.Context, cacheDir, name string) (*BlobCache, error) {
-	db, err := openDatabase(ctx, filepath.Join(cacheDir, folder), name, "1", blobCacheSchema)
+	db, err := sqlite.OpenDerived(ctx, filepath.Join(cacheDir, cachedir.Indexes), name, "1", blobCacheSchema)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +28,7 @@ func OpenBlobCache(ctx context.Context, cacheDir, name string) (*BlobCache, erro
 // Get returns the values that a shelf has for the keys.
 func (c *BlobCache) Get(ctx context.Context, shelf string, keys []int64) (map[int64][]byte, error) {
 	values := map[int64][]byte{}
-	err := c.db.read(ctx, func(tx *sql.Tx) error {
+	err := c.db.Read(ctx, func(tx *sql.Tx) error {
 		s := newSession(ctx, tx)
 		for _, key := range keys {
 			var value []byte
@@ -34,14 +37,14 @@ func (c *BlobCache) Get(ctx context.Context, shelf string, keys []int64) (map[in
 		return s.failure()
 	})
 	if isDamage(err) {
-		return map[int64][]byte{}, c.db.discard(ctx)
+		return map[int64][]byte{}, c.db.Discard(ctx)
 	}
 	return values, err
 }
 
 // Put stores values on a shelf, all or none.
 func (c *BlobCache) Put(ctx context.Context, shelf string, values map[int64][]byte) error {
-	err := c.db.write(ctx, func(tx *sql.Tx) error {
+	err := c.db.Write(ctx, func(tx *sql.Tx) error {
 		s := newSession(ctx, tx)
 		for key, value := range values {
 			s.exec(`INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)`, shelf, key, value)
@@ -49,10 +52,10 @@ func (c *BlobCache) Put(ctx context.Context, shelf string, values map[int64][]by
 		return s.failure()
 	})
 	if isDamage(err) {
-		return c.db.discard(ctx)
+		return c.db.Discard(ctx)
 	}
 	return err
 }
 
 // Close releases the cache.
-func (c *BlobCache) Close() error { return c.db.close() }
+func (c *BlobCache) Close() error { return c.db.Close() }

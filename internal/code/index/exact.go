@@ -31,7 +31,7 @@ func (ix *Index) ReplaceEdges(ctx context.Context, generation int64, uses []Use)
 	for _, use := range uses {
 		byFile[use.In.File] = append(byFile[use.In.File], use)
 	}
-	return ix.explain(ix.db.write(ctx, func(tx *sql.Tx) error {
+	return ix.explain(ix.db.Write(ctx, func(tx *sql.Tx) error {
 		v := newView(newSession(ctx, tx))
 		if err := v.raise(Edges); err != nil {
 			return err

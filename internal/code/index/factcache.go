@@ -9,6 +9,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 const (
@@ -33,7 +34,7 @@ type packedFacts struct {
 // factCache shares facts between sources, so that another version of a package
 // parses only what changed. It only saves time, so it never fails a refresh.
 type factCache struct {
-	db      *database // nil if it cannot be opened
+	db      *sqlite.Derived // nil if it cannot be opened
 	pending []packedFacts
 }
 
@@ -41,7 +42,7 @@ func openFactCache(ctx context.Context, dir string) *factCache {
 	if cachedir.ReadOnly(dir) { // a copy of it would cost more than it saves
 		return &factCache{}
 	}
-	db, _ := openDatabase(ctx, dir, factCacheKey, fmt.Sprint(version, lang.Version), factCacheSchema)
+	db, _ := sqlite.OpenDerived(ctx, dir, factCacheKey, fmt.Sprint(version, lang.Version), factCacheSchema)
 	return &factCache{db: db}
 }
 
@@ -71,7 +72,7 @@ func (c *factCache) fill(ctx context.Context, facts *packedFacts) bool {
 	if c.db == nil {
 		return false
 	}
-	return c.check(ctx, c.db.read(ctx, func(tx *sql.Tx) error {
+	return c.check(ctx, c.db.Read(ctx, func(tx *sql.Tx) error {
 		return tx.QueryRow(`SELECT declarations, refs FROM facts WHERE hash = ? AND language = ?`, facts.hash, facts.language).
 			Scan(&facts.declarations, &facts.refs)
 	}))
@@ -85,7 +86,7 @@ func (c *factCache) add(ctx context.Context, facts packedFacts) {
 
 func (c *factCache) flush(ctx context.Context) {
 	if c.db != nil && len(c.pending) > 0 {
-		c.check(ctx, c.db.write(ctx, func(tx *sql.Tx) error {
+		c.check(ctx, c.db.Write(ctx, func(tx *sql.Tx) error {
 			s := newSession(ctx, tx)
 			for _, f := range c.pending {
 				s.exec(`INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)`, f.hash, f.language, f.declarations, f.refs)
@@ -99,13 +100,13 @@ func (c *factCache) flush(ctx context.Context) {
 
 func (c *factCache) check(ctx context.Context, err error) bool {
 	if isDamage(err) {
-		_ = c.db.discard(ctx)
+		_ = c.db.Discard(ctx)
 	}
 	return err == nil
 }
 
 func (c *factCache) close(ctx context.Context) {
 	if c.flush(ctx); c.db != nil {
-		_ = c.db.close()
+		_ = c.db.Close()
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"context"
 	"crypto/sha256"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,7 +27,9 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
+	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
 //go:embed schema.sql
@@ -35,12 +38,9 @@ var schema string
 // version changes whenever the same files would be stored or resolved otherwise.
 const version = 6
 
-// folder is where in the cache the indexes are.
-const folder = "index"
-
 // Config says where an index is kept and what else is kept in it.
 type Config struct {
-	// CacheDir holds the index in its folder "index". If it is empty, the index
+	// CacheDir holds the index, in [cachedir.Indexes]. If it is empty, the index
 	// is temporary.
 	CacheDir string
 	// Key names the source, and must be fit for a file name. It defaults to a
@@ -55,7 +55,7 @@ type Config struct {
 type Index struct {
 	tree       *tree.Tree
 	extensions []Extension
-	db         *database
+	db         *sqlite.Derived
 	dir        string
 	temporary  bool
 }
@@ -71,7 +71,7 @@ func Open(ctx context.Context, source *tree.Tree, config Config) (*Index, error)
 		return nil, limit.InvalidInput("%q cannot name an index", key).
 			WithHint("Use a plain file name.")
 	}
-	ix := &Index{tree: source, extensions: config.Extensions, dir: filepath.Join(config.CacheDir, folder)}
+	ix := &Index{tree: source, extensions: config.Extensions, dir: filepath.Join(config.CacheDir, cachedir.Indexes)}
 	if config.CacheDir == "" {
 		dir, err := os.MkdirTemp("", "search-docs-index-")
 		if err != nil {
@@ -85,7 +85,7 @@ func Open(ctx context.Context, source *tree.Tree, config Config) (*Index, error)
 		format += " " + extension.Version()
 	}
 	var err error
-	if ix.db, err = openDatabase(ctx, ix.dir, key, format, tables); err != nil {
+	if ix.db, err = sqlite.OpenDerived(ctx, ix.dir, key, format, tables); err != nil {
 		return nil, ix.explain(err)
 	}
 	return ix, nil
@@ -93,7 +93,7 @@ func Open(ctx context.Context, source *tree.Tree, config Config) (*Index, error)
 
 // Close releases the index. No other call may be under way.
 func (ix *Index) Close() error {
-	err := ix.db.close()
+	err := ix.db.Close()
 	if ix.temporary {
 		_ = os.RemoveAll(ix.dir) // the system clears what is left of a temporary folder
 	}
@@ -105,11 +105,15 @@ func (ix *Index) explain(err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case isDiskFault(err):
+	case cachedir.IsDiskFault(err):
 		return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeDisk, "cannot keep the index in %s: %w", ix.dir, err).
 			WithHint("Free some space there, or set SEARCH_DOCS_CACHE_DIR to a folder that you can write to.")
 	}
 	return searchdocs.AsError(err, searchdocs.TypeAST)
+}
+
+func isDamage(err error) bool {
+	return errors.Is(err, ErrDamaged) || cachedir.FaultOf(err) == cachedir.Damaged
 }
 
 // digest shortens text to a part of a file name.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
 // What may wait for a [Preparser]. Files beyond it are left to the index.
@@ -47,7 +48,7 @@ func NewPreparser(ctx context.Context, cacheDir string) *Preparser {
 		if working.Err() != nil {
 			return
 		}
-		p.waiting, p.cache = make(chan arrival, waitingFiles), openFactCache(ctx, filepath.Join(cacheDir, folder))
+		p.waiting, p.cache = make(chan arrival, waitingFiles), openFactCache(ctx, filepath.Join(cacheDir, cachedir.Indexes))
 		for range runtime.GOMAXPROCS(0) {
 			p.workers.Go(func() { p.work(working) })
 		}

@@ -37,7 +37,7 @@ func (ix *Index) Refresh(ctx context.Context, progress Progress) (Stats, error) 
 }
 
 func (ix *Index) rebuild(ctx context.Context, progress Progress) (Stats, error) {
-	if err := ix.db.discard(ctx); err != nil {
+	if err := ix.db.Discard(ctx); err != nil {
 		return Stats{}, err
 	}
 	return ix.refresh(ctx, progress)
@@ -45,7 +45,7 @@ func (ix *Index) rebuild(ctx context.Context, progress Progress) (Stats, error) 
 
 func (ix *Index) refresh(ctx context.Context, progress Progress) (Stats, error) {
 	var known state
-	err := ix.db.read(ctx, func(tx *sql.Tx) error {
+	err := ix.db.Read(ctx, func(tx *sql.Tx) error {
 		s := newSession(ctx, tx)
 		known = s.state()
 		return s.failure()
@@ -58,7 +58,7 @@ func (ix *Index) refresh(ctx context.Context, progress Progress) (Stats, error) 
 	if err != nil || bytes.Equal(seen.digest, known.listing) {
 		return stats, err
 	}
-	err = ix.db.write(ctx, func(tx *sql.Tx) error {
+	err = ix.db.Write(ctx, func(tx *sql.Tx) error {
 		u := newUpdate(ix, newSession(ctx, tx))
 		if u.before.generation != known.generation { // another writer came first, and may have seen later
 			if seen, err = ix.list(ctx); err != nil {

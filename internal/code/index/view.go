@@ -40,7 +40,7 @@ func (ix *Index) Read(ctx context.Context, level Level, fn func(*View) error) er
 func (ix *Index) read(ctx context.Context, level Level, fn func(*View) error) error {
 	for {
 		var have Level
-		err := ix.db.read(ctx, func(tx *sql.Tx) error {
+		err := ix.db.Read(ctx, func(tx *sql.Tx) error {
 			v := newView(newSession(ctx, tx))
 			v.wanted = level
 			if have = v.at.level; have < level {
@@ -55,7 +55,7 @@ func (ix *Index) read(ctx context.Context, level Level, fn func(*View) error) er
 		case have < Symbols:
 			_, err = ix.refresh(ctx, nil)
 		default:
-			err = ix.db.write(ctx, func(tx *sql.Tx) error { return newView(newSession(ctx, tx)).raise(level) })
+			err = ix.db.Write(ctx, func(tx *sql.Tx) error { return newView(newSession(ctx, tx)).raise(level) })
 		}
 		if err != nil {
 			return err

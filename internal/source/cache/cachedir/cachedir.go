@@ -15,6 +15,15 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 )
 
+// The folders that one package writes and another prunes, and the ends of the
+// names of their locks.
+const (
+	Indexes   = "index"
+	IndexLock = ".lock"
+	Models    = "models"
+	ModelLock = "+lock"
+)
+
 // Patience is how long a call waits for another process that holds a lock briefly.
 const Patience = 30 * time.Second
 

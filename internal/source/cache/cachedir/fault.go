@@ -47,6 +47,13 @@ func FaultOf(err error) Fault {
 	return sqliteFault(err)
 }
 
+// IsDiskFault reports whether err is a failure to read or write that has not been explained yet.
+func IsDiskFault(err error) bool {
+	_, explained := errors.AsType[*searchdocs.Error](err)
+	fault := FaultOf(err)
+	return !explained && (fault == full || fault == Unwritable || fault == unreadable)
+}
+
 // IsFull reports whether err comes from a full disk or a spent quota.
 func IsFull(err error) bool {
 	const handleDiskFull, diskFull = syscall.Errno(39), syscall.Errno(112) // Windows' own numbers

@@ -37,11 +37,9 @@ const DefaultBytes = 5 << 30
 //	models/NAME/         an embedding model, which package embed downloads
 //	models/NAME+lock     exclusive to download or to evict
 const (
-	modelsDir    = "models"
 	snapshotsDir = "snapshots"
 	stagingDir   = "staging"
 	locksDir     = "locks"
-	indexDir     = "index"
 	filesDir     = "files"
 )
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
 // snapshotName matches what snapshotID makes. The cache folder may hold the
@@ -59,7 +60,7 @@ func (c *Cache) describe(id string) Item {
 
 // listIndexes makes one item of the files that share a name with a lock.
 func (c *Cache) listIndexes() ([]Item, error) {
-	dir := filepath.Join(c.dir, indexDir)
+	dir := filepath.Join(c.dir, cachedir.Indexes)
 	entries, err := readDir(dir)
 	groups := map[string][]fs.FileInfo{}
 	for _, entry := range entries {
@@ -86,7 +87,7 @@ func (item *Item) add(dir string, file fs.FileInfo) {
 		item.Used = file.ModTime().UTC()
 	}
 	path := filepath.Join(dir, file.Name())
-	if file.Name() == item.Key+".lock" {
+	if file.Name() == item.Key+cachedir.IndexLock {
 		item.lock = path
 		return
 	}
@@ -98,18 +99,18 @@ func (item *Item) add(dir string, file fs.FileInfo) {
 
 // listModels takes a folder for a model only if it has a lock beside it.
 func (c *Cache) listModels() (items []Item, _ error) {
-	dir := filepath.Join(c.dir, modelsDir)
+	dir := filepath.Join(c.dir, cachedir.Models)
 	entries, err := readDir(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		info, infoErr := entry.Info()
-		if _, lockErr := os.Stat(path + "+lock"); lockErr != nil || infoErr != nil || !info.IsDir() {
+		if _, lockErr := os.Stat(path + cachedir.ModelLock); lockErr != nil || infoErr != nil || !info.IsDir() {
 			continue
 		}
 		found, _ := survey(path) // as much as can be read
 		items = append(items, Item{
 			Kind: KindModel, Key: strings.Replace(entry.Name(), "+", "/", 1), Path: path, Files: len(found.files), Bytes: found.bytes,
-			Used: info.ModTime().UTC(), parts: []string{path}, lock: path + "+lock",
+			Used: info.ModTime().UTC(), parts: []string{path}, lock: path + cachedir.ModelLock,
 		})
 	}
 	return items, err
