@@ -30,7 +30,7 @@ var layers = []string{
 	"research/report research/langchain",
 	"research/mcpserver research/researchtest internal/cli/setup internal/cli/doctor",
 	"internal/cli",
-	"cmd examples internal/endtoend",
+	"cmd examples internal/endtoend internal/code/compare",
 }
 
 // place returns a package's row, and the listed package that gives it that row.

@@ -156,6 +156,9 @@ func (s *Session) Line(file string, line int) string {
 	lines, ok := s.lines[file]
 	if !ok {
 		content, _ := s.source.ReadFile(file) // a file that is gone has no lines
+		if content == nil && filepath.IsAbs(file) {
+			content, _ = os.ReadFile(file)
+		}
 		lines = text.Lines(string(content))
 		s.lines[file] = lines
 	}

@@ -27,7 +27,17 @@ type Place struct {
 // Definitions returns where the name at a place is declared, or nothing if the
 // server does not know.
 func (s *Session) Definitions(ctx context.Context, at Place) ([]Place, error) {
-	places, err := s.places(ctx, "textDocument/definition", at)
+	return s.definitions(ctx, at, false)
+}
+
+// DefinitionsAnywhere is [Session.Definitions], but a place outside the source is
+// given too, by its absolute path.
+func (s *Session) DefinitionsAnywhere(ctx context.Context, at Place) ([]Place, error) {
+	return s.definitions(ctx, at, true)
+}
+
+func (s *Session) definitions(ctx context.Context, at Place, anywhere bool) ([]Place, error) {
+	places, err := s.places(ctx, "textDocument/definition", at, anywhere)
 	if refusal := new(jsonrpc2.Error); errors.As(err, &refusal) {
 		return nil, nil // gopls says "no identifier found" this way
 	}
@@ -36,7 +46,7 @@ func (s *Session) Definitions(ctx context.Context, at Place) ([]Place, error) {
 
 // References returns where the name at a place is used.
 func (s *Session) References(ctx context.Context, at Place) ([]Place, error) {
-	return s.places(ctx, "textDocument/references", at)
+	return s.places(ctx, "textDocument/references", at, false)
 }
 
 // Implementations returns what implements the type or method at a place. Not
@@ -45,7 +55,7 @@ func (s *Session) Implementations(ctx context.Context, at Place) ([]Place, error
 	if !s.canImplement {
 		return nil, nil
 	}
-	return s.places(ctx, "textDocument/implementation", at)
+	return s.places(ctx, "textDocument/implementation", at, false)
 }
 
 // position counts from 0, and characters in units of UTF-16.
@@ -68,7 +78,7 @@ type location struct {
 	Range, TargetSelectionRange struct{ Start position }
 }
 
-func (s *Session) places(ctx context.Context, method string, at Place) ([]Place, error) {
+func (s *Session) places(ctx context.Context, method string, at Place, anywhere bool) ([]Place, error) {
 	if s.languageID(at.File) == "" {
 		return nil, nil
 	}
@@ -90,7 +100,7 @@ func (s *Session) places(ctx context.Context, method string, at Place) ([]Place,
 	places := make([]Place, len(locations))
 	for i, l := range locations {
 		start := cmp.Or(l.TargetSelectionRange, l.Range).Start
-		if file := s.fileOf(cmp.Or(l.TargetURI, l.URI)); file != "" {
+		if file := s.fileOf(cmp.Or(l.TargetURI, l.URI)); file != "" && (anywhere || !filepath.IsAbs(file)) {
 			places[i] = Place{file, start.Line + 1, toBytes(s.Line(file, start.Line+1), start.Character) + 1}
 		}
 	}
@@ -108,7 +118,8 @@ func (s *Session) uri(file string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(name, "/")}).String()
 }
 
-// fileOf returns "" for a file that is not the source's.
+// fileOf returns the absolute path of a file that is not the source's, and "" for
+// what is no file.
 func (s *Session) fileOf(uri string) string {
 	parsed, err := url.Parse(uri)
 	if err != nil || parsed.Scheme != "file" {
@@ -120,7 +131,7 @@ func (s *Session) fileOf(uri string) string {
 	}
 	rel, err := filepath.Rel(s.root, filepath.FromSlash(name))
 	if _, ok := s.files[filepath.ToSlash(rel)]; err != nil || !ok {
-		return ""
+		return filepath.FromSlash(name)
 	}
 	return filepath.ToSlash(rel)
 }

@@ -1,0 +1,122 @@
+// Command compare holds a language's resolver against a compiler or a language
+// server, on a project whose dependencies are installed:
+//
+//	go run ./internal/code/compare [-v] [-cache FILE] [-files N] [-only REGEXP] [-language NAME] DIR
+//
+// That oracle says where the project uses a name, and where the name is declared.
+// The table shows the share of those uses that the [model.Linker] takes to the same
+// declaration, to another one, leaves unknown or calls missing. A use that the
+// linker never noticed is unknown.
+//
+// The oracle is trusted with the project, and may run its build scripts.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"regexp"
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/dependency"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+type options struct {
+	dir, language, cache, only string
+	files                      int
+	verbose                    bool
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.language, "language", "", "the language to compare; by default the one with the most files")
+	flag.StringVar(&o.cache, "cache", "", "a file that keeps the oracle's answers for the next run")
+	flag.StringVar(&o.only, "only", "", "compare only the files whose paths match this regular expression")
+	flag.IntVar(&o.files, "files", 0, "compare only this many files, evenly spread")
+	flag.BoolVar(&o.verbose, "v", false, "list each disagreement, and every reason")
+	flag.Parse()
+	if o.dir = flag.Arg(0); flag.NArg() != 1 {
+		fmt.Fprintln(os.Stderr, "usage: compare [flags] DIR")
+		flag.PrintDefaults()
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, o, os.Stdout)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "compare:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, o options, out io.Writer) error {
+	source, closer, err := dependency.OpenFolder(ctx, o.dir, lang.Parse)
+	if err != nil {
+		return err
+	}
+	defer closer.Close()
+	language, files, err := chooseFiles(source, o)
+	if err != nil {
+		return err
+	}
+	references, err := ask(ctx, oracles()[language.Name], source, files, o.cache)
+	if err != nil {
+		return err
+	}
+	linker, err := linkerOf(language, source)
+	if err != nil {
+		return err
+	}
+	verdicts, err := judge(ctx, source, linker, references)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "%s: %d %s files\n\n", source.Dir, len(files), language.Name)
+	report(out, verdicts, o.verbose)
+	return nil
+}
+
+func linkerOf(language *spec.Language, source *model.Source) (model.Linker, error) {
+	if language.Checker != nil {
+		if linker, ok := language.Checker(source).(model.Linker); ok {
+			return linker, nil
+		}
+	}
+	return nil, fmt.Errorf("%s has no linker", language.Name)
+}
+
+// chooseFiles returns the language to compare, and its files in the project.
+func chooseFiles(source *model.Source, o options) (*spec.Language, []string, error) {
+	only, err := regexp.Compile(o.only)
+	if err != nil {
+		return nil, nil, err
+	}
+	var chosen *spec.Language
+	var files []string
+	for _, language := range lang.All() {
+		its := slices.DeleteFunc(slices.Clone(source.Paths), func(file string) bool {
+			return lang.Of(file).Language != language || !only.MatchString(file) || isInstalled(file)
+		})
+		if oracles()[language.Name] != nil && len(its) > len(files) && (o.language == "" || o.language == language.Name) {
+			chosen, files = language, its
+		}
+	}
+	if chosen == nil {
+		return nil, nil, errors.New("no file is in a language that has an oracle")
+	}
+	if o.files <= 0 || o.files >= len(files) {
+		return chosen, files, nil
+	}
+	sample := make([]string, o.files)
+	for i := range sample {
+		sample[i] = files[i*len(files)/o.files]
+	}
+	return chosen, sample, nil
+}
