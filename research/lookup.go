@@ -7,6 +7,7 @@ import (
 	"github.com/searchdocs/searchdocs/discovery"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
 )
 
 // Plan runs only the Plan step, and stores nothing. An unclear question is
@@ -49,6 +50,7 @@ func (m *Machine) Resolve(ctx context.Context, request Request) (discovery.Pin, 
 // and stores no run. The cache keeps the source at least until it is closed,
 // unless the host has a Clone step, which is not called again to hold it.
 func (m *Machine) Fetch(ctx context.Context, request Request) (*discovery.Source, error) {
+	ctx = snapshot.CheckOnce(ctx)
 	run, err := m.lookUp(ctx, request, StateResearch)
 	if err != nil {
 		return nil, err

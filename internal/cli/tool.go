@@ -15,6 +15,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/ask/codetool"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/tools"
 )
@@ -47,14 +48,15 @@ func (a *app) toolCommand() *cobra.Command {
 			a.json = cmd.Flags().Changed("json")
 			return a.listTools(slices.Concat(m.SourceTools(), m.DiscoveryTools()))
 		}
-		invoke, err := a.openTool(cmd.Context(), m, args[0], *request)
+		once := snapshot.CheckOnce(cmd.Context()) // but each request of a stream checks anew
+		invoke, err := a.openTool(once, m, args[0], *request)
 		if err != nil {
 			return err
 		}
 		if len(args) == 2 && args[1] == "-" {
 			return a.streamTool(cmd.Context(), invoke)
 		}
-		ctx, stop := a.showBar(cmd.Context())
+		ctx, stop := a.showBar(once)
 		result, err := invoke(ctx, json.RawMessage(strings.Join(args[1:], "")))
 		stop()
 		if err != nil {

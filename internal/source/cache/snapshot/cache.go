@@ -87,19 +87,21 @@ func (s *Snapshot) Close() error {
 
 // Open returns the snapshot with the given key, and false if the cache does not
 // hold all of it.
-func (c *Cache) Open(key string) (*Snapshot, bool, error) {
+func (c *Cache) Open(key string) (*Snapshot, bool, error) { return c.open(context.Background(), key) }
+
+func (c *Cache) open(ctx context.Context, key string) (*Snapshot, bool, error) {
 	id := snapshotID(key)
 	if _, err := os.Stat(c.entry(id)); errors.Is(err, fs.ErrNotExist) {
 		return nil, false, nil
 	}
 	// Eviction holds the lock only while it renames a folder.
-	ctx, cancel := context.WithTimeout(context.Background(), cachedir.Patience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cachedir.Patience)
 	defer cancel()
 	use, err := c.hold(ctx, id)
 	if err != nil {
 		return nil, false, c.explain(err)
 	}
-	snapshot := c.read(id, key, use)
+	snapshot := c.read(ctx, id, key, use)
 	if snapshot == nil && use != nil {
 		use.Release()
 	}
@@ -111,7 +113,7 @@ func (c *Cache) Open(key string) (*Snapshot, bool, error) {
 // which becomes the snapshot only if build succeeds. Of all the processes that
 // want one key at once, one builds and the others wait for it.
 func (c *Cache) Snapshot(ctx context.Context, key string, about searchdocs.Metadata, build func(ctx context.Context, dir string) error) (*Snapshot, error) {
-	if snapshot, ok, err := c.Open(key); ok || err != nil {
+	if snapshot, ok, err := c.open(ctx, key); ok || err != nil {
 		return snapshot, err
 	}
 	resume, err := limit.Yield(ctx)
@@ -154,7 +156,7 @@ func (c *Cache) buildOnce(ctx context.Context, rec record, use *cachedir.Lock, b
 		return nil, err
 	}
 	defer building.Remove()
-	if snapshot := c.read(id, rec.Key, use); snapshot != nil {
+	if snapshot := c.read(ctx, id, rec.Key, use); snapshot != nil {
 		return snapshot, nil // built while we waited
 	}
 	c.sweep(id) // what killed processes left may be what fills the disk
@@ -198,10 +200,10 @@ func (c *Cache) publish(made, id, stage string) error {
 }
 
 // read returns the snapshot if it is whole, and marks it as used.
-func (c *Cache) read(id, key string, use *cachedir.Lock) *Snapshot {
+func (c *Cache) read(ctx context.Context, id, key string, use *cachedir.Lock) *Snapshot {
 	entry := c.entry(id)
 	rec, err := readJSON[record](filepath.Join(entry, recordFile))
-	if err != nil || cmp.Or(rec.Format, 1) != format || rec.Key != key || !c.intact(entry, rec.Created) {
+	if err != nil || cmp.Or(rec.Format, 1) != format || rec.Key != key || !c.intactOnce(ctx, entry, rec.Created) {
 		return nil
 	}
 	touch(filepath.Join(entry, recordFile))

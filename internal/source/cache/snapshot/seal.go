@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/searchdocs/searchdocs"
@@ -71,6 +72,29 @@ func sealNew(ctx context.Context, entry string, rec record) error {
 	}
 	touch(filepath.Join(entry, recordFile)) // by the same clock as later uses
 	return nil
+}
+
+type checkedKey struct{}
+
+// CheckOnce returns a context for one short operation that opens a snapshot
+// several times. Under it, a snapshot that was found intact is not checked again.
+func CheckOnce(ctx context.Context) context.Context {
+	if ctx.Value(checkedKey{}) != nil {
+		return ctx
+	}
+	return context.WithValue(ctx, checkedKey{}, new(sync.Map))
+}
+
+func (c *Cache) intactOnce(ctx context.Context, entry string, created time.Time) bool {
+	checked, once := ctx.Value(checkedKey{}).(*sync.Map)
+	if !once {
+		return c.intact(entry, created)
+	}
+	if _, ok := checked.Load(entry); !ok && !c.intact(entry, created) {
+		return false
+	}
+	checked.Store(entry, true)
+	return true
 }
 
 // intact reports whether the snapshot in entry holds the files it was sealed with.
