@@ -51,9 +51,13 @@ func (s *solver) evaluate(n cst.Node, e *env) *typ {
 		return function(&signature{node: n, env: e})
 	case "object_type":
 		if clause := n.First().Child("mapped_type_clause"); clause.Exists() {
+			s.doubt()
 			return s.mapped(clause, e)
 		}
-		return object(func(into *shape) { s.addMembers(into, n, e, false) })
+		return object(func(into *shape) {
+			into.written = append(into.written, n)
+			s.addMembers(into, n, e, false)
+		})
 	case "type_query":
 		return s.typeOf(n.First(), e)
 	case "index_type_query":
@@ -61,6 +65,7 @@ func (s *solver) evaluate(n cst.Node, e *env) *typ {
 	case "lookup_type":
 		return s.indexed(s.typeFrom(n.First(), e), s.typeFrom(n.Last(), e))
 	case "conditional_type":
+		s.doubt()
 		return s.conditional(n, e)
 	}
 	return nil

@@ -32,9 +32,9 @@ func (s *solver) overloads(t target) []model.Result {
 		s.refuel()
 		r := declaration
 		r.Parameters, r.ReturnType = s.parameters(sig), s.spellResult(sig)
-		if s.isOwn(sig.node) {
+		if s.isWritten(sig.node) {
 			// A constant's signatures may be written elsewhere, with their own docs.
-			if at := s.locate(sig.node); at.File == r.Location.File && (isMethod(sig.node) || isFunctionDeclaration(sig.node)) {
+			if at := s.locate(sig.node); at.File == r.Location.File && s.packageAt(sig.node).Name == r.Package && (isMethod(sig.node) || isFunctionDeclaration(sig.node)) {
 				r.Location = at
 			}
 			r.Doc = cmp.Or(docOf(sig.node), declaration.Doc)
@@ -92,8 +92,8 @@ func (s *solver) parameters(sig *signature) []model.Parameter {
 	return parameters
 }
 
-// resolveType lists the members that the source declares. Those of a standard or
-// another package's type are not its to describe.
+// resolveType lists a type's members, with those that it inherits from any package,
+// but not those of a standard type.
 func (s *solver) resolveType(t target) model.Answer {
 	r := s.describeTarget(t)
 	subject := s.sides(t.symbol)[0]
@@ -118,7 +118,7 @@ func (s *solver) resolveType(t target) model.Answer {
 	}
 	if t.members == nil {
 		r.Extends, r.Implements = nil, nil
-		for _, decl := range s.merged(t.symbol) {
+		for _, decl := range s.merged(t.symbol).decls {
 			part := s.describe(t.name, decl)
 			r.Extends, r.Implements = append(r.Extends, part.Extends...), append(r.Implements, part.Implements...)
 		}
@@ -130,7 +130,7 @@ func (s *solver) resolveType(t target) model.Answer {
 
 func (s *solver) ownMembers(sh *shape) []*member {
 	return slices.DeleteFunc(slices.Clone(sh.members), func(m *member) bool {
-		return len(m.decls) > 0 && !s.isOwn(m.decls[0]) || m.name == "prototype" && len(m.decls) == 0
+		return len(m.decls) > 0 && !s.isWritten(m.decls[0]) || m.name == "prototype" && len(m.decls) == 0
 	})
 }
 

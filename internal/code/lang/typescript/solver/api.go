@@ -23,11 +23,13 @@ type lister struct {
 	expanding int
 }
 
-// API implements [check.Checker], for the entry points of the main package.
+// API implements [model.Checker], for the entry points of the main package. It reads
+// no other package, so that the result does not depend on what is installed.
 func (c *Checker) API(ctx context.Context) ([]model.APIEntry, error) {
 	return solve(ctx, c, func(base *solver) []model.APIEntry {
 		s := &lister{solver: base, exported: map[cst.Node]bool{}}
-		entries := c.layout.entries()
+		s.alone = true
+		_, entries := c.root.layout.Entries()
 		maps.DeleteFunc(entries, func(subpath, _ string) bool { return slices.Contains(strings.Split(subpath, "/"), "internal") })
 		subpaths := slices.Sorted(maps.Keys(entries))
 		for _, subpath := range subpaths {
@@ -212,7 +214,7 @@ func (s *lister) callEntry(t target, owner model.APIEntry, name string, signatur
 		return nil
 	}
 	entry := model.APIEntry{Owner: owner.Name, Name: owner.Name + "." + name, Kind: name, Location: owner.Location}
-	if s.isOwn(signatures[0].node) {
+	if s.isWritten(signatures[0].node) {
 		entry.Location = s.locate(signatures[0].node)
 	}
 	s.setOverloads(&entry, signatures, t)

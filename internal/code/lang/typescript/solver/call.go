@@ -76,6 +76,9 @@ func (s *solver) result(sig *signature) *typ {
 		return s.typeFrom(annotation, sig.env)
 	}
 	return s.once(question{sig.node, sig.env, asNamespace}, func() *typ {
+		if f := s.fileOf(sig.node); f == nil || f.isJavaScript() {
+			s.doubt()
+		}
 		t := s.returned(sig.node.Field("body"), sig.env)
 		if sig.node.Has("async") {
 			return s.builtin("Promise", ready(s.awaited(t)))
@@ -133,7 +136,7 @@ func (s *solver) call(n cst.Node, e *env) *typ {
 	if method := callee.Field("property").Text(); method == "bind" || method == "call" || method == "apply" {
 		t := s.typeOf(callee.Field("object"), e)
 		if sh := s.shapeOf(t); len(sh.calls) > 0 && sh.named[method] == nil {
-			if method == "bind" {
+			if s.doubt(); method == "bind" {
 				return t
 			}
 			return s.result(sh.calls[0])
@@ -153,7 +156,7 @@ func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
 	sh := s.shapeOf(s.typeOf(callee, e))
 	signatures := sh.calls
 	if is(callee, "super") {
-		signatures = s.shapeOf(s.typeOf(enclosingClass(callee).Child("class_heritage").First().First(), e)).constructs
+		signatures = s.shapeOf(s.typeOf(superclassAt(callee), e)).constructs
 	} else if is(n, "new_expression") {
 		signatures = sh.constructs
 	}
@@ -168,11 +171,12 @@ func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
 	if n.Field("type_arguments").Exists() {
 		return sig.in(s.bind(sig.generic(), s.typeArguments(n, e), sig.env))
 	}
-	// Inference is dear, and most questions about a call do not depend on it.
+	// Inference is expensive, and most questions about a call do not depend on it.
 	var inferred *env
 	bound := sig.env
 	for _, parameter := range parameters {
 		bound = bound.with(parameter, later(func() *typ {
+			s.doubt()
 			found := inferred
 			if found == nil {
 				found = s.inferCall(sig, n, e, wanted)
@@ -231,17 +235,32 @@ func (s *solver) argumentType(arg cst.Node, e *env) *typ {
 	return s.typeOf(arg, e)
 }
 
+// choose picks an overload. The choice is a guess unless the others would give the
+// same kind of thing, or the first is plainly the one.
 func (s *solver) choose(signatures []*signature, args []cst.Node, e *env, wanted cst.Node) *signature {
 	fitting := slices.DeleteFunc(slices.Clone(signatures), func(sig *signature) bool { return !takes(sig, args) })
 	if len(fitting) == 0 {
+		s.doubt()
 		return signatures[0]
 	}
-	for _, sig := range fitting[:len(fitting)-1] {
-		if s.accepts(sig, args, e, wanted) {
-			return sig
+	chosen := len(fitting) - 1
+	s.aside(func() {
+		if i := slices.IndexFunc(fitting[:chosen], func(sig *signature) bool { return s.accepts(sig, args, e, wanted) }); i >= 0 {
+			chosen = i
 		}
+	})
+	gives := func(sig *signature) string {
+		if wanted.Exists() {
+			return sig.node.Field("parameters").Nth(slices.Index(args, wanted)).Field("type").Text()
+		}
+		return jsnode.Result(sig.node).Text()
 	}
-	return fitting[len(fitting)-1]
+	isPlain := func(arg cst.Node) bool { return constant(arg) != nil || jsnode.IsFunction(arg) }
+	if slices.ContainsFunc(fitting, func(sig *signature) bool { return gives(sig) != gives(fitting[chosen]) }) &&
+		(chosen > 0 || slices.ContainsFunc(args, func(arg cst.Node) bool { return !isPlain(arg) })) {
+		s.doubt()
+	}
+	return fitting[chosen]
 }
 
 func takes(sig *signature, args []cst.Node) bool {

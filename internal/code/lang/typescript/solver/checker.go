@@ -1,69 +1,79 @@
 // Package solver answers type-aware queries about TypeScript and JavaScript
 // without the TypeScript compiler.
 //
-// It has two layers. The binder (scope, exports, resolve) loads files on first
-// use and says which declaration a name stands for; what it learns is kept. The
+// It has two layers. The binder (scope, exports, resolve, packages, ambient) loads
+// files on first use, in the source and its dependencies alike, and says which
+// declaration a name stands for; what it learns is kept. The
 // solver works out types, lazily and only as far as a question needs: from what
 // is written (annotation, mapped, conditional), from code (expr, value, call,
 // context, narrow), and down to members (shape, class). It lasts for one query, so
 // that where one of its bounds cuts a cycle never depends on earlier queries.
 //
 // The solver reports no errors. Whatever it cannot work out is unknown, which has
-// no members and is assignable to everything.
+// no members and is assignable to everything. Wherever it guesses it notes a doubt,
+// and a name is called missing only of a type that was reached without any.
 package solver
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// Checker is the [check.Checker] for TypeScript and JavaScript.
+// Checker is the [model.Checker], [model.Linker] and [model.Exporter] for
+// TypeScript and JavaScript.
 type Checker struct {
-	source  *model.Source
-	paths   []string // the files in these languages
-	layout  *layout
-	files   map[string]*file
-	byRoot  map[cst.Node]*file
-	scopes  map[cst.Node]*scope
-	foreign map[[2]string]*symbol // by package and name
-	ambient *ambient
+	paths    []string // the source's files in these languages
+	main     string
+	root     *pkg
+	packages map[*model.Source]*pkg
+	standard *file
+	byRoot   map[cst.Node]*file
+	scopes   map[cst.Node]*scope
+	foreign  map[[2]string]*symbol // by module and name
+	own      *ambients
+	program  *program
+	running  *solver
 }
 
 // New returns a checker for the TypeScript and JavaScript files of source.
 func New(source *model.Source) *Checker {
-	c := &Checker{source: source, layout: newLayout(source)}
-	c.paths = slices.DeleteFunc(slices.Clone(source.Paths), func(name string) bool { return !isCode(name) })
-	c.forget()
+	c := &Checker{paths: slices.DeleteFunc(slices.Clone(source.Paths), func(name string) bool { return !layout.IsCode(name) })}
+	c.reset(source)
 	return c
 }
 
-func (c *Checker) forget() {
-	c.files, c.byRoot, c.scopes = map[string]*file{}, map[cst.Node]*file{}, map[cst.Node]*scope{}
-	c.foreign, c.ambient = map[[2]string]*symbol{}, nil
+func (c *Checker) reset(source *model.Source) {
+	c.packages, c.byRoot, c.scopes = map[*model.Source]*pkg{}, map[cst.Node]*file{}, map[cst.Node]*scope{}
+	c.foreign, c.standard, c.own = map[[2]string]*symbol{}, nil, nil
+	c.root, c.program = c.packageOf(source), &program{ambients: newAmbients(), seen: map[location]bool{}}
 }
 
 // solve runs work with a fresh solver. A cancelled query may have bound files
 // that were only partly parsed, so it leaves nothing behind.
 func solve[T any](ctx context.Context, c *Checker, work func(*solver) T) (T, error) {
-	result := work(newSolver(ctx, c))
+	c.running = newSolver(ctx, c)
+	result := work(c.running)
+	c.running = nil
 	if err := ctx.Err(); err != nil {
-		c.forget()
+		c.reset(c.root.source)
 		var none T
 		return none, err
 	}
 	return result, nil
 }
 
-// Lookup implements [check.Checker].
+// Lookup implements [model.Checker].
 func (c *Checker) Lookup(ctx context.Context, target, in string) ([]model.Match, error) {
 	return solve(ctx, c, func(s *solver) []model.Match {
 		var matches []model.Match
 		for _, found := range s.find(target, in) {
 			matches = append(matches, model.Match{
-				Result: s.describeTarget(found), Public: found.public,
+				Result: s.describeTarget(found), Public: found.public, Sites: s.targetSites(found),
 				Answer: func(ctx context.Context, query model.Query) (model.Answer, error) {
 					return solve(ctx, c, func(s *solver) model.Answer { return s.answer(query, found) })
 				},
@@ -71,6 +81,20 @@ func (c *Checker) Lookup(ctx context.Context, target, in string) ([]model.Match,
 		}
 		return matches
 	})
+}
+
+// targetSites returns the declarations of a target and of its other builds.
+func (s *solver) targetSites(t target) []model.Site {
+	var sites []model.Site
+	if m := s.memberOf(t); m != nil {
+		sites = s.sitesOf(m.decls)
+	} else {
+		sites = s.symbolUse(t.symbol, asAnything).Sites
+	}
+	if twin := cmp.Or(t.source, t.script); twin != nil {
+		sites = appendSites(sites, s.targetSites(*twin)...)
+	}
+	return sites
 }
 
 func (s *solver) answer(query model.Query, t target) model.Answer {
@@ -112,20 +136,23 @@ func (s *solver) answerForeign(query model.Query, t target) model.Answer {
 
 // untyped says where the types of a JavaScript package that ships none may be.
 func (s *solver) untyped(decl cst.Node) []string {
-	if f := s.fileOf(decl); f != nil && f.isJavaScript() {
-		if name := s.layout.typesPackage(f.path); name != "" {
-			return []string{"This package ships no type declarations; they may be in " + name + "."}
-		}
+	f := s.fileOf(decl)
+	if f == nil || !f.isJavaScript() {
+		return nil
 	}
-	return nil
+	m := f.pkg.layout.Manifest(f.path)
+	if m == nil || m.Name == "" || slices.ContainsFunc(f.pkg.source.Under(m.Dir), layout.IsTyped) {
+		return nil
+	}
+	return []string{"This package ships no type declarations; they may be in " + layout.TypesOf(m.Name) + "."}
 }
 
-// Exports implements [check.Checker]. A folder stands for its entry point.
+// Exports implements [model.Checker]. A folder stands for its entry point.
 func (c *Checker) Exports(ctx context.Context, name string) (model.Answer, error) {
 	return solve(ctx, c, func(s *solver) model.Answer {
 		entry := name
-		if !c.source.Has(name) {
-			if entry = c.layout.entryOf(name); entry == "" {
+		if !c.root.source.Has(name) {
+			if entry = c.root.layout.EntryOf(name); entry == "" {
 				return model.Answer{Warnings: []string{"No entry point was found in " + name + "; name a file."}}
 			}
 		}

@@ -12,10 +12,13 @@ func (s *solver) addInstance(into *shape, t *typ) {
 	if t.this != nil {
 		this = t.this
 	}
-	decls := s.merged(t.symbol)
+	decls := s.merged(t.symbol).decls
 	envs := make([]*env, len(decls))
 	for i, decl := range decls {
 		envs[i] = s.bind(decl, t.args, nil).with(decl, ready(this))
+		if !isContainer(decl) {
+			into.written = append(into.written, decl)
+		}
 		if isClass(decl) || is(decl, "interface_declaration") {
 			s.addMembers(into, decl.Field("body"), envs[i], false)
 		}
@@ -113,9 +116,13 @@ func memberName(decl cst.Node) string {
 func (s *solver) addMember(into *shape, decl cst.Node, e *env) {
 	name := memberName(decl)
 	if key := nameOf(decl); is(key, "computed_property_name") {
-		if t := s.typeOf(key.First(), nil); t.kind() == kindLiteral && t.base == "string" { // a constant, or a member of an enum
-			name = t.name
-		}
+		s.aside(func() {
+			if t := s.typeOf(key.First(), nil); t.kind() == kindLiteral && t.base == "string" { // a constant, or a member of an enum
+				name = t.name
+			} else if is(decl.Parent(), "object") {
+				into.missing = append(into.missing, "the member "+name)
+			}
+		})
 	}
 	if known := into.named[name]; known != nil {
 		known.decls = append(known.decls, decl) // an overload, or the other accessor
@@ -167,10 +174,7 @@ func (s *solver) addStatic(into *shape, y *symbol, e *env) {
 			s.addMember(into, assignment, e)
 		}
 	}
-	exported, _ := s.allExports(y)
-	for _, export := range exported {
-		into.add(&member{name: export.name, decls: export.symbol.decls, value: later(func() *typ { return s.valueOf(export.symbol, nil) })})
-	}
+	s.addExports(into, y)
 	if !class.Exists() {
 		if len(into.calls) > 0 {
 			into.constructs = []*signature{{node: into.calls[0].node, env: e, makes: y}}
@@ -189,8 +193,26 @@ func (s *solver) addStatic(into *shape, y *symbol, e *env) {
 	}
 }
 
+// addExports adds what a module, a namespace or an enum offers.
+func (s *solver) addExports(into *shape, y *symbol) {
+	exported, elsewhere := s.allExports(y)
+	for _, export := range exported {
+		into.add(&member{name: export.name, decls: export.symbol.decls, value: later(func() *typ { return s.valueOf(export.symbol, nil) })})
+	}
+	for _, container := range s.passedOn(y) {
+		into.written = append(into.written, container.decls...)
+		if whole := s.wholeOf(container); whole != container && !s.fileOf(container.home()).isJavaScript() {
+			into.inherit(s.shapeOf(s.valueOf(whole, nil)))
+		}
+		if len(elsewhere) > 0 || slices.ContainsFunc(s.exportsOf(container).stars, func(source cst.Node) bool { return s.module(source) == nil }) {
+			s.doubt()
+		}
+	}
+}
+
 func (s *solver) inheritStatic(into *shape, y *symbol, name cst.Node, e *env) {
 	parent := s.shapeOf(s.typeOf(name, e))
+	into.inherited = append(into.inherited, parent)
 	for _, m := range parent.members {
 		into.add(m)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -15,7 +16,7 @@ func (s *solver) describeTarget(t target) model.Result {
 	s.refuel()
 	if t.symbol.foreign != "" {
 		r := s.describe(t.name, t.via.Or(t.symbol.home()))
-		r.Kind, r.Package = model.KindReexport, packageOf(t.symbol.foreign)
+		r.Kind, r.Package = model.KindReexport, layout.PackageOf(t.symbol.foreign)
 		r.Signature = cmp.Or(t.symbol.name, "*") + ` from "` + t.symbol.foreign + `"`
 		return r
 	}
@@ -24,7 +25,7 @@ func (s *solver) describeTarget(t target) model.Result {
 		return s.describe(t.name, t.symbol.decl(func(n cst.Node) bool { return !isNamespace(n) }).Or(t.symbol.home()))
 	}
 	decl := t.symbol.home()
-	if len(m.decls) > 0 && s.isOwn(m.decls[0]) {
+	if len(m.decls) > 0 && s.isWritten(m.decls[0]) {
 		decl = m.decls[0]
 	}
 	r := s.describe(m.name, decl)
@@ -35,6 +36,7 @@ func (s *solver) describeTarget(t target) model.Result {
 // describe says what the text of a declaration says.
 func (s *solver) describe(name string, decl cst.Node) model.Result {
 	r := model.Result{Name: name, Kind: kindOf(decl), Location: s.locate(decl), Signature: s.header(decl), Doc: docOf(decl)}
+	r.Package, r.Version = s.packageAt(decl).Name, s.packageAt(decl).Version
 	_, r.Deprecated = model.Deprecation(r.Doc)
 	if callable := callableOf(decl); callable.Exists() {
 		r.Parameters = s.parameters(&signature{node: callable})
@@ -47,6 +49,14 @@ func (s *solver) describe(name string, decl cst.Node) model.Result {
 		r.Implements = append(r.Implements, parent.Field("name").Or(parent).Text())
 	}
 	return r
+}
+
+// packageAt names the dependency that holds n. It is zero for the source itself.
+func (c *Checker) packageAt(n cst.Node) model.Package {
+	if f := c.fileOf(n); f != nil && f.pkg != nil && f.pkg != c.root {
+		return f.pkg.source.Package
+	}
+	return model.Package{}
 }
 
 // whole widens a variable's name to its declarator.

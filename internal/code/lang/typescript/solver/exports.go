@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 )
 
 // exports is what a module, a namespace or an enum offers by itself.
@@ -56,7 +57,7 @@ func (c *Checker) collectExports(e *exports, block cst.Node) {
 	locals, statements := c.scopeOf(block), statementsOf(block)
 	// In a declaration file everything is exported until a statement says what is.
 	implicit := c.isAmbient(block) && !slices.ContainsFunc(statements, func(n cst.Node) bool {
-		return is(n, "export_statement") && !n.Field("declaration").Exists()
+		return is(n, "export_statement") && !n.Field("declaration").Exists() && !n.Has("namespace")
 	})
 	for _, statement := range statements {
 		n := declarationIn(statement)
@@ -84,7 +85,7 @@ func (c *Checker) isAmbient(n cst.Node) bool {
 		}
 	}
 	f := c.fileOf(n)
-	return f != nil && isDeclarations(f.path)
+	return f != nil && layout.IsDeclarations(f.path)
 }
 
 // collectStatement reads an export statement that declares nothing.
@@ -110,6 +111,18 @@ func (e *exports) collectStatement(statement cst.Node) {
 
 // export returns what container offers under name, before aliases are followed.
 func (s *solver) export(container *symbol, name string) *symbol {
+	y := s.declaredExport(container, name)
+	if y != nil || container == nil || name == "default" || !container.decl(isContainer).Exists() {
+		return y
+	}
+	if y = s.addedExport(container, name); y == nil && container.decl(isNamespace).Exists() {
+		return s.declaredExport(s.merged(container), name)
+	}
+	return y
+}
+
+// declaredExport is export without what other files add.
+func (s *solver) declaredExport(container *symbol, name string) *symbol {
 	if container == nil {
 		return nil
 	}
@@ -125,7 +138,7 @@ func (s *solver) export(container *symbol, name string) *symbol {
 		}
 	}
 	if len(elsewhere) == 1 && name != "default" {
-		return s.export(elsewhere[0], name)
+		return s.declaredExport(elsewhere[0], name)
 	}
 	return nil
 }
@@ -156,17 +169,19 @@ func (s *solver) passedOn(container *symbol) []*symbol {
 
 // preload parses together the modules that sources name.
 func (s *solver) preload(sources []cst.Node) {
-	var names []string
+	var places []location
 	for _, source := range sources {
-		if from := s.fileOf(source); from != nil {
-			names = append(names, s.layout.resolve(from.path, unquote(source)))
+		if from := s.fileOf(source); from != nil && from.pkg != nil {
+			if at := s.resolveWithin(from.location, unquote(source)); layout.IsCode(at.path) {
+				places = append(places, at)
+			}
 		}
 	}
-	s.load(names)
+	s.loadAll(places)
 }
 
-// allExports lists container's exports by name, and the modules outside the
-// source whose exports it passes on.
+// allExports lists container's exports by name, and the modules that could
+// not be read whose exports it passes on.
 func (s *solver) allExports(container *symbol) (all []target, elsewhere []string) {
 	names := map[string]*symbol{}
 	var sources []cst.Node

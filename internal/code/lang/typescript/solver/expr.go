@@ -115,6 +115,7 @@ func (s *solver) binary(n cst.Node, e *env) *typ {
 }
 
 func (s *solver) addLiteral(into *shape, n cst.Node, e *env) {
+	into.written = append(into.written, n)
 	s.addMembers(into, n, e, false)
 	for _, part := range slices.Backward(slices.Collect(n.Children())) {
 		if is(part, "spread_element") {

@@ -12,6 +12,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 )
 
 // builtinSource declares the few standard types that carry other types along.
@@ -19,93 +20,104 @@ import (
 //go:embed builtin.d.ts
 var builtinSource string
 
-// builtinPath cannot be the path of a file in a source.
-const builtinPath = "/builtin.d.ts"
-
-// file is a parsed file. One that could not be parsed is empty.
+// file is a parsed file. That of the built-in types is in no package.
 type file struct {
-	path    string
+	location
 	content string
 	root    cst.Node
 	module  *symbol
+	// skipped says that it is minified or could not be read, and so is empty.
+	skipped bool
+	// isModule says that it has an import or export statement.
+	isModule bool
+	ambient  *ambient
+	// assigned holds the variables that are assigned anywhere in it.
+	assigned map[string]bool
 }
 
-func isCode(name string) bool { return isTypeScript(name) || isJavaScript(name) }
+func (f *file) isJavaScript() bool { return layout.IsJavaScript(f.path) }
 
-func isTypeScript(name string) bool { return hasExtension(name, ".ts", ".mts", ".cts", ".tsx") }
+func (f *file) isScript() bool { return !f.isModule }
 
-func isJavaScript(name string) bool { return hasExtension(name, ".js", ".mjs", ".cjs", ".jsx") }
-
-func hasExtension(name string, extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
+func (s *solver) read(at location) *file {
+	content := at.pkg.source.Read(at.path)
+	if content == nil || !layout.IsDeclarations(at.path) && extract.IsMinified(strings.ToLower(path.Base(at.path)), layout.IsJavaScript(at.path), content) {
+		f := s.parse(at, "")
+		f.skipped = true
+		return f
+	}
+	return s.parse(at, string(content))
 }
-
-func isDeclarations(name string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(name, path.Ext(name)), ".d")
-}
-
-func (f *file) isJavaScript() bool { return isJavaScript(f.path) }
 
 // parse reads JavaScript with the TSX grammar, so that trees have one shape.
-func (s *solver) parse(name string) *file {
-	f := &file{path: name, content: builtinSource}
-	if name != builtinPath {
-		content := s.source.Read(name)
-		if f.content = string(content); !isDeclarations(name) && extract.IsMinified(strings.ToLower(path.Base(name)), isJavaScript(name), content) {
-			f.content = ""
-		}
-	}
+func (s *solver) parse(at location, content string) *file {
+	f := &file{location: at, content: content}
 	dialect := grammar.TSX()
-	if hasExtension(name, ".ts", ".mts", ".cts") {
+	if layout.IsTyped(at.path) && !strings.EqualFold(path.Ext(at.path), ".tsx") {
 		dialect = grammar.TypeScript()
 	}
 	f.root, _ = cst.Parse(s.ctx, dialect, f.content) // a failure leaves the zero node, which declares nothing
-	f.module = &symbol{name: name, decls: []cst.Node{f.root}}
+	f.module = &symbol{name: at.path, decls: []cst.Node{f.root}}
+	f.isModule = slices.ContainsFunc(statementsOf(f.root), func(n cst.Node) bool { return is(n, "import_statement", "export_statement") })
 	return f
 }
 
-func (s *solver) file(name string) *file {
-	if s.files[name] == nil {
-		s.load([]string{name})
+func (s *solver) builtins() *file {
+	if s.standard == nil {
+		s.standard = s.parse(location{path: "builtin.d.ts"}, builtinSource)
+		s.byRoot[s.standard.root] = s.standard
 	}
-	return s.files[name]
+	return s.standard
 }
 
-// load parses in parallel the files that are not yet loaded.
-func (s *solver) load(names []string) {
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" || s.files[name] != nil })
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	parsed := make([]*file, len(names))
+// file returns a file of the source.
+func (s *solver) file(name string) *file { return s.fileAt(location{s.root, name}) }
+
+func (s *solver) fileAt(at location) *file {
+	if at.pkg.files[at.path] == nil {
+		s.loadAll([]location{at})
+	}
+	return at.pkg.files[at.path]
+}
+
+// loadAll parses in parallel the files that are not yet loaded.
+func (s *solver) loadAll(places []location) []*file {
+	files, started := make([]*file, len(places)), map[location]bool{}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range names {
-		group.Go(func() error {
-			parsed[i] = s.parse(name)
-			return nil
-		})
-	}
-	_ = group.Wait() // no task fails
-	for _, f := range parsed {
-		s.files[f.path] = f
-		if f.root.Exists() {
-			s.byRoot[f.root] = f
+	for i, at := range places {
+		if at.pkg.files[at.path] == nil && !started[at] {
+			started[at] = true
+			group.Go(func() error {
+				files[i] = s.read(at)
+				return nil
+			})
 		}
 	}
-}
-
-// mentioning loads the files that hold word.
-func (s *solver) mentioning(word string) []*file {
-	names, _ := s.source.Mentioning(s.ctx, s.paths, word) // solve reports a done ctx
-	return s.loadAll(names)
-}
-
-func (s *solver) loadAll(names []string) []*file {
-	s.load(names)
-	files := make([]*file, len(names))
-	for i, name := range names {
-		files[i] = s.files[name]
+	_ = group.Wait() // no task fails
+	for i, at := range places {
+		if f := files[i]; f != nil {
+			if at.pkg.files[at.path] = f; f.root.Exists() {
+				s.byRoot[f.root] = f
+			}
+		}
+		files[i] = at.pkg.files[at.path]
 	}
 	return files
+}
+
+// mentioning loads the files of the source that hold word.
+func (s *solver) mentioning(word string) []*file {
+	names, _ := s.root.source.Mentioning(s.ctx, s.paths, word) // solve reports a done ctx
+	return s.loadOwn(names)
+}
+
+func (s *solver) loadOwn(names []string) []*file {
+	places := make([]location, len(names))
+	for i, name := range names {
+		places[i] = location{s.root, name}
+	}
+	return s.loadAll(places)
 }
 
 // fileOf returns the file that holds n, and nil for no node.
@@ -116,8 +128,14 @@ func (c *Checker) fileOf(n cst.Node) *file {
 	return c.byRoot[n]
 }
 
-// isOwn reports whether n is in the source, and not built in.
-func (c *Checker) isOwn(n cst.Node) bool {
+// isWritten reports whether n is in the source or a dependency, and not built in.
+func (c *Checker) isWritten(n cst.Node) bool {
 	f := c.fileOf(n)
-	return f != nil && f.path != builtinPath
+	return f != nil && f.pkg != nil
+}
+
+// isInRoot reports whether n is in the source itself.
+func (c *Checker) isInRoot(n cst.Node) bool {
+	f := c.fileOf(n)
+	return f != nil && f.pkg == c.root
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // target is a symbol, or one of its members, that a query is about.
@@ -47,12 +48,16 @@ func (s *solver) find(name, in string) []target {
 			found = append(found, s.findIn(f, parts, nested)...)
 		}
 	}
-	return s.fold(found)
+	if len(found) > 0 && found[0].public && s.tier(found[0]) != tierJavaScript && len(parts) > 1 {
+		// A build may reach the same declaration by another path, and under another name.
+		found = slices.DeleteFunc(found, func(t target) bool { return s.tier(t) == tierJavaScript && t.symbol.name != found[0].symbol.name })
+	}
+	return s.fold(model.Prefer(found, func(t target) bool { return t.public || s.isInRoot(t.symbol.home()) }))
 }
 
 // findPublic looks in the entry points, the main one first.
 func (s *solver) findPublic(parts []string) []target {
-	entries := s.layout.entries()
+	_, entries := s.root.layout.Entries()
 	for _, subpath := range slices.Sorted(maps.Keys(entries)) {
 		s.refuel()
 		y := s.export(s.file(entries[subpath]).module, parts[0])

@@ -2,10 +2,9 @@ package solver
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/project"
 )
 
 // The tiers of file in which one declaration can appear, best first.
@@ -17,9 +16,9 @@ const (
 
 func tierOf(file string) int {
 	switch {
-	case !project.IsTyped(file):
+	case !layout.IsTyped(file):
 		return tierJavaScript
-	case isDeclarations(file):
+	case layout.IsDeclarations(file):
 		return tierDeclarations
 	}
 	return tierSource
@@ -35,15 +34,15 @@ func (s *solver) tier(t target) int {
 // WithoutBuilds drops the declarations that repeat those of the same file in a
 // better form: built from source, or as JavaScript beside its types.
 func WithoutBuilds(results []model.Result) []model.Result {
-	keyOf := func(r model.Result) [2]string { return [2]string{project.Unbuilt(r.Location.File), r.Qualified()} }
+	keyOf := func(r model.Result) [2]string { return [2]string{layout.Unbuilt(r.Location.File), r.Qualified()} }
 	best := map[[2]string]string{}
 	for _, r := range results {
-		if file, known := best[keyOf(r)]; isCode(r.Location.File) && (!known || tierOf(r.Location.File) < tierOf(file)) {
+		if file, known := best[keyOf(r)]; layout.IsCode(r.Location.File) && (!known || tierOf(r.Location.File) < tierOf(file)) {
 			best[keyOf(r)] = r.Location.File
 		}
 	}
 	return slices.DeleteFunc(results, func(r model.Result) bool {
-		return isCode(r.Location.File) && tierOf(r.Location.File) != tierSource && best[keyOf(r)] != r.Location.File
+		return layout.IsCode(r.Location.File) && tierOf(r.Location.File) != tierSource && best[keyOf(r)] != r.Location.File
 	})
 }
 
@@ -76,20 +75,14 @@ func (s *solver) fold(found []target) []target {
 func (s *solver) isBuildOf(t, first target) bool {
 	a, b := s.fileOf(t.symbol.home()), s.fileOf(first.symbol.home())
 	switch {
-	case a == nil || b == nil || a == b || t.symbol.name != first.symbol.name || !slices.Equal(t.members, first.members),
+	case a == nil || b == nil || a == b || a.pkg != b.pkg || t.symbol.name != first.symbol.name || !slices.Equal(t.members, first.members),
 		model.IsAuxiliary(a.path) != model.IsAuxiliary(b.path),
 		s.tier(t) == tierSource && s.tier(first) == tierSource:
 		return false
-	case project.Unbuilt(a.path) == project.Unbuilt(b.path):
+	case layout.Unbuilt(a.path) == layout.Unbuilt(b.path):
 		return true
 	case s.tier(t) != s.tier(first):
-		return isBundle(a) || isBundle(b) || s.tier(t) == tierJavaScript && s.tier(first) == tierDeclarations && first.public
+		return layout.IsBuilt(a.path) || layout.IsBuilt(b.path) || s.tier(t) == tierJavaScript && s.tier(first) == tierDeclarations && first.public
 	}
-	return (isBundle(a) || isBundle(b)) && s.header(t.symbol.home()) == s.header(first.symbol.home())
-}
-
-// isBundle reports whether a file is build output, which may hold any source file's declarations.
-func isBundle(f *file) bool {
-	first, _, _ := strings.Cut(f.path, "/")
-	return (isDeclarations(f.path) || f.isJavaScript()) && (first != "src" && project.IsBuildDir(first) || strings.Contains(f.path, "/dist/"))
+	return (layout.IsBuilt(a.path) || layout.IsBuilt(b.path)) && s.header(t.symbol.home()) == s.header(first.symbol.home())
 }

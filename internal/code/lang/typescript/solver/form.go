@@ -90,7 +90,7 @@ func (s *lister) canonicalName(n cst.Node, e *env) string {
 	switch {
 	case !decl.Exists() || y.foreign != "" || y.name == "default" || is(decl, "program"):
 		return n.Last().Or(n).Text()
-	case s.exported[y.home()] || !s.isOwn(decl) || isInNamespace(decl):
+	case s.exported[y.home()] || !s.isWritten(decl) || isInNamespace(decl):
 	case s.isRecord(s.instantiate(y, nil)):
 		if !slices.ContainsFunc(s.exposed, y.same) {
 			s.exposed = append(s.exposed, y)

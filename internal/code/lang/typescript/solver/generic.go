@@ -88,7 +88,7 @@ func (s *solver) argument(t *typ, i int) *typ {
 // apparent replaces a type parameter by its constraint.
 func (s *solver) apparent(t *typ) *typ {
 	for i := 0; t.kind() == kindParameter; i++ {
-		if i == maxDepth {
+		if s.doubt(); i == maxDepth {
 			return nil
 		}
 		t = s.typeFrom(constraintOf(t.node).Or(s.impliedConstraint(t.node)), t.env)

@@ -12,8 +12,14 @@ import (
 // the conditions around and before it. It follows the shape of the code, not its
 // flow, and does not notice assignments.
 func (s *solver) narrow(n cst.Node, t *typ, e *env) *typ {
-	for _, test := range slices.Backward(s.testsAt(n)) {
-		t = s.assume(test.condition, test.holds, n.Text(), t, e)
+	declared := t
+	s.aside(func() {
+		for _, test := range slices.Backward(s.testsAt(n)) {
+			t = s.assume(test.condition, test.holds, n.Text(), t, e)
+		}
+	})
+	if t != declared {
+		s.doubt()
 	}
 	return t
 }
@@ -185,7 +191,7 @@ func (s *solver) restrict(t, to *typ, holds bool) *typ {
 // instancesOf is restrict for "instanceof", to which a class that only looks like
 // one of the source's is another class.
 func (s *solver) instancesOf(t, class *typ, holds bool) *typ {
-	if class == nil || !s.isOwn(class.symbol.decl(isClass)) || t.kind() != kindUnion {
+	if class == nil || !s.isWritten(class.symbol.decl(isClass)) || t.kind() != kindUnion {
 		return s.restrict(t, class, holds)
 	}
 	descends := func(part *typ) bool { return s.ancestor(s.apparent(part), class.symbol) != nil }

@@ -11,7 +11,7 @@ import (
 // reach returns the files that may use y and the names that it goes by there,
 // following it through every import and export that renames it.
 func (s *solver) reach(y *symbol, name string) (files []*file, names map[string]bool) {
-	if isLocal(y.home()) {
+	if isLocal(y.home()) && s.isInRoot(y.home()) {
 		return []*file{s.fileOf(y.home())}, map[string]bool{y.name: true}
 	}
 	names = map[string]bool{}
@@ -23,7 +23,7 @@ func (s *solver) reach(y *symbol, name string) (files []*file, names map[string]
 		names[pending[0]] = true
 		var next []*file
 		if pending[0] == "default" { // importers need not mention any name of it
-			next = s.loadAll(s.paths)
+			next = s.loadOwn(s.paths)
 		} else {
 			next = s.mentioning(pending[0])
 		}
@@ -131,7 +131,11 @@ func (s *solver) memberReferences(want *member) model.Answer {
 				continue
 			}
 			s.refuel()
-			receiver, isAccess := s.receiverOf(n)
+			access := n
+			if is(n, "string_fragment") {
+				access = n.Parent()
+			}
+			receiver, isAccess := s.receiverOf(access)
 			if !isAccess || slices.ContainsFunc(want.decls, func(decl cst.Node) bool { return nameOf(decl) == n }) {
 				continue
 			}
@@ -144,24 +148,6 @@ func (s *solver) memberReferences(want *member) model.Answer {
 	}
 	answer.Warnings = model.Warn(model.WarnUnresolved, unresolved)
 	return answer
-}
-
-// receiverOf returns the type that n takes a member from, if that is what n does.
-func (s *solver) receiverOf(n cst.Node) (receiver *typ, isAccess bool) {
-	if is(n, "string_fragment") {
-		n = n.Parent()
-	}
-	switch parent := n.Parent(); {
-	case is(parent, "member_expression") && n.FieldName() == "property", is(n, "string") && n.FieldName() == "index":
-		return s.typeOf(parent.Field("object"), nil), true
-	case is(parent, "literal_type") && is(parent.Parent(), "lookup_type"):
-		return s.typeFrom(parent.Parent().First(), s.grantedAt(n)), true
-	case is(parent, "pair_pattern") && n.FieldName() == "key", is(parent, "object_assignment_pattern") && n.FieldName() == "left":
-		return s.bound(parent.Parent(), nil), true
-	case is(parent, "object_pattern"):
-		return s.bound(parent, nil), true
-	}
-	return nil, false
 }
 
 func (s *solver) use(n cst.Node) model.Result {

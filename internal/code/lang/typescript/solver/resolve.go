@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,25 +13,40 @@ func (s *solver) lookup(at cst.Node, name string, m meaning) *symbol {
 	if y := s.local(at, name, m); y != nil {
 		return s.resolveAs(y, m)
 	}
-	return s.global(name, m)
+	return s.resolve(s.global(name, m))
 }
 
 // local returns the nearest declaration of name in at's file.
 func (s *solver) local(at cst.Node, name string, m meaning) *symbol {
 	for from, n := at, at.Parent(); n.Exists(); from, n = n, n.Parent() {
 		if isNamespace(n) && from.FieldName() == "body" {
-			if y := s.exportsOf(s.namespaceOf(n)).names[name]; y.means(m) && !is(y.home(), "export_specifier") {
-				return y
+			for _, container := range s.visibleIn(n) {
+				if y := s.exportsOf(container).names[name]; y.means(m) && !is(y.home(), "export_specifier") {
+					return y
+				}
 			}
 		}
 		if !opensScope(n) || is(n, "conditional_type") && (from.FieldName() == "left" || from.FieldName() == "alternative") {
 			continue
 		}
 		if y := s.scopeOf(n).names[name]; y.means(m) {
+			if y.decl(isNamespace).Exists() && s.isGlobalScope(n) {
+				return cmp.Or(s.global(name, m), y)
+			}
 			return y
 		}
 	}
 	return nil
+}
+
+// visibleIn returns the containers whose exports a namespace's body can name. A block
+// that adds to a module sees the namespace that the module is, too.
+func (s *solver) visibleIn(n cst.Node) []*symbol {
+	y := s.namespaceOf(n)
+	if whole := s.exportsOf(y).whole; whole != nil && s.fileOf(whole.home()) != s.fileOf(n) {
+		return []*symbol{y, s.resolve(whole)}
+	}
+	return []*symbol{y}
 }
 
 // namespaceOf returns the symbol that a namespace's body adds to.
@@ -69,7 +85,7 @@ func (s *solver) resolveAs(y *symbol, m meaning) *symbol {
 // resolve follows imports and re-exports to the symbol that they stand for. An
 // alias that leads nowhere stands for itself.
 func (s *solver) resolve(y *symbol) *symbol {
-	if y == nil || y.foreign != "" {
+	if y == nil || y.foreign != "" || y.owner != nil {
 		return y
 	}
 	if known := s.resolved[y]; known != nil {
@@ -105,8 +121,11 @@ func (s *solver) aliased(decl cst.Node) *symbol {
 	case "namespace_import", "namespace_export":
 		return s.module(source)
 	case "import_require_clause":
-		return s.requiredModule(decl.Field("source"))
+		return s.wholeOf(s.module(decl.Field("source")))
 	case "import_alias", "export_statement":
+		if decl.Has("namespace") { // export as namespace X
+			return s.wholeOf(s.fileOf(decl).module)
+		}
 		return s.entity(decl.Last(), asAnything)
 	case "shorthand_property_identifier":
 		return s.entity(decl, asValue)
@@ -122,15 +141,29 @@ func (s *solver) aliased(decl cst.Node) *symbol {
 }
 
 func (s *solver) imported(source cst.Node, name string) *symbol {
-	module := s.module(source)
-	if y := s.export(module, name); y != nil || module == nil || name != "default" {
-		return y
-	}
-	return s.requiredModule(source)
+	return s.importedFrom(s.module(source), name)
 }
 
-func (s *solver) requiredModule(source cst.Node) *symbol {
-	module := s.module(source)
+// importedFrom returns what importing a name from a module gives, or nil.
+func (s *solver) importedFrom(module *symbol, name string) *symbol {
+	if y := s.export(module, name); y != nil || module == nil {
+		return y
+	}
+	if name == "default" {
+		return s.wholeOf(module)
+	}
+	for _, container := range s.passedOn(module) {
+		if whole := s.wholeOf(container); whole != container {
+			if m := s.shapeOf(s.valueOf(whole, nil)).named[name]; m != nil && len(m.decls) > 0 {
+				return &symbol{name: name, decls: m.decls, owner: whole}
+			}
+		}
+	}
+	return nil
+}
+
+// wholeOf returns what requiring a module gives.
+func (s *solver) wholeOf(module *symbol) *symbol {
 	if module != nil && s.exportsOf(module).whole != nil {
 		return s.resolve(s.exportsOf(module).whole)
 	}
@@ -145,7 +178,7 @@ func (s *solver) entity(n cst.Node, m meaning) *symbol {
 	defer s.leave()
 	switch n.Kind() {
 	case "identifier", "type_identifier", "shorthand_property_identifier":
-		if strings.HasPrefix(n.Text(), "import(") {
+		if isImportType(n) {
 			return s.module(n)
 		}
 		if n.Text() == "exports" && s.local(n, "exports", asValue) == nil {
@@ -156,41 +189,20 @@ func (s *solver) entity(n cst.Node, m meaning) *symbol {
 		if isExportsObject(n) {
 			return s.fileOf(n).module
 		}
-		return s.resolve(s.export(s.entity(n.First(), m&asValue|asNamespace), n.Last().Text()))
+		y := s.export(s.entity(n.First(), m&asValue|asNamespace), n.Last().Text())
+		if y == nil {
+			return nil
+		}
+		if y = s.resolveAs(y, m); y.foreign != "" || m != asValue || y.means(m) || is(y.home(), "export_specifier") {
+			return y
+		}
 	case "call_expression":
 		if source := required(n); source.Exists() {
-			return s.requiredModule(source)
+			return s.wholeOf(s.module(source))
 		}
 		if is(n.Field("function"), "import") {
 			return s.module(n.Field("arguments").First())
 		}
 	}
 	return nil
-}
-
-// module returns the module that a string, or an import type, names.
-func (s *solver) module(source cst.Node) *symbol {
-	from := s.fileOf(source)
-	if from == nil {
-		return nil
-	}
-	specifier := strings.Trim(strings.TrimPrefix(source.Text(), "import"), "()'\" ")
-	if name := s.layout.resolve(from.path, specifier); name != "" {
-		return s.file(name).module
-	}
-	if declared := s.ambients().modules.names[specifier]; declared != nil {
-		return declared
-	}
-	if specifier == "" || specifier[0] == '.' {
-		return nil
-	}
-	return s.foreignSymbol(specifier, "", source)
-}
-
-func (c *Checker) foreignSymbol(module, name string, mention cst.Node) *symbol {
-	key := [2]string{module, name}
-	if c.foreign[key] == nil {
-		c.foreign[key] = &symbol{name: name, foreign: module, decls: []cst.Node{mention}}
-	}
-	return c.foreign[key]
 }

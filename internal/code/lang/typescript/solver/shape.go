@@ -15,6 +15,11 @@ type shape struct {
 	parents           []*typ
 	// missing names the parents whose members are not known.
 	missing []string
+	// written and inherited say where its members come from.
+	written   []cst.Node
+	inherited []*shape
+	// settled says that it is complete, and was built without any doubt.
+	settled bool
 }
 
 // member is a property or a method.
@@ -55,6 +60,7 @@ func (sh *shape) add(m *member) {
 
 // inherit adds what other has and sh lacks.
 func (sh *shape) inherit(other *shape) {
+	sh.inherited = append(sh.inherited, other)
 	for _, m := range other.members {
 		sh.add(m)
 	}
@@ -73,14 +79,26 @@ func (sh *shape) inherit(other *shape) {
 // members found so far.
 func (s *solver) shapeOf(t *typ) *shape {
 	if t = s.apparent(t); t != nil && t.shape != nil {
+		if !t.shape.settled {
+			s.doubt()
+		}
 		return t.shape
 	}
 	sh := &shape{}
 	if t == nil || !s.enter() {
+		s.doubt()
 		return sh
 	}
 	defer s.leave()
 	t.shape = sh
+	sh.settled = !s.doubted(func() { s.build(sh, t) })
+	if s.isSpent() {
+		t.shape = nil
+	}
+	return sh
+}
+
+func (s *solver) build(sh *shape, t *typ) {
 	switch {
 	case t.build != nil:
 		t.build(sh)
@@ -91,10 +109,6 @@ func (s *solver) shapeOf(t *typ) *shape {
 	case t.form == kindUnion || t.form == kindIntersection:
 		s.addCombined(sh, t)
 	}
-	if s.isSpent() {
-		t.shape = nil
-	}
-	return sh
 }
 
 // isList reports whether t is a tuple, or a union of tuples and arrays. It has
@@ -118,7 +132,7 @@ func (s *solver) property(t *typ, name string) *typ {
 	if m := sh.named[name]; m != nil {
 		return s.force(m.value)
 	}
-	if s.isList(t) {
+	if s.doubt(); s.isList(t) {
 		return nil
 	}
 	return s.force(sh.index)

@@ -9,11 +9,18 @@ import (
 // solver works out types for one query.
 type solver struct {
 	*Checker
-	ctx      context.Context //nolint:containedctx // a solver lasts for one call
-	resolved map[*symbol]*symbol
-	stars    map[*symbol][]*symbol
-	known    map[question]*typ
-	depth    int
+	ctx               context.Context //nolint:containedctx // a solver lasts for one call
+	resolved          map[*symbol]*symbol
+	stars             map[*symbol][]*symbol
+	modules           map[cst.Node]*symbol // by the string that names one
+	globals, declared map[string]*symbol
+	merges            map[*symbol]*symbol
+	known             map[question]finding
+	// alone keeps to the source, and opens no other package.
+	alone bool
+	// doubts counts the guesses made and the unknown types met.
+	doubts int
+	depth  int
 	// undecided counts the open conditional types being evaluated, one within another.
 	undecided int
 	fuel      int
@@ -26,6 +33,12 @@ type question struct {
 	role meaning
 }
 
+// finding is a question's answer, and whether there was any doubt on the way to it.
+type finding struct {
+	typ     *typ
+	doubted bool
+}
+
 // The bounds on the work for one site or declaration. Types are a language in
 // which programs can loop, so every recursion passes through enter.
 const (
@@ -35,14 +48,16 @@ const (
 
 func newSolver(ctx context.Context, c *Checker) *solver {
 	return &solver{
-		Checker: c, ctx: ctx, fuel: maxSteps,
-		resolved: map[*symbol]*symbol{}, stars: map[*symbol][]*symbol{}, known: map[question]*typ{},
+		Checker: c, ctx: ctx, fuel: maxSteps, alone: c.root.source.Dependencies == nil,
+		modules: map[cst.Node]*symbol{}, globals: map[string]*symbol{}, declared: map[string]*symbol{}, merges: map[*symbol]*symbol{},
+		resolved: map[*symbol]*symbol{}, stars: map[*symbol][]*symbol{}, known: map[question]finding{},
 	}
 }
 
 // enter reports whether work may go one level deeper; if so, leave must follow.
 func (s *solver) enter() bool {
 	if s.depth >= maxDepth || s.isSpent() {
+		s.doubt()
 		return false
 	}
 	s.depth++
@@ -65,14 +80,34 @@ func (s *solver) refuel() {
 
 // once answers each question once. A question that needs its own answer gets unknown.
 func (s *solver) once(q question, work func() *typ) *typ {
-	if t, asked := s.known[q]; asked || !q.node.Exists() || !s.enter() {
-		return t
+	found, asked := s.known[q]
+	if !asked && q.node.Exists() && s.enter() {
+		s.known[q] = finding{}
+		found.doubted = s.doubted(func() { found.typ = work() })
+		if s.known[q] = found; s.isSpent() {
+			delete(s.known, q)
+		}
+		s.leave()
 	}
-	defer s.leave()
-	s.known[q] = nil
-	t := work()
-	if s.known[q] = t; s.isSpent() {
-		delete(s.known, q)
+	if found.doubted || found.typ == nil {
+		s.doubt()
 	}
-	return t
+	return found.typ
+}
+
+// doubt notes that what is being worked out may differ from the compiler's answer.
+func (s *solver) doubt() { s.doubts++ }
+
+// doubted runs work, and reports whether it met any doubt.
+func (s *solver) doubted(work func()) bool {
+	before := s.doubts
+	work()
+	return s.doubts != before
+}
+
+// aside runs work whose doubts do not bear on the result.
+func (s *solver) aside(work func()) {
+	before := s.doubts
+	work()
+	s.doubts = before
 }

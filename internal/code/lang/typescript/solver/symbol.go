@@ -11,8 +11,11 @@ import (
 type symbol struct {
 	name  string
 	decls []cst.Node
-	// foreign is the module, outside the source, that declares it.
+	// foreign is the module that declares it, if that could not be read; failure says why not.
 	foreign string
+	failure error
+	// owner is the value that it is a member of, if a module is that value as a whole.
+	owner *symbol
 	// statics and prototype hold the assignments X.a = … and X.prototype.a = ….
 	statics, prototype []cst.Node
 	exports            *exports
@@ -63,7 +66,7 @@ func meaningOf(decl cst.Node) meaning {
 		return asValue | asNamespace
 	case is(decl, "interface_declaration", "type_alias_declaration", "type_parameter", "mapped_type_clause", "infer_type"):
 		return asType
-	case is(decl, "enum_declaration", "program") || isImport(decl):
+	case is(decl, "enum_declaration", "program") || isImport(decl) || is(decl, "export_statement") && decl.Has("namespace"):
 		return asAnything
 	}
 	return asValue

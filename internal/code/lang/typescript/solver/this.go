@@ -32,8 +32,10 @@ func (s *solver) thisAt(n cst.Node, e *env) *typ {
 			return s.once(question{node: holder, role: asType | asValue}, func() *typ { return s.instantiate(y, nil) })
 		case isType:
 		case isMethod(n) && is(holder, "object"):
+			s.doubt()
 			return s.objectThis(holder, e)
 		case is(n, "function_expression", "generator_function") || isFunctionDeclaration(n):
+			s.doubt()
 			return s.functionThis(n, e)
 		}
 		static = n.Has("static")
@@ -93,4 +95,9 @@ func (s *solver) superAt(n cst.Node, e *env) *typ {
 	default:
 		return s.parentType(parents[0], e)
 	}
+}
+
+// superclassAt returns what the class around n extends, or no node.
+func superclassAt(n cst.Node) cst.Node {
+	return enclosingClass(n).Child("class_heritage").Child("extends_clause").First()
 }

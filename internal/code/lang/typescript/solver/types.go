@@ -79,8 +79,10 @@ func union(types ...*typ) *typ { return combine(kindUnion, types) }
 
 func intersection(types ...*typ) *typ { return combine(kindIntersection, types) }
 
+// mostAlternatives bounds the object types in a union or an intersection.
+const mostAlternatives = 500
+
 func combine(form kind, types []*typ) *typ {
-	const mostObjects = 500
 	var parts, objects []*typ
 	simple := map[[2]string]bool{} // the keys of a large type are thousands of literals
 	for _, t := range types {
@@ -94,7 +96,7 @@ func combine(form kind, types []*typ) *typ {
 				if key := [2]string{part.name, part.base}; !simple[key] {
 					simple[key], parts = true, append(parts, part)
 				}
-			case part != nil && len(objects) < mostObjects && !slices.ContainsFunc(objects, part.equals):
+			case part != nil && len(objects) < mostAlternatives && !slices.ContainsFunc(objects, part.equals):
 				objects, parts = append(objects, part), append(parts, part)
 			}
 		}
@@ -120,8 +122,9 @@ func each(t *typ, f func(*typ) *typ) *typ {
 // lazy is a type that is worked out when first needed, which is what lets types
 // refer to themselves.
 type lazy struct {
-	work  func() *typ
-	value *typ
+	work    func() *typ
+	value   *typ
+	doubted bool
 	// node and env say how the type was written, if it was.
 	node cst.Node
 	env  *env
@@ -137,14 +140,18 @@ func (s *solver) written(n cst.Node, e *env) *lazy {
 
 func (s *solver) force(l *lazy) *typ {
 	if l == nil {
+		s.doubt()
 		return nil
 	}
 	if work := l.work; work != nil && s.enter() {
 		l.work = nil
-		if l.value = work(); s.isSpent() {
+		if l.doubted = s.doubted(func() { l.value = work() }); s.isSpent() {
 			l.work = work
 		}
 		s.leave()
+	}
+	if l.doubted || l.value == nil {
+		s.doubt()
 	}
 	return l.value
 }
@@ -156,5 +163,5 @@ func (s *solver) builtin(name string, args ...*lazy) *typ {
 
 // isBuiltin reports whether t is an instance of one of those standard types.
 func (s *solver) isBuiltin(t *typ, names ...string) bool {
-	return t.kind() == kindObject && t.symbol != nil && slices.Contains(names, t.symbol.name) && !s.isOwn(t.symbol.home())
+	return t.kind() == kindObject && t.symbol != nil && slices.Contains(names, t.symbol.name) && !s.isWritten(t.symbol.home())
 }

@@ -10,7 +10,11 @@ import (
 // valueOf returns the type of the value that y declares.
 func (s *solver) valueOf(y *symbol, e *env) *typ {
 	if y == nil || y.foreign != "" {
+		s.doubt()
 		return nil
+	}
+	if y.owner != nil {
+		return s.property(s.valueOf(y.owner, nil), y.name)
 	}
 	decl := y.decl(func(n cst.Node) bool { return meaningOf(n)&asValue != 0 && !isNamespace(n) }).Or(y.decl(isNamespace))
 	if !isLocal(decl) {
@@ -73,6 +77,9 @@ func (s *solver) bound(n cst.Node, e *env) *typ {
 	}
 	switch parent.Kind() {
 	case "variable_declarator":
+		if !parent.Parent().Has("const") && s.isReassigned(n) {
+			s.doubt()
+		}
 		if t := s.typeOf(parent.Field("value"), e); t.kind() == kindLiteral && !parent.Parent().Has("const") {
 			return primitive(t.base)
 		} else if parent.Field("value").Exists() && !t.isNullish() {
@@ -117,8 +124,28 @@ func position(n cst.Node) int {
 	return commas
 }
 
+// isReassigned reports whether JavaScript may give a variable a value of another type.
+func (s *solver) isReassigned(name cst.Node) bool {
+	f := s.fileOf(name)
+	if !f.isJavaScript() {
+		return false
+	}
+	if f.assigned == nil {
+		f.assigned = map[string]bool{}
+		for n := range walk(f.root, nil) {
+			if is(n, "assignment_expression", "augmented_assignment_expression") {
+				for _, target := range bindings(n.Field("left")) {
+					f.assigned[target.Text()] = f.assigned[target.Text()] || !is(target.Parent(), "member_expression", "subscript_expression")
+				}
+			}
+		}
+	}
+	return f.assigned[name.Text()]
+}
+
 // assignedTo returns what is later assigned to a variable that starts with no type.
 func (s *solver) assignedTo(name cst.Node, e *env) *typ {
+	s.doubt()
 	types := []*typ{nil}
 	for n := range walk(name.Parent().Parent().Parent(), nil) {
 		if is(n, "assignment_expression") && n.Field("left").Text() == name.Text() && s.local(n, name.Text(), asValue).home() == name {
@@ -134,6 +161,7 @@ func (s *solver) untypedParameter(parameter, callable cst.Node, e *env) *typ {
 			return t
 		}
 	}
+	s.doubt()
 	if documented := s.documentedParameter(callable, nameOf(parameter).Text()); documented.Type != "" {
 		return s.instantiate(s.lookup(callable, documented.Type, asValue), []*lazy{})
 	}
