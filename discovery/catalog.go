@@ -30,6 +30,9 @@ func (s *locator) askCatalog(ctx context.Context) error {
 	if !s.declared {
 		s.Package, s.Ecosystem = entry.Name, entry.Ecosystem
 	}
+	if entry.Origin != sqlite.CatalogUser && s.isPrivate() { // the entry is for the public package of that name
+		return nil
+	}
 	s.listed = entry.Origin != sqlite.CatalogLearned
 	s.Repository = repoHint{URL: entry.URL, Folder: entry.Folder, TagPrefix: entry.TagPrefix, Trusted: entry.Origin == sqlite.CatalogUser}
 	return nil

@@ -18,6 +18,7 @@ import (
 
 // gitQuery is everything that decides a commit and the folders to fetch from it.
 type gitQuery struct {
+	want       Want
 	repository repoHint
 	pkg        gitpin.Package
 	// One of ref, page and requested is used, in that order.
@@ -86,7 +87,7 @@ func (f *Finder) pinGit(ctx context.Context, loc Location, repository repoHint, 
 }
 
 func newGitQuery(loc Location, repository repoHint, release ecosystem.Release) (gitQuery, searchdocs.VersionFrom) {
-	q := gitQuery{repository: repository, ref: loc.Ref, paths: loc.SearchPaths, pkg: gitpin.Package{
+	q := gitQuery{want: loc.Want, repository: repository, ref: loc.Ref, paths: loc.SearchPaths, pkg: gitpin.Package{
 		Name: loc.Package, Ecosystem: loc.Ecosystem, Repository: repositoryName(repository.URL),
 		Folder: repository.Folder, TagPrefix: repository.TagPrefix, Single: repository.Single, Unconfirmed: !repository.Named,
 	}}
@@ -146,7 +147,7 @@ func (f *Finder) askGit(ctx context.Context, q gitQuery) (memo[Pin], error) {
 		asked.requested = (Want{Ecosystem: q.pkg.Ecosystem}).scheme().Pin(match.Version)
 		remember(ctx, f, asked.key(), memo[Pin]{Value: pin})
 	}
-	if match.Found && !q.repository.Named && !q.repository.Guessed && !q.repository.Unclaimed {
+	if match.Found && !q.repository.Named && !q.repository.Guessed && !q.repository.Unclaimed && !q.want.isPrivate() {
 		f.learn(ctx, match.Name, match.Ecosystem, repoHint{URL: q.repository.URL, Folder: match.Folder, TagPrefix: match.TagPrefix()})
 	}
 	return memo[Pin]{Value: pin, Moving: match.Moving}, nil

@@ -87,9 +87,10 @@ func (s *locator) probe(ctx context.Context, address string) (guessed, error) {
 }
 
 // guesses lists the likely addresses: an owner who is the name's scope, group or
-// first word, and a repository called after the package or the owner.
+// first word, and a repository called after the package or the owner. A name that
+// may be private has none, since a guess would give it away and find a stranger's.
 func (s *locator) guesses() []string {
-	if len(ecosystem.Possible(s.Package)) == 0 || goRepository(s.Package).URL != "" {
+	if len(ecosystem.Possible(s.Package)) == 0 || goRepository(s.Package).URL != "" || len(s.privateIn()) > 0 {
 		return nil
 	}
 	name := strings.ToLower(strings.TrimPrefix(s.Package, "@"))

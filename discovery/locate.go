@@ -36,7 +36,7 @@ func (f *Finder) Locate(ctx context.Context, want Want) (Location, error) {
 		}
 	}
 	if err != nil {
-		return Location{}, err
+		return Location{}, withWarnings(err, s.Warnings)
 	}
 	return s.Location, nil
 }
@@ -61,6 +61,9 @@ func (s *locator) locate(ctx context.Context) error {
 		return err
 	}
 	if _, err := s.enterOuterPackage(ctx, false); err != nil {
+		return err
+	}
+	if err := s.checkTypes(); err != nil {
 		return err
 	}
 	switch {
@@ -95,6 +98,8 @@ func (s *locator) askAbroad(ctx context.Context) error {
 		return err
 	case s.askInstalled() == nil || s.Ecosystem != "" && s.hasHints(): // Resolve can do without the registry
 		return nil
+	case !absent && len(s.privateIn()) > 0:
+		return err
 	case absent || searchdocs.HasCode(err, searchdocs.CodeToolMissing, searchdocs.CodeInvalidInput):
 		return s.guess(ctx, key)
 	}
@@ -159,6 +164,9 @@ func (s *locator) notFound(ctx context.Context) error {
 		}
 	}
 	near := slices.DeleteFunc(text.Nearest(s.Package, known, 3), func(name string) bool { return name == s.Package })
+	if private := s.privateIn(); len(private) > 0 {
+		s.tried("no public repository, as the project has its own %s registry for this name", private[0])
+	}
 	return noRepository(s.Location, near)
 }
 

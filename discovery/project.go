@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func (s *locator) askProject() error {
 	if len(found) > 1 && s.Version == "" && slices.ContainsFunc(versions, func(v string) bool { return v != d.Version }) {
 		s.Location = s.warn("the project has %s at %s; name a version to read another than %s", d.Package, strings.Join(versions, ", "), d.Version)
 	}
-	if d.Version == "" || slices.ContainsFunc(s.project.Warnings, func(w string) bool { return strings.Contains(w, d.Name) }) {
+	if d.Version == "" || s.project.Incomplete || slices.ContainsFunc(s.project.Warnings, func(w string) bool { return strings.Contains(w, d.Name) }) {
 		s.Warnings = append(s.Warnings, s.project.Warnings...)
 	}
 	s.adopt(d)
@@ -81,4 +82,20 @@ func (s *locator) adopt(d ecosystem.Dependency) {
 	if s.Unpublished && !strings.HasPrefix(s.Installed.Dir, s.project.Dir) { // a shared cache holds the published one
 		s.Installed = localCopy{}
 	}
+	if d.Patch != "" && s.followsProject() && (s.Installed.Stamp == "" || s.Installed.Thin) {
+		s.Location = s.warn("the project patches %s with %s; only its installed copy has those changes", d.Package, d.Patch)
+	}
+}
+
+// withWarnings adds to a failure's hint what is wrong with the project's files,
+// which is often why no version could be had.
+func withWarnings(err error, warnings []string) error {
+	failure, ok := errors.AsType[*searchdocs.Error](err)
+	warnings = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return !ok || strings.Contains(failure.Message, w) })
+	if len(warnings) == 0 {
+		return err
+	}
+	noted := *failure
+	noted.Hint = strings.TrimSpace(failure.Hint + " Note that " + strings.Join(warnings, "; and ") + ".")
+	return &noted
 }

@@ -21,10 +21,11 @@ func (s *locator) askRegistries(ctx context.Context) error {
 	} else if len(kinds) == 1 {
 		s.Ecosystem = kinds[0]
 	}
-	likely := preferring(kinds, s.usesEcosystem)
+	private := s.privateIn() // these come first, so that such a name reaches no public registry
+	likely := preferring(preferring(kinds, func(kind searchdocs.Ecosystem) bool { return slices.Contains(private, kind) }), s.usesEcosystem)
 	found, err := s.publishers(ctx, likely)
 	if len(likely) < len(kinds) && searchdocs.HasCode(err, searchdocs.CodeRepoNotFound) {
-		found, err = s.publishers(ctx, slices.DeleteFunc(kinds, s.usesEcosystem))
+		found, err = s.publishers(ctx, slices.DeleteFunc(kinds, func(kind searchdocs.Ecosystem) bool { return slices.Contains(likely, kind) }))
 	}
 	if err != nil {
 		return err

@@ -13,6 +13,17 @@ func (w Want) registry() ecosystem.Registry {
 	return ecosystem.Registry{ProjectDir: w.ProjectDir, NoGit: !w.mayUse(searchdocs.SourceGit)}
 }
 
+// isPrivate reports whether the package may come from a registry of the project's
+// own. A public package of the same name is then a stranger's.
+func (w Want) isPrivate() bool { return w.registry().Private(w.Ecosystem, w.Package) }
+
+// privateIn returns the ecosystems in which the name may be private.
+func (w Want) privateIn() []searchdocs.Ecosystem {
+	return slices.DeleteFunc(ecosystem.Possible(w.Package), func(kind searchdocs.Ecosystem) bool {
+		return w.Ecosystem != "" && w.Ecosystem != kind || !w.registry().Private(kind, w.Package)
+	})
+}
+
 // releaseKey names a question about a package in the registry that applies.
 func releaseKey(kind string, w Want, wish string) string {
 	if exact, ok := w.scheme().Exact(wish); ok {
@@ -112,7 +123,9 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 			return nil, err
 		}
 		remember(ctx, f, releaseKey("described", want, wish), memo[ecosystem.Release]{Value: withoutSecrets(got.Release)})
-		f.learn(ctx, got.Release.Name, m.Ecosystem, repoHint{URL: firstRepository(got.Release.Repositories...), Folder: got.Release.Folder})
+		if !want.isPrivate() { // the catalog knows a package by its name alone
+			f.learn(ctx, got.Release.Name, m.Ecosystem, repoHint{URL: firstRepository(got.Release.Repositories...), Folder: got.Release.Folder})
+		}
 		return got.Release.Warnings, nil
 	})
 	if err != nil {

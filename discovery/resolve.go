@@ -23,7 +23,7 @@ func (f *Finder) Resolve(ctx context.Context, loc Location) (Pin, error) {
 	if loc.Ecosystem == searchdocs.Go && len(loc.SearchPaths) == 0 && err == nil {
 		pin.Inner = cmp.Or(loc.Inner, innerFolder(loc.Package, pin.Metadata.Package))
 	}
-	return pin, err
+	return pin, withWarnings(err, loc.Warnings)
 }
 
 // innerFolder returns the folder of a Go package in a module, or "" if the path

@@ -43,7 +43,7 @@ func TestTheCatalogMayKnowANamesake(t *testing.T) {
 	own.Commit(whole("sprocket", "2.7.1"), "v2.7.1")
 	w.publish(thin("sprocket", "2.7.1", at(own)))
 	w.publish(thin("sprocket", "2.8.0"))
-	w.write(w.project, testkit.Files{"package.json": "{}", ".npmrc": "registry=https://registry.example/\n"})
+	w.write(os.Getenv("HOME"), testkit.Files{".npmrc": "registry=https://registry.example/\n"}) // a mirror, which may also hold private packages
 	for version, want := range map[string]struct {
 		url    string
 		warned []string

@@ -2,14 +2,36 @@ package discovery
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // typesPackage names the package that declares the types of an npm package.
 func typesPackage(name string) string {
 	return "@types/" + strings.Replace(strings.TrimPrefix(name, "@"), "/", "__", 1)
+}
+
+// checkTypes refuses the public types of a private or local package, unless the
+// project depends on them. They would describe a stranger's package of that name.
+func (s *locator) checkTypes() error {
+	name, ok := strings.CutPrefix(s.Package, "@types/")
+	if !ok || s.TypesOf == "" || s.declared {
+		return nil
+	}
+	if scope, rest, isScoped := strings.Cut(name, "__"); isScoped {
+		name = "@" + scope + "/" + rest
+	}
+	registry := s.registry()
+	isElsewhere := registry.Private(searchdocs.NPM, name) && registry.Scope(searchdocs.NPM, name) != registry.Scope(searchdocs.NPM, s.Package)
+	isLocal := slices.ContainsFunc(s.project.Find(searchdocs.NPM, name), func(d ecosystem.Dependency) bool { return d.Dir != "" })
+	if !isElsewhere && !isLocal {
+		return nil
+	}
+	return searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeRepoNotFound, "%s is not the public package that %s would describe", name, s.Package).
+		WithHint("If those types are right for it, add them to the project.")
 }
 
 // resolveTypes pins the types of the version loc.TypesOf. Their major and minor

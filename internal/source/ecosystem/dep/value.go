@@ -28,6 +28,12 @@ func (v Value) At(keys ...string) Value {
 // Exists reports whether there is a value at all.
 func (v Value) Exists() bool { return v.raw != nil }
 
+// IsEmpty reports whether the value is absent, or a table with no entries.
+func (v Value) IsEmpty() bool {
+	table, isTable := v.raw.(map[string]any)
+	return v.raw == nil || isTable && len(table) == 0
+}
+
 // Text returns the string at keys.
 func (v Value) Text(keys ...string) string {
 	s, _ := v.At(keys...).raw.(string)

@@ -22,9 +22,9 @@ type lockfile interface {
 type query struct {
 	root      *workspace
 	member    string // the folder, relative to the root; "." for the root
-	owner     string // the member's package name
 	name      string
-	specifier string
+	specifier string // as declared
+	override  override
 }
 
 // entry is a locked dependency.
@@ -49,11 +49,11 @@ type format struct {
 
 func formats() []format {
 	return []format{
-		{"pnpm", "pnpm-lock.yaml", parsePnpmLock},
-		{"bun", "bun.lock", parseBunLock},
-		{"yarn", "yarn.lock", parseYarnLock},
-		{"npm", "npm-shrinkwrap.json", parsePackageLock},
-		{"npm", "package-lock.json", parsePackageLock},
+		{managerPnpm, "pnpm-lock.yaml", parsePnpmLock},
+		{managerBun, "bun.lock", parseBunLock},
+		{managerYarn, "yarn.lock", parseYarnLock},
+		{managerNPM, "npm-shrinkwrap.json", parsePackageLock},
+		{managerNPM, "package-lock.json", parsePackageLock},
 	}
 }
 
@@ -61,15 +61,8 @@ func hasLockfile(dir string) bool {
 	return slices.ContainsFunc(formats(), func(f format) bool { return disk.Exists(filepath.Join(dir, f.name)) })
 }
 
-// openLocks reads the lockfile of the manager that the manifest names, or else
-// one of each manager that left one.
 func (p *project) openLocks() []lock {
-	present := slices.DeleteFunc(formats(), func(f format) bool { return !disk.Exists(filepath.Join(p.root.dir, f.name)) })
-	present = slices.CompactFunc(present, func(a, b format) bool { return a.manager == b.manager })
-	manager, _ := splitName(p.root.manifest.PackageManager)
-	if i := slices.IndexFunc(present, func(f format) bool { return f.manager == manager }); i >= 0 {
-		present = present[i : i+1]
-	}
+	present := p.root.lockfiles()
 	if binary := filepath.Join(p.root.dir, "bun.lockb"); len(present) == 0 && disk.Exists(binary) {
 		p.Warnf("%s is binary and is not read; `bun install --save-text-lockfile` writes one that is", binary)
 	}
@@ -85,16 +78,20 @@ func (p *project) openLocks() []lock {
 
 // locked returns d as the lockfiles settle it. Entries that the manifest has
 // outgrown do not count, nor do lockfiles that contradict each other.
-func (p *project) locked(d dep.Dependency, specifier string) (dep.Dependency, bool) {
-	q := query{root: &p.root, member: disk.Rel(p.root.dir, p.Dir), owner: p.manifest.Name, name: d.Name, specifier: specifier}
+func (p *project) locked(d dep.Dependency, specifier string, o override) (dep.Dependency, bool) {
+	q := query{root: &p.root, member: disk.Rel(p.root.dir, p.Dir), name: d.Name, specifier: specifier, override: o}
 	var answers []dep.Dependency
 	for _, l := range p.locks {
 		e, ok := l.find(q)
 		if !ok {
 			continue
 		}
-		if !e.current && !e.fits(d) {
-			p.Warnf("%s is out of date: it locks %s at %s, but %s asks for %s", l.file, d.Name, cmp.Or(e.Version, e.address), manifestName, specifier)
+		if (o.certain || !e.current) && !e.fits(d) {
+			asker := manifestName
+			if o.specifier != "" {
+				asker = "an override"
+			}
+			p.Warnf("%s is out of date: it locks %s at %s, but %s asks for %s", l.file, d.Name, cmp.Or(e.Version, e.address), asker, cmp.Or(o.specifier, specifier))
 			continue
 		}
 		answers = append(answers, e.settle(d, l.file))

@@ -22,10 +22,22 @@ type packageJSON struct {
 	GitHead        string     `json:"gitHead"`
 	PackageManager string     `json:"packageManager"`
 	Workspaces     workspaces `json:"workspaces"`
-	// Resolutions are yarn's overrides.
+	DevEngines     struct {
+		PackageManager struct{ Name, Version string } `json:"packageManager"`
+	} `json:"devEngines"`
+	// Overrides are npm's and Bun's, and Resolutions are Yarn's.
+	Overrides   npmOverrides      `json:"overrides"`
 	Resolutions map[string]string `json:"resolutions"`
+	Patches     map[string]string `json:"patchedDependencies"`
+	Pnpm        pnpmRules         `json:"pnpm"`
 	sections
 	catalogs
+}
+
+// pnpmRules are in pnpm-workspace.yaml, or before pnpm 11 also in the manifest.
+type pnpmRules struct {
+	Overrides map[string]string `json:"overrides" yaml:"overrides"`
+	Patches   map[string]string `json:"patchedDependencies" yaml:"patchedDependencies"`
 }
 
 // sections map declared names to specifiers.

@@ -33,6 +33,7 @@ func Rules() dep.Rules {
 		HasSource:     hasSource,
 		Probes:        []string{"npm --version"},
 		Registries:    registries,
+		Private:       private,
 		Versions:      versions,
 		Lookup:        lookup,
 		Describe:      describe,

@@ -2,9 +2,11 @@ package npm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,38 +43,29 @@ func (p published) release() dep.Release {
 	return r
 }
 
-// run calls npm about name@selector, and returns what it printed as a list.
-func run[T any](ctx context.Context, c *dep.Client, command, name, selector string, more ...string) ([]T, error) {
+// run calls npm about name@selector, and returns what it printed.
+func run(ctx context.Context, c *dep.Client, command, name, selector string, more ...string) ([]byte, error) {
 	if isTarball(selector) {
 		return nil, dep.NoVersion(name, selector, nil)
 	}
-	// With a manifest here, npm looks no higher for a project and its settings.
-	if err := c.Write(manifestName, "{}"); err != nil {
+	npmrc, env, err := npmSettings(c, name)
+	if err != nil {
 		return nil, err
 	}
-	if err := c.Write(".npmrc", registrySettings(c.Project)); err != nil {
+	// With a manifest here, npm looks no higher for a project and its settings.
+	if err := cmp.Or(c.Write(manifestName, "{}"), c.Write(".npmrc", npmrc)); err != nil {
 		return nil, err
 	}
 	flags := []string{"--json", "--ignore-scripts", "--no-update-notifier", "--workspaces=false", "--loglevel=error", "--fetch-retries=0"}
-	out, err := c.Run(ctx, nil, "npm", slices.Concat([]string{command}, flags, []string{name + "@" + selector}, more)...)
-	if err != nil {
-		return nil, err
+	out, err := c.Run(ctx, env, "npm", slices.Concat([]string{command}, flags, []string{name + "@" + selector}, more)...)
+	if err != nil || out.ExitCode == 0 {
+		return out.Stdout, err
 	}
-	if out.ExitCode != 0 {
-		said := out.Stderr + string(out.Stdout)
-		if strings.Contains(said, "ETARGET") || strings.Contains(said, "No match found for version") {
-			return nil, dep.NoVersion(name, selector, nil)
-		}
-		return nil, dep.Failure("npm", name, said, dep.NoPackage("npm", name), "e404", "enoversions")
+	said := out.Stderr + string(out.Stdout)
+	if strings.Contains(said, "ETARGET") || strings.Contains(said, "No match found for version") {
+		return nil, dep.NoVersion(name, selector, nil)
 	}
-	list, err := oneOrMany[T](out.Stdout)
-	if err != nil {
-		return nil, dep.Failure("npm", name, "its output is not JSON: "+err.Error(), nil)
-	}
-	if len(list) == 0 {
-		return nil, dep.NoVersion(name, selector, nil) // older npm says nothing
-	}
-	return list, nil
+	return nil, dep.Failure("npm", name, said, dep.NoPackage("npm", name), "e404", "enoversions")
 }
 
 // oneOrMany undoes npm's habit of printing a list of one as its only item.
@@ -83,22 +76,40 @@ func oneOrMany[T any](data []byte) ([]T, error) {
 	return dep.JSON[[]T](data)
 }
 
-// view returns the versions that selector matches, in one process.
+// view returns the versions that selector matches, in one process. Where none
+// does, older npm prints nothing, which alone proves nothing: the list is then empty.
 func view(ctx context.Context, c *dep.Client, name, selector string, more ...string) ([]published, error) {
 	fields := []string{"name", "version", "repository", "homepage", "bugs", "gitHead", "deprecated", "dist"}
-	return run[published](ctx, c, "view", name, selector, append(fields, more...)...)
+	printed, err := run(ctx, c, "view", name, selector, append(fields, more...)...)
+	if err != nil {
+		return nil, err
+	}
+	found, err := oneOrMany[published](printed)
+	if err != nil {
+		return nil, dep.Unreadable("npm", name, err.Error())
+	}
+	if slices.ContainsFunc(found, func(p published) bool { return p.Version == "" }) {
+		return nil, dep.Unreadable("npm", name, "it names no version")
+	}
+	return found, nil
 }
 
 // overview returns the listing, and the latest release, which comes with it.
 func overview(ctx context.Context, c *dep.Client, name string) (dep.Listing, published, error) {
 	found, err := view(ctx, c, name, "latest", "versions", "dist-tags")
-	if searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) {
+	if err == nil && len(found) == 0 || searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) {
 		found, err = view(ctx, c, name, "*", "versions", "dist-tags") // some private registries set no tag
 	}
 	if err != nil {
 		return dep.Listing{}, published{}, err
 	}
-	all, _ := oneOrMany[string](found[0].Versions)
+	if len(found) == 0 {
+		return dep.Listing{}, published{}, dep.Unreadable("npm", name, "it is empty")
+	}
+	all, err := oneOrMany[string](found[0].Versions)
+	if err != nil || !slices.ContainsFunc(all, scheme().Valid) {
+		return dep.Listing{}, published{}, dep.Unreadable("npm", name, "it has no list of versions")
+	}
 	return dep.Listing{Name: name, Versions: all, Tags: found[0].Tags}, found[0], nil
 }
 
@@ -151,15 +162,43 @@ func describe(ctx context.Context, c *dep.Client, r dep.Release) (dep.Release, e
 	if err != nil {
 		return dep.Release{}, err
 	}
-	return found[0].release(), nil
+	if len(found) > 0 {
+		return found[0].release(), nil
+	}
+	listing, _, err := overview(ctx, c, r.Name)
+	switch {
+	case err != nil:
+		return dep.Release{}, err
+	case slices.Contains(listing.Versions, r.Version):
+		return dep.Release{}, dep.Unreadable("npm", r.Name, "it is empty")
+	}
+	return dep.Release{}, listing.Lacks(scheme(), r.Version)
+}
+
+// packed is what `npm pack` prints of one tarball.
+type packed struct {
+	Version   string `json:"version"`
+	Integrity string `json:"integrity"`
+}
+
+// parsePacked reads a list, or since npm 12 an object that is keyed by name.
+func parsePacked(printed []byte, name string) (packed, error) {
+	list, _ := oneOrMany[packed](printed)
+	byName, _ := dep.JSON[map[string]packed](printed)
+	for _, p := range slices.AppendSeq(list, maps.Values(byName)) {
+		if p.Version != "" {
+			return p, nil
+		}
+	}
+	return packed{}, dep.Unreadable("npm", name, "it describes no tarball")
 }
 
 func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (dep.Release, error) {
-	type packed struct {
-		Version   string `json:"version"`
-		Integrity string `json:"integrity"`
+	printed, err := run(ctx, c, "pack", r.Name, r.Version)
+	if err != nil {
+		return dep.Release{}, err
 	}
-	printed, err := run[packed](ctx, c, "pack", r.Name, r.Version)
+	tarball, err := parsePacked(printed, r.Name)
 	if err != nil {
 		return dep.Release{}, err
 	}
@@ -168,7 +207,7 @@ func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (de
 	if len(tarballs) != 1 {
 		return dep.Release{}, dep.Failure("npm", r.Name, "it wrote no tarball", nil)
 	}
-	for _, checksum := range dep.NonEmpty(r.Digest, printed[0].Integrity) {
+	for _, checksum := range dep.NonEmpty(r.Digest, tarball.Integrity) {
 		if err := archive.Verify(tarballs[0], checksum); err != nil {
 			return dep.Release{}, err
 		}
@@ -178,6 +217,6 @@ func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (de
 	}
 	manifest, _ := dep.Load(&dep.Folder{}, filepath.Join(dir, manifestName), dep.JSON[packageJSON])
 	found := manifest.release()
-	found.Name, found.Version, found.Digest = r.Name, printed[0].Version, printed[0].Integrity
+	found.Name, found.Version, found.Digest = r.Name, tarball.Version, tarball.Integrity
 	return found, nil
 }

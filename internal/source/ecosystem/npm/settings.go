@@ -2,124 +2,196 @@ package npm
 
 import (
 	"cmp"
-	"maps"
-	"path/filepath"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
-// registrySettings returns an .npmrc with the project's registries, credentials
-// and proxies. Everything else stays behind, since settings such as git,
-// script-shell and node-options name programs to run.
-func registrySettings(f *dep.Folder) string {
-	var lines []string
-	for dir := range disk.Upwards(f.Dir) {
-		if dir == f.Dir || disk.Exists(filepath.Join(dir, manifestName)) {
-			// Later lines win, so nearer folders go last.
-			lines = slices.Concat(fromClassicYarnrc(f, dir), fromYarnrc(f, dir), fromBunfig(f, dir), fromNpmrc(f, dir), lines)
-		}
-	}
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.ContainsAny(line, "\r\n") }), "\n") + "\n"
+// setting is one line of an .npmrc. Every manager's settings are put in that
+// notation. Only registries, credentials and proxies are kept, since others,
+// such as git, script-shell and node-options, name programs to run.
+type setting struct{ key, value string }
+
+// layer is the settings of one file, or of the environment.
+type layer struct {
+	source   string
+	settings []setting
+	// ofProject is false for what the user set up for every project.
+	ofProject bool
+	// native says that npm reads this layer itself.
+	native bool
+	// damaged says that the file is there but cannot be read.
+	damaged bool
 }
 
-func fromNpmrc(f *dep.Folder, dir string) []string {
-	data, _ := f.Read(filepath.Join(dir, ".npmrc"))
-	var kept []string
-	for line := range strings.Lines(string(data)) {
-		key, value, _ := strings.Cut(line, "=")
-		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
-		if strings.ContainsAny(key, ";# \t") {
-			continue
+func (l layer) get(key string) string {
+	for _, s := range slices.Backward(l.settings) {
+		if s.key == key {
+			return s.value
 		}
-		setting := key
-		if strings.HasPrefix(key, "@") || strings.HasPrefix(key, "//") {
-			setting = key[strings.LastIndexByte(key, ':')+1:]
+	}
+	return ""
+}
+
+// layers are in order of precedence, highest first.
+type layers []layer
+
+// find returns the layer that decides a key. A damaged one may hold any key.
+func (all layers) find(key string) (layer, bool) {
+	i := slices.IndexFunc(all, func(l layer) bool { return l.damaged || l.get(key) != "" })
+	if i < 0 {
+		return layer{}, false
+	}
+	return all[i], true
+}
+
+func (all layers) get(key string) string {
+	l, _ := all.find(key)
+	return l.get(key)
+}
+
+// route is the registry that a package comes from. Its URL is empty for npm's default.
+type route struct {
+	// key is the setting that chose it: "registry" or "@scope:registry".
+	key, url string
+	private  bool
+}
+
+// routeOf returns the registry that the project's manager would ask for name.
+func routeOf(c *dep.Client, name string) (route, layers, error) {
+	s := readConfig(c)
+	chosen, err := s.route(name)
+	if err != nil {
+		return route{}, nil, dep.UnknownRegistry(name, err.Error())
+	}
+	return chosen, slices.Concat(s.own, s.others), nil
+}
+
+func (s config) route(name string) (route, error) {
+	locked := s.lockedRegistries()
+	if prefix := cmp.Or(s.declaredPrefix(name), locked.prefixOf(name)); prefix != "" {
+		return s.namedRoute(name, prefix)
+	}
+	configured, err := s.configuredRoute(name)
+	if err != nil {
+		return route{}, err
+	}
+	// A manager downloads from the address in its lockfile, whatever its settings say.
+	address := locked.own(name, configured.key != "" && configured.key != "registry")
+	if u, ok := dep.WebURL(address); ok && !dep.SameAddress(address, configured.url) {
+		if replaced := s.own.get("replace-registry-host"); replaced != "always" && replaced != u.Hostname() {
+			return route{key: "registry", url: address, private: true}, nil
 		}
-		switch setting {
-		case "cafile", "certfile", "keyfile":
-			if !strings.ContainsAny(value, `$~"`) {
-				value = filepath.ToSlash(disk.Join(dir, value))
+	}
+	return configured, nil
+}
+
+// configuredRoute turns to other managers' settings only if the project's own
+// manager has none, as asking a private registry in vain does no harm.
+func (s config) configuredRoute(name string) (route, error) {
+	for _, all := range []layers{s.own, s.others} {
+		// npm's setting "scope" lends its registry to the names that have no scope.
+		scope := "@" + strings.TrimPrefix(cmp.Or(scopeOf(name), all.get("scope")), "@")
+		for _, key := range []string{scope + ":registry", "registry"} {
+			if l, ok := all.find(key); ok {
+				return s.routeIn(l, key)
 			}
-			kept = append(kept, key+"="+value)
-		case "registry", "_authToken", "_auth", "username", "_password", "proxy", "https-proxy", "noproxy", "ca", "ca[]", "strict-ssl":
-			kept = append(kept, key+"="+value)
 		}
 	}
-	return kept
+	return route{}, nil
 }
 
-// server is a registry, as another manager's settings give it.
-type server struct {
-	URL   string `yaml:"npmRegistryServer"`
-	Token string `yaml:"npmAuthToken"`
+// namedRoute follows pnpm's prefix in a specifier such as "work:^2.0.0".
+func (s config) namedRoute(name, prefix string) (route, error) {
+	if l, ok := slices.Concat(s.own, s.others).find(prefix + ":registry"); ok {
+		return s.routeIn(l, prefix+":registry")
+	}
+	if configured, err := s.configuredRoute(name); err != nil || configured.key == scopeOf(name)+":registry" {
+		return configured, err
+	}
+	return route{}, fmt.Errorf("no setting gives the address of the registry %q", prefix)
 }
 
-// lines returns the .npmrc that makes s the registry of a scope, or with none, of all.
-func (s server) lines(scope string) []string {
-	_, address, ok := strings.Cut(s.URL, "://")
-	if !ok || strings.ContainsAny(scope+address, "=;# ") {
-		return nil
+func (s config) routeIn(l layer, key string) (route, error) {
+	if l.damaged {
+		return route{}, fmt.Errorf("%s cannot be read", l.source)
 	}
-	lines := []string{"registry=" + s.URL}
-	if scope != "" {
-		lines[0] = "@" + strings.TrimPrefix(scope, "@") + ":" + lines[0]
+	address, err := s.ExpandEnv(l.get(key))
+	if err != nil {
+		return route{}, fmt.Errorf("%s in %s: %w", key, l.source, err)
 	}
-	if s.Token != "" {
-		lines = append(lines, "//"+strings.TrimSuffix(address, "/")+"/:_authToken="+s.Token)
+	if _, ok := dep.WebURL(address); !ok {
+		return route{}, fmt.Errorf("%s in %s is not an HTTP address", key, l.source)
 	}
-	return lines
+	return route{key: key, url: address, private: key != "registry" || l.ofProject && !mayBePublic(address)}, nil
 }
 
-func fromYarnrc(f *dep.Folder, dir string) []string {
-	type yarnrc struct {
-		server `yaml:",inline"`
-		Scopes map[string]server `yaml:"npmScopes"`
+// scopeOf returns "@scope", or "" for a name that has none.
+func scopeOf(name string) string {
+	if scope, _, ok := strings.Cut(name, "/"); ok {
+		return scope
 	}
-	settings, _ := dep.Load(f, filepath.Join(dir, ".yarnrc.yml"), parseYAML[yarnrc])
-	lines := settings.lines("")
-	for _, scope := range slices.Sorted(maps.Keys(settings.Scopes)) {
-		lines = append(lines, settings.Scopes[scope].lines(scope)...)
-	}
-	return lines
+	return ""
 }
 
-// fromClassicYarnrc reads lines such as `"@scope:registry" "URL"`.
-func fromClassicYarnrc(f *dep.Folder, dir string) (lines []string) {
-	data, _ := f.Read(filepath.Join(dir, ".yarnrc"))
-	for line := range strings.Lines(strings.ReplaceAll(string(data), `"`, "")) {
-		words := append(strings.Fields(line), "", "")
-		if scope, ok := strings.CutSuffix(words[0], "registry"); ok && (scope == "" || scope[0] == '@') {
-			lines = append(lines, server{URL: words[1]}.lines(strings.TrimSuffix(scope, ":"))...)
+// npmSettings returns the .npmrc and the variables that make npm ask the right
+// registry for name, with the project's credentials.
+func npmSettings(c *dep.Client, name string) (npmrc string, env []string, err error) {
+	chosen, all, err := routeOf(c, name)
+	if err != nil {
+		return "", nil, err
+	}
+	var settings []setting
+	for _, l := range slices.Backward(all) { // later lines win
+		if !l.native {
+			settings = append(settings, l.settings...)
 		}
 	}
-	return lines
+	if scope := scopeOf(name); chosen.url != "" {
+		settings = append(settings, setting{"registry", chosen.url}, setting{"scope", ""})
+		env = []string{"npm_config_registry=" + chosen.url, "NPM_CONFIG_REGISTRY=" + chosen.url}
+		if scope != "" {
+			settings = append(settings, setting{scope + ":registry", chosen.url})
+			env = append(env, "npm_config_"+scope+":registry="+chosen.url)
+		}
+		// pnpm and Yarn can keep a token for one scope, which npm cannot.
+		token := all.get(loginKey(chosen.url, scope+":_authToken"))
+		if chosen.key == scope+":registry" {
+			token = cmp.Or(token, all.get(scope+":_authToken"))
+		}
+		if token != "" {
+			settings = append(settings, setting{loginKey(chosen.url, "_authToken"), token})
+		}
+	}
+	var file strings.Builder
+	for _, s := range settings {
+		if !strings.ContainsAny(s.key, "=;# \t") && !strings.ContainsAny(s.key+s.value, "\r\n") {
+			file.WriteString(s.key + "=" + s.value + "\n")
+		}
+	}
+	return file.String(), env, nil
 }
 
-// fromBunfig reads registries that are each a URL, or a table with a URL and a token.
-func fromBunfig(f *dep.Folder, dir string) []string {
-	serverOf := func(v dep.Value) server {
-		token := v.Text("token")
-		if variable, ok := strings.CutPrefix(token, "$"); ok && dep.IsWord(variable, "") {
-			token = "${" + variable + "}"
-		}
-		return server{cmp.Or(v.Text(), v.Text("url")), token}
-	}
-	settings, _ := dep.Load(f, filepath.Join(dir, "bunfig.toml"), dep.ParseValue)
-	lines := serverOf(settings.At("install", "registry")).lines("")
-	for scope, v := range settings.At("install", "scopes").Entries() {
-		lines = append(lines, serverOf(v).lines(scope)...)
-	}
-	return lines
+// loginKey binds a credential's name to a registry: "//host/path/:_authToken".
+func loginKey(registry, name string) string {
+	_, address, _ := strings.Cut(dep.WithoutPasswords(registry), "//")
+	return "//" + strings.TrimSuffix(address, "/") + "/:" + name
 }
 
 func registries(c *dep.Client, name string) []string {
-	scope, _, _ := strings.Cut(name, "/")
-	all := slices.Concat(fromNpmrc(&dep.Folder{}, disk.Home("")), strings.Split(registrySettings(c.Project), "\n"))
-	chosen := slices.DeleteFunc(all, func(line string) bool {
-		return !strings.HasPrefix(line, "registry=") && !strings.HasPrefix(line, scope+":registry=")
-	})
-	return append(chosen, c.Getenv("npm_config_registry"), c.Getenv("NPM_CONFIG_REGISTRY"))
+	chosen, _, err := routeOf(c, name)
+	switch {
+	case err != nil:
+		return []string{"unknown", c.Project.Dir}
+	case chosen.url == "":
+		return nil
+	}
+	return []string{chosen.key + "=" + chosen.url}
+}
+
+func private(c *dep.Client, name string) bool {
+	chosen, _, err := routeOf(c, name)
+	return chosen.private || err != nil
 }

@@ -3,6 +3,7 @@ package npm
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/disk"
@@ -15,6 +16,9 @@ func parseSpecifier(name, specifier, dir string) dep.Dependency {
 	d := dep.Dependency{Name: name, Package: name}
 	specifier = unpatched(strings.TrimSpace(specifier))
 	protocol, rest, _ := strings.Cut(specifier, ":")
+	if registryPrefix(specifier) != "" || protocol == "npmjs" {
+		protocol = "npm"
+	}
 	switch {
 	case protocol == "npm" || protocol == "jsr":
 		d.Range = rest
@@ -41,6 +45,20 @@ func parseSpecifier(name, specifier, dir string) dep.Dependency {
 		d.Range = specifier
 	}
 	return d
+}
+
+// registryPrefix reads pnpm's "PREFIX:range" and "PREFIX:name@range", in which
+// the prefix names a registry. It returns no prefix for any other specifier.
+func registryPrefix(specifier string) string {
+	prefix, rest, ok := strings.Cut(specifier, ":")
+	protocols := []string{"npm", "npmjs", "jsr", "catalog", "workspace", "file", "link", "portal", "patch", "exec", "runtime", "git", "ssh"}
+	if !ok || !dep.IsWord(prefix, ".-") || slices.Contains(protocols, prefix) || shorthandHost(prefix) != "" {
+		return ""
+	}
+	if name, _ := splitName(rest); !validName(name) && !scheme().IsWish(rest) {
+		return ""
+	}
+	return prefix
 }
 
 // splitName cuts "name@rest", where the name may start with an at sign.

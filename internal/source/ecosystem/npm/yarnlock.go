@@ -84,9 +84,7 @@ func (b *yarnBlock) set(field string) bool {
 
 func (l yarnLock) find(q query) (entry, bool) {
 	// berry replaces a descriptor that "resolutions" overrides; classic keeps it.
-	overrides := q.root.manifest.Resolutions
-	specifiers := dep.NonEmpty(overrides[q.owner+"/"+q.name], cmp.Or(q.specifier, "*"), overrides[q.name+"@"+q.specifier],
-		overrides[q.name+"@npm:"+q.specifier], overrides[q.name], overrides["**/"+q.name])
+	specifiers := dep.NonEmpty(q.override.specifier, cmp.Or(q.specifier, "*"))
 	for _, specifier := range specifiers {
 		specifier = unpatched(specifier)
 		if block := cmp.Or(l.byDescriptor[q.name+"@"+specifier], l.byDescriptor[q.name+"@npm:"+specifier]); block != nil {

@@ -19,6 +19,8 @@ import (
 type lock struct {
 	file     string
 	packages []dep.Dependency
+	// byName holds the same packages under their normalized names.
+	byName map[string][]dep.Dependency
 	// chosen holds, per name, the forks that this member of a uv workspace uses.
 	chosen map[string][]string
 	// overridden names may be locked outside their declared ranges.
@@ -31,7 +33,7 @@ type lock struct {
 func findLock(f *dep.Folder) lock {
 	if file, ok := (&dep.Folder{Dir: filepath.Dir(f.Dir)}).Above("uv.lock"); ok {
 		if l, member := readLock(f, file); member {
-			return l
+			return l.indexed()
 		}
 	}
 	var own lock
@@ -45,7 +47,30 @@ func findLock(f *dep.Folder) lock {
 			}
 		}
 	}
-	return own
+	// A named lock is for one use, such as tests, so it only adds what the others lack.
+	main := own.indexed().byName
+	for _, file := range namedLocks(f.Dir) {
+		l, _ := readLock(f, file)
+		own.file = cmp.Or(own.file, file)
+		for _, d := range l.packages {
+			if d.Dev = isForDevelopment(file); main[normalize(d.Name)] == nil {
+				own.packages = append(own.packages, d)
+			}
+		}
+	}
+	return own.indexed()
+}
+
+// namedLocks lists the files that PEP 751 calls pylock.NAME.toml.
+func namedLocks(dir string) []string { return disk.Match(dir, "pylock.*.toml") }
+
+func (l lock) indexed() lock {
+	l.byName = make(map[string][]dep.Dependency, len(l.packages))
+	for _, d := range l.packages {
+		name := normalize(d.Name)
+		l.byName[name] = append(l.byName[name], d)
+	}
+	return l
 }
 
 // readLock also reports whether the lockfile lists f.Dir as a member.
@@ -106,7 +131,7 @@ func lockedPackage(p dep.Value, dir string) dep.Dependency {
 	case p.Text("vcs", "url") != "":
 		d.Git = dep.Git{URL: p.Text("vcs", "url"), Commit: dep.Commit(p.Text("vcs", "commit-id")), Folder: p.Text("vcs", "subdirectory")}
 	case kind != "legacy":
-		if location := cmp.Or(folder, source.Text("url"), p.Text("url"), p.Text("archive", "url")); location != "" {
+		if location := cmp.Or(folder, source.Text("url"), p.Text("url"), p.Text("archive", "url"), p.Text("archive", "path")); location != "" {
 			at := located(d.Name, location, dir)
 			d.Dir, d.Archive = at.Dir, at.Archive
 		}
@@ -146,8 +171,8 @@ func parsePipfileLock(data []byte, file string) ([]dep.Dependency, error) {
 // candidates returns the packages of a normalized name that the member may get.
 func (l lock) candidates(name string) []dep.Dependency {
 	var found []dep.Dependency
-	for _, d := range l.packages {
-		if normalize(d.Name) == name && (l.chosen[name] == nil || slices.Contains(l.chosen[name], d.Version)) {
+	for _, d := range l.byName[name] {
+		if l.chosen[name] == nil || slices.Contains(l.chosen[name], d.Version) {
 			found = append(found, d)
 		}
 	}

@@ -34,8 +34,11 @@ func parserOf(name, dir string) func([]byte) (dep.Manifest, error) {
 			return parseSetupPy(string(data), dir), nil
 		}
 		doc, err := dep.ParseValue(data)
-		if name == "Pipfile" {
+		switch name {
+		case "Pipfile":
 			return parsePipfile(doc, dir), err
+		case "hatch.toml":
+			return dep.Manifest{Dependencies: parseHatch(doc, dir)}, err
 		}
 		return parsePyproject(doc, dir), err
 	}
@@ -58,7 +61,7 @@ func parseWheelManifest(data []byte) (dep.Manifest, error) {
 
 // manifestIn returns the first manifest in dir that names a package.
 func manifestIn(dir string) dep.Manifest {
-	for _, name := range []string{"pyproject.toml", "setup.cfg", "setup.py"} {
+	for _, name := range manifestFiles() {
 		if m, _ := dep.Load(&dep.Folder{}, filepath.Join(dir, name), parserOf(name, dir)); m.Name != "" {
 			return m
 		}
@@ -89,8 +92,8 @@ func parsePyproject(doc dep.Value, dir string) dep.Manifest {
 		m.Dependencies = append(m.Dependencies, parseAll(list.Texts(), dir, dev)...)
 	}
 	add(project.At("dependencies"), false)
-	for _, extra := range project.At("optional-dependencies").Entries() {
-		add(extra, false)
+	for name, extra := range project.At("optional-dependencies").Entries() {
+		m.Dependencies = append(m.Dependencies, onlyIn("extra "+name, parseAll(extra.Texts(), dir, false))...)
 	}
 	add(tool.At("uv", "dev-dependencies"), true)
 	for _, groups := range []dep.Value{doc.At("dependency-groups"), tool.At("pdm", "dev-dependencies")} {
@@ -98,8 +101,15 @@ func parsePyproject(doc dep.Value, dir string) dep.Manifest {
 			add(group, true)
 		}
 	}
+	m.Dependencies = append(m.Dependencies, parseHatch(tool.At("hatch"), dir)...)
+	sources := map[string]dep.Value{}
+	for _, table := range []dep.Value{tool.At("hatch", "sources"), tool.At("hatch", "envs", "default", "sources"), tool.At("uv", "sources")} {
+		for name, source := range table.Entries() {
+			sources[normalize(name)] = source
+		}
+	}
 	for i, d := range m.Dependencies {
-		m.Dependencies[i] = withSource(d, sourceOf(doc, d.Name), dir)
+		m.Dependencies[i] = withSource(d, sources[normalize(d.Name)], dir)
 	}
 	m.Dependencies = append(m.Dependencies, parseTable(poetry.At("dependencies"), dir, false)...)
 	m.Dependencies = append(m.Dependencies, parseTable(poetry.At("dev-dependencies"), dir, true)...)
@@ -109,11 +119,35 @@ func parsePyproject(doc dep.Value, dir string) dep.Manifest {
 	return m
 }
 
-// sourceOf returns the entry of tool.uv.sources for a package.
-func sourceOf(doc dep.Value, name string) dep.Value {
-	for key, source := range doc.At("tool", "uv", "sources").Entries() {
-		if normalize(key) == normalize(name) {
-			return source
+// parseHatch reads the dependencies of Hatch's environments, each of which is resolved alone.
+func parseHatch(hatch dep.Value, dir string) (all []dep.Dependency) {
+	for name, env := range hatch.At("envs").Entries() {
+		if name == "default" {
+			all = append(all, hatchDependencies(env, dir)...)
+		} else {
+			all = append(all, onlyIn("environment "+name, hatchDependencies(env, dir))...)
+		}
+	}
+	return all
+}
+
+func hatchDependencies(env dep.Value, dir string) []dep.Dependency {
+	return parseAll(append(env.At("dependencies").Texts(), env.At("extra-dependencies").Texts()...), dir, true)
+}
+
+// onlyIn adds to the conditions of dependencies.
+func onlyIn(condition string, all []dep.Dependency) []dep.Dependency {
+	for i, d := range all {
+		all[i].Condition = strings.TrimSpace(condition + " " + d.Condition)
+	}
+	return all
+}
+
+// entryOf returns a table's entry for a normalized name, however the table spells it.
+func entryOf(table dep.Value, name string) dep.Value {
+	for key, entry := range table.Entries() {
+		if normalize(key) == name {
+			return entry
 		}
 	}
 	return dep.Value{}
@@ -146,6 +180,7 @@ func parseTable(table dep.Value, dir string, dev bool) []dep.Dependency {
 	for name, alternatives := range table.Entries() {
 		for _, spec := range alternatives.List() {
 			d := dep.Dependency{Name: name, Range: strings.TrimSpace(cmp.Or(spec.Text(), spec.Text("version"))), Dev: dev}
+			d.Condition = strings.Join(dep.NonEmpty(spec.Text("python"), spec.Text("platform"), spec.Text("markers")), " ")
 			if scheme().Valid(d.Range) {
 				d.Range = "==" + d.Range
 			}
@@ -158,7 +193,17 @@ func parseTable(table dep.Value, dir string, dev bool) []dep.Dependency {
 }
 
 // withSource applies the keys by which uv, poetry and pipenv point elsewhere.
-func withSource(d dep.Dependency, spec dep.Value, dir string) dep.Dependency {
+// Of several, each under its marker, any may apply; the first that points elsewhere is taken.
+func withSource(d dep.Dependency, specs dep.Value, dir string) dep.Dependency {
+	for _, spec := range specs.List() {
+		if pointed := withOneSource(d, spec, dir); !pointed.Published() {
+			return pointed
+		}
+	}
+	return d
+}
+
+func withOneSource(d dep.Dependency, spec dep.Value, dir string) dep.Dependency {
 	if location := cmp.Or(spec.Text("path"), spec.Text("url"), spec.Text("file")); location != "" {
 		at := located(d.Name, location, dir)
 		d.Dir, d.Archive = at.Dir, at.Archive

@@ -21,8 +21,8 @@ func Rules() dep.Rules {
 		ValidName:     validName,
 		Example:       "some-name",
 		Normalize:     normalize,
-		Manifests:     []string{"pyproject.toml", "setup.cfg", "setup.py"},
-		Markers:       append(requirementsFiles(), "Pipfile", "Pipfile.lock", "pylock.toml"),
+		Manifests:     manifestFiles(),
+		Markers:       markerFiles(),
 		ParseManifest: parseManifest,
 		Dependencies:  dependencies,
 		Installed:     installed,
@@ -30,10 +30,17 @@ func Rules() dep.Rules {
 		HasSource:     hasSource,
 		Probes:        []string{"pip --version", "pip3 --version", "python3 -m pip --version", "python -m pip --version"},
 		Registries:    registries,
+		Private:       private,
 		Versions:      versions,
 		Lookup:        lookup,
 		Download:      download,
 	}
+}
+
+func manifestFiles() []string { return []string{"pyproject.toml", "setup.cfg", "setup.py"} }
+
+func markerFiles() []string {
+	return append(requirementsFiles(), "Pipfile", "Pipfile.lock", "pylock.toml", "pylock.*.toml")
 }
 
 func scheme() version.Scheme { return version.For(searchdocs.PyPI) }

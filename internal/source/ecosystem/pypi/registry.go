@@ -33,8 +33,8 @@ type offer struct {
 	tags    []string // a wheel's Python, ABI and platform
 }
 
-func pip(ctx context.Context, c *dep.Client, name string, args ...string) (report, error) {
-	env := append(indexSettings(c.Project, name), "PIP_REQUIRE_VIRTUALENV=0", "PIP_REQUIRE_HASHES=0", "PIP_CONSTRAINT=", "PIP_REQUIREMENT=", "PIP_QUIET=0")
+func pip(ctx context.Context, c *dep.Client, step []index, args ...string) (report, error) {
+	env := append(variables(step), "PIP_REQUIRE_VIRTUALENV=0", "PIP_REQUIRE_HASHES=0", "PIP_CONSTRAINT=", "PIP_REQUIREMENT=", "PIP_QUIET=0")
 	args = append(args, "-vv", "--no-input", "--no-color", "--disable-pip-version-check", "--retries=1", "--ignore-requires-python")
 	for _, command := range [][]string{{"pip"}, {"pip3"}, {"python3", "-m", "pip"}, {"python", "-m", "pip"}} {
 		out, err := c.Run(ctx, env, command[0], slices.Concat(command[1:], args)...)
@@ -53,8 +53,8 @@ func parseReport(log string) report {
 	var complaints strings.Builder
 	for line := range strings.Lines(log) {
 		line = strings.TrimSpace(line)
-		if list, ok := strings.CutPrefix(line, "Available versions: "); ok {
-			r.available = strings.Split(list, ", ")
+		if versions, ok := strings.CutPrefix(line, "Available versions: "); ok {
+			r.available = strings.Split(versions, ", ")
 		} else if strings.HasPrefix(line, "Found link ") || strings.HasPrefix(line, "Skipping link: ") {
 			if o, ok := parseOffer(line); ok {
 				r.files = append(r.files, o)
@@ -103,22 +103,26 @@ func (r report) listing(name string) dep.Listing {
 	return dep.Listing{Name: name, Versions: slices.CompactFunc(scheme().Sorted(all), scheme().Equal)}
 }
 
-func index(ctx context.Context, c *dep.Client, name string) (report, error) {
-	r, err := pip(ctx, c, name, "index", "versions", name, "--pre")
-	if err == nil && r.failed && len(r.files) == 0 {
+func list(ctx context.Context, c *dep.Client, name string) (report, error) {
+	r, _, err := search(ctx, c, name, "index", "versions", name, "--pre")
+	switch {
+	case err != nil:
+	case r.failed && len(r.files) == 0:
 		err = r.failure(name, dep.NoPackage("pip", name))
+	case !r.failed && !slices.ContainsFunc(r.available, scheme().Valid):
+		err = dep.Unreadable("pip", name, "it has no list of versions")
 	}
 	return r, err
 }
 
 func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, error) {
-	r, err := index(ctx, c, name)
+	r, err := list(ctx, c, name)
 	return r.listing(name), err
 }
 
 // lookup also finds a yanked release, if the wish is exactly that.
 func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release, bool, error) {
-	r, err := index(ctx, c, name)
+	r, err := list(ctx, c, name)
 	if err != nil {
 		return dep.Release{}, false, err
 	}
@@ -139,10 +143,10 @@ func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release,
 func download(ctx context.Context, c *dep.Client, release dep.Release, dir string) (dep.Release, error) {
 	wheels := filepath.Join(c.Scratch, "wheels")
 	args := []string{"download", release.Name + "==" + release.Version, "--no-deps", "--only-binary=:all:", "--dest", wheels}
-	r, err := pip(ctx, c, release.Name, args...)
+	r, step, err := search(ctx, c, release.Name, args...)
 	ofRelease := slices.DeleteFunc(slices.Clone(r.files), func(o offer) bool { return !scheme().Equal(o.version, release.Version) })
 	if target := targetOf(ofRelease); err == nil && r.failed && target != nil {
-		r, err = pip(ctx, c, release.Name, append(args, target...)...)
+		r, err = pip(ctx, c, step, append(args, target...)...)
 	}
 	if err != nil {
 		return dep.Release{}, err
@@ -151,10 +155,14 @@ func download(ctx context.Context, c *dep.Client, release dep.Release, dir strin
 	switch {
 	case len(files) == 1 && !r.failed:
 		return unpackWheel(files[0], dir)
+	case !r.failed:
+		return dep.Release{}, dep.Unreadable("pip", release.Name, "it reports success, but saved no wheel")
 	case len(ofRelease) > 0:
 		return dep.Release{}, r.failure(release.Name, dep.NoSource(release, "has no wheel, and pip would run a source distribution's code"))
 	case len(r.files) > 0:
 		return dep.Release{}, r.failure(release.Name, r.listing(release.Name).Lacks(scheme(), release.Version))
+	case strings.Contains(r.complaints, "(from versions: ") && !strings.Contains(r.complaints, "(from versions: none)"):
+		return dep.Release{}, dep.Unreadable("pip", release.Name, "it speaks of versions, but lists no files")
 	}
 	return dep.Release{}, r.failure(release.Name, dep.NoPackage("pip", release.Name))
 }

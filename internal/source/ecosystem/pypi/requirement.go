@@ -17,11 +17,17 @@ func requirementsFiles() []string {
 // parseRequirement reads PEP 508's "name[extras] range; marker" and "name @ URL",
 // and pip's "URL#egg=name". Paths are relative to dir.
 func parseRequirement(s, dir string) (dep.Dependency, bool) {
+	s, marker, _ := strings.Cut(s, ";")
+	d, ok := parseUnconditional(s, dir)
+	d.Condition = strings.Join(strings.Fields(strings.ReplaceAll(marker, `"`, "'")), "")
+	return d, ok
+}
+
+func parseUnconditional(s, dir string) (dep.Dependency, bool) {
 	s = strings.TrimSpace(s)
 	for _, flag := range []string{"-e ", "--editable ", "--editable="} {
 		s = strings.TrimSpace(strings.TrimPrefix(s, flag))
 	}
-	s, _, _ = strings.Cut(s, ";")
 	end := strings.IndexAny(s+" ", " \t[(<>=!~@")
 	name, rest := s[:end], strings.TrimSpace(s[end:])
 	if !validName(name) {
@@ -71,8 +77,15 @@ func located(name, location, dir string) dep.Dependency {
 type requirements struct {
 	*dep.Folder
 	all     []dep.Dependency
-	indexes indexes
+	options []fileOption
+	damaged []string
 	seen    map[string]bool
+}
+
+// fileOption is an option that chooses indexes, under its long name.
+type fileOption struct {
+	name, value, file string
+	dev               bool
 }
 
 func readRequirements(f *dep.Folder) *requirements {
@@ -93,8 +106,11 @@ func (r *requirements) read(file string, constraints bool) {
 		return
 	}
 	r.seen[file] = !constraints
-	entries, _ := dep.Load(r.Folder, file, splitEntries)
-	dev := disk.Fits(filepath.Base(file), "*dev*", "*test*", "*doc*", "*lint*", "*build*", "*typing*")
+	entries, ok := dep.Load(r.Folder, file, splitEntries)
+	if !ok && disk.Exists(file) {
+		r.damaged = append(r.damaged, file)
+	}
+	dev := isForDevelopment(file)
 	for _, e := range entries {
 		flag, value := splitOption(e.text)
 		included := disk.Join(filepath.Dir(file), value)
@@ -107,10 +123,8 @@ func (r *requirements) read(file string, constraints bool) {
 			if !constraints {
 				r.read(included, true)
 			}
-		case "-i", "--index-url":
-			r.indexes.main = cmp.Or(r.indexes.main, value)
-		case "--extra-index-url":
-			r.indexes.extra = append(r.indexes.extra, value)
+		case "-i", "--index-url", "--extra-index-url", "-f", "--find-links", "--no-index", "--trusted-host", "--pre":
+			r.addOptions(e.text, file, dev)
 		default:
 			text, _, _ := strings.Cut(e.text, " --")
 			if d, ok := r.parse(text); ok {
@@ -118,6 +132,22 @@ func (r *requirements) read(file string, constraints bool) {
 				r.all = append(r.all, d)
 			}
 		}
+	}
+}
+
+func isForDevelopment(file string) bool {
+	return disk.Fits(filepath.Base(file), "*dev*", "*test*", "*doc*", "*lint*", "*build*", "*typing*")
+}
+
+// addOptions reads a line of options, of which there may be several.
+func (r *requirements) addOptions(line, file string, dev bool) {
+	for i, part := range strings.Split(line, " -") {
+		if i > 0 {
+			part = "-" + part
+		}
+		flag, value := splitOption(part)
+		name := cmp.Or(map[string]string{"-i": "index-url", "-f": "find-links"}[flag], strings.TrimPrefix(flag, "--"))
+		r.options = append(r.options, fileOption{name, value, file, dev})
 	}
 }
 

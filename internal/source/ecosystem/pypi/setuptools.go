@@ -12,19 +12,8 @@ import (
 func parseSetupCfg(content, dir string) dep.Manifest {
 	var m dep.Manifest
 	var links []link
-	var section, key string
-	for line := range strings.Lines(content) {
-		value, _, _ := strings.Cut(" "+line, " #")
-		switch value = strings.TrimSpace(value); {
-		case value == "" || value[0] == ';':
-			continue
-		case line[0] == '[':
-			section, key = strings.Trim(value, "[]"), ""
-			continue
-		case line[0] != ' ' && line[0] != '\t':
-			end := strings.IndexAny(value+"=", "=:")
-			key, value = strings.ReplaceAll(strings.TrimSpace(value[:end]), "-", "_"), strings.TrimSpace(value[min(end+1, len(value)):])
-		}
+	for e := range iniEntries(content) {
+		section, key, value := e.section, e.key, e.value
 		switch setting := section + "." + key; {
 		case setting == "metadata.name":
 			m.Name = value

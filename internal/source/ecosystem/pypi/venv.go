@@ -14,11 +14,14 @@ import (
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
-// environment is the distributions of one virtual environment.
+// environment is the distributions of one virtual environment, sorted by key.
 type environment []distribution
 
 // distribution is a NAME-VERSION.dist-info folder in site-packages.
-type distribution struct{ Name, Version, info string }
+type distribution struct {
+	Name, Version, info string
+	key                 string // the normalized name
+}
 
 // projectEnvironment prefers the project's own to the active one, which may be
 // some other project's.
@@ -59,22 +62,23 @@ func readEnvironment(venv string) environment {
 		for _, info := range disk.Match(filepath.Join(lib, "site-packages"), "*-*.dist-info") {
 			stem := strings.TrimSuffix(filepath.Base(info), filepath.Ext(info))
 			i := strings.LastIndexByte(stem, '-')
-			env = append(env, distribution{stem[:i], stem[i+1:], info})
+			env = append(env, distribution{Name: stem[:i], Version: stem[i+1:], info: info, key: normalize(stem[:i])})
 		}
 		if len(env) > 0 {
 			break // further names are links to the same folder
 		}
 	}
+	slices.SortStableFunc(env, func(a, b distribution) int { return strings.Compare(a.key, b.key) })
 	return env
 }
 
 // find fails if an interrupted upgrade left two versions: either may be the files'.
 func (env environment) find(name string) (distribution, bool) {
-	found := slices.DeleteFunc(slices.Clone(env), func(d distribution) bool { return normalize(d.Name) != name })
-	if len(found) != 1 {
+	i, ok := slices.BinarySearchFunc(env, name, func(d distribution, name string) int { return strings.Compare(d.key, name) })
+	if !ok || i+1 < len(env) && env[i+1].key == name {
 		return distribution{}, false
 	}
-	return found[0], true
+	return env[i], true
 }
 
 // dependency reads direct_url.json (PEP 610), which is there unless the
@@ -106,10 +110,14 @@ func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 	for dir := range disk.Upwards(f.Dir) {
 		places = append(places, venvsIn(dir)...)
 	}
-	for _, venv := range append(places, activeVenvs()...) {
+	for i, venv := range append(places, activeVenvs()...) {
 		found, ok := readEnvironment(venv).find(normalize(d.Package))
 		if !ok || !scheme().Equal(found.Version, d.Version) {
 			continue
+		}
+		// Another project's environment may hold the public package of that name.
+		if i > 0 && private(&dep.Client{Project: f}, d.Package) {
+			break
 		}
 		// A checkout's files need not be those published under its version.
 		if origin := found.dependency(); origin.Dir != "" || origin.Git.URL != "" {
