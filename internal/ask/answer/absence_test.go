@@ -107,6 +107,7 @@ func TestOnlyALineThatCouldPrintAMessageHoldsIt(t *testing.T) {
 		{"throw new Error('the load is far too heavy. Take a few pots out and then try once more')", "Error: the load is far too heavy", true},
 		{"throw new Error('cannot read properties of the glaze')", "TypeError: Cannot read properties of undefined (reading 'map')\n    at show (app.js:1:2)", false},
 		{"throw new Error('cone must be a number')", "TypeError: port must be a number", false},
+		{"}\nclass Cone {\n  constructor() { throw new Error('cone got no unexpected keyword argument') }\n}\nfunction make() {\n  return new Cone()", "TypeError: main() got an unexpected keyword argument 'name'", false},
 		{"throw new Error('is not ready')", "Error: the database connection pool is not ready for new queries", false},
 		{"throw new Error(`failed to load ${pot} into the kiln`)", "Error: failed to load config from disk", false},
 	} {
@@ -114,7 +115,7 @@ func TestOnlyALineThatCouldPrintAMessageHoldsIt(t *testing.T) {
 		if c.holds {
 			expect(t, got, "holds the message [", "!No line")
 		} else {
-			expect(t, got, " found in kiln@2.0.0", "!holds the message")
+			expect(t, got, " found in kiln@2.0.0", "!holds the message", "!raises")
 		}
 	}
 }

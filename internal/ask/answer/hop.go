@@ -33,6 +33,10 @@ func (g *gathering) followRaises(places []place) ([]place, error) {
 	if err != nil {
 		return nil, err
 	}
+	verb := "raises "
+	if !places[0].HoldsMessage { // so the name may be no error at all
+		verb = "uses "
+	}
 	var raises []place
 	for _, m := range mentions {
 		lines, err := g.Lines(m.File)
@@ -41,7 +45,7 @@ func (g *gathering) followRaises(places []place) ([]place, error) {
 		}
 		if m.Focus = raisingLine(lines, m, name); m.Role == search.Code && m.Focus > 0 && m.Name() != name {
 			m.Message = true
-			raises = append(raises, place{m, "raises " + code(name)})
+			raises = append(raises, place{m, verb + code(name)})
 		}
 	}
 	slices.SortStableFunc(raises, func(a, b place) int { return cmp.Compare(g.affinity(b.Hit), g.affinity(a.Hit)) })
