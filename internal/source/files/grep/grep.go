@@ -164,16 +164,7 @@ func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Qu
 				if i >= len(files) {
 					return
 				}
-				if m.raw != nil {
-					may, binary := scanner.MayHold(files[i], m.holdsRaw)
-					if binary {
-						found[i].omitted = tree.Binary
-					}
-					if !may {
-						continue
-					}
-				}
-				found[i] = m.searchFile(ctx, t, files[i].Path, q)
+				found[i] = m.searchFile(ctx, t, scanner, files[i], q)
 				for _, match := range found[i].matches {
 					// The last match by path is left out only if the others fill the result.
 					if q.isFull(int(count.Add(1)), int(size.Add(int64(match.size())))-q.largestMatch()) {
@@ -187,11 +178,20 @@ func scan(ctx context.Context, t *tree.Tree, files []tree.File, m *matcher, q Qu
 	return found
 }
 
-func (m *matcher) searchFile(ctx context.Context, t *tree.Tree, file string, q Query) fileResult {
+func (m *matcher) searchFile(ctx context.Context, t *tree.Tree, scanner *tree.Scanner, listed tree.File, q Query) fileResult {
+	if m.raw != nil {
+		switch may, binary := scanner.MayHold(listed, m.holdsRaw); {
+		case binary:
+			return fileResult{omitted: tree.Binary}
+		case !may:
+			return fileResult{}
+		}
+	}
+	file := listed.Path
 	switch content, err := t.ReadFile(file); {
 	case err == nil:
 		return fileResult{matches: m.search(ctx, file, content, q)}
-	case errors.Is(err, fs.ErrNotExist) && !strings.Contains(file, `\`): // deleted since the walk
+	case errors.Is(err, fs.ErrNotExist) && !strings.Contains(file, `\`): // deleted since the walk, and not just misread as a Windows path
 		return fileResult{}
 	case errors.Is(err, tree.ErrBinary):
 		return fileResult{omitted: tree.Binary}
