@@ -245,7 +245,7 @@ func TestMvn(t *testing.T) {
 		"org.acme:kit 4.11": "CHECKSUM_MISMATCH",
 		"org.acme:kit 4.10": "VERSION_NOT_FOUND",
 	})
-	expectCalls(t, calls(), []string{"-DremoteRepositories=acme::default::https://registry.example/m2", "--strict-checksums"}, nil)
+	expectCalls(t, calls(), []string{"<id>acme</id><url>https://registry.example/m2</url>", "--strict-checksums"}, nil)
 }
 
 func nupkg(t *testing.T, v string) []byte {

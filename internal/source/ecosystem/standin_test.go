@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 	_ = json.Unmarshal(data, &replies)
 	args := strings.Join(os.Args[1:], " ")
 	record := "$ " + args + "\n" + os.Getenv("PIP_INDEX_URL") + "\n"
-	for _, settings := range []string{".npmrc", ".cargo/config.toml", "nuget.config"} {
+	for _, settings := range []string{".npmrc", ".cargo/config.toml", "nuget.config", "pom.xml", "settings.xml"} {
 		content, _ := os.ReadFile(settings)
 		record += string(content)
 	}

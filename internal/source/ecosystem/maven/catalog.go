@@ -2,7 +2,9 @@ package maven
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/disk"
@@ -12,57 +14,134 @@ import (
 // catalogs are a Gradle build's version catalogs, by the accessors that scripts
 // use: "libs.kotlin.reflect", "libs.bundles.testing", "libs.versions.kotlin".
 type catalogs struct {
-	libraries map[string][]dep.Dependency
+	libraries map[string][]declaration
 	versions  map[string]string
-	all       []dep.Dependency
+	entries   []declaration
 }
 
-func readCatalogs(f *dep.Folder, root string) catalogs {
-	c := catalogs{libraries: map[string][]dep.Dependency{}, versions: map[string]string{}}
+// catalog is one catalog, by its aliases with dots for separators.
+type catalog struct {
+	versions  map[string]catalogEntry
+	libraries map[string]catalogEntry
+	bundles   map[string][]string
+}
+
+type catalogEntry struct{ module, version, ref, file string }
+
+func dotted(alias string) string { return strings.NewReplacer("-", ".", "_", ".").Replace(alias) }
+
+// readCatalogs reads the TOML files, and what the settings add to them or change.
+func readCatalogs(f *dep.Folder, root string, settings []script) catalogs {
+	named := map[string]catalog{}
 	for _, file := range disk.Match(filepath.Join(root, "gradle"), "*.versions.toml") {
-		doc, _ := dep.Load(f, file, dep.ParseValue)
-		prefix, _, _ := strings.Cut(filepath.Base(file), ".")
-		accessor := func(alias string) string {
-			return prefix + "." + strings.NewReplacer("-", ".", "_", ".").Replace(alias)
-		}
-		for alias, v := range doc.At("versions").Entries() {
-			c.versions[accessor("versions."+alias)] = richVersion(v)
-		}
-		for alias, library := range doc.At("libraries").Entries() {
-			name, v := splitCoordinates(cmp.Or(library.Text(), library.Text("module"), library.Text("group")+":"+library.Text("name")))
-			v = cmp.Or(v, richVersion(library.At("version")), c.versions[accessor("versions."+library.Text("version", "ref"))])
-			if validName(name) {
-				d := versioned(dep.Dependency{Name: name, File: file}, v)
-				c.libraries[accessor(alias)], c.all = []dep.Dependency{d}, append(c.all, d)
+		name, _, _ := strings.Cut(filepath.Base(file), ".")
+		named[name] = readCatalog(f, file)
+	}
+	for _, s := range settings {
+		for st := range s.all() {
+			if st.outer.mentions("versionCatalogs") || st.mentions("versionCatalogs") && st.mentions("create", "register", "named") {
+				name := append(st.literals(), st.text)[0]
+				named[name] = s.amend(named[name], st)
 			}
 		}
-		for alias, bundle := range doc.At("bundles").Entries() {
-			var members []dep.Dependency
-			for _, member := range bundle.Texts() {
-				members = append(members, c.libraries[accessor(member)]...)
+	}
+	all := catalogs{libraries: map[string][]declaration{}, versions: map[string]string{}}
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		all.add(name, named[name])
+	}
+	return all
+}
+
+func readCatalog(f *dep.Folder, file string) catalog {
+	c := catalog{map[string]catalogEntry{}, map[string]catalogEntry{}, map[string][]string{}}
+	doc, _ := dep.Load(f, file, dep.ParseValue)
+	for alias, v := range doc.At("versions").Entries() {
+		c.versions[dotted(alias)] = catalogEntry{version: richVersion(v), file: file}
+	}
+	for alias, library := range doc.At("libraries").Entries() {
+		name, v := splitCoordinates(cmp.Or(library.Text(), library.Text("module"), library.Text("group")+":"+library.Text("name")))
+		c.libraries[dotted(alias)] = catalogEntry{name, cmp.Or(v, richVersion(library.At("version"))), library.Text("version", "ref"), file}
+	}
+	for alias, bundle := range doc.At("bundles").Entries() {
+		c.bundles[dotted(alias)] = bundle.Texts()
+	}
+	return c
+}
+
+// amend applies a catalog's block in the settings. Its own entries override those it imports.
+func (s script) amend(c catalog, block *statement) catalog {
+	for st := range block.all() {
+		if file, ok := st.after("files"); ok && st.mentions("from") {
+			c = readCatalog(s.Folder, disk.Join(s.root, s.evaluate(file)))
+		}
+	}
+	if c.versions == nil {
+		c = readCatalog(s.Folder, "")
+	}
+	for st := range block.all() {
+		arguments, ok := st.after("library", "version", "bundle")
+		alias, rest, _ := strings.Cut(arguments, ",")
+		if alias = dotted(s.evaluate(alias)); !ok || alias == "" {
+			continue
+		}
+		entry := catalogEntry{file: s.file}
+		switch literals := st.literals(); {
+		case st.mentions("bundle"):
+			c.bundles[alias] = literals[min(1, len(literals)):]
+		case st.mentions("library"):
+			group, artifact, apart := strings.Cut(rest, ",")
+			if entry.module, entry.version = splitCoordinates(s.evaluate(group)); apart {
+				v, _ := st.after("version")
+				ref, _ := st.after("versionRef")
+				entry = catalogEntry{s.evaluate(group) + ":" + s.evaluate(artifact), s.evaluate(v), s.evaluate(ref), s.file}
 			}
-			c.libraries[accessor("bundles."+alias)] = members
+			if st.conditional() {
+				entry.version, entry.ref = "", ""
+			}
+			c.libraries[alias] = entry
+		default:
+			if !st.conditional() {
+				entry.version = s.evaluate(rest)
+			}
+			c.versions[alias] = entry
 		}
 	}
 	return c
 }
 
-// richVersion returns the one version of "strictly", "require" and "prefer"
-// that Gradle would settle on, or else the range.
+func (all *catalogs) add(name string, c catalog) {
+	for alias, v := range c.versions {
+		all.versions[name+".versions."+alias] = declare("", v.version).Version
+	}
+	for _, alias := range slices.Sorted(maps.Keys(c.libraries)) {
+		library := c.libraries[alias]
+		if shared, ok := c.versions[dotted(library.ref)]; ok {
+			library.version, library.file = shared.version, shared.file
+		}
+		if validName(library.module) {
+			d := declare(library.module, library.version)
+			d.File, d.versioned = library.file, d.versioned || library.ref != ""
+			all.libraries[name+"."+alias], all.entries = []declaration{d}, append(all.entries, d)
+		}
+	}
+	for alias, members := range c.bundles {
+		for _, member := range members {
+			all.libraries[name+".bundles."+alias] = append(all.libraries[name+".bundles."+alias], all.libraries[name+"."+dotted(member)]...)
+		}
+	}
+}
+
+// richVersion writes a table of "strictly", "require" and "prefer" as one string.
 func richVersion(v dep.Value) string {
-	bound := cmp.Or(v.Text(), v.Text("strictly"), v.Text("require"))
-	if strict, preferred, ok := strings.Cut(bound, "!!"); ok {
-		return cmp.Or(preferred, strict)
+	if strictly := v.Text("strictly"); strictly != "" {
+		return strictly + "!!" + v.Text("prefer")
 	}
-	if scheme().Valid(bound) {
-		return bound
-	}
-	return cmp.Or(v.Text("prefer"), bound)
+	return cmp.Or(v.Text(), settleRich(v.Text("require"), v.Text("prefer")))
 }
 
 // splitCoordinates cuts "group:artifact:version:classifier@type".
 func splitCoordinates(coordinates string) (name, v string) {
 	coordinates, _, _ = strings.Cut(coordinates, "@")
 	parts := append(strings.Split(coordinates, ":"), "", "")
-	return parts[0] + ":" + parts[1], strings.TrimSuffix(parts[2], "!!")
+	return parts[0] + ":" + parts[1], parts[2]
 }

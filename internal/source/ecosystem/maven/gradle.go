@@ -2,8 +2,10 @@ package maven
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,76 +14,90 @@ import (
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
-// gradleDependencies reads the build script for what is asked for, and the
+// gradleDependencies reads the build scripts for what is asked for, and the
 // lockfile, if there is one, for what was resolved.
 func gradleDependencies(f *dep.Folder) []dep.Dependency {
-	root := f.Dir
-	for dir := range disk.Upwards(f.Dir) {
-		if len(disk.Match(dir, "settings.gradle", "settings.gradle.kts")) > 0 {
-			root = dir
-			break
+	b, locked := readGradleBuild(f, os.Getenv), readGradleLocks(f)
+	rules := b.overrides()
+	var names []string
+	mentions := map[string][]declaration{}
+	for _, d := range b.declarations() {
+		if mentions[d.Name] == nil {
+			names = append(names, d.Name)
+		}
+		mentions[d.Name] = append(mentions[d.Name], d)
+	}
+	var all []dep.Dependency
+	var unknown unknowns
+	for _, name := range names {
+		d, err := settle(mentions[name], rules)
+		if rows := locked[cmp.Or(d.Package, name)]; d.Dir == "" && len(rows) > 0 {
+			d, err = lockedAs(f, d, rows)
+		}
+		unknown.add(name, err)
+		all = append(all, d)
+	}
+	unknown.report(f, "the Gradle build in "+f.Dir)
+
+	for _, name := range slices.Sorted(maps.Keys(locked)) {
+		if mentions[name] == nil {
+			all = append(all, locked[name]...)
 		}
 	}
-	s := script{catalogs: readCatalogs(f, root), variables: map[string]string{}}
-	var content, file string
-	for _, dir := range dep.NonEmpty(root, f.Dir) {
-		properties, _ := f.Read(filepath.Join(dir, "gradle.properties"))
-		s.addProperties(string(properties))
-		content, file = readScript(f, dir)
-		s.addVariables(content)
-	}
-	locked := readGradleLocks(f)
-	direct := settle(f, s.dependencies(content, file), locked)
-
-	rest := slices.Concat(slices.Collect(maps.Values(locked))...)
-	if len(rest) == 0 && root == f.Dir {
-		rest = s.all // from the root, the catalog speaks for the subprojects
-	}
-	for _, d := range rest {
-		if d.Indirect = true; !slices.ContainsFunc(direct, func(other dep.Dependency) bool { return other.Name == d.Name }) {
-			direct = append(direct, d)
-		}
-	}
-	return direct
-}
-
-func readScript(f *dep.Folder, dir string) (content, file string) {
-	for _, stem := range []string{"build", filepath.Base(dir)} {
-		for _, ending := range []string{".gradle.kts", ".gradle"} {
-			file = filepath.Join(dir, stem+ending)
-			if data, ok := f.Read(file); ok {
-				return withoutComments(string(data)), file
+	if len(locked) == 0 && b.root == f.Dir { // from the root, the catalog speaks for the subprojects
+		for _, entry := range b.entries {
+			if entry.Indirect = true; mentions[entry.Name] == nil {
+				d, _ := overridden(entry.Dependency, entry.strict, rules)
+				all = append(all, d)
 			}
 		}
 	}
-	return "", ""
+	return all
 }
 
-// settle gives each name one row: at its locked version, or else at the one
-// that the script declares. Of several, those for the main code count.
-func settle(f *dep.Folder, declared []dep.Dependency, locked map[string][]dep.Dependency) []dep.Dependency {
-	var all []dep.Dependency
-	for i, d := range declared {
-		same := func(other dep.Dependency) bool { return other.Name == d.Name }
-		if slices.IndexFunc(declared, same) < i {
-			continue
+// settle gives a name the version that the scripts come to. Of several
+// declarations, those for the main code count, and of those, the strict ones.
+func settle(mentions []declaration, rules []override) (dep.Dependency, error) {
+	dev := !slices.ContainsFunc(mentions, func(d declaration) bool { return !d.Dev })
+	for _, counts := range []func(declaration) bool{
+		func(d declaration) bool { return d.Dev == dev },
+		func(d declaration) bool { return d.versioned },
+		func(d declaration) bool { return d.strict },
+	} {
+		if slices.ContainsFunc(mentions, counts) {
+			mentions = slices.DeleteFunc(mentions, func(d declaration) bool { return !counts(d) })
 		}
-		mentions := slices.DeleteFunc(slices.Clone(declared), func(other dep.Dependency) bool { return !same(other) })
-		d.Dev = !slices.ContainsFunc(mentions, func(other dep.Dependency) bool { return !other.Dev })
-		candidates := locked[d.Name]
-		if candidates == nil {
-			candidates = slices.DeleteFunc(mentions, func(other dep.Dependency) bool { return other.Range == "" || other.Dev && !d.Dev })
-		}
-		if len(candidates) > 0 {
-			d.Version, d.File = candidates[0].Version, candidates[0].File
-		}
-		if slices.ContainsFunc(candidates, func(other dep.Dependency) bool { return other.Version != d.Version }) {
-			f.Warnf("%s has several versions of %s; name the version", d.File, d.Name)
-			d.Version = ""
-		}
-		all = append(all, d)
 	}
-	return all
+	first := mentions[0]
+	var doubt error
+	if slices.ContainsFunc(mentions, func(d declaration) bool { return d.Range != first.Range }) {
+		doubt = errors.New("it is declared at several versions; name the version")
+	} else if first.versioned && first.Range == "" {
+		doubt = errors.New("a script computes it; dependency locking settles it")
+	}
+	if doubt != nil {
+		first.Version, first.Range, first.strict = "", "", true // no constraint can be compared with it
+	}
+	d, err := overridden(first.Dependency, first.strict, rules)
+	if d.Range == "" && d.Dir == "" {
+		err = cmp.Or(err, doubt, errors.New("a plugin or a platform gives it; dependency locking settles it"))
+	}
+	return d, err
+}
+
+// lockedAs returns d at the version that was resolved.
+func lockedAs(f *dep.Folder, d dep.Dependency, rows []dep.Dependency) (dep.Dependency, error) {
+	row := rows[0]
+	if slices.ContainsFunc(rows, func(other dep.Dependency) bool { return other.Version != row.Version }) {
+		d.Version, d.Range = "", ""
+		return d, fmt.Errorf("%s has several; name the version", filepath.Base(row.File))
+	}
+	// Resolution raises versions. Only a plugin lowers one unseen.
+	if d.Version != "" && scheme().Compare(row.Version, d.Version) < 0 {
+		f.Warnf("%s may be out of date: it locks %s at %s, but %s asks for %s", row.File, d.Name, row.Version, filepath.Base(d.File), d.Version)
+	}
+	d.Version, d.File = row.Version, row.File
+	return d, nil
 }
 
 // readGradleLocks reads lines of "group:artifact:version=configuration,...", or
@@ -106,7 +122,7 @@ func readGradleLocks(f *dep.Folder) map[string][]dep.Dependency {
 				locked[name], ranks[name] = nil, rank
 			}
 			if rank == ranks[name] && !strings.HasPrefix(configurations, "buildscript") {
-				locked[name] = append(locked[name], dep.Dependency{Name: name, Version: v, File: file})
+				locked[name] = append(locked[name], dep.Dependency{Name: name, Version: v, File: file, Indirect: true})
 			}
 		}
 	}
@@ -114,6 +130,9 @@ func readGradleLocks(f *dep.Folder) map[string][]dep.Dependency {
 }
 
 func lockLines(data []byte) ([]string, error) {
+	if err := dep.Conflicted(data); err != nil {
+		return nil, err
+	}
 	var lines []string
 	number := 0
 	for line := range strings.Lines(string(data)) {

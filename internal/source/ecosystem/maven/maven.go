@@ -3,7 +3,7 @@
 package maven
 
 import (
-	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,6 +35,7 @@ func Rules() dep.Rules {
 		Probes:        []string{"mvn --version"},
 		Obeys:         []string{".mvn"},
 		Registries:    registries,
+		Private:       private,
 		Versions:      versions,
 		Lookup:        lookup,
 		Describe:      describe,
@@ -72,22 +73,9 @@ func versioned(d dep.Dependency, declared string) dep.Dependency {
 // localRepository is the folder where mvn keeps what it has downloaded.
 type localRepository string
 
+// findLocalRepository returns the user's own, whatever a project's options say.
 func findLocalRepository(getenv func(string) string) localRepository {
-	for option := range strings.FieldsSeq(getenv("MAVEN_ARGS") + " " + getenv("MAVEN_OPTS")) {
-		if dir, ok := strings.CutPrefix(option, "-Dmaven.repo.local="); ok && filepath.IsAbs(dir) {
-			return localRepository(dir)
-		}
-	}
-	home := disk.Home("")
-	settings, _ := dep.Load(&dep.Folder{}, filepath.Join(home, ".m2", "settings.xml"), dep.XML[dep.Node])
-	dir, _ := dep.Expand(settings.Text("localRepository"), "${", "}", func(name string) (string, bool) {
-		variable, ok := strings.CutPrefix(name, "env.")
-		if ok {
-			return getenv(variable), true
-		}
-		return home, name == "user.home"
-	})
-	return localRepository(cmp.Or(dir, filepath.Join(home, ".m2", "repository")))
+	return readInvocation(&dep.Folder{}, getenv).localRepository()
 }
 
 // dir returns the folder of all of a package's versions.
@@ -108,12 +96,14 @@ func (l localRepository) file(name, v, ending string) string {
 // release reads what a downloaded POM and its parents say of the source.
 func (l localRepository) release(name, v string) dep.Release {
 	r := dep.Release{Ecosystem: searchdocs.Maven, Name: name, Version: v, Described: true}
-	loader := &loader{read: readSlashed, repository: l}
-	if m, err := loader.model(filepath.ToSlash(l.file(name, v, ".pom"))); err == nil {
+	if m, err := newLoader(readSlashed, l).model(filepath.ToSlash(l.file(name, v, ".pom"))); err == nil {
 		r.Repositories = m.repositories()
 		// A parent's tag is that of the parent's own release, and HEAD is the default.
 		if tag := m.expand(m.poms[0].Text("scm", "tag")); tag != "HEAD" {
 			r.Tag = tag
+		}
+		if to, at, moved := m.relocation(name, v); moved {
+			r.Warnings = []string{fmt.Sprintf("%s %s has moved to %s %s", name, v, to, at)}
 		}
 	}
 	return r
@@ -122,18 +112,30 @@ func (l localRepository) release(name, v string) dep.Release {
 func readSlashed(file string) ([]byte, error) { return dep.ReadFile(filepath.FromSlash(file)) }
 
 // installed finds a source jar that Maven or Gradle downloaded.
-func installed(_ *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
-	repository := findLocalRepository(os.Getenv)
+func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
+	repository := readInvocation(f, os.Getenv).localRepository()
 	jars := []string{repository.file(d.Package, d.Version, "-sources.jar")}
-	group, artifact, _ := strings.Cut(d.Package, ":")
-	gradle := filepath.Join(disk.Home("GRADLE_USER_HOME", ".gradle"), "caches", "modules-2", "files-2.1", group, artifact, d.Version)
-	for _, byHash := range disk.Match(gradle, "*") {
-		jars = append(jars, filepath.Join(byHash, filepath.Base(jars[0])))
-	}
-	for _, jar := range jars {
+	for _, jar := range append(jars, cachedByGradle(d.Package, d.Version, "-sources.jar")...) {
 		if len(archive.Names(jar)) > 0 {
 			return dep.Copy{Archive: jar, Release: repository.release(d.Package, d.Version)}, true
 		}
 	}
 	return dep.Copy{}, false
+}
+
+func gradleHome() string { return disk.Home("GRADLE_USER_HOME", ".gradle") }
+
+// cachedByGradle returns the copies of one of a release's files in Gradle's cache.
+func cachedByGradle(name, v, ending string) []string {
+	if !validName(name) || !dep.IsWord(v, ".-+") {
+		return nil
+	}
+	group, artifact, _ := strings.Cut(name, ":")
+	var files []string
+	for _, byHash := range disk.Match(filepath.Join(gradleHome(), "caches", "modules-2", "files-2.1", group, artifact, v), "*") {
+		if file := filepath.Join(byHash, artifact+"-"+v+ending); disk.Exists(file) {
+			files = append(files, file)
+		}
+	}
+	return files
 }

@@ -3,16 +3,20 @@ package maven
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
 // longestChain bounds a line of parents or of imports, which may be a circle.
 const longestChain = 16
+
+var errNotDownloaded = errors.New("is a POM that is not on this machine; a build with mvn downloads it")
 
 // pom is one file, by its slash-separated path.
 type pom struct {
@@ -20,29 +24,61 @@ type pom struct {
 	file string
 }
 
-func (p pom) name() string {
-	return cmp.Or(p.Text("groupId"), p.Text("parent", "groupId")) + ":" + p.Text("artifactId")
+func (p pom) downloaded() bool { return strings.HasSuffix(p.file, ".pom") }
+
+// infers reports whether the POM uses model 4.1 or later, which lets it leave
+// out what Maven can work out from the build.
+func (p pom) infers() bool {
+	_, schema, _ := strings.Cut(p.XMLName.Space, "/POM/")
+	return cmp.Or(p.Text("modelVersion"), schema) >= "4.1"
 }
 
-// sections returns the project and the profiles that apply unasked, which win.
-func (p pom) sections() []dep.Node {
-	active := slices.DeleteFunc(p.All("profiles", "profile"), func(profile dep.Node) bool {
-		return profile.Text("activation", "activeByDefault") != "true"
-	})
-	return append(active, p.Node)
+// listedModules returns the modules, which model 4.1 calls subprojects.
+func (p pom) listedModules() []string {
+	var all []string
+	for _, scope := range append([]dep.Node{p.Node}, p.All("profiles", "profile")...) {
+		for _, module := range append(scope.All("modules", "module"), scope.All("subprojects", "subproject")...) {
+			all = append(all, module.Text())
+		}
+	}
+	return dep.NonEmpty(all...)
+}
+
+// discoversModules reports whether every folder with a POM is a subproject.
+func (p pom) discoversModules() bool {
+	return p.infers() && p.Text("packaging") == "pom" && len(p.All("modules"))+len(p.All("subprojects")) == 0
+}
+
+// beside returns the POM that a relative path, to a file or a folder, leads to.
+func (p pom) beside(relative string) string {
+	file := path.Join(path.Dir(p.file), strings.ReplaceAll(relative, `\`, "/"))
+	if path.Ext(file) != ".xml" {
+		file = path.Join(file, manifestName)
+	}
+	return file
 }
 
 // loader finds the POMs that others refer to: beside them, among the modules of
 // the same build, or in the local repository.
 type loader struct {
-	read       dep.ReadFunc
-	repository localRepository
+	*invocation
+	read dep.ReadFunc
+	// published returns the file of a POM that was downloaded.
+	published func(name, v string) string
 	// modules maps the names in the same build to their files.
 	modules map[string]string
-	// defined are the properties given on Maven's command line.
-	defined map[string]string
 	damaged func(file string, err error)
 	poms    map[string]pom
+	models  map[string]model
+}
+
+// newLoader returns a loader that knows nothing of the machine that builds.
+func newLoader(read dep.ReadFunc, repository localRepository) *loader {
+	return &loader{
+		invocation: &invocation{getenv: func(string) string { return "" }, elsewhere: true}, read: read,
+		published: func(name, v string) string { return filepath.ToSlash(repository.file(name, v, ".pom")) },
+		modules:   map[string]string{}, poms: map[string]pom{}, models: map[string]model{},
+	}
 }
 
 func (l *loader) pom(file string) (pom, error) {
@@ -63,172 +99,98 @@ func (l *loader) pom(file string) (pom, error) {
 		}
 		return pom{}, err
 	}
-	if l.poms == nil {
-		l.poms = map[string]pom{}
-	}
 	l.poms[file] = pom{root, file}
 	return l.poms[file], nil
 }
 
-// model is a POM and its ancestors, nearest first.
-type model struct {
-	*loader
-	poms []pom
-	// whole is false if an ancestor could not be found.
-	whole bool
-}
-
 func (l *loader) model(file string) (model, error) {
+	if m, ok := l.models[file]; ok {
+		return m, nil
+	}
 	p, err := l.pom(file)
-	m := model{loader: l}
-	for ok := err == nil; ok && len(m.poms) < longestChain; p, ok = l.parentOf(p) {
-		m.poms = append(m.poms, p)
-		if m.whole = p.Text("parent", "artifactId") == ""; m.whole {
-			break
+	if err != nil {
+		return model{}, err
+	}
+	m := model{loader: l, poms: []pom{p}, index: &management{}}
+	for m.gap == nil && len(p.All("parent"))+len(p.All("mixins", "mixin")) > 0 {
+		if p, m.gap = l.parentOf(p); m.gap == nil && len(m.poms) == longestChain {
+			m.gap = errors.New("its parents go round in a circle")
+		}
+		if m.gap == nil {
+			m.poms = append(m.poms, p)
 		}
 	}
-	return m, err
+	m.sections = m.activate()
+	l.models[file] = m
+	return m, nil
 }
 
-func (l *loader) parentOf(p pom) (pom, bool) {
+func (l *loader) parentOf(p pom) (pom, error) {
+	if len(p.All("mixins", "mixin")) > 0 {
+		return pom{}, errors.New("it may come from a mixin, and those are not read; name the version")
+	}
 	parent := p.At("parent")
-	name, v := parent.Text("groupId")+":"+parent.Text("artifactId"), parent.Text("version")
-	relative := "../" + manifestName
+	relative := ".."
 	if given := parent.All("relativePath"); len(given) > 0 {
-		relative = strings.ReplaceAll(given[0].Text(), `\`, "/")
+		relative = given[0].Text()
 	}
-	if relative != "" && !strings.HasSuffix(p.file, ".pom") {
-		file := path.Join(path.Dir(p.file), relative)
-		if path.Ext(file) != ".xml" {
-			file = path.Join(file, manifestName)
-		}
-		if beside, err := l.pom(file); err == nil && beside.name() == name && sameOrComputed(v, cmp.Or(beside.Text("version"), beside.Text("parent", "version"))) {
-			return beside, true
-		}
-	}
-	downloaded, err := l.pom(filepath.ToSlash(l.repository.file(name, v, ".pom")))
-	return downloaded, err == nil
-}
-
-func sameOrComputed(a, b string) bool { return a == b || a == "" || strings.Contains(a+b, "${") }
-
-// expand fills in properties as seen from the youngest POM; if one is unknown,
-// so is the result.
-func (m model) expand(s string) string {
-	expanded, _ := dep.Expand(s, "${", "}", m.property)
-	return expanded
-}
-
-func (m model) property(name string) (string, bool) {
-	if value, ok := m.defined[name]; ok {
-		return value, true
-	}
-	own := m.poms[0]
-	switch field := strings.TrimPrefix(strings.TrimPrefix(name, "project."), "pom."); {
-	case field == name:
-	case field == "version" || field == "groupId":
-		value := cmp.Or(own.Text(field), own.Text("parent", field))
-		return value, value != ""
-	case field == "artifactId" || strings.HasPrefix(field, "parent."):
-		value := own.Text(strings.Split(field, ".")...)
-		return value, value != ""
-	}
-	for _, p := range m.poms {
-		for _, section := range p.sections() {
-			for _, property := range slices.Backward(section.At("properties").Children) {
-				if property.Name() == name {
-					return property.Text(), true
-				}
+	name, v := parent.Text("groupId")+":"+parent.Text("artifactId"), parent.Text("version")
+	if !p.downloaded() {
+		for _, file := range []string{p.beside(relative), l.modules[name]} {
+			if local, err := l.pom(file); err == nil && file != p.file && isParent(parent, local) {
+				return local, nil
 			}
 		}
 	}
-	return "", false
+	if v == "" {
+		return pom{}, fmt.Errorf("its parent is not at %s", p.beside(relative))
+	}
+	if downloaded, err := l.pom(l.published(name, v)); err == nil {
+		return downloaded, nil
+	}
+	return pom{}, notDownloaded(name, v)
 }
 
-func (m model) nameOf(dependency dep.Node) string {
-	return m.expand(dependency.Text("groupId") + ":" + dependency.Text("artifactId"))
+// isParent reports whether p fits a parent element. Either may leave out or
+// compute any of the coordinates.
+func isParent(parent dep.Node, p pom) bool {
+	return !slices.ContainsFunc([]string{"groupId", "artifactId", "version"}, func(field string) bool {
+		wanted, its := parent.Text(field), inherited([]pom{p}, field)
+		inRange := field == "version" && strings.ContainsAny(wanted, "[(") && scheme().Admits(wanted, its)
+		return wanted != its && wanted != "" && its != "" && !strings.Contains(wanted+its, "${") && !inRange
+	})
 }
 
-// managed returns the version that dependencyManagement sets for name, and the
-// file that sets it. Imports count only where no ancestor has an entry, and in
-// order, so sure is false once a POM that might have had one is missing.
-func (m model) managed(name string, visited map[string]bool) (v, file string, sure bool) {
-	var imports []dep.Node
-	for _, p := range m.poms {
-		for _, section := range p.sections() {
-			for _, entry := range section.All("dependencyManagement", "dependencies", "dependency") {
-				if entry.Text("scope") == "import" {
-					imports = append(imports, entry)
-				} else if m.nameOf(entry) == name {
-					v = m.expand(entry.Text("version"))
-					return v, p.file, v != ""
-				}
+// addModules records p and the modules below it as parts of the build.
+func (l *loader) addModules(p pom, seen map[string]bool) {
+	m, err := l.model(p.file)
+	if err != nil || seen[p.file] {
+		return
+	}
+	seen[p.file] = true
+	if name := m.name(); validName(name) && l.modules[name] == "" {
+		l.modules[name] = p.file
+	}
+	modules := p.listedModules()
+	if p.discoversModules() {
+		for _, entry := range disk.Match(filepath.FromSlash(path.Dir(p.file)), "*") {
+			if disk.Exists(filepath.Join(entry, manifestName)) {
+				modules = append(modules, filepath.Base(entry))
 			}
 		}
 	}
-	if !m.whole {
-		return "", "", false
-	}
-	for _, entry := range imports {
-		bom := cmp.Or(m.modules[m.nameOf(entry)], filepath.ToSlash(m.repository.file(m.nameOf(entry), m.expand(entry.Text("version")), ".pom")))
-		if visited[bom] {
-			continue
-		}
-		visited[bom] = true
-		imported, err := m.model(bom)
-		if err != nil {
-			return "", "", false
-		}
-		if v, file, sure = imported.managed(name, visited); v != "" || !sure {
-			return v, file, sure
+	for _, module := range modules {
+		if inner, err := l.pom(p.beside(module)); err == nil {
+			l.addModules(inner, seen)
 		}
 	}
-	return "", "", true
 }
 
-// dependencies returns those declared here or inherited, in any profile.
-func (m model) dependencies() []dep.Dependency {
-	var all []dep.Dependency
-	seen := map[string]bool{}
-	for _, p := range m.poms {
-		entries := p.All("dependencies", "dependency")
-		if p.file == m.poms[0].file {
-			entries = append(entries, p.All("profiles", "profile", "dependencies", "dependency")...)
-		}
-		for _, entry := range entries {
-			d := dep.Dependency{Name: m.nameOf(entry), Dev: entry.Text("scope") == "test", File: filepath.FromSlash(p.file)}
-			if !validName(d.Name) || seen[d.Name] {
-				continue
-			}
-			seen[d.Name] = true
-			v := m.expand(entry.Text("version"))
-			if entry.Text("version") == "" {
-				var file string
-				v, file, _ = m.managed(d.Name, map[string]bool{})
-				d.File = cmp.Or(filepath.FromSlash(file), d.File)
-			}
-			all = append(all, versioned(d, v))
-		}
+// module returns the version of a module of the same build.
+func (l *loader) module(name string) (v string, ok bool) {
+	m, err := l.model(l.modules[name])
+	if err != nil {
+		return "", false
 	}
-	return all
-}
-
-// repositories takes scm from the nearest POM that has it. A parent from another
-// group, such as a foundation's, has only its own to offer.
-func (m model) repositories() []string {
-	var scm, sites []string
-	group, _, _ := strings.Cut(m.poms[0].name(), ":")
-	for _, p := range m.poms {
-		if theirs, _, _ := strings.Cut(p.name(), ":"); !strings.HasPrefix(group, theirs) || strings.Count(theirs, ".") < min(2, strings.Count(group, ".")) {
-			break
-		}
-		for _, field := range []string{"url", "connection", "developerConnection"} {
-			scm = append(scm, strings.TrimPrefix(strings.TrimPrefix(m.expand(p.Text("scm", field)), "scm:git:"), "scm:"))
-		}
-		sites = append(sites, m.expand(p.Text("url")), m.expand(p.Text("issueManagement", "url")))
-		if len(dep.NonEmpty(scm...)) > 0 {
-			break
-		}
-	}
-	return dep.NonEmpty(append(scm, sites...)...)
+	return m.expand("${project.version}"), true
 }

@@ -1,11 +1,16 @@
 package maven
 
 import (
+	"cmp"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/base/disk"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
@@ -17,97 +22,118 @@ func parseManifest(file string, read dep.ReadFunc) (dep.Manifest, error) {
 		}
 		return read(name)
 	}
-	m, err := (&loader{read: inTree}).model(file)
+	m, err := newLoader(inTree, "").model(file)
 	if err != nil {
 		return dep.Manifest{}, err
 	}
-	manifest := dep.Manifest{Name: m.expand(m.poms[0].name()), Repositories: m.repositories(), Dependencies: m.dependencies()}
+	manifest := dep.Manifest{Name: m.name(), Repositories: m.repositories(), Members: m.poms[0].listedModules()}
+	manifest.Dependencies = m.dependencies(&unknowns{})
 	if v := m.expand("${project.version}"); scheme().Valid(v) {
 		manifest.Version = v
 	}
-	for _, module := range m.poms[0].All("modules", "module") {
-		manifest.Members = append(manifest.Members, module.Text())
+	if m.poms[0].discoversModules() {
+		manifest.Members = []string{"*"}
 	}
 	return manifest, nil
 }
 
-// readProject returns the model of the POM in f.Dir, within its build.
-func readProject(f *dep.Folder) (model, bool) {
+// loaderFor returns a loader for the build in f.Dir, as this machine would run it.
+func loaderFor(f *dep.Folder, getenv func(string) string) *loader {
 	read := func(file string) ([]byte, error) {
 		if data, ok := f.Read(filepath.FromSlash(file)); ok {
 			return data, nil
 		}
 		return nil, os.ErrNotExist
 	}
-	l := &loader{read: read, repository: findLocalRepository(os.Getenv), damaged: f.Damaged, modules: map[string]string{}, defined: definitions(f)}
-	m, err := l.model(path.Join(filepath.ToSlash(f.Dir), manifestName))
+	in := readInvocation(f, getenv)
+	l := newLoader(read, "")
+	l.invocation, l.damaged = in, f.Damaged
+	own, users := in.localRepository(), findLocalRepository(getenv)
+	l.published = func(name, v string) string {
+		files := append([]string{own.file(name, v, ".pom"), users.file(name, v, ".pom")}, cachedByGradle(name, v, ".pom")...)
+		return filepath.ToSlash(files[max(0, slices.IndexFunc(files, disk.Exists))])
+	}
+	return l
+}
+
+// readProject returns the model of the POM in f.Dir, within its build.
+func readProject(f *dep.Folder, getenv func(string) string) (model, error) {
+	l, file := loaderFor(f, getenv), path.Join(filepath.ToSlash(f.Dir), manifestName)
+	m, err := l.model(file)
+	if err != nil {
+		return m, err
+	}
+	seen := map[string]bool{}
 	for _, p := range m.poms {
-		if !strings.HasSuffix(p.file, ".pom") {
-			l.addModules(p)
+		if !p.downloaded() {
+			l.addModules(p, seen)
 		}
 	}
-	return m, err == nil
-}
-
-// definitions reads the -D options of .mvn/maven.config.
-func definitions(f *dep.Folder) map[string]string {
-	defined := map[string]string{}
-	file, _ := f.Above(filepath.Join(".mvn", "maven.config"))
-	data, _ := f.Read(file)
-	for option := range strings.FieldsSeq(string(data)) {
-		if definition, ok := strings.CutPrefix(option, "-D"); ok {
-			name, value, _ := strings.Cut(definition, "=")
-			defined[name] = value
+	// The POM that lists this one as a module need not be its parent.
+	for inner, dir := file, path.Dir(file); dir != path.Dir(dir); dir = path.Dir(dir) {
+		outer, err := l.pom(path.Join(path.Dir(dir), manifestName))
+		if err == nil && slices.ContainsFunc(outer.listedModules(), func(module string) bool { return outer.beside(module) == inner }) {
+			l.addModules(outer, seen)
+			inner = outer.file
 		}
 	}
-	return defined
+	clear(l.models) // a parent may be among the modules
+	return l.model(file)
 }
 
-func (l *loader) addModules(p pom) {
-	if _, seen := l.modules[p.name()]; seen {
+// unknowns gathers the names that have no version, by the reason.
+type unknowns struct{ names map[string][]string }
+
+func (u *unknowns) add(name string, reason error) {
+	if reason == nil {
 		return
 	}
-	l.modules[p.name()] = p.file
-	for _, module := range p.All("modules", "module") {
-		if inner, err := l.pom(path.Join(path.Dir(p.file), module.Text(), manifestName)); err == nil {
-			l.addModules(inner)
-		}
+	if u.names == nil {
+		u.names = map[string][]string{}
+	}
+	u.names[reason.Error()] = append(u.names[reason.Error()], name)
+}
+
+func (u *unknowns) report(f *dep.Folder, file string) {
+	for _, reason := range slices.Sorted(maps.Keys(u.names)) {
+		f.Warnf("%s leaves the version of %s unknown: %s", file, text.Clip(strings.Join(u.names[reason], ", "), 300), text.Inert(reason))
 	}
 }
 
 func pomDependencies(f *dep.Folder) []dep.Dependency {
-	m, ok := readProject(f)
-	if !ok {
+	m, err := readProject(f, os.Getenv)
+	if err != nil {
 		return nil
 	}
-	all := m.dependencies()
+	var unknown unknowns
+	all := m.dependencies(&unknown)
 	for i, d := range all {
 		// A module of the same build is local, unless an earlier release is asked for.
-		if sibling, err := m.model(m.modules[d.Name]); err == nil && sibling.expand("${project.version}") == d.Version {
+		if v, ok := m.module(d.Name); ok && v == d.Version {
 			all[i].Dir = filepath.FromSlash(path.Dir(m.modules[d.Name]))
+		} else {
+			all[i] = m.relocated(d)
 		}
 	}
-	if slices.ContainsFunc(all, func(d dep.Dependency) bool { return d.Range == "" }) {
-		f.Warnf("%s takes some versions from a POM that is not on this machine; a build with mvn downloads it", filepath.Join(f.Dir, manifestName))
-	}
+	unknown.report(f, filepath.Join(f.Dir, manifestName))
 	return append(all, m.managedOnly(all)...)
 }
 
-// managedOnly returns the versions that the build sets for packages that this
-// POM does not ask for. They bind its indirect dependencies and its modules.
-func (m model) managedOnly(direct []dep.Dependency) []dep.Dependency {
-	seen := map[string]bool{}
-	for _, d := range direct {
-		seen[d.Name] = true
-	}
-	var all []dep.Dependency
-	for _, p := range m.poms {
-		for _, entry := range p.All("dependencyManagement", "dependencies", "dependency") {
-			if name := m.nameOf(entry); validName(name) && !seen[name] && m.modules[name] == "" && !strings.HasSuffix(p.file, ".pom") {
-				seen[name] = true
-				all = append(all, versioned(dep.Dependency{Name: name, File: filepath.FromSlash(p.file), Indirect: true}, m.expand(entry.Text("version"))))
-			}
+// relocated follows the notices that downloaded POMs leave in place of an artifact.
+func (l *loader) relocated(d dep.Dependency) dep.Dependency {
+	for range longestChain {
+		name := cmp.Or(d.Package, d.Name)
+		file := l.published(name, d.Version)
+		if p, err := l.pom(file); err != nil || len(p.All("distributionManagement", "relocation")) == 0 {
+			break
 		}
+		m, _ := l.model(file)
+		to, at, moved := m.relocation(name, d.Version)
+		if !moved {
+			break
+		}
+		d.Package, d.File = to, filepath.FromSlash(file)
+		d = versioned(d, at)
 	}
-	return all
+	return d
 }

@@ -4,88 +4,64 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
-// getGoal names its plugin in full, which saves looking up the latest one.
-const getGoal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:get"
-
-// get downloads one artifact, with its POM and that POM's parents, into the
-// local repository. It returns missing if there is no such artifact.
-func get(ctx context.Context, c *dep.Client, name, artifact string, missing error) error {
-	// With .mvn here, mvn looks no higher for extensions to load.
-	if err := c.Write(".mvn/maven.config", ""); err != nil {
-		return err
-	}
-	args := []string{"--batch-mode", "--no-transfer-progress", "--strict-checksums", "--update-snapshots", getGoal,
-		"-Dtransitive=false", "-Dartifact=" + name + ":" + artifact, "-Dmaven.repo.local=" + string(findLocalRepository(c.Getenv))}
-	if remote := remoteRepositories(c.Project); remote != "" {
-		args = append(args, "-DremoteRepositories="+remote)
-	}
-	// So short a run gains nothing from the optimising compiler.
-	options := "MAVEN_OPTS=-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 " + c.Getenv("MAVEN_OPTS")
-	out, err := c.Run(ctx, []string{options}, "mvn", args...)
-	if err != nil || out.ExitCode == 0 {
-		return err
-	}
-	said := out.Stderr
-	for line := range strings.Lines(string(out.Stdout)) {
-		if strings.Contains(line, "ERROR") || strings.Contains(line, "WARNING") {
-			said += line
-		}
-	}
-	if !strings.Contains(said, "Couldn't download artifact") {
-		return dep.Failure("mvn", name, said, nil) // it never got as far as the package
-	}
-	return dep.Failure("mvn", name, said, missing, "could not find", "was not found in", "failed to resolve version", "failure to find")
-}
-
-// remoteRepositories lists the POM's repositories as "id::layout::url". The id
-// finds their credentials and mirrors in the user's settings.
-func remoteRepositories(f *dep.Folder) string {
-	if f.Dir == "" {
-		return ""
-	}
-	m, _ := readProject(f)
-	var all []string
-	for _, p := range m.poms {
-		for _, repository := range p.All("repositories", "repository") {
-			id, url := m.expand(repository.Text("id")), m.expand(repository.Text("url"))
-			web := strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://")
-			if web && dep.IsWord(id, ".-") && dep.IsWord(url, ".-:/~") && repository.Text("releases", "enabled") != "false" {
-				all = append(all, id+"::default::"+url)
-			}
-		}
-	}
-	return strings.Join(dep.NonEmpty(all...), ",")
-}
-
-func registries(c *dep.Client, _ string) []string { return []string{remoteRepositories(c.Project)} }
-
-// versions asks for the newest release, for which mvn must download the list.
+// versions asks for the newest release, for which mvn must download the list. It
+// stops at the first repository that has a stable one.
 func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, error) {
-	missing := dep.NoPackage("mvn", name)
-	err := get(ctx, c, name, "RELEASE:pom", missing)
-	if err != nil && !searchdocs.HasCode(err, searchdocs.CodeRepoNotFound) {
+	s, err := newSession(ctx, c, name)
+	if err != nil {
 		return dep.Listing{}, err
 	}
 	listing := dep.Listing{Name: name}
-	for _, file := range disk.Match(findLocalRepository(c.Getenv).dir(name), "maven-metadata-*.xml") {
-		metadata, _ := dep.Load(&dep.Folder{}, file, dep.XML[dep.Node])
-		for _, v := range metadata.All("versioning", "versions", "version") {
-			listing.Versions = append(listing.Versions, v.Text())
+	for _, stage := range s.stages(false) {
+		found, err := s.get(ctx, stage, name, "RELEASE:pom")
+		if err != nil {
+			return dep.Listing{}, err
+		}
+		listed, err := s.listed(stage, name)
+		if err == nil && found && len(listed) == 0 {
+			err = dep.Unreadable("mvn", name, "it left no list of versions in "+s.local.dir(name))
+		}
+		if err != nil {
+			return dep.Listing{}, err
+		}
+		listing.Versions = append(listing.Versions, listed...)
+		if slices.ContainsFunc(listed, func(v string) bool { return !scheme().Prerelease(v) }) {
+			break
 		}
 	}
 	if listing.Versions = withoutDates(dep.NonEmpty(listing.Versions...)); len(listing.Versions) == 0 {
-		return listing, missing
+		return listing, dep.NoPackage("mvn", name)
 	}
 	return listing, nil
+}
+
+// listed reads the lists that mvn keeps for these repositories. Other projects'
+// repositories leave theirs in the same folder.
+func (s session) listed(stage []remote, name string) ([]string, error) {
+	var all []string
+	ids := append(s.idsOf(stage), "local")
+	for _, file := range disk.Match(s.local.dir(name), "maven-metadata-*.xml") {
+		if !isAmong(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(file), "maven-metadata-"), ".xml"), ids) {
+			continue
+		}
+		metadata, ok := dep.Load(&dep.Folder{}, file, dep.XML[dep.Node])
+		if !ok || !metadata.Is("metadata") {
+			return nil, dep.Unreadable("mvn", name, file+" is not a list of versions")
+		}
+		for _, v := range metadata.All("versioning", "versions", "version") {
+			all = append(all, v.Text())
+		}
+	}
+	return all, nil
 }
 
 // withoutDates drops versions such as 20030203.000550, which some old packages
@@ -98,6 +74,26 @@ func withoutDates(all []string) []string {
 	return all
 }
 
+// obtain downloads a release's sources, unless the local repository already has
+// the file with that ending from one of the project's repositories. It reports
+// whether the release exists.
+func obtain(ctx context.Context, c *dep.Client, name, v, ending string) (bool, error) {
+	s := session{c, remotesFor(c, name), findLocalRepository(c.Getenv)}
+	file := s.local.file(name, v, ending)
+	if s.problem == nil && disk.Exists(file) && s.cameFrom(s.list, name, v) {
+		return true, nil
+	}
+	s, err := newSession(ctx, c, name)
+	if err != nil {
+		return false, err
+	}
+	found, err := s.fetch(ctx, name, v, "jar:sources")
+	if found && !disk.Exists(s.local.file(name, v, ".pom")) && !disk.Exists(s.local.file(name, v, "-sources.jar")) {
+		return false, dep.Unreadable("mvn", name, "it reported a download, but left nothing at "+file)
+	}
+	return found, err
+}
+
 // lookup downloads an exact version's sources at once, since each run of mvn
 // costs seconds and they are what will be asked for next.
 func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release, bool, error) {
@@ -105,13 +101,8 @@ func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release,
 	if !ok {
 		return dep.Release{}, false, nil
 	}
-	repository := findLocalRepository(c.Getenv)
-	if !disk.Exists(repository.file(name, exact, ".pom")) {
-		if err := get(ctx, c, name, exact+":jar:sources", nil); err != nil {
-			return dep.Release{}, false, err
-		}
-	}
-	return repository.release(name, exact), disk.Exists(repository.file(name, exact, ".pom")), nil
+	found, err := obtain(ctx, c, name, exact, ".pom")
+	return findLocalRepository(c.Getenv).release(name, exact), found, err
 }
 
 func describe(ctx context.Context, c *dep.Client, r dep.Release) (dep.Release, error) {
@@ -123,17 +114,18 @@ func describe(ctx context.Context, c *dep.Client, r dep.Release) (dep.Release, e
 }
 
 func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (dep.Release, error) {
+	if exists, err := obtain(ctx, c, r.Name, r.Version, "-sources.jar"); !exists {
+		return dep.Release{}, cmp.Or[error](err, dep.NoVersion(r.Name, r.Version, nil))
+	}
 	repository := findLocalRepository(c.Getenv)
 	jar := repository.file(r.Name, r.Version, "-sources.jar")
 	if !disk.Exists(jar) {
-		if err := get(ctx, c, r.Name, r.Version+":jar:sources", nil); err != nil {
-			return dep.Release{}, err
+		if m, err := newLoader(readSlashed, repository).bom(r.Name, r.Version); err == nil {
+			if to, at, moved := m.relocation(r.Name, r.Version); moved {
+				return dep.Release{}, dep.NoSource(r, "has moved to "+to+" "+at).WithHint("Ask about %s instead.", to)
+			}
 		}
-	}
-	if !disk.Exists(jar) && disk.Exists(repository.file(r.Name, r.Version, ".pom")) {
 		return dep.Release{}, dep.NoSource(r, "was published without a source jar")
-	} else if !disk.Exists(jar) {
-		return dep.Release{}, dep.NoVersion(r.Name, r.Version, nil)
 	}
 	// A jar that `mvn install` put here has no checksum.
 	if sum, err := os.ReadFile(jar + ".sha1"); err == nil {

@@ -2,64 +2,50 @@ package maven
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/base/disk"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
-// script reads the declarative part of a Gradle build script, in Groovy or
-// Kotlin. A script is a program and is never run, so a version that it computes
-// stays unknown.
+// script reads the declarative part of a Gradle script, in Groovy or Kotlin. A
+// script is a program and is never run, so a value that it computes stays unknown.
 type script struct {
-	catalogs
+	*gradleBuild
+	*statement
+	file string
+	role role
 	// variables hold literals; one that is set in two ways is empty.
 	variables map[string]string
 }
 
-type scriptPatterns struct{ token, block, assignment, declaration, field, variable *regexp.Regexp }
+const quoted = `"(?:\$\{[^{}\n]*\}|[^"\n])*"|'[^'\n]*'`
 
-var patterns = sync.OnceValue(func() scriptPatterns {
-	const literal = `"[^"\n]*"|'[^'\n]*'`
-	return scriptPatterns{
-		token:      regexp.MustCompile(`(?s:""".*?"""|'''.*?'''|/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*`),
-		block:      regexp.MustCompile(`(\w*)\s*\{|\}`),
-		assignment: regexp.MustCompile(`(?m)(\w+)["'\]]*(?:\s*:\s*String)?\s*(?:=|by extra\()[ \t]*(?:(` + literal + `)[ \t;)}]*$|\S)|\bset\(["'](\w+)["'],\s*(` + literal + `)\)`),
-		// A string with the joint that may follow it, a map's fields, or an accessor.
-		declaration: regexp.MustCompile(`\bgroup\s*[:=]\s*(?:` + literal + `)(?:\s*,\s*\w+\s*[:=]\s*(?:` + literal + `|[\w.()]+))+|(?:` + literal + `)(?:\s*\+)?|\b[a-z]\w*(?:\.\w+)+`),
-		field:       regexp.MustCompile(`(\w+)\s*[:=]\s*(` + literal + `|[\w.]+)`),
-		variable:    regexp.MustCompile(`\$([A-Za-z_][\w.]*\w)`),
-	}
-})
+var (
+	assignment = text.Pattern(`^(?:[\w.\["' ]*?)(\w+)["'\]]*(?:\s*:\s*String)?\s*(?:=|by extra\()\s*(?:(` + quoted + `)[ )]*$|[^=])|\bset\(["'](\w+)["'],\s*(` + quoted + `)\)`)
+	// notation is a map's fields, a string with the joint that may follow it, or an accessor.
+	notation = text.Pattern(`\bgroup\s*[:=]\s*(?:` + quoted + `)(?:\s*,\s*\w+\s*[:=]\s*(?:` + quoted + `|[\w.()]+))+|(?:` + quoted + `)(?:\s*\+)?|\b[a-z]\w*(?:\.\w+)+`)
+	field    = text.Pattern(`(\w+)\s*[:=]\s*(` + quoted + `|[\w.]+)`)
+	variable = text.Pattern(`\$([A-Za-z_][\w.]*\w)`)
+	// conversion is a call or a cast that leaves a string as it is.
+	conversion = text.Pattern(`(?:\s+as\s+String\??|\??\.(?:get\(\)|toString\(\)|orNull|toURI\(\)|asFile)|!!)+$`)
+	lookupCall = text.Pattern(`^[\w.]*?(\w*[pP]roperty|getenv|environmentVariable|uri|URI|file|File|extra|ext|properties)\s*[(\[](.*)[)\]]$`)
+)
 
-func withoutComments(content string) string {
-	return patterns().token.ReplaceAllStringFunc(strings.ReplaceAll(content, "\r", ""), func(token string) string {
-		if token[0] == '/' || strings.Contains(token, "\n") {
-			return ""
+// addVariables records assignments. assigned has those of the same project so far.
+func (s script) addVariables(assigned map[string]string) {
+	for st := range s.all() {
+		match := assignment().FindStringSubmatch(st.text)
+		if match == nil || st.inside("repositories", "publishing", "tasks", "task") {
+			continue
 		}
-		return token
-	})
-}
-
-func (s script) addProperties(content string) {
-	for line := range strings.Lines(content) {
-		if name, value, ok := strings.Cut(line, "="); ok {
-			s.variables[strings.TrimSpace(name)] = strings.TrimSpace(value)
-		}
-	}
-}
-
-func (s script) addVariables(content string) {
-	set := map[string]string{}
-	for _, match := range patterns().assignment.FindAllStringSubmatch(content, -1) {
 		name, value := match[1]+match[3], unquote(match[2]+match[4])
-		if earlier, again := set[name]; again && earlier != value {
+		if earlier, again := assigned[name]; again && earlier != value || st.conditional() {
 			value = ""
 		}
-		set[name], s.variables[name] = value, value
+		assigned[name], s.variables[name] = value, value
 	}
 }
 
@@ -67,92 +53,164 @@ func unquote(literal string) string { return strings.Trim(literal, `"'`) }
 
 // expand fills in "$name" and "${name}"; if one is unknown, so is the result.
 func (s script) expand(template string) string {
-	braced := func(text string) string { return patterns().variable.ReplaceAllString(text, "$${$1}") }
+	braced := func(text string) string { return variable().ReplaceAllString(text, "$${$1}") }
 	expanded, _ := dep.Expand(braced(template), "${", "}", func(name string) (string, bool) {
-		for _, owner := range []string{"rootProject.", "project.", "ext."} {
-			name = strings.TrimPrefix(name, owner)
-		}
-		if _, argument, ok := strings.Cut(name, "roperty("); ok {
-			name = strings.Trim(argument, `"')`)
-		}
-		value := cmp.Or(s.variables[name], s.versions[strings.TrimSuffix(name, ".get()")])
+		value := s.valueOf(name)
 		return braced(value), value != ""
 	})
 	return expanded
 }
 
-// blocks returns the text directly inside each "dependencies { }", but for the
-// build's own plugins. Inner blocks hold exclusions and constraints.
-func blocks(content string) string {
-	var kept strings.Builder
-	var open []string
-	from := 0
-	for _, match := range patterns().block.FindAllStringSubmatchIndex(content, -1) {
-		inside := slices.Index(open, "dependencies")
-		if inside >= 0 && !slices.ContainsFunc(open, isAside) {
-			kept.WriteString(content[from:match[1]])
+// evaluate returns the string that a simple expression stands for, or "".
+func (s script) evaluate(expression string) string { return s.expand(s.valueOf(expression)) }
+
+// valueOf is evaluate, but leaves the references in the string.
+func (s script) valueOf(expression string) string {
+	expression = conversion().ReplaceAllString(strings.TrimSpace(expression), "")
+	if literal().FindString(expression) == expression && expression != "" {
+		return expression[1 : len(expression)-1]
+	}
+	if first, second, ok := strings.Cut(expression, "?:"); ok {
+		// Only a property or a variable of the environment is known to be unset.
+		if value := s.valueOf(first); value != "" || !lookupCall().MatchString(conversion().ReplaceAllString(strings.TrimSpace(first), "")) {
+			return value
 		}
-		if from = match[1]; match[2] >= 0 {
-			open = append(open, content[match[2]:match[3]])
-		} else if len(open) > 0 {
-			open = open[:len(open)-1]
+		return s.valueOf(second)
+	}
+	if call := lookupCall().FindStringSubmatch(expression); call != nil {
+		switch argument := s.valueOf(call[2]); strings.ToLower(call[1]) {
+		case "getenv", "environmentvariable":
+			return s.getenv(argument)
+		case "uri", "file":
+			return argument
+		default:
+			expression = argument
 		}
-		const deepest = 100
-		if len(open) > deepest {
+	}
+	if name, ok := strings.CutPrefix(expression, "System.env."); ok {
+		return s.getenv(name)
+	}
+	for _, owner := range []string{"rootProject.", "project.", "ext."} {
+		expression = strings.TrimPrefix(expression, owner)
+	}
+	if value, ok := s.variables[expression]; ok {
+		return value
+	}
+	return cmp.Or(s.versions[expression], s.getenv("ORG_GRADLE_PROJECT_"+expression))
+}
+
+// declaration is a dependency or a constraint, as one statement gives it.
+type declaration struct {
+	dep.Dependency
+	// versioned is true if it gives a version, even one that cannot be worked out.
+	versioned, strict bool
+}
+
+func isForTests(st *statement) bool {
+	for at := st; at != nil; at = at.outer {
+		if first, _, _ := strings.Cut(strings.ReplaceAll(at.text, "(", " "), " "); strings.Contains(strings.ToLower(first), "test") {
+			return true
+		}
+		if at.outer == nil || at.outer.mentions("dependencies") {
 			break
 		}
 	}
-	return kept.String()
+	return false
 }
 
-func isAside(block string) bool {
-	return slices.Contains([]string{"buildscript", "constraints", "dependencyManagement", "components", "modules"}, block)
-}
-
-func (s script) dependencies(content, file string) []dep.Dependency {
-	var all []dep.Dependency
-	dev := false
-	for line := range strings.Lines(strings.ReplaceAll(blocks(content), ",\n", ",")) {
-		line = strings.TrimSpace(line)
-		configuration := strings.ToLower(line[:strings.IndexAny(line+" ", " (")])
-		if disk.Fits(configuration, "exclude*", "because", "force", "substitute*", "def", "val") {
-			continue
-		}
-		if dep.IsWord(configuration, "") {
-			dev = strings.Contains(configuration, "test")
-		}
-		for _, notation := range patterns().declaration.FindAllString(line, -1) {
-			for _, d := range s.declared(notation) {
-				d.Dev, d.File = dev, cmp.Or(d.File, file)
-				all = append(all, d)
+// declarations returns what the "dependencies" blocks of the build ask for. From
+// the root, those that it declares for other projects count too.
+func (b *gradleBuild) declarations() []declaration {
+	var all []declaration
+	for _, s := range b.scripts {
+		for st := range s.all() {
+			first := st.text[:strings.IndexAny(st.text+" ", " (")]
+			if !st.inside("dependencies") || st.inside("buildscript", "constraints", "dependencyManagement", "components", "modules", "resolutionStrategy", "capabilities") ||
+				disk.Fits(first, "exclude*", "because", "force", "substitute*", "def", "val") || s.role != ownScript && s.applies(st) != dep.Yes {
+				continue
 			}
+			all = append(all, s.declaredBy(st)...)
 		}
 	}
 	return all
 }
 
+// declaredBy reads a statement's notations, and the rich version in its block.
+func (s script) declaredBy(st *statement) []declaration {
+	rich, isRich, isForced := map[string]string{}, false, false
+	for inner := range st.all() {
+		for _, kind := range []string{"strictly", "require", "prefer"} {
+			if argument, ok := inner.after(kind); ok && inner.inside("version") {
+				rich[kind], isRich = cmp.Or(s.evaluate(argument), computed), true
+			}
+		}
+		isForced = isForced || inner.mentions("force", "isForce") && inner.mentions("true")
+	}
+	var all []declaration
+	for _, spelled := range notation().FindAllString(st.text, -1) {
+		for _, d := range s.declared(spelled) {
+			if isRich {
+				d.Dependency = versioned(dep.Dependency{Name: d.Name}, strings.TrimPrefix(settleRich(cmp.Or(rich["strictly"], rich["require"], d.Version), rich["prefer"]), computed))
+				d.versioned, d.strict = true, rich["strictly"] != ""
+			}
+			d.Dev, d.File, d.strict = isForTests(st), cmp.Or(d.File, s.file), d.strict || isForced
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
+// computed stands for a part of a rich version that cannot be worked out.
+const computed = "?"
+
+// notations returns the modules that a piece of a script names.
+func (s script) notations(source string) []dep.Dependency {
+	var all []dep.Dependency
+	for _, d := range s.declaredBy(&statement{text: source}) {
+		all = append(all, d.Dependency)
+	}
+	return all
+}
+
 // declared reads one notation, which may turn out to name no dependency.
-func (s script) declared(notation string) []dep.Dependency {
+func (s script) declared(notation string) []declaration {
 	var name, v string
 	switch {
 	case notation[0] == '"' || notation[0] == '\'':
 		literal, joined := strings.CutSuffix(notation, "+")
-		if name, v = splitCoordinates(unquote(strings.TrimSpace(literal))); joined {
-			v = ""
+		literal = unquote(strings.TrimSpace(literal))
+		if name, v = splitCoordinates(cmp.Or(s.expand(literal), literal)); joined {
+			v = "${}"
 		}
 	case strings.ContainsAny(notation, `"'`):
 		fields := map[string]string{}
-		for _, field := range patterns().field.FindAllStringSubmatch(notation, -1) {
+		for _, field := range field().FindAllStringSubmatch(notation, -1) {
 			if fields[field[1]] = unquote(field[2]); fields[field[1]] == field[2] {
 				fields[field[1]] = "${" + field[2] + "}"
 			}
 		}
 		name, v = fields["group"]+":"+fields["name"], fields["version"]
 	default:
-		return s.libraries[strings.TrimSuffix(strings.TrimSuffix(notation, ".get"), ".asProvider")]
+		return slices.Clone(s.libraries[strings.TrimSuffix(strings.TrimSuffix(notation, ".get"), ".asProvider")])
 	}
 	if name = s.expand(name); !validName(name) {
 		return nil
 	}
-	return []dep.Dependency{versioned(dep.Dependency{Name: name}, s.expand(v))}
+	d := declare(name, s.expand(v))
+	d.versioned = v != ""
+	return []declaration{d}
+}
+
+// declare reads a version in which "!!" stands for "strictly".
+func declare(name, v string) declaration {
+	bound, preferred, strict := strings.Cut(v, "!!")
+	return declaration{versioned(dep.Dependency{Name: name}, settleRich(bound, preferred)), v != "", strict}
+}
+
+// settleRich returns the one version that Gradle would take, or else the range.
+func settleRich(bound, preferred string) string {
+	if scheme().Valid(bound) && !strings.HasSuffix(bound, "+") || bound == computed {
+		return bound
+	}
+	return cmp.Or(preferred, bound)
 }
