@@ -2,11 +2,13 @@
 package crates
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/disk"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/archive"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
 )
@@ -30,6 +32,7 @@ func Rules() dep.Rules {
 		Probes:        []string{"cargo --version"},
 		Obeys:         []string{".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"},
 		Registries:    registries,
+		Private:       private,
 		Versions:      versions,
 		Lookup:        lookup,
 		Download:      download,
@@ -49,27 +52,47 @@ func registryDirs(home, kind string) []string {
 	return disk.Match(filepath.Join(home, "registry", kind), "*")
 }
 
-// installed looks in vendor, and then among the sources that cargo unpacked.
-// cargo writes a marker last in either, so a folder without it is incomplete.
+// installed looks in vendor, and then among the sources that cargo unpacked, where
+// another registry may have a crate of the same name. cargo writes a marker last
+// in either, so a folder without it is incomplete.
 func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
-	name := strings.ReplaceAll(normalize(d.Package), "-", `[_\-]`)
-	markers := map[string]string{}
-	var parents []string
+	from, home := registryOf(f, os.Getenv, d.Package), cargoHome(os.Getenv)
+	parents := from.vendorDirs()
 	for dir := range disk.Upwards(f.Dir) {
-		vendor := filepath.Join(dir, "vendor")
-		parents, markers[vendor] = append(parents, vendor), ".cargo-checksum.json"
+		parents = append(parents, filepath.Join(dir, "vendor"))
 	}
-	for _, src := range registryDirs(disk.Home("CARGO_HOME", ".cargo"), "src") {
-		parents, markers[src] = append(parents, src), ".cargo-ok"
-	}
-	for _, parent := range parents {
+	vendors := len(parents)
+	name := strings.ReplaceAll(normalize(d.Package), "-", `[_\-]`)
+	for i, parent := range append(parents, registryDirs(home, "src")...) {
 		for _, dir := range disk.Match(parent, name, name+"-"+d.Version, name+"-"+d.Version+"+*") {
-			if r := releaseIn(dir); scheme().Equal(r.Version, d.Version) && disk.Exists(filepath.Join(dir, markers[parent])) {
+			r := releaseIn(dir)
+			var usable bool
+			if i < vendors {
+				usable = from.vendored(dir, r.Version)
+			} else {
+				usable = disk.Exists(filepath.Join(dir, ".cargo-ok")) && from.cached(filepath.Join(home, "registry", "cache", filepath.Base(parent), filepath.Base(dir)+".crate"), r.Version)
+			}
+			if usable && scheme().Equal(r.Version, d.Version) {
 				return dep.Copy{Dir: dir, Release: r}, true
 			}
 		}
 	}
 	return dep.Copy{}, false
+}
+
+// vendored reports whether a folder is complete, and not at odds with the lockfile.
+func (r registry) vendored(dir, v string) bool {
+	marker := filepath.Join(dir, ".cargo-checksum.json")
+	sums, _ := dep.Load(&dep.Folder{}, marker, dep.JSON[struct{ Package string }])
+	return disk.Exists(marker) && (sums.Package == "" || r.checksums[v] == "" || sums.Package == r.checksums[v])
+}
+
+// cached reports whether an archive in cargo's cache is this registry's.
+func (r registry) cached(crate, v string) bool {
+	if sum := r.checksums[v]; sum != "" && disk.Exists(crate) {
+		return archive.Verify(crate, "sha256-"+sum) == nil
+	}
+	return r.check("") == nil && r.mayOwn(filepath.Base(filepath.Dir(crate)))
 }
 
 // releaseIn reads an unpacked crate. The commit that cargo recorded counts only

@@ -59,7 +59,7 @@ func (c cargoFile) manifest(root cargoFile) dep.Manifest {
 	return m
 }
 
-// declaration is a dependency, and the registry that it names, if any.
+// declaration is a dependency, and the name or address of its registry, if it gives one.
 type declaration struct {
 	dep.Dependency
 	registry string
@@ -100,7 +100,11 @@ func declare(name string, spec dep.Value, dir string) declaration {
 	} else if url := spec.Text("git"); url != "" {
 		d.Git = dep.GitAt(url, cmp.Or(spec.Text("rev"), spec.Text("tag"), spec.Text("branch")))
 	}
-	return declaration{d, spec.Text("registry")}
+	registry := cmp.Or(spec.Text("registry"), spec.Text("registry-index"))
+	if registry == defaultRegistry {
+		registry = ""
+	}
+	return declaration{d, registry}
 }
 
 // asRange writes out the caret that cargo implies: "1.2.3" is not exact there.

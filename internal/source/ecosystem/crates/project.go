@@ -2,35 +2,38 @@ package crates
 
 import (
 	"cmp"
-	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
-// cargoLock is Cargo.lock, versions 1 to 4.
-type cargoLock struct {
-	Packages []locked `toml:"package"`
+// workspace is a project with all that decides its versions.
+type workspace struct {
+	*dep.Folder
+	// root is the workspace's manifest, or own if the project is in none.
+	own, root cargoFile
+	config    config
+	lockfile  string
+	lock      cargoLock
+	index     lockIndex
+	patches   map[string][]patch
+	overrides map[string]patch
 }
 
-// locked is one package. Those on disk have no source.
-type locked struct {
-	Name    string `toml:"name"`
-	Version string `toml:"version"`
-	Source  string `toml:"source"`
-	// Edges are "name", "name version" or "name version (source)", as needed to
-	// tell packages apart.
-	Edges []string `toml:"dependencies"`
-}
-
-// readProject returns the project's file and its workspace's.
-func readProject(f *dep.Folder) (own, root cargoFile) {
+func readWorkspace(f *dep.Folder, c config) *workspace {
 	read := readerOf(f)
-	own, _ = readCargoFile(filepath.ToSlash(f.Dir), read)
-	return own, own.workspace(read)
+	w := &workspace{Folder: f, config: c}
+	w.own, _ = readCargoFile(filepath.ToSlash(f.Dir), read)
+	if w.root = w.own.workspace(read); !w.root.Exists() || w.root.excludes(w.own) {
+		w.root = w.own
+	}
+	w.lockfile = filepath.Join(w.root.dir, "Cargo.lock")
+	w.lock, _ = dep.Load(f, w.lockfile, dep.TOML[cargoLock])
+	w.index, w.patches, w.overrides = w.lock.index(), w.readPatches(), w.readPathOverrides()
+	return w
 }
 
 // readerOf reads manifests from disk. One that is missing or damaged reads as empty.
@@ -47,102 +50,124 @@ func readerOf(f *dep.Folder) dep.ReadFunc {
 	}
 }
 
+// declarationOf returns how the project, or else its workspace, declares a crate
+// from a registry, once patches are applied. It is nil if none does.
+func (w *workspace) declarationOf(name string) *declaration {
+	find := func(manifests ...cargoFile) *declaration {
+		for _, manifest := range manifests {
+			for _, d := range manifest.declarations(w.root) {
+				if normalize(d.Package) != normalize(name) {
+					continue
+				}
+				if p, ok := w.patchFor(d, ""); ok && p.Published() {
+					return &p.declaration
+				}
+				return &d
+			}
+		}
+		return nil
+	}
+	if d := find(w.own); d != nil {
+		return d
+	}
+	return find(append(w.root.members(w.Folder), w.root, cargoFile{w.root.At("workspace"), w.root.dir})...)
+}
+
 // dependencies gives the root of a workspace its members' too, under the names
 // that it does not declare itself.
 func dependencies(f *dep.Folder) []dep.Dependency {
-	own, root := readProject(f)
-	file := filepath.Join(f.Dir, "Cargo.lock")
-	if root.Exists() && (!disk.Exists(file) || !root.excludes(own)) {
-		file = filepath.Join(root.dir, "Cargo.lock")
+	w := readWorkspace(f, readConfig(f, os.Getenv))
+	all, declared := w.settle(w.own), map[string]bool{}
+	for _, d := range all {
+		declared[d.Name] = true
 	}
-	lock, _ := dep.Load(f, file, dep.TOML[cargoLock])
-	all := lock.settle(f, file, own, root)
-	declared := slices.Clone(all)
-	for _, member := range own.members(f) {
-		for _, d := range lock.settle(f, file, member, root) {
-			isLocal := d.Dir != "" || own.patched(d.Package) != ""
-			if !isLocal && !slices.ContainsFunc(declared, func(other dep.Dependency) bool { return other.Name == d.Name }) {
+	for _, member := range w.own.members(f) {
+		for _, d := range w.settle(member) {
+			isLocal := d.Dir != "" || slices.ContainsFunc(w.patches[d.Package], func(p patch) bool { return p.Dir != "" && d.Version == "" })
+			if !isLocal && !declared[d.Name] {
 				all = append(all, d)
 			}
 		}
 	}
-	_, listed := lock.usedBy(own.Text("package", "name"))
-	for _, p := range lock.Packages {
-		if listed && p.Source != "" {
-			all = append(all, p.apply(dep.Dependency{Name: p.Name, Indirect: true}, file))
+	if _, listed := w.index.usedBy(w.own.Text("package", "name")); listed {
+		for _, p := range w.lock.Packages {
+			d := w.overridden(w.lockedAs(declaration{Dependency: dep.Dependency{Name: p.Name, Package: p.Name, Indirect: true}}, p))
+			if p.Source != "" || d.Dir != "" {
+				all = append(all, d)
+			}
 		}
 	}
 	return all
 }
 
-// settle returns what one manifest declares, at the versions that the lockfile in file has.
-func (l cargoLock) settle(f *dep.Folder, file string, own, root cargoFile) []dep.Dependency {
-	direct, _ := l.usedBy(own.Text("package", "name"))
+// settle returns what one manifest declares, at the versions that cargo would use.
+func (w *workspace) settle(manifest cargoFile) []dep.Dependency {
+	direct, _ := w.index.usedBy(manifest.Text("package", "name"))
 	var all []dep.Dependency
-	for _, declared := range own.declarations(root) {
+	for _, declared := range manifest.declarations(w.root) {
+		declared.File = filepath.Join(filepath.FromSlash(manifest.dir), manifestName)
 		d := declared.Dependency
-		d.File = filepath.Join(filepath.FromSlash(own.dir), manifestName)
-		if p, ok := pick(f, file, d, direct); ok {
-			d = p.apply(d, file)
-			if p.Source == "" && d.Dir == "" {
-				d.Dir, d.Git = cmp.Or(root.patched(d.Package), own.patched(d.Package)), dep.Git{}
-			}
+		if p, ok := w.pick(declared, direct[d.Package]); ok {
+			d = w.lockedAs(declared, p)
+		} else if p, ok := w.patchFor(declared, ""); ok && (p.replaces == "" || p.replaces == d.Version) {
+			d = p.apply(d)
 		}
-		all = append(all, d)
+		all = append(all, w.overridden(d))
 	}
 	return all
 }
 
-// usedBy returns the packages that a member depends on, and whether the
-// lockfile has that member. No name means every member.
-func (l cargoLock) usedBy(member string) (direct []locked, listed bool) {
-	edges := map[string]bool{}
-	for _, p := range l.Packages {
-		if p.Source == "" && (member == "" || p.Name == member) {
-			listed = true
-			for _, edge := range p.Edges {
-				edges[edge] = true
-			}
-		}
+// lockedAs returns a declaration at its locked version. A patch at that same
+// version takes its place, even if the lockfile does not say so yet.
+func (w *workspace) lockedAs(declared declaration, p locked) dep.Dependency {
+	if replacements := w.index.follow(p.Replace); len(replacements) == 1 {
+		p = replacements[0]
 	}
-	for _, p := range l.Packages {
-		id := p.Name + " " + p.Version
-		source, _, _ := strings.Cut(p.Source, "#")
-		if edges[p.Name] || edges[id] || edges[id+" ("+p.Source+")"] || edges[id+" ("+source+")"] {
-			direct = append(direct, p)
-		}
+	d := p.apply(declared.Dependency, w.lockfile)
+	if patch, ok := w.patchFor(declared, p.Version); ok && patch.Dir != "" {
+		d.Dir, d.Git = patch.Dir, dep.Git{}
+	} else if ok && patch.Published() {
+		d.Git = dep.Git{}
 	}
-	return direct, listed
+	return d
 }
 
-// pick tells a member's versions of one crate apart by the declared range.
-func pick(f *dep.Folder, file string, d dep.Dependency, direct []locked) (locked, bool) {
-	named := slices.DeleteFunc(slices.Clone(direct), func(p locked) bool { return p.Name != d.Package })
-	fitting := slices.DeleteFunc(slices.Clone(named), func(p locked) bool { return scheme().Excludes(d.Range, p.Version) })
-	if len(fitting) > 1 {
-		fitting = slices.DeleteFunc(fitting, func(p locked) bool {
-			return (p.Source == "") != (d.Dir != "") || strings.HasPrefix(p.Source, "git+") != (d.Git.URL != "")
-		})
+func (w *workspace) overridden(d dep.Dependency) dep.Dependency {
+	if p, ok := w.overrides[d.Package]; ok {
+		return p.apply(d)
 	}
+	return d
+}
+
+// pick tells a member's versions of one crate apart by the declared range and source.
+func (w *workspace) pick(d declaration, named []locked) (locked, bool) {
+	fitting := slices.DeleteFunc(slices.Clone(named), func(p locked) bool {
+		patch, patched := w.patchFor(d, p.Version)
+		return scheme().Excludes(d.Range, p.Version) || !w.sameSource(d, p) && (!patched || !w.sameSource(patch.declaration, p))
+	})
 	switch {
 	case len(fitting) == 1:
 		return fitting[0], true
 	case len(fitting) > 1:
-		f.Warnf("%s has several versions of %s that fit %s; name the version", file, d.Package, cmp.Or(d.Range, "it"))
+		w.Warnf("%s has several versions of %s that fit %s; name the version", w.lockfile, d.Package, cmp.Or(d.Range, "it"))
+	case slices.ContainsFunc(named, func(p locked) bool { return !scheme().Excludes(d.Range, p.Version) }):
+		w.Warnf("%s is out of date: it locks %s from a source that the project no longer names", w.lockfile, d.Package)
 	case len(named) > 0:
-		f.Warnf("%s is out of date: it locks %s at %s, but %s asks for %s", file, d.Package, named[0].Version, manifestName, d.Range)
+		w.Warnf("%s is out of date: it locks %s at %s, but %s asks for %s", w.lockfile, d.Package, named[0].Version, manifestName, d.Range)
 	}
 	return locked{}, false
 }
 
-// apply reads a git source, which is "git+URL?branch=NAME#COMMIT".
-func (p locked) apply(d dep.Dependency, file string) dep.Dependency {
-	d.Version, d.File = p.Version, file
-	if source, ok := strings.CutPrefix(p.Source, "git+"); ok {
-		location, commit, _ := strings.Cut(source, "#")
-		location, query, _ := strings.Cut(location, "?")
-		options, _ := url.ParseQuery(query)
-		d.Git = dep.Git{URL: location, Ref: cmp.Or(options.Get("tag"), options.Get("branch")), Commit: dep.Commit(commit)}
+// sameSource reports whether a locked package is from where d says.
+func (w *workspace) sameSource(d declaration, p locked) bool {
+	switch {
+	case d.Dir != "":
+		return p.Source == ""
+	case d.Git.URL != "":
+		at := p.apply(dep.Dependency{}, "").Git
+		return strings.EqualFold(bareIndex(at.URL), bareIndex(d.Git.URL)) && (at.Ref == "" || at.Ref == d.Git.Ref) && (d.Git.Commit == "" || d.Git.Commit == at.Commit)
+	case d.registry == "":
+		return p.inRegistry() && !slices.Contains(w.config.names("registries"), w.config.nameOf(p.Source))
 	}
-	return d
+	return p.inRegistry() && !isDefaultIndex(p.Source) && w.config.serves(d.registry, p.Source)
 }

@@ -24,7 +24,9 @@ import (
 type fetched struct {
 	name, version string
 	crate         string // the archive
+	checksum      string
 	index         []indexed
+	updated       time.Time // when cargo wrote the index
 }
 
 // indexed is a line of the registry's index.
@@ -36,7 +38,11 @@ type indexed struct {
 
 // info fetches one version of a crate, or with none, whichever cargo prefers.
 func info(ctx context.Context, c *dep.Client, name, exact string) (fetched, error) {
-	if err := c.Write(".cargo/config.toml", registrySettings(c.Project)); err != nil {
+	from, started := registryOf(c.Project, c.Getenv, name), time.Now()
+	if err := from.check(name); err != nil {
+		return fetched{}, err
+	}
+	if err := c.Write(".cargo/config.toml", from.forScratch()); err != nil {
 		return fetched{}, err
 	}
 	spec, missing := name, dep.NoPackage("cargo", name)
@@ -44,7 +50,7 @@ func info(ctx context.Context, c *dep.Client, name, exact string) (fetched, erro
 		spec, missing = name+"@"+exact, dep.NoVersion(name, exact, nil)
 	}
 	env := []string{"CARGO_NET_RETRY=0", "RUSTUP_AUTO_INSTALL=0"}
-	out, err := c.Run(ctx, env, "cargo", "info", "--color=never", "--registry="+registryOf(c.Project, name), spec)
+	out, err := c.Run(ctx, env, "cargo", "info", "--color=never", "--registry="+from.name, spec)
 	switch {
 	case err != nil:
 		return fetched{}, err
@@ -52,7 +58,7 @@ func info(ctx context.Context, c *dep.Client, name, exact string) (fetched, erro
 		return fetched{}, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeToolMissing, "this cargo has no `cargo info`").
 			WithHint("Update to Rust 1.82 or later, or use --source git.")
 	case out.ExitCode != 0:
-		return fetched{}, dep.Failure("cargo", name, out.Stderr, missing, "could not find `")
+		return fetched{}, dep.Failure("cargo", name, out.Stderr, missing, "` in registry")
 	}
 	// The first word is the name as published, which may swap - and _.
 	f := fetched{name: name}
@@ -64,23 +70,43 @@ func info(ctx context.Context, c *dep.Client, name, exact string) (fetched, erro
 			f.version = words[1]
 		}
 	}
-	if f.locate(cmp.Or(c.Getenv("CARGO_HOME"), disk.Home("", ".cargo"))); f.crate == "" {
-		return fetched{}, dep.Failure("cargo", name, "its cache does not hold the crate where it used to", nil)
+	if f.version == "" {
+		return fetched{}, dep.Unreadable("cargo", name, "it names no version")
 	}
-	return f, nil
+	return f.locate(from, started)
 }
 
-// locate finds the crate and its index, in the registry that was updated last.
-func (f *fetched) locate(home string) {
-	var newest time.Time
+// locate finds the crate and its index in cargo's cache, which may hold that name
+// and version from several registries.
+func (f fetched) locate(from registry, started time.Time) (fetched, error) {
+	var found []fetched
+	home := cargoHome(from.getenv)
 	for _, cache := range registryDirs(home, "cache") {
-		crate := filepath.Join(cache, f.name+"-"+f.version+".crate")
+		f.crate = filepath.Join(cache, f.name+"-"+f.version+".crate")
 		index := filepath.Join(home, "registry", "index", filepath.Base(cache), ".cache", indexPath(f.name))
-		if stat, err := os.Stat(index); err == nil && disk.Exists(crate) && stat.ModTime().After(newest) {
-			data, _ := os.ReadFile(index)
-			newest, f.crate, f.index = stat.ModTime(), crate, parseIndex(data)
+		stat, err := os.Stat(index)
+		if err != nil || !disk.Exists(f.crate) || !from.mayOwn(filepath.Base(cache)) {
+			continue
+		}
+		data, _ := os.ReadFile(index)
+		f.index, f.updated = parseIndex(data), stat.ModTime()
+		if entry, ok := f.entry(f.version); ok && entry.Checksum != "" {
+			f.checksum = entry.Checksum
+			found = append(found, f)
 		}
 	}
+	if len(found) == 0 {
+		return fetched{}, dep.Unreadable("cargo", f.name, "its cache does not hold the crate and its index in the form that it used to")
+	}
+	slices.SortFunc(found, func(a, b fetched) int { return b.updated.Compare(a.updated) })
+	if i := slices.IndexFunc(found, func(f fetched) bool { return f.checksum == from.checksums[f.version] }); i >= 0 {
+		return found[i], nil
+	}
+	if found[0].updated.Before(started) && slices.ContainsFunc(found, func(f fetched) bool { return f.checksum != found[0].checksum }) {
+		return fetched{}, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeToolFailed, "cargo's cache holds different crates called %s %s, and does not say which is from %s", f.name, f.version, from.name).
+			WithHint("Lock the project, or set CARGO_HOME to a folder of its own.")
+	}
+	return found[0], nil
 }
 
 func indexPath(name string) string {
@@ -158,7 +184,7 @@ func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (de
 		return dep.Release{}, err
 	}
 	entry, _ := f.entry(f.version)
-	digest := "sha256-" + entry.Checksum
+	digest := "sha256-" + f.checksum
 	if err := archive.Verify(f.crate, digest); err != nil {
 		return dep.Release{}, err
 	}

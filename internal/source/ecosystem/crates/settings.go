@@ -2,108 +2,149 @@ package crates
 
 import (
 	"cmp"
-	"maps"
-	"path/filepath"
+	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
-const defaultRegistry = "crates-io"
+const (
+	defaultRegistry = "crates-io"
+	// unnamedRegistry is the name given to one that is known only by its address.
+	unnamedRegistry = "search-docs-unnamed"
+)
 
-// config is the part of cargo's configuration that says where registries are.
-// The rest of a project's stays behind: credential providers, compilers and
-// wrappers are programs to run.
-type config struct {
-	Registries map[string]registry `toml:"registries,omitempty"`
-	Sources    map[string]source   `toml:"source,omitempty"`
-}
-
+// registry is where a project takes one crate from.
 type registry struct {
-	Index string `toml:"index,omitempty"`
+	config
+	// index is empty for the default registry, and for one that nothing defines.
+	name, index string
+	// checksums are those that the lockfile has for the crate, by version.
+	checksums map[string]string
 }
 
-type source struct {
-	Registry    string `toml:"registry,omitempty"`
-	ReplaceWith string `toml:"replace-with,omitempty"`
-}
-
-// registrySettings returns a config.toml with the project's registries and
-// mirrors. A vendor folder is no mirror: it holds only the versions in use.
-func registrySettings(f *dep.Folder) string {
-	data, _ := toml.Marshal(readConfig(f)) // tables of strings always encode
-	return string(data)
-}
-
-func readConfig(f *dep.Folder) config {
-	merged := config{map[string]registry{}, map[string]source{}}
-	for dir := range disk.Upwards(f.Dir) {
-		for _, name := range []string{"config", "config.toml"} {
-			c, _ := dep.Load(f, filepath.Join(dir, ".cargo", name), dep.TOML[config])
-			addMissing(merged.Registries, c.Registries)
-			addMissing(merged.Sources, c.Sources)
+// registryOf asks the manifests, then the lockfile, which alone knows of indirect
+// dependencies. A crate that the project does not use is in cargo's default registry.
+func registryOf(f *dep.Folder, getenv func(string) string, name string) registry {
+	r := registry{config: readConfig(f, getenv), checksums: map[string]string{}}
+	var declared *declaration
+	var source string
+	if f.Dir != "" {
+		w := readWorkspace(f, r.config)
+		declared = w.declarationOf(name)
+		for _, p := range w.lock.Packages {
+			if normalize(p.Name) == normalize(name) && p.inRegistry() && (declared == nil || r.serves(declared.registry, p.Source)) {
+				r.checksums[p.Version] = p.Checksum
+				if source == "" || isDefaultIndex(source) {
+					source = p.Source
+				}
+			}
 		}
 	}
-	for name, s := range merged.Sources {
-		if s.Registry == "" && merged.Sources[s.ReplaceWith].Registry == "" && merged.Registries[s.ReplaceWith].Index == "" {
-			delete(merged.Sources, name)
+	switch {
+	case declared != nil && !strings.Contains(declared.registry, "://"):
+		r.name = cmp.Or(declared.registry, defaultRegistry)
+	case declared != nil || source != "":
+		if declared != nil {
+			source = declared.registry
 		}
+		r.name, r.index = r.nameOf(source), strings.TrimPrefix(source, "registry+")
+	default:
+		r.name = cmp.Or(r.setting("registry", "default"), defaultRegistry)
 	}
-	return merged
+	if r.name != unnamedRegistry {
+		r.index = r.setting("registries", r.name, "index")
+	}
+	return r
 }
 
-func addMissing[T any](to, from map[string]T) {
-	for key, value := range from {
-		if _, ok := to[key]; !ok {
-			to[key] = value
-		}
-	}
+// isDefaultIndex recognises the git index that lockfiles name for the default
+// registry, whatever protocol or mirror was used.
+func isDefaultIndex(index string) bool {
+	return strings.HasSuffix(bareIndex(index), "/rust-lang/crates.io-index")
 }
 
-// registryOf returns the registry that the project takes a crate from.
-func registryOf(f *dep.Folder, name string) string {
-	if f.Dir == "" {
+func bareIndex(index string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(index, "registry+"), "/"), ".git")
+}
+
+// serves reports whether a registry, by its name or address, may be a lockfile's source.
+func (c config) serves(registry, source string) bool {
+	index := registry
+	if !strings.Contains(registry, "://") {
+		index = c.setting("registries", registry, "index")
+	}
+	return index == "" || bareIndex(index) == bareIndex(source)
+}
+
+// nameOf returns the name under which cargo knows an index, and so its token.
+func (c config) nameOf(index string) string {
+	if isDefaultIndex(index) {
 		return defaultRegistry
 	}
-	own, root := readProject(f)
-	for _, d := range own.declarations(root) {
-		if normalize(d.Package) == normalize(name) {
-			if validName(d.registry) {
-				return d.registry
-			}
-			return defaultRegistry
+	for _, name := range c.names("registries") {
+		if bareIndex(c.setting("registries", name, "index")) == bareIndex(index) {
+			return name
 		}
 	}
-	return cmp.Or(lockedRegistry(f, name), defaultRegistry)
+	return unnamedRegistry
 }
 
-// lockedRegistry names the registry of an indirect dependency, of which only
-// the lockfile knows, and only by its address.
-func lockedRegistry(f *dep.Folder, name string) string {
-	known := readConfig(f).Registries
-	file, ok := f.Above("Cargo.lock")
-	if !ok || len(known) == 0 {
-		return ""
+// check refuses a registry that cannot be told, rather than ask another.
+func (r registry) check(crate string) error {
+	switch {
+	case r.damaged != "":
+		return dep.UnknownRegistry(crate, r.damaged+" cannot be read")
+	case !validName(r.name) || r.name != defaultRegistry && r.index == "":
+		return dep.UnknownRegistry(crate, "no cargo configuration gives the index of the registry "+r.name)
 	}
-	lock, _ := dep.Load(f, file, dep.TOML[cargoLock])
-	for _, registry := range slices.Sorted(maps.Keys(known)) {
-		index := strings.TrimSuffix(known[registry].Index, "/")
-		if index != "" && validName(registry) && slices.ContainsFunc(lock.Packages, func(p locked) bool {
-			return normalize(p.Name) == normalize(name) && strings.TrimSuffix(strings.TrimPrefix(p.Source, "registry+"), "/") == index
-		}) {
-			return registry
+	last := r.replaced(defaultRegistry)
+	if r.name == defaultRegistry && last != defaultRegistry && r.indexOf(last) == "" && !slices.Contains(r.names("source"), last) {
+		return dep.UnknownRegistry(crate, "no cargo configuration defines the source "+last)
+	}
+	return nil
+}
+
+// mayOwn reports whether one of cargo's cache folders, which are named for the
+// host of an index and a hash, may be this registry's.
+func (r registry) mayOwn(folder string) bool {
+	isOf := func(index string) bool {
+		address, err := url.Parse(index)
+		return err == nil && index != "" && folder[:max(0, strings.LastIndexByte(folder, '-'))] == address.Hostname()
+	}
+	if !strings.Contains(folder, "-") {
+		return true // a layout that is not known
+	}
+	mirror := r.indexOf(r.replaced(r.name))
+	for _, name := range r.names("source") {
+		if index, _ := r.lookup("source", name, "registry"); r.index != "" && bareIndex(index) == bareIndex(r.index) {
+			mirror = r.indexOf(r.replaced(name))
 		}
 	}
-	return ""
+	if r.index != "" || isOf(mirror) {
+		return isOf(r.index) || isOf(mirror)
+	}
+	return !slices.ContainsFunc(r.names("registries"), func(name string) bool { return isOf(r.setting("registries", name, "index")) })
+}
+
+// projectMirror returns the index that the project's own files put in place of the default one.
+func (r registry) projectMirror() string {
+	if _, file := r.lookup("source", defaultRegistry, "replace-with"); file.ofUser || r.name != defaultRegistry {
+		return ""
+	}
+	return r.indexOf(r.replaced(defaultRegistry))
 }
 
 func registries(c *dep.Client, name string) []string {
-	if registry := registryOf(c.Project, name); registry != defaultRegistry {
-		return []string{registry, registrySettings(c.Project)}
+	r := registryOf(c.Project, c.Getenv, name)
+	if r.name != defaultRegistry {
+		return []string{r.name, r.index}
 	}
-	return nil // cargo requires a mirror to hold the same crates
+	return []string{r.projectMirror()}
+}
+
+func private(c *dep.Client, name string) bool {
+	r := registryOf(c.Project, c.Getenv, name)
+	return r.name != defaultRegistry || r.damaged != "" || r.projectMirror() != ""
 }

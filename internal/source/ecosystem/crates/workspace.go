@@ -34,7 +34,7 @@ func (c cargoFile) members(f *dep.Folder) []cargoFile {
 	if !c.At("workspace").Exists() {
 		return nil
 	}
-	dirs := text.AppendDistinct([]string{f.Dir}, c.listed()...)
+	dirs := text.AppendDistinct([]string{filepath.FromSlash(c.dir)}, c.listed()...)
 	var all []cargoFile
 	for i := 0; i < len(dirs); i++ {
 		member, _ := readCargoFile(filepath.ToSlash(dirs[i]), readerOf(f))
@@ -42,7 +42,7 @@ func (c cargoFile) members(f *dep.Folder) []cargoFile {
 			continue
 		}
 		for _, d := range member.declarations(c) {
-			if d.Dir != "" && filepath.IsLocal(disk.Rel(f.Dir, d.Dir)) {
+			if d.Dir != "" && filepath.IsLocal(disk.Rel(c.dir, d.Dir)) {
 				dirs = text.AppendDistinct(dirs, d.Dir)
 			}
 		}
@@ -73,16 +73,4 @@ func (c cargoFile) excludes(inner cargoFile) bool {
 	}
 	return slices.ContainsFunc(c.At("workspace", "exclude").Texts(), holds) &&
 		!slices.ContainsFunc(c.At("workspace", "members").Texts(), holds)
-}
-
-// patched returns the folder that a patch table puts in a package's place.
-func (c cargoFile) patched(name string) string {
-	for _, patches := range c.At("patch").Entries() {
-		for key, spec := range patches.Entries() {
-			if d := declare(key, spec, c.dir); d.Package == name && d.Dir != "" {
-				return d.Dir
-			}
-		}
-	}
-	return ""
 }
