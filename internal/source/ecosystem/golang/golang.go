@@ -30,6 +30,8 @@ func Rules() dep.Rules {
 		Environment:   newImports,
 		HasSource:     dep.Extensions(".go"),
 		Probes:        []string{"go version"},
+		Registries:    registries,
+		Private:       private,
 		Versions:      versions,
 		Lookup:        lookup,
 		Describe:      describe,

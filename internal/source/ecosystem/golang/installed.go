@@ -31,13 +31,12 @@ func installed(f *dep.Folder, d dep.Dependency) (dep.Copy, bool) {
 }
 
 func cached(m module.Version) (dep.Copy, bool) {
-	escapedPath, pathErr := module.EscapePath(m.Path)
-	escapedVersion, versionErr := module.EscapeVersion(m.Version)
 	cache := moduleCache()
-	dir := filepath.Join(cache, escapedPath+"@"+escapedVersion)
-	downloads := filepath.Join(cache, "cache", "download", escapedPath, "@v", escapedVersion)
+	downloads, ok := downloadStem(cache, m)
+	escapedPath, _ := module.EscapePath(m.Path)
+	dir := filepath.Join(cache, escapedPath+"@"+filepath.Base(downloads))
 	// go marks a folder as partial for as long as it is unpacking it.
-	if pathErr != nil || versionErr != nil || !disk.Exists(dir) || disk.Exists(downloads+".partial") {
+	if !ok || !disk.Exists(dir) || disk.Exists(downloads+".partial") {
 		return dep.Copy{}, false
 	}
 	var quiet dep.Folder
@@ -48,6 +47,13 @@ func cached(m module.Version) (dep.Copy, bool) {
 	return c, true
 }
 
+// downloadStem returns the path of a module's downloads, without their endings.
+func downloadStem(cache string, m module.Version) (string, bool) {
+	escapedPath, pathErr := module.EscapePath(m.Path)
+	escapedVersion, versionErr := module.EscapeVersion(m.Version)
+	return filepath.Join(cache, "cache", "download", escapedPath, "@v", escapedVersion), pathErr == nil && versionErr == nil
+}
+
 // moduleCache finds the cache as the go command does, without needing it.
 func moduleCache() string {
 	if dir := setting("GOMODCACHE"); dir != "" {
@@ -55,21 +61,6 @@ func moduleCache() string {
 	}
 	first, _, _ := strings.Cut(setting("GOPATH"), string(os.PathListSeparator))
 	return filepath.Join(cmp.Or(first, disk.Home("", "go")), "pkg", "mod")
-}
-
-// setting reads the environment, and then the file that `go env -w` writes.
-func setting(key string) string {
-	if value := os.Getenv(key); value != "" {
-		return value
-	}
-	config, _ := os.UserConfigDir()
-	data, _ := dep.ReadFile(cmp.Or(os.Getenv("GOENV"), filepath.Join(config, "go", "env")))
-	for line := range strings.Lines(string(data)) {
-		if value, ok := strings.CutPrefix(line, key+"="); ok {
-			return strings.TrimSpace(value)
-		}
-	}
-	return ""
 }
 
 // vendored reads modules.txt, where "# PATH VERSION", with "=> PATH VERSION"

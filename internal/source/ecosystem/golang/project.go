@@ -1,13 +1,12 @@
 package golang
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
-	"golang.org/x/mod/semver"
 
 	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
@@ -15,32 +14,36 @@ import (
 
 // build is the modules that are built together: one, or a workspace's.
 type build struct {
+	*dep.Folder
 	members []member
-	// replacements are in order of precedence: go.work's come first.
-	replacements []replacement
+	cache   string
+	// replacements are by module, in order of precedence: go.work's come first.
+	replacements map[string][]replacement
 	// highest is the highest version that any member requires of each module,
 	// which is the one that all of them get.
 	highest map[string]requirement
+	// excluded are the versions that any member rules out for all.
+	excluded map[module.Version]bool
 }
 
 type member struct {
 	*modfile.File
-	file string
+	dir, file string
 }
 
 type replacement struct {
 	*modfile.Replace
-	file string
+	dir, file string
 }
 
 type requirement struct{ version, file string }
 
 func dependencies(f *dep.Folder) []dep.Dependency {
 	b := readBuild(f)
-	own := filepath.Join(f.Dir, "go.mod")
+	isModule := disk.Exists(filepath.Join(f.Dir, "go.mod"))
 	var direct, indirect []dep.Dependency
 	for _, m := range b.members {
-		if m.file != own && disk.Exists(own) {
+		if m.dir != f.Dir && isModule {
 			continue
 		}
 		for _, required := range m.Require {
@@ -55,7 +58,7 @@ func dependencies(f *dep.Folder) []dep.Dependency {
 }
 
 func readBuild(f *dep.Folder) *build {
-	b := &build{highest: map[string]requirement{}}
+	b := &build{Folder: f, cache: moduleCache(), replacements: map[string][]replacement{}, highest: map[string]requirement{}, excluded: map[module.Version]bool{}}
 	dirs := []string{f.Dir}
 	if file, work, ok := readWork(f); ok {
 		var used []string
@@ -64,21 +67,36 @@ func readBuild(f *dep.Folder) *build {
 		}
 		if slices.Contains(used, f.Dir) || !disk.Exists(filepath.Join(f.Dir, "go.mod")) {
 			dirs = used
-			b.addReplacements(work.Replace, file)
+			b.addReplacements(work.Replace, filepath.Dir(file), file)
 		}
 	}
 	for _, dir := range dirs {
-		file := filepath.Join(dir, "go.mod")
+		file := modFile(dir)
 		// Not ParseLax, which drops the replacements.
 		if parsed, ok := dep.Load(f, file, func(data []byte) (*modfile.File, error) { return modfile.Parse("go.mod", data, nil) }); ok {
-			b.add(member{parsed, file})
+			b.add(member{parsed, dir, file})
 		}
 	}
+	for _, m := range b.members {
+		b.require(m.File, m.file)
+	}
+	b.requireOfDependencies()
 	return b
 }
 
+// modFile returns a module's go.mod, or the file that GOFLAGS puts in its place.
+func modFile(dir string) string {
+	name := "go.mod"
+	for flag := range strings.FieldsSeq(setting("GOFLAGS")) {
+		if file, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "modfile="); ok {
+			name = file
+		}
+	}
+	return disk.Join(dir, name)
+}
+
 func readWork(f *dep.Folder) (string, *modfile.WorkFile, bool) {
-	file := os.Getenv("GOWORK")
+	file := setting("GOWORK")
 	if file == "" || file == "auto" {
 		file, _ = f.Above("go.work")
 	}
@@ -91,21 +109,18 @@ func readWork(f *dep.Folder) (string, *modfile.WorkFile, bool) {
 
 func (b *build) add(m member) {
 	b.members = append(b.members, m)
-	b.addReplacements(m.Replace, m.file)
-	for _, required := range m.Require {
-		excluded := slices.ContainsFunc(m.Exclude, func(e *modfile.Exclude) bool { return e.Mod == required.Mod })
-		if !excluded && semver.Compare(required.Mod.Version, b.highest[required.Mod.Path].version) > 0 {
-			b.highest[required.Mod.Path] = requirement{required.Mod.Version, m.file}
-		}
+	b.addReplacements(m.Replace, m.dir, m.file)
+	for _, exclusion := range m.Exclude {
+		b.excluded[exclusion.Mod] = true
 	}
 }
 
 // addReplacements puts those of one version before those of any version.
-func (b *build) addReplacements(replaces []*modfile.Replace, file string) {
+func (b *build) addReplacements(replaces []*modfile.Replace, dir, file string) {
 	for _, specific := range []bool{true, false} {
 		for _, r := range slices.Backward(replaces) {
 			if specific == (r.Old.Version != "") {
-				b.replacements = append(b.replacements, replacement{r, file})
+				b.replacements[r.Old.Path] = append(b.replacements[r.Old.Path], replacement{r, dir, file})
 			}
 		}
 	}
@@ -120,21 +135,22 @@ func (b *build) resolve(required *modfile.Require) dep.Dependency {
 	}
 	for _, m := range b.members {
 		if m.Module != nil && m.Module.Mod.Path == name {
-			d.Version, d.Dir, d.File = "", filepath.Dir(m.file), m.file
+			d.Version, d.Dir, d.File = "", m.dir, m.file
 			return d
 		}
 	}
-	for _, r := range b.replacements {
-		if r.Old != (module.Version{Path: name}) && r.Old != (module.Version{Path: name, Version: selected.version}) {
-			continue
-		}
-		d.Version, d.File = r.New.Version, r.file
-		if r.New.Version == "" {
-			d.Dir = disk.Join(filepath.Dir(r.file), r.New.Path)
-		} else {
-			d.Package = r.New.Path
-		}
-		break
+	m := module.Version{Path: name, Version: selected.version}
+	r, replaced := b.replacementOf(m)
+	switch other, conflicting := b.conflict(r, m); {
+	case conflicting:
+		b.Warnf("%s and %s replace %s differently; choose one in go.work", r.file, other.file, name)
+		d.Version, d.Range = "", ""
+	case replaced && r.New.Version == "":
+		d.Version, d.File, d.Dir = "", r.file, r.folder()
+	case replaced:
+		d.Version, d.File, d.Package = r.New.Version, r.file, r.New.Path
+	case d.Version == "":
+		b.Warnf("%s requires %s %s, which is excluded; run `go mod tidy`", d.File, name, required.Mod.Version)
 	}
 	return d
 }

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -45,6 +47,14 @@ func (l listed) failure(name string, missing error) error {
 }
 
 func sortFailure(name, said string, missing error) error {
+	// These say "not found" of something other than the module.
+	if strings.Contains(said, "executable file not found") || strings.Contains(said, "verifying ") && !strings.Contains(said, "checksum mismatch") {
+		return dep.Failure("go", name, said, nil)
+	}
+	// A proxy's reply that is not JSON is reported as an invalid version.
+	if strings.Contains(said, "invalid character") || strings.Contains(said, "unexpected end of JSON") || strings.Contains(said, "invalid response") {
+		return dep.Unreadable("go", name, said)
+	}
 	// A proxy's "not found" quotes whatever went wrong on its own side.
 	if strings.Contains(said, "404 Not Found") || strings.Contains(said, "410 Gone") {
 		return missing
@@ -63,35 +73,6 @@ func (l listed) release() dep.Release {
 	return r
 }
 
-// environment pins the toolchain, and says when go may turn to a git host: for
-// modules that the user's settings keep from every proxy, and never after a
-// proxy's refusal, which would let any name send it to any host.
-func environment(ctx context.Context, c *dep.Client, name string) ([]string, error) {
-	env := []string{"GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-mod=mod", "GIT_TERMINAL_PROMPT=0"}
-	// With a go.mod here, go looks no higher for one.
-	if err := c.Write("go.mod", "module scratch\n"); err != nil {
-		return nil, err
-	}
-	out, err := c.Run(ctx, env, "go", "env", "-json", "GOPROXY", "GONOPROXY")
-	if err != nil {
-		return nil, err
-	}
-	settings, err := dep.JSON[struct{ GOPROXY, GONOPROXY string }](out.Stdout)
-	if err != nil {
-		return nil, dep.Failure("go", name, out.Stderr, nil)
-	}
-	proxies, _, _ := strings.Cut(strings.Replace(","+settings.GOPROXY, "|direct", ",direct", 1), ",direct")
-	proxies = strings.TrimPrefix(proxies, ",")
-	switch direct := proxies == "" || module.MatchPrefixPatterns(settings.GONOPROXY, name); {
-	case !direct:
-		return append(env, "GOPROXY="+proxies, "GOVCS=*:off"), nil
-	case c.NoGit:
-		return nil, searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeRepoNotFound, "go is set to fetch %s from its repository, and not from a proxy", name).
-			WithHint("Use --source auto or git, or change GOPROXY and GOPRIVATE.")
-	}
-	return env, nil
-}
-
 func run(ctx context.Context, c *dep.Client, name string, args ...string) ([]listed, error) {
 	env, err := environment(ctx, c, name)
 	if err != nil {
@@ -104,21 +85,26 @@ func run(ctx context.Context, c *dep.Client, name string, args ...string) ([]lis
 	var all []listed
 	for decoder := json.NewDecoder(bytes.NewReader(out.Stdout)); ; {
 		var l listed
-		if decoder.Decode(&l) != nil {
+		if err := decoder.Decode(&l); errors.Is(err, io.EOF) {
 			break
+		} else if err != nil || l.Error == nil && (l.Path == "" || l.Version == "") {
+			return nil, dep.Unreadable("go", name, "it is not the JSON of a module")
 		}
 		all = append(all, l)
 	}
-	if len(all) == 0 {
+	if len(all) == 0 && out.ExitCode == 0 {
+		return nil, dep.Unreadable("go", name, "it is empty")
+	} else if len(all) == 0 {
 		return nil, sortFailure(name, out.Stderr, dep.NoPackage("go", name))
 	}
 	return all, nil
 }
 
-// versions lists the longest module that name is, or is a package of.
+// versions lists the longest module that name is, or is a package of. No part of
+// a private path is asked of the public proxy.
 func versions(ctx context.Context, c *dep.Client, name, wish string) (dep.Listing, error) {
 	var refused error
-	for prefix := name; validName(prefix); prefix = path.Dir(prefix) {
+	for prefix := name; validName(prefix) && private(c, prefix) == private(c, name); prefix = path.Dir(prefix) {
 		listing, err := listModule(ctx, c, prefix, wish)
 		// Some proxies forbid what they do not have, so a refusal is not yet final.
 		if searchdocs.HasCode(err, searchdocs.CodeAuthRequired) {
@@ -138,7 +124,7 @@ func versions(ctx context.Context, c *dep.Client, name, wish string) (dep.Listin
 // listModule lists the path of the wished major version, or else modulePath.
 func listModule(ctx context.Context, c *dep.Client, modulePath, wish string) (dep.Listing, error) {
 	args := []string{"list", "-m", "-e", "-json", "-versions"}
-	for _, candidate := range pathsFor(modulePath, wish) {
+	for _, candidate := range pathsFor(c, modulePath, wish) {
 		args = append(args, candidate+"@latest")
 	}
 	found, err := run(ctx, c, modulePath, args...)
@@ -146,7 +132,7 @@ func listModule(ctx context.Context, c *dep.Client, modulePath, wish string) (de
 	for _, l := range found {
 		if err = l.failure(modulePath, dep.NoPackage("go", modulePath)); err == nil {
 			listings = append(listings, dep.Listing{Name: l.Path, Versions: l.Versions, Tags: map[string]string{"latest": l.Version}})
-		} else if searchdocs.AsError(err, searchdocs.TypeDiscovery).Retryable {
+		} else if !searchdocs.HasCode(err, searchdocs.CodeRepoNotFound, searchdocs.CodeAuthRequired) {
 			return dep.Listing{}, err
 		}
 	}
@@ -159,7 +145,11 @@ func listModule(ctx context.Context, c *dep.Client, modulePath, wish string) (de
 
 // pathsFor returns the paths under which the wished major version may be
 // published: with its suffix, or as "+incompatible" with none.
-func pathsFor(modulePath, wish string) []string {
+func pathsFor(c *dep.Client, modulePath, wish string) []string {
+	return slices.DeleteFunc(majorPaths(modulePath, wish), func(other string) bool { return private(c, other) != private(c, modulePath) })
+}
+
+func majorPaths(modulePath, wish string) []string {
 	base, _, ok := module.SplitPathVersion(modulePath)
 	major, _, _ := strings.Cut(strings.TrimLeft(wish, "^~>=vV "), ".")
 	switch {
@@ -184,7 +174,7 @@ func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release,
 		}
 		query = wish
 	}
-	r, err := at(ctx, c, pathsFor(name, wish)[0], query)
+	r, err := at(ctx, c, pathsFor(c, name, wish)[0], query)
 	if searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) || searchdocs.HasCode(err, searchdocs.CodeAuthRequired) {
 		listing, listErr := versions(ctx, c, name, wish)
 		if listErr != nil {
@@ -226,7 +216,7 @@ func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (de
 	// zip has been fetched and checked.
 	l := found[0]
 	if l.Zip == "" || l.Sum == "" {
-		return dep.Release{}, cmp.Or[error](l.failure(r.Name, dep.NoVersion(r.Name, r.Version, nil)), dep.NoVersion(r.Name, r.Version, nil))
+		return dep.Release{}, cmp.Or(l.failure(r.Name, dep.NoVersion(r.Name, r.Version, nil)), dep.Unreadable("go", r.Name, "it names no archive"))
 	}
 	if sum, err := dirhash.HashZip(l.Zip, dirhash.DefaultHash); err != nil || sum != l.Sum {
 		return dep.Release{}, archive.Mismatch(l.Sum)
