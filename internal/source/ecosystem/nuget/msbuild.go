@@ -1,13 +1,13 @@
 package nuget
 
 import (
-	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/disk"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
@@ -21,6 +21,10 @@ type evaluation struct {
 	properties map[string]value
 	items      []item
 	imported   map[string]bool
+	// global properties come from the command line, and no file changes them.
+	global map[string]string
+	// getenv is nil for a project that is not on this machine.
+	getenv func(string) string
 }
 
 type value struct {
@@ -28,24 +32,60 @@ type value struct {
 	known bool
 }
 
-// item is an element of an ItemGroup, with the conditions around it.
+// item is an element of an ItemGroup. Its own conditions and its group's are
+// decided once all properties are set; those of imports and choices, on the way.
 type item struct {
 	dep.Node
 	file       string
 	conditions []string
+	reached    dep.Truth
 }
 
 // evaluate reads a project between the files that the SDK imports around it.
-func evaluate(project string, read dep.ReadFunc, damaged func(string, error)) (*evaluation, error) {
-	e := &evaluation{read: read, damaged: damaged, properties: map[string]value{}, imported: map[string]bool{}}
+func evaluate(project string, e *evaluation) (*evaluation, error) {
+	e.properties, e.imported = map[string]value{}, map[string]bool{}
 	dir := path.Dir(project)
 	e.properties["msbuildprojectname"] = value{strings.TrimSuffix(path.Base(project), path.Ext(project)), true}
 	e.properties["msbuildprojectdirectory"] = value{dir, true}
-	_ = e.include(e.above(dir, "Directory.Build.props"), nil)
-	_ = e.include(e.above(dir, "Directory.Packages.props"), nil)
-	err := e.include(project, nil)
-	_ = e.include(e.above(dir, "Directory.Build.targets"), nil)
+	e.properties["msbuildprojectextension"] = value{path.Ext(project), true}
+	e.readResponseFile(e.above(dir, "Directory.Build.rsp"))
+	e.includeImplicit(dir, "Directory.Build.props", "DirectoryBuildProps")
+	e.includeImplicit(dir, "Directory.Packages.props", "DirectoryPackagesProps")
+	err := e.include(project, dep.Yes)
+	_ = e.include(project+".user", dep.Yes)
+	e.includeImplicit(dir, "Directory.Build.targets", "DirectoryBuildTargets")
 	return e, err
+}
+
+var propertyOption = text.Pattern(`(?im)^\s*#.*|(?:^|\s)(?:--?|/)p(?:roperty)?:((?:"[^"]*"|\S)+)`)
+
+// readResponseFile takes the properties that every build is given as options.
+func (e *evaluation) readResponseFile(file string) {
+	e.global = map[string]string{}
+	if file == "" {
+		return
+	}
+	data, _ := e.read(file)
+	for _, option := range propertyOption().FindAllStringSubmatch(string(data), -1) {
+		for definition := range strings.SplitSeq(strings.ReplaceAll(option[1], `"`, ""), ";") {
+			if name, v, ok := strings.Cut(definition, "="); ok {
+				v = strings.ReplaceAll(v, "%MSBuildThisFileDirectory%", path.Dir(file)+"/")
+				e.global[strings.ToLower(name)], e.properties[strings.ToLower(name)] = v, value{v, true}
+			}
+		}
+	}
+}
+
+// includeImplicit imports the nearest file of a name, unless properties turn it
+// off or name another.
+func (e *evaluation) includeImplicit(dir, name, property string) {
+	file := e.above(dir, name)
+	if other := e.property(property + "Path"); other != "" {
+		file = e.locate(other, "", dir)
+	}
+	if !strings.EqualFold(e.property("Import"+property), "false") {
+		_ = e.include(file, dep.Yes) // the caller is told of a damaged one
+	}
 }
 
 // above returns the nearest file of that name in dir or a folder above it.
@@ -58,7 +98,7 @@ func (e *evaluation) above(dir, name string) string {
 	return ""
 }
 
-func (e *evaluation) include(file string, conditions []string) error {
+func (e *evaluation) include(file string, reached dep.Truth) error {
 	if file == "" || e.imported[file] {
 		return nil
 	}
@@ -75,31 +115,67 @@ func (e *evaluation) include(file string, conditions []string) error {
 		e.damaged(filepath.FromSlash(file), err)
 	}
 	if err == nil {
-		e.walk(root, file, conditions)
+		e.walk(root, file, reached)
 	}
 	return err
 }
 
-func (e *evaluation) walk(parent dep.Node, file string, outer []string) {
+func (e *evaluation) walk(parent dep.Node, file string, reached dep.Truth) {
 	for _, n := range parent.Children {
-		conditions := outer
-		if condition := n.Attr("Condition"); condition != "" && !n.Is("Import") {
-			conditions = append(outer[:len(outer):len(outer)], condition)
-		}
-		switch {
-		case parent.Is("PropertyGroup"):
-			e.set(n, file, conditions)
-		case parent.Is("ItemGroup"):
-			e.items = append(e.items, item{n, file, conditions})
-		case n.Is("Import"):
-			if e.holds(n.Attr("Condition"), file) != no {
-				_ = e.include(e.importPath(n.Attr("Project"), file), conditions) // most that are missing are the SDK's
+		switch condition := n.Attr("Condition"); {
+		case n.Is("ItemGroup"):
+			for _, child := range n.Children {
+				e.items = append(e.items, item{child, file, []string{condition, child.Attr("Condition")}, reached})
 			}
-		case n.Is("Otherwise"):
-			e.walk(n, file, append(conditions[:len(conditions):len(conditions)], "otherwise"))
-		case disk.Fits(n.Name(), "PropertyGroup", "ItemGroup", "ImportGroup", "Choose", "When"):
-			e.walk(n, file, conditions)
+		case n.Is("PropertyGroup"):
+			group := e.holds(condition, file)
+			for _, property := range n.Children {
+				if e.isDefault(condition, property) {
+					e.set(property, file, reached)
+				} else {
+					e.set(property, file, min(reached, group))
+				}
+			}
+		case n.Is("Choose"):
+			open := reached // the first branch that holds is the only one taken
+			for _, branch := range n.Children {
+				holds := e.holds(branch.Attr("Condition"), file)
+				if min(open, holds) != dep.No {
+					e.walk(branch, file, min(open, holds))
+				}
+				open = min(open, holds.Not())
+			}
+		case n.Is("Target"):
+			// Only a target that runs before the restore bears on it.
+			if hooks := n.Attr("BeforeTargets"); strings.Contains(hooks, "CollectPackage") || strings.Contains(hooks, "CollectCentralPackage") {
+				e.walk(n, file, min(reached, dep.Maybe))
+			}
+		case e.holds(condition, file) == dep.No:
+		case n.Is("ImportGroup"):
+			e.walk(n, file, min(reached, e.holds(condition, file)))
+		case n.Is("Import"):
+			e.includeAll(e.importPath(n.Attr("Project"), file), min(reached, e.importHolds(condition, file)))
 		}
+	}
+}
+
+// importHolds lets the import itself show whether its file exists.
+func (e *evaluation) importHolds(condition, file string) dep.Truth {
+	lower := strings.ToLower(condition)
+	if (strings.HasPrefix(lower, "exists(") || strings.Contains(lower, "offileabove")) && !strings.Contains(lower, " and ") && !strings.Contains(lower, " or ") {
+		return dep.Yes
+	}
+	return e.holds(condition, file)
+}
+
+// includeAll imports a file, or those that fit a pattern. Most that are missing are the SDK's.
+func (e *evaluation) includeAll(pattern string, reached dep.Truth) {
+	files := []string{pattern}
+	if strings.Contains(path.Base(pattern), "*") && e.getenv != nil {
+		files = disk.Match(filepath.FromSlash(path.Dir(pattern)), path.Base(pattern))
+	}
+	for _, file := range files {
+		_ = e.include(filepath.ToSlash(file), reached)
 	}
 }
 
@@ -128,88 +204,3 @@ func (e *evaluation) locate(spelled, file, dir string) string {
 	}
 	return path.Join(dir, expanded)
 }
-
-// set makes a property unknown if the build may or may not change it.
-func (e *evaluation) set(property dep.Node, file string, conditions []string) {
-	name, v := strings.ToLower(property.Name()), e.expand(property.Text(), file)
-	old, defined := e.properties[name]
-	if !defined && len(conditions) > 0 && strings.EqualFold(strings.Join(strings.Fields(conditions[len(conditions)-1]), ""), "'$("+name+")'==''") {
-		conditions = conditions[:len(conditions)-1] // a default
-	}
-	switch e.allHold(conditions, file) {
-	case yes:
-		e.properties[name] = v
-	case maybe:
-		if old != v {
-			e.properties[name] = value{}
-		}
-	case no:
-	}
-}
-
-func (e *evaluation) property(name string) string { return e.properties[strings.ToLower(name)].text }
-
-func (e *evaluation) expand(s, file string) value {
-	text, known := dep.Expand(s, "$(", ")", func(name string) (string, bool) {
-		if strings.EqualFold(name, "MSBuildThisFileDirectory") {
-			return path.Dir(file) + "/", true
-		}
-		v := e.properties[strings.ToLower(strings.TrimSpace(name))]
-		return v.text, v.known
-	})
-	return value{text, known}
-}
-
-// truth is ordered so that "and" is min and "or" is max.
-type truth int
-
-const (
-	no truth = iota
-	maybe
-	yes
-)
-
-func (e *evaluation) allHold(conditions []string, file string) truth {
-	all := yes
-	for _, condition := range conditions {
-		all = min(all, e.holds(condition, file))
-	}
-	return all
-}
-
-// holds decides comparisons joined by "and" and "or", without brackets.
-func (e *evaluation) holds(condition, file string) truth {
-	if condition == "" {
-		return yes
-	}
-	some := no
-	for alternative := range strings.SplitSeq(strings.ToLower(condition), " or ") {
-		all := yes
-		for comparison := range strings.SplitSeq(alternative, " and ") {
-			if strings.Count(comparison, "(") != strings.Count(comparison, ")") {
-				return maybe
-			}
-			all = min(all, e.compare(comparison, file))
-		}
-		some = max(some, all)
-	}
-	return some
-}
-
-func (e *evaluation) compare(comparison, file string) truth {
-	left, right, equal := strings.Cut(comparison, "==")
-	if !equal {
-		left, right, _ = strings.Cut(comparison, "!=")
-	}
-	a, b := e.expand(strings.Trim(left, "' \t\r\n"), file), e.expand(strings.Trim(right, "' \t\r\n"), file)
-	switch {
-	case !a.known || !b.known || right == "" || strings.Contains(a.text+b.text, "("):
-		return maybe
-	case strings.EqualFold(a.text, b.text) == equal:
-		return yes
-	}
-	return no
-}
-
-// metadata may be written as an attribute or as a child.
-func (i item) metadata(name string) string { return cmp.Or(i.Attr(name), i.Text(name)) }

@@ -34,6 +34,7 @@ func Rules() dep.Rules {
 		Probes:        []string{"dotnet --version"},
 		Obeys:         []string{"Directory.Build.props", "Directory.Build.targets"},
 		Registries:    registries,
+		Private:       private,
 		Versions:      versions,
 		Download:      download,
 	}
@@ -65,7 +66,7 @@ func parseManifest(file string, read dep.ReadFunc) (dep.Manifest, error) {
 		spec, err := dep.XML[dep.Node](data)
 		return nuspecManifest(spec.At("metadata")), err
 	}
-	e, err := evaluate(file, read, nil)
+	e, err := evaluate(file, &evaluation{read: read})
 	if err != nil {
 		return dep.Manifest{}, err
 	}

@@ -1,8 +1,6 @@
 package nuget
 
 import (
-	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,23 +13,27 @@ import (
 // dependencies reads the projects in the folder, or else those of its solution,
 // or else the central versions.
 func dependencies(f *dep.Folder) []dep.Dependency {
-	projects := disk.Match(f.Dir, projectFiles()...)
-	if len(projects) == 0 {
-		projects = solutionProjects(f)
-	}
+	projects := projectsIn(f)
 	all := packagesConfig(f, f.Dir)
 	for _, project := range projects {
 		all = append(all, projectDependencies(f, project)...)
 	}
 	if central := filepath.Join(f.Dir, "Directory.Packages.props"); len(projects) == 0 && disk.Exists(central) {
-		for _, r := range evaluateIn(f, central).references("PackageVersion", "GlobalPackageReference") {
-			all = append(all, unambiguous(f, r.rows(r.declared...))...)
+		for _, r := range evaluateIn(f, central, os.Getenv).references("PackageVersion", "GlobalPackageReference") {
+			all = append(all, unambiguous(f, r.rows(r.versions...))...)
 		}
 	}
 	return all
 }
 
-func evaluateIn(f *dep.Folder, project string) *evaluation {
+func projectsIn(f *dep.Folder) []string {
+	if projects := disk.Match(f.Dir, projectFiles()...); len(projects) > 0 {
+		return projects
+	}
+	return solutionProjects(f)
+}
+
+func evaluateIn(f *dep.Folder, project string, getenv func(string) string) *evaluation {
 	read := func(file string) ([]byte, error) {
 		if file = filepath.FromSlash(file); filepath.IsAbs(file) {
 			if data, ok := f.Read(file); ok {
@@ -40,7 +42,7 @@ func evaluateIn(f *dep.Folder, project string) *evaluation {
 		}
 		return nil, os.ErrNotExist
 	}
-	e, _ := evaluate(filepath.ToSlash(project), read, f.Damaged) // f has the warning
+	e, _ := evaluate(filepath.ToSlash(project), &evaluation{read: read, damaged: f.Damaged, getenv: getenv}) // f has the warning
 	return e
 }
 
@@ -59,21 +61,34 @@ func solutionProjects(f *dep.Folder) []string {
 }
 
 func projectDependencies(f *dep.Folder, project string) []dep.Dependency {
-	e, dir := evaluateIn(f, project), filepath.Dir(project)
-	declared, locked := e.dependencies(), readLock(f, project)
+	e, dir := evaluateIn(f, project, os.Getenv), filepath.Dir(project)
+	locked, byName := readLock(f, e, project), map[string][]dep.Dependency{}
+	for _, l := range locked {
+		byName[strings.ToLower(l.Name)] = append(byName[strings.ToLower(l.Name)], l)
+	}
 	var all []dep.Dependency
-	for _, d := range declared {
-		all = append(all, lockedAs(f, d, locked)...)
+	declared := map[string]bool{}
+	for _, d := range e.dependencies() {
+		declared[strings.ToLower(d.Name)] = true
+		all = append(all, lockedAs(f, d, byName[strings.ToLower(d.Name)])...)
 	}
 	all = unambiguous(f, all)
 	// The lockfile also knows of references that could not be evaluated here.
 	var rest []dep.Dependency
 	for _, l := range locked {
-		if !slices.ContainsFunc(declared, func(d dep.Dependency) bool { return strings.EqualFold(d.Name, l.Name) }) {
-			if l.Indirect {
-				all = append(all, l)
-			} else {
-				rest = append(rest, l)
+		switch {
+		case declared[strings.ToLower(l.Name)]:
+		case l.Indirect:
+			all = append(all, l)
+		default:
+			rest = append(rest, l)
+		}
+	}
+	if len(locked) == 0 && strings.EqualFold(e.property("CentralPackageTransitivePinningEnabled"), "true") {
+		for _, r := range e.references("PackageVersion") {
+			if pinned := unambiguous(&dep.Folder{}, r.rows(r.versions...))[0]; !declared[strings.ToLower(r.name)] {
+				pinned.Indirect = true
+				all = append(all, pinned)
 			}
 		}
 	}
@@ -86,7 +101,7 @@ func lockedAs(f *dep.Folder, d dep.Dependency, locked []dep.Dependency) []dep.De
 	var rows []dep.Dependency
 	var stale *dep.Dependency
 	for _, l := range locked {
-		if l.Indirect || !strings.EqualFold(l.Name, d.Name) {
+		if l.Indirect {
 			continue
 		}
 		requested, _, _ := strings.Cut(strings.Trim(l.Range, "[]"), ",")
@@ -110,81 +125,19 @@ func lockedAs(f *dep.Folder, d dep.Dependency, locked []dep.Dependency) []dep.De
 // unambiguous gives each name one row, with no version if conditions decide it.
 func unambiguous(f *dep.Folder, rows []dep.Dependency) []dep.Dependency {
 	var all []dep.Dependency
+	places := map[string]int{}
 	for _, d := range rows {
-		at := slices.IndexFunc(all, func(other dep.Dependency) bool { return strings.EqualFold(other.Name, d.Name) })
-		if at < 0 {
-			all = append(all, d)
-		} else if !scheme().Equal(all[at].Version, d.Version) {
-			f.Warnf("%s gives %s a version that depends on the target framework or the build; name the version", d.File, d.Name)
+		at, seen := places[strings.ToLower(d.Name)]
+		if !seen {
+			at, places[strings.ToLower(d.Name)], all = len(all), len(all), append(all, d)
+		}
+		differs := all[at].Version != d.Version && !scheme().Equal(all[at].Version, d.Version) || d.Version == "" && all[at].Range != d.Range
+		if differs || d.Version == "" && d.Range == "" {
+			f.Warnf("%s gives %s a version that depends on the target framework or the build; restore the project, or name the version", d.File, d.Name)
 			all[at].Version, all[at].Range = "", ""
 		}
 	}
 	return all
-}
-
-// readLock reads packages.lock.json, or else what the last restore left in obj.
-func readLock(f *dep.Folder, project string) []dep.Dependency {
-	dir, name := filepath.Dir(project), strings.TrimSuffix(filepath.Base(project), filepath.Ext(project))
-	for _, source := range []struct {
-		file  string
-		parse func([]byte) ([]dep.Dependency, error)
-	}{{"packages." + name + ".lock.json", parseLock}, {"packages.lock.json", parseLock}, {"obj/project.assets.json", parseAssets}} {
-		file := disk.Join(dir, source.file)
-		if all, ok := dep.Load(f, file, source.parse); ok {
-			for i := range all {
-				all[i].File = file
-			}
-			return all
-		}
-	}
-	return nil
-}
-
-func parseLock(data []byte) ([]dep.Dependency, error) {
-	type lock struct {
-		// Dependencies are keyed by framework, then by name.
-		Dependencies map[string]map[string]struct{ Type, Requested, Resolved string }
-	}
-	l, err := dep.JSON[lock](data)
-	if err == nil && l.Dependencies == nil {
-		err = errors.New("it has no dependencies")
-	}
-	var all []dep.Dependency
-	for _, framework := range slices.Sorted(maps.Keys(l.Dependencies)) {
-		for _, name := range slices.Sorted(maps.Keys(l.Dependencies[framework])) {
-			if p := l.Dependencies[framework][name]; p.Resolved != "" {
-				all = append(all, dep.Dependency{Name: name, Version: p.Resolved, Range: p.Requested, Indirect: p.Type != "Direct"})
-			}
-		}
-	}
-	return all, err
-}
-
-func parseAssets(data []byte) ([]dep.Dependency, error) {
-	type assets struct {
-		// Libraries are keyed by "name/version".
-		Libraries map[string]struct{ Type string }
-		Project   struct {
-			Frameworks map[string]struct {
-				Dependencies map[string]struct{ Version string }
-			}
-		}
-	}
-	a, err := dep.JSON[assets](data)
-	requested := map[string]string{}
-	for _, framework := range slices.Sorted(maps.Keys(a.Project.Frameworks)) {
-		for name, d := range a.Project.Frameworks[framework].Dependencies {
-			requested[strings.ToLower(name)] = d.Version
-		}
-	}
-	var all []dep.Dependency
-	for _, key := range slices.Sorted(maps.Keys(a.Libraries)) {
-		if name, v, _ := strings.Cut(key, "/"); a.Libraries[key].Type == "package" {
-			wish, direct := requested[strings.ToLower(name)]
-			all = append(all, dep.Dependency{Name: name, Version: v, Range: wish, Indirect: !direct})
-		}
-	}
-	return all, err
 }
 
 func packagesConfig(f *dep.Folder, dir string) []dep.Dependency {

@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/xml"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/base/proc"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/archive"
@@ -28,11 +27,26 @@ const fetchProject = `<Project Sdk="Microsoft.NET.Sdk">
 </Project>
 `
 
-func dotnet(ctx context.Context, c *dep.Client, args ...string) (proc.Output, error) {
-	settings, _ := xml.Marshal(feedSettings(c.Project)) // it was read as XML
-	if err := c.Write("nuget.config", string(settings)); err != nil {
-		return proc.Output{}, err
+// inTurn runs ask with each of a package's sets of feeds, for as long as they lack what is wanted.
+func inTurn(c *dep.Client, name string, ask func() (lacking bool, err error)) error {
+	feeds := feedsFor(c, name)
+	if feeds.problem != "" {
+		return dep.UnknownRegistry(name, feeds.problem)
 	}
+	var err error
+	for _, config := range feeds.stages() {
+		if err = c.Write("nuget.config", config); err != nil {
+			return err
+		}
+		var lacking bool
+		if lacking, err = ask(); !lacking {
+			break
+		}
+	}
+	return err
+}
+
+func dotnet(ctx context.Context, c *dep.Client, args ...string) (proc.Output, error) {
 	// With a global.json here, dotnet looks no higher for one.
 	if err := c.Write("global.json", "{}"); err != nil {
 		return proc.Output{}, err
@@ -42,43 +56,23 @@ func dotnet(ctx context.Context, c *dep.Client, args ...string) (proc.Output, er
 	return c.Run(ctx, env, "dotnet", args...)
 }
 
-func registries(c *dep.Client, _ string) []string {
-	var feeds []string
-	for _, feed := range feedSettings(c.Project).All("packageSources", "add") {
-		feeds = append(feeds, feed.Attr("value"))
-	}
-	return feeds
-}
-
-// feedSettings returns a nuget.config with the feeds, their credentials and
-// their mapping from the project's, the outermost first.
-func feedSettings(f *dep.Folder) dep.Node {
-	var files []string
-	for dir := range disk.Upwards(f.Dir) {
-		files = append(files, disk.Match(dir, "nuget.config")...)
-	}
-	merged := dep.Node{XMLName: xml.Name{Local: "configuration"}}
-	for _, name := range []string{"packageSources", "disabledPackageSources", "packageSourceCredentials", "packageSourceMapping"} {
-		section := dep.Node{XMLName: xml.Name{Local: name}}
-		for _, file := range slices.Backward(files) {
-			config, _ := dep.Load(f, file, dep.XML[dep.Node])
-			for _, entry := range config.At(name).Children {
-				for i, attr := range entry.Attrs {
-					if name == "packageSources" && attr.Name.Local == "value" && !strings.Contains(attr.Value, "://") && !strings.Contains(attr.Value, "%") {
-						entry.Attrs[i].Value = disk.Join(filepath.Dir(file), attr.Value)
-					}
-				}
-				section.Children = append(section.Children, entry)
-			}
+// versions goes beyond the project's own feeds only if they have no stable release,
+// as a feed of nightly builds has none, or lack the very version that is asked for.
+func versions(ctx context.Context, c *dep.Client, name, wanted string) (listing dep.Listing, err error) {
+	err = inTurn(c, name, func() (bool, error) {
+		listing, err = search(ctx, c, name)
+		if _, isExact := scheme().Exact(wanted); !isExact {
+			wanted = ""
 		}
-		merged.Children = append(merged.Children, section)
-	}
-	return merged
+		_, has := scheme().Best(wanted, listing.Versions)
+		return searchdocs.HasCode(err, searchdocs.CodeRepoNotFound) || err == nil && !has, err
+	})
+	return listing, err
 }
 
-// versions needs the SDK 8.0.200 or later.
-func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, error) {
-	type search struct {
+// search needs the SDK 8.0.200 or later.
+func search(ctx context.Context, c *dep.Client, name string) (dep.Listing, error) {
+	type reply struct {
 		Problems     []struct{ Text string }
 		SearchResult []struct {
 			Problems []struct{ Text string }
@@ -89,29 +83,45 @@ func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, 
 	if err != nil {
 		return dep.Listing{}, err
 	}
-	found, err := dep.JSON[search](out.Stdout[max(0, bytes.IndexByte(out.Stdout, '{')):])
-	if err != nil {
+	found, err := dep.JSON[reply](out.Stdout[max(0, bytes.IndexByte(out.Stdout, '{')):])
+	if unreadable := err != nil || len(found.SearchResult)+len(found.Problems) == 0; unreadable && out.ExitCode != 0 {
 		return dep.Listing{}, dep.Failure("dotnet", name, out.Stderr+string(out.Stdout), nil)
+	} else if unreadable {
+		return dep.Listing{}, dep.Unreadable("dotnet", name, "it holds no search result")
 	}
 	listing, problems := dep.Listing{Name: name}, found.Problems
 	for _, feed := range found.SearchResult {
 		problems = append(problems, feed.Problems...)
+		if feed.Packages == nil && len(problems) == 0 {
+			return dep.Listing{}, dep.Unreadable("dotnet", name, "a feed's result has no list of packages")
+		}
 		for _, p := range feed.Packages {
+			if p.ID == "" || cmp.Or(p.Version, p.LatestVersion) == "" {
+				return dep.Listing{}, dep.Unreadable("dotnet", name, "a package in it has no id or no version")
+			}
 			if strings.EqualFold(p.ID, name) {
 				listing.Name, listing.Versions = p.ID, append(listing.Versions, cmp.Or(p.Version, p.LatestVersion))
 			}
 		}
 	}
 	switch listing.Versions = dep.NonEmpty(listing.Versions...); {
+	case len(problems) > 0: // the feed that failed may be the one with the project's package
+		return dep.Listing{}, dep.Failure("dotnet", name, problems[0].Text, nil)
 	case len(listing.Versions) > 0:
 		return listing, nil
-	case len(problems) > 0:
-		return listing, dep.Failure("dotnet", name, problems[0].Text, nil)
 	}
 	return listing, dep.NoPackage("dotnet", name)
 }
 
-func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (dep.Release, error) {
+func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (found dep.Release, err error) {
+	err = inTurn(c, r.Name, func() (bool, error) {
+		found, err = restore(ctx, c, r, dir)
+		return searchdocs.HasCode(err, searchdocs.CodeRepoNotFound, searchdocs.CodeVersionNotFound), err
+	})
+	return found, err
+}
+
+func restore(ctx context.Context, c *dep.Client, r dep.Release, dir string) (dep.Release, error) {
 	if err := c.Write("fetch.csproj", fmt.Sprintf(fetchProject, r.Name, r.Version)); err != nil {
 		return dep.Release{}, err
 	}
@@ -124,8 +134,11 @@ func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (de
 	folder, _ := restored(packages, r.Name, r.Version)
 	files := disk.Match(folder, "*.nupkg")
 	if said := string(out.Stdout) + out.Stderr; len(files) != 1 {
-		if strings.Contains(said, "NU1101") {
+		if strings.Contains(said, "NU1101") && !strings.Contains(said, "NU1301") {
 			return dep.Release{}, dep.NoPackage("dotnet", r.Name)
+		}
+		if out.ExitCode == 0 {
+			return dep.Release{}, dep.Unreadable("dotnet", r.Name, "it reported a restore, but left no package")
 		}
 		return dep.Release{}, dep.Failure("dotnet", r.Name, said, dep.NoVersion(r.Name, r.Version, nil), "nu1102", "nu1103")
 	}
