@@ -13,12 +13,14 @@ const module = "github.com/searchdocs/searchdocs"
 // package shares the row of its nearest listed parent.
 var layers = []string{
 	".",
-	"internal/base/text internal/base/disk internal/base/limit internal/base/memo internal/base/span",
+	"internal/base/text internal/base/disk internal/base/limit internal/base/memo internal/base/parallel internal/base/span",
 	"machine tools tracing internal/source/cache/cachedir internal/base/jsonc internal/base/httpcall internal/source/files/tree internal/base/proc internal/testkit internal/ask/cite internal/cli/terminal internal/source/git/repourl",
 	"internal/source/ecosystem internal/source/git/gitwire internal/source/files/grep internal/code/lsp internal/ask/agent internal/sqlite internal/source/cache/snapshot embed",
 	"internal/code/cst internal/code/model internal/code/project",
 	"internal/code/extract internal/code/resolve internal/code/dependency",
+	"internal/code/general",
 	"internal/code/lang",
+	"internal/code/graph",
 	"store internal/source/catalog/importmap internal/source/git/gitpin",
 	"internal/source/catalog internal/ask/question internal/code/index internal/source/files/watch",
 	"discovery internal/search internal/code/query",

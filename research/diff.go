@@ -116,14 +116,7 @@ func (m *Machine) diffSources(ctx context.Context, older, newer *discovery.Sourc
 // compare returns the diff of two open sources, and what its findings cite: the
 // new as source 0, the old as source 1.
 func compare(ctx context.Context, older, newer *codebase.Codebase, question string, budget Budget) (Diff, []searchdocs.Evidence, error) {
-	before, err := older.DiffSource(ctx)
-	if err != nil {
-		return Diff{}, nil, err
-	}
-	after, err := newer.DiffSource(ctx)
-	if err != nil {
-		return Diff{}, nil, err
-	}
+	before, after := older.DiffSource(), newer.DiffSource()
 	r, err := apidiff.Diff(ctx, before, after)
 	if err != nil {
 		return Diff{}, nil, err

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // maxEntries bounds the files whose exports are worked out for one name.
@@ -54,7 +54,7 @@ func (s *Searcher) WholeReexports() ([]string, error) {
 	var packages []string
 	for _, id := range ids {
 		for _, e := range s.view.Exports(s.store.documents[id].path) {
-			if foreign := foreignOf([]index.Export{e}, model.All); foreign != "" && !slices.Contains(packages, foreign) {
+			if foreign := foreignOf([]resolve.Export{e}, model.All); foreign != "" && !slices.Contains(packages, foreign) {
 				packages = append(packages, foreign)
 			}
 		}
@@ -62,7 +62,7 @@ func (s *Searcher) WholeReexports() ([]string, error) {
 	return packages, nil
 }
 
-func foreignOf(exports []index.Export, name string) string {
+func foreignOf(exports []resolve.Export, name string) string {
 	for _, e := range exports {
 		if e.Name == name && len(e.Symbols) > 0 {
 			return e.Symbols[0].Foreign

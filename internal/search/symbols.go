@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
@@ -26,7 +25,7 @@ type SymbolQuery struct {
 
 // SymbolHit is a declaration that matches, with a score from 0 to 1.
 type SymbolHit struct {
-	index.Symbol
+	model.Symbol
 	Score float64
 }
 
@@ -112,7 +111,7 @@ func (s *Searcher) byType(q SymbolQuery) ([]SymbolHit, error) {
 	return hits, nil
 }
 
-func (q SymbolQuery) admits(s index.Symbol) bool {
+func (q SymbolQuery) admits(s model.Symbol) bool {
 	return s.Kind != model.Impl && (q.Kind == "" || q.Kind == s.Kind) &&
 		(q.Under == "" || q.Under == "." || s.File == q.Under || strings.HasPrefix(s.File, q.Under+"/")) &&
 		(q.Returns == "" || s.Kind.IsCallable() && namesType(s.Type, q.Returns)) &&
@@ -129,7 +128,7 @@ func namesType(written, wanted string) bool {
 	return written != ""
 }
 
-func symbolPrior(s index.Symbol) float64 {
+func symbolPrior(s model.Symbol) float64 {
 	prior := 1.0
 	if RoleOf(s.File) != Code || s.Flags.Has(model.Test|model.Local) {
 		prior *= 0.6

@@ -3,8 +3,8 @@ package codetool
 import (
 	"context"
 
-	"github.com/searchdocs/searchdocs/internal/code/query"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/query"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -26,11 +26,7 @@ type astArgs struct {
 }
 
 func astQuery(ctx context.Context, c *call, in astArgs) (query.Response, error) {
-	engine, err := c.AST(ctx)
-	if err != nil {
-		return query.Response{}, err
-	}
-	response, err := engine.Query(ctx, query.Request{
+	response, err := c.Queries().Query(ctx, query.Request{
 		QueryType: model.Query(in.QueryType), Target: in.Target, File: in.File, Limit: in.Limit, Exact: c.ExactQuery(),
 	})
 	room := in.budget(usualResultBytes)
@@ -39,7 +35,9 @@ func astQuery(ctx context.Context, c *call, in astArgs) (query.Response, error) 
 			response.Results, response.Truncated = response.Results[:i], true
 			break
 		}
-		c.show(r.Location.File, r.Location.Line, r.Location.Line)
+		if r.Version == "" || r.Kind == model.KindReference { // else it is in another package
+			c.show(r.Location.File, r.Location.Line, r.Location.Line)
+		}
 	}
 	return response, err
 }

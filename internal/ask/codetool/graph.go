@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/tools"
@@ -34,7 +35,7 @@ func graphTools(open Opener) []tools.Tool {
 			"extends and implements, and what does so to it. limit counts per kind, 20 by default.", getSymbol),
 		define(open, "get_callers", "List the calls to a function, method or constructor. "+
 			"possible holds calls by that name whose receiver's type is unknown.", getCallers),
-		define(open, "get_callees", "List the calls that a function or method makes to code in the same source.", getCallees),
+		define(open, "get_callees", "List the calls that a function or method makes, in its own source and into dependencies.", getCallees),
 	}
 }
 
@@ -47,10 +48,27 @@ type symbolInfo struct {
 	StartLine int        `json:"startLine,omitempty"`
 	EndLine   int        `json:"endLine,omitempty"`
 	Package   string     `json:"package,omitempty" jsonschema:"The other package that declares it"`
+	Version   string     `json:"version,omitempty" jsonschema:"That package's version, if it was read; file and id are then that package's"`
 }
 
-func infoOf(s index.Symbol) symbolInfo {
-	return symbolInfo{s.ID, cmp.Or(s.Qualified, s.Foreign), s.Kind, s.File, s.StartLine, s.EndLine, s.Foreign}
+func infoOf(s model.Symbol) symbolInfo {
+	return symbolInfo{s.ID, cmp.Or(s.Qualified, s.Foreign), s.Kind, s.File, s.StartLine, s.EndLine, s.Foreign, ""}
+}
+
+// codeGraph is a source's graph, with the index that gives its symbols their lasting IDs.
+type codeGraph struct {
+	*graph.Graph
+	index *index.View
+}
+
+// infoOf names the package of a symbol that lies in a dependency.
+func (g codeGraph) infoOf(s model.Symbol) symbolInfo {
+	if s.Source == nil || s.Source == g.Source() {
+		return infoOf(g.index.Identify(s))
+	}
+	info := infoOf(s)
+	info.Package, info.Version = s.Source.Package.Name, s.Source.Package.Version
+	return info
 }
 
 // declaration is a symbol with what it says of itself.
@@ -63,7 +81,7 @@ type declaration struct {
 	Component  bool   `json:"component,omitempty"`
 }
 
-func declarationOf(s index.Symbol, doc string) declaration {
+func declarationOf(s model.Symbol, doc string) declaration {
 	return declaration{infoOf(s), text.Clip(s.Signature, signatureBytes), text.Clip(doc, docBytes),
 		s.Flags.Has(model.Exported), s.Flags.Has(model.Deprecated), s.Flags.Has(model.Component)}
 }
@@ -90,8 +108,8 @@ func lookupSymbol(ctx context.Context, c *call, in lookupArgs) (out lookupResult
 	if in.Name = strings.TrimSpace(in.Name); in.Name == "" {
 		return out, limit.InvalidInput("the name is empty").WithHint("Give a Name or a Type.member.")
 	}
-	err = c.Graph(ctx, index.Symbols, func(v *index.View) error {
-		found := slices.DeleteFunc(declarationsOf(v, in.Name), func(s index.Symbol) bool {
+	err = c.View(ctx, index.Symbols, func(v *index.View) error {
+		found := slices.DeleteFunc(declarationsOf(v, in.Name), func(s model.Symbol) bool {
 			return !wanted(s.File) || in.Kind != "" && string(s.Kind) != in.Kind
 		})
 		out = lookupResult{Symbols: []declaration{}}
@@ -107,15 +125,15 @@ func lookupSymbol(ctx context.Context, c *call, in lookupArgs) (out lookupResult
 }
 
 // declarationsOf puts first what is most likely meant: the very name, then exports.
-func declarationsOf(v *index.View, name string) []index.Symbol {
+func declarationsOf(v *index.View, name string) []model.Symbol {
 	found := v.Lookup(name)
-	slices.SortStableFunc(found, func(a, b index.Symbol) int { return remoteness(a, name) - remoteness(b, name) })
+	slices.SortStableFunc(found, func(a, b model.Symbol) int { return remoteness(a, name) - remoteness(b, name) })
 	return found
 }
 
 // remoteness ranks how unlikely it is that name means s. Its bits, from the
 // highest: s is local, s is only a member of that name, s is not exported.
-func remoteness(s index.Symbol, name string) int {
+func remoteness(s model.Symbol, name string) int {
 	steps := 0
 	for _, remote := range []bool{s.Flags.Has(model.Local | model.Option), !isNamed(s, name), !s.Flags.Has(model.Exported)} {
 		if steps *= 2; remote {
@@ -126,9 +144,8 @@ func remoteness(s index.Symbol, name string) int {
 }
 
 // isNamed tells the type Pool from the field Server.Pool and the constructor Pool.Pool.
-func isNamed(s index.Symbol, name string) bool {
-	member := s.Kind == model.Method || s.Kind == model.Field || s.Kind == model.Constructor || s.Kind == model.EnumMember
-	return !member || s.Name != name
+func isNamed(s model.Symbol, name string) bool {
+	return !s.Kind.IsMember() || s.Name != name
 }
 
 func nearTo(v *index.View, name string) []string {
@@ -144,7 +161,8 @@ type symbolArgs struct {
 }
 
 // withSymbol calls read with the symbol that the arguments name, and its overloads.
-func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(*index.View, []index.Symbol)) error {
+// If the source declares none, it may be a dependency's symbol that the source uses.
+func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(codeGraph, []model.Symbol)) error {
 	wanted, err := c.under(in.File)
 	if err != nil {
 		return err
@@ -153,15 +171,18 @@ func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(*index.V
 	if name == "" {
 		return limit.InvalidInput("no symbol is named").WithHint("Give name or id.")
 	}
-	return c.Graph(ctx, index.Edges, func(v *index.View) error {
+	return c.IndexedGraph(ctx, func(g *graph.Graph, v *index.View) error {
 		found := v.Declarations(name)
 		if len(found) == 0 {
 			found = declarationsOf(v, name)
 		}
 		if _, isFile := v.File(name); isFile && len(found) == 0 {
-			found = []index.Symbol{v.FileSymbol(name)}
+			found = []model.Symbol{v.FileSymbol(name)}
 		}
-		found = slices.DeleteFunc(found, func(s index.Symbol) bool { return !wanted(s.File) })
+		found = slices.DeleteFunc(found, func(s model.Symbol) bool { return !wanted(s.File) })
+		if len(found) == 0 && in.File == "" {
+			found = g.Imported(strings.ReplaceAll(name, "::", "."))
+		}
 		if len(found) == 0 {
 			near, hint := nearTo(v, name), "Try search_symbols."
 			if len(near) > 0 {
@@ -171,18 +192,24 @@ func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(*index.V
 				WithHint("%s", hint).WithDetails(searchdocs.Details{Available: near})
 		}
 		meant, err := oneOf(found, name)
-		if err == nil {
-			read(v, meant)
+		if err != nil {
+			return err
 		}
-		return err
+		for i, s := range meant {
+			site := s.Site()
+			site.Source = cmp.Or(site.Source, g.Source()) // the index's symbols have none
+			meant[i] = g.SymbolAt(site)
+		}
+		read(codeGraph{g, v}, meant)
+		return nil
 	})
 }
 
 // oneOf returns the best of the declarations with its overloads, each symbol
 // once, or an error if another symbol fits the name as well.
-func oneOf(found []index.Symbol, name string) ([]index.Symbol, error) {
+func oneOf(found []model.Symbol, name string) ([]model.Symbol, error) {
 	var (
-		meant      []index.Symbol
+		meant      []model.Symbol
 		candidates []searchdocs.Candidate
 		ambiguous  bool
 	)

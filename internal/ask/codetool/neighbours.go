@@ -5,8 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/searchdocs/searchdocs/internal/code/exact"
-	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -16,65 +15,79 @@ type use struct {
 	Symbol symbolInfo `json:"symbol"`
 	File   string     `json:"file"`
 	Line   int        `json:"line"`
-	Tier   index.Tier `json:"tier"`
+	Tier   graph.Tier `json:"tier"`
 }
 
-// direction is one way to follow edges.
-type direction struct {
-	edges  func(*index.View, index.Symbol, ...index.EdgeKind) []index.Edge
-	farEnd func(index.Edge) index.Symbol
+// listing collects uses, each symbol once a line.
+type listing struct {
+	uses []use
+	seen map[use]bool
 }
 
-func inward() direction {
-	return direction{edges: (*index.View).Incoming, farEnd: func(e index.Edge) index.Symbol { return e.From }}
-}
-
-func outward() direction {
-	return direction{edges: (*index.View).Outgoing, farEnd: func(e index.Edge) index.Symbol { return e.To }}
-}
-
-// follow returns the edges of one kind at any of the symbols.
-func (d direction) follow(v *index.View, symbols []index.Symbol, kind index.EdgeKind) []use {
-	var edges []index.Edge
-	for _, s := range symbols {
-		edges = append(edges, d.edges(v, s, kind)...)
+func (l *listing) add(u use) {
+	if l.seen == nil {
+		l.seen = map[use]bool{}
 	}
-	return d.uses(edges)
+	if !l.seen[u] {
+		l.uses, l.seen[u] = append(l.uses, u), true
+	}
 }
 
-// uses lists each symbol once a line, in the order of the text.
-func (d direction) uses(edges []index.Edge) []use {
-	uses, seen := []use{}, map[use]bool{}
-	for _, e := range edges {
-		u := use{infoOf(d.farEnd(e)), e.From.File, e.Line, e.Tier}
-		if e.Kind == index.Contains {
-			u.File = e.To.File
-		}
-		if !seen[u] {
-			uses, seen[u] = append(uses, u), true
+// sorted returns the uses in the order of the text, and never nil.
+func (l *listing) sorted() []use {
+	slices.SortStableFunc(l.uses, func(a, b use) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	return append([]use{}, l.uses...)
+}
+
+// users lists the symbols in which those of the uses that are of a kind are written.
+func (g codeGraph) users(uses []graph.Use, kinds ...model.EdgeKind) []use {
+	var list listing
+	for _, u := range uses {
+		if len(kinds) == 0 || slices.Contains(kinds, u.Kind) {
+			list.add(use{g.infoOf(g.In(u)), u.File, u.Line, u.Tier})
 		}
 	}
-	slices.SortStableFunc(uses, func(a, b use) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
-	return uses
+	return list.sorted()
+}
+
+// damaged warns of the files among those of the symbol and its uses that did not parse.
+func (g codeGraph) damaged(s model.Symbol, lists ...[]use) []string {
+	var files []string
+	if s.Source == g.Source() {
+		files = append(files, s.File)
+	}
+	for _, u := range slices.Concat(lists...) {
+		files = append(files, u.File)
+	}
+	return g.Damaged(files...)
 }
 
 // neighbours are the distinct symbols at the far end of one kind of edge.
 type neighbours struct {
-	Edge  index.EdgeKind `json:"edge"`
+	Edge  model.EdgeKind `json:"edge"`
 	Total int            `json:"total"`
 	Uses  []use          `json:"uses" jsonschema:"The first use for each symbol"`
 }
 
-func (d direction) neighbours(v *index.View, symbols []index.Symbol, limit int) (groups []neighbours, truncated bool) {
+// neighbours groups edges by kind, and names the symbol that farEnd picks of each.
+func (g codeGraph) neighbours(edges []graph.Edge, farEnd func(graph.Edge) model.Symbol, most int) (groups []neighbours, truncated bool) {
 	groups = []neighbours{}
-	for _, kind := range []index.EdgeKind{index.Contains, index.Extends, index.Implements, index.Calls, index.References, index.Imports, index.ReExports} {
+	for _, kind := range []model.EdgeKind{model.Contains, model.Extends, model.Implements, model.Calls, model.References, model.Imports, model.ReExports} {
+		var list listing
+		for _, e := range edges {
+			if e.Kind == kind && kind == model.Contains {
+				list.add(use{g.infoOf(farEnd(e)), e.To.File, e.Line, e.Tier})
+			} else if e.Kind == kind {
+				list.add(use{g.infoOf(farEnd(e)), e.From.File, e.Line, e.Tier})
+			}
+		}
 		seen := map[symbolInfo]bool{}
-		uses := slices.DeleteFunc(d.follow(v, symbols, kind), func(u use) bool {
+		uses := slices.DeleteFunc(list.sorted(), func(u use) bool {
 			repeated := seen[u.Symbol]
 			seen[u.Symbol] = true
 			return repeated
 		})
-		if listed, cut := firstOf(uses, limit); len(uses) > 0 {
+		if listed, cut := firstOf(uses, most); len(uses) > 0 {
 			groups, truncated = append(groups, neighbours{kind, len(uses), listed}), truncated || cut
 		}
 	}
@@ -88,107 +101,31 @@ type symbolResult struct {
 	Outgoing  []neighbours  `json:"outgoing"`
 	Incoming  []neighbours  `json:"incoming"`
 	Truncated bool          `json:"truncated"`
+	Warnings  []string      `json:"warnings,omitempty"`
 }
 
 func getSymbol(ctx context.Context, c *call, in symbolArgs) (out symbolResult, err error) {
-	err = c.withSymbol(ctx, in, func(v *index.View, symbols []index.Symbol) {
-		out = symbolResult{}
+	err = c.withSymbol(ctx, in, func(g codeGraph, symbols []model.Symbol) {
+		out = symbolResult{Warnings: g.damaged(symbols[0])}
 		doc := ""
-		for _, part := range v.Parts(symbols[0]) {
+		for _, part := range g.Parts(symbols[0]) {
 			out.Spans, doc = append(out.Spans, lineRange{part.File, part.DocLine, part.EndLine}), cmp.Or(doc, part.Doc)
 		}
-		out.Symbol = declarationOf(symbols[0], doc)
-		for _, s := range symbols[1:] {
-			out.Overloads = append(out.Overloads, declarationOf(s, s.Doc))
+		var outgoing, incoming []graph.Edge
+		for i, s := range symbols {
+			d := declarationOf(s, s.Doc)
+			if i == 0 {
+				d = declarationOf(s, doc)
+			}
+			d.symbolInfo = g.infoOf(s)
+			out.Overloads = append(out.Overloads, d)
+			outgoing, incoming = append(outgoing, g.Outgoing(s)...), append(incoming, g.Incoming(s)...)
 		}
+		out.Symbol, out.Overloads = out.Overloads[0], out.Overloads[1:]
 		var cutOut, cutIn bool
-		out.Outgoing, cutOut = outward().neighbours(v, symbols, in.limitOr(defaultNeighbours))
-		out.Incoming, cutIn = inward().neighbours(v, symbols, in.limitOr(defaultNeighbours))
+		out.Outgoing, cutOut = g.neighbours(outgoing, func(e graph.Edge) model.Symbol { return e.To }, in.limitOr(defaultNeighbours))
+		out.Incoming, cutIn = g.neighbours(incoming, func(e graph.Edge) model.Symbol { return e.From }, in.limitOr(defaultNeighbours))
 		out.Truncated = cutOut || cutIn
 	})
 	return out, err
-}
-
-type callersResult struct {
-	Symbol    symbolInfo `json:"symbol"`
-	Callers   []use      `json:"callers"`
-	Indirect  []use      `json:"indirect,omitempty" jsonschema:"Calls to a method that this one overrides or implements"`
-	Possible  []use      `json:"possible,omitempty"`
-	Truncated bool       `json:"truncated"`
-	Warnings  []string   `json:"warnings,omitempty"`
-}
-
-func getCallers(ctx context.Context, c *call, in symbolArgs) (out callersResult, err error) {
-	warnings := c.refine(ctx, in, withOverridden, (*exact.Tier).Uses)
-	err = c.withSymbol(ctx, in, func(v *index.View, symbols []index.Symbol) {
-		s := symbols[0]
-		out = callersResult{Symbol: infoOf(s), Callers: inward().follow(v, symbols, index.Calls), Warnings: warnings}
-		if s.Kind == model.Method {
-			out.Indirect = inward().follow(v, overridden(v, s), index.Calls)
-			out.Possible = inward().uses(v.Possible(s.Name))
-		}
-		room := in.limitOr(defaultCalls)
-		for _, list := range []*[]use{&out.Callers, &out.Indirect, &out.Possible} {
-			kept, cut := firstOf(*list, room)
-			*list, room, out.Truncated = kept, room-len(kept), out.Truncated || cut
-		}
-	})
-	return out, err
-}
-
-// overridden returns the methods of the same name that the parents of a method's type declare.
-func overridden(v *index.View, method index.Symbol) []index.Symbol {
-	var found []index.Symbol
-	types := []index.Symbol{v.Container(method)}
-	seen := map[string]bool{types[0].ID: true}
-	for i := 0; i < len(types); i++ {
-		kinds := []index.EdgeKind{index.Implements, index.Extends}
-		if v.Facts(method.File).Language == model.Go { // where to embed is not to override
-			kinds = kinds[:1]
-		}
-		for _, e := range v.Outgoing(types[i], kinds...) {
-			if e.To.Foreign == "" && !seen[e.To.ID] {
-				types, seen[e.To.ID] = append(types, e.To), true
-				found = append(found, slices.DeleteFunc(v.Members(e.To), func(m index.Symbol) bool { return m.Name != method.Name })...)
-			}
-		}
-	}
-	return found
-}
-
-type calleesResult struct {
-	Symbol    symbolInfo `json:"symbol"`
-	Callees   []use      `json:"callees"`
-	Truncated bool       `json:"truncated"`
-	Warnings  []string   `json:"warnings,omitempty"`
-}
-
-func getCallees(ctx context.Context, c *call, in symbolArgs) (out calleesResult, err error) {
-	out.Warnings = c.refine(ctx, in, asNamed, (*exact.Tier).Calls)
-	err = c.withSymbol(ctx, in, func(v *index.View, symbols []index.Symbol) {
-		out.Symbol = infoOf(symbols[0])
-		out.Callees, out.Truncated = firstOf(outward().uses(callsWithin(v, symbols)), in.limitOr(defaultCalls))
-	})
-	return out, err
-}
-
-// callsWithin returns the calls written in the symbols, or in any that they enclose.
-func callsWithin(v *index.View, symbols []index.Symbol) []index.Edge {
-	inside := map[string]map[int]bool{}
-	for _, s := range symbols {
-		for _, part := range v.Parts(s) {
-			if inside[part.File] == nil {
-				inside[part.File] = map[int]bool{}
-			}
-			inside[part.File][part.Index] = true
-		}
-	}
-	var calls []index.Edge
-	for file, within := range inside {
-		for i, s := range v.Facts(file).Symbols { // parents come first
-			within[i] = within[i] || within[s.Parent]
-		}
-		calls = append(calls, slices.DeleteFunc(v.FileEdges(file, index.Calls), func(e index.Edge) bool { return !within[e.From.Index] })...)
-	}
-	return calls
 }

@@ -52,7 +52,7 @@ func fileOutline(ctx context.Context, c *call, in outlineArgs) (out outlineResul
 	if err != nil {
 		return out, err
 	}
-	err = c.Graph(ctx, index.Symbols, func(v *index.View) error {
+	err = c.View(ctx, index.Symbols, func(v *index.View) error {
 		file, ok := v.File(path)
 		if !ok {
 			return limit.InvalidInput("%s is a folder, a link or an ignored file, so it has no outline", path).WithHint("Use list_directory or file_read.")

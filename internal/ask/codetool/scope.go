@@ -20,7 +20,7 @@ func (c *call) withScope(ctx context.Context, err error) error {
 		return err
 	}
 	failure := searchdocs.AsError(err, searchdocs.TypeAST)
-	_ = c.Graph(ctx, index.Symbols, func(v *index.View) error { // a failure only costs the hint
+	_ = c.View(ctx, index.Symbols, func(v *index.View) error { // a failure only costs the hint
 		failure = failure.WithHint("%s", strings.TrimSpace(failure.Hint+" "+c.indexScope(v.Files())))
 		return nil
 	})

@@ -51,7 +51,7 @@ func indexFiles(ctx context.Context, c *call, _ struct{ common }) (out Indexed, 
 	if err != nil {
 		return out, err
 	}
-	err = ix.Read(ctx, index.Edges, func(v *index.View) error {
+	err = ix.Read(ctx, index.Symbols, func(v *index.View) error {
 		out = Indexed{Stats: stats}
 		for _, f := range v.Files() {
 			out.add(f)
@@ -89,7 +89,7 @@ type statusResult struct {
 
 func getStatus(ctx context.Context, c *call, in struct{ common }) (out statusResult, err error) {
 	limit := in.limitOr(defaultStatus)
-	err = c.Graph(ctx, index.Ranks, func(v *index.View) error {
+	err = c.View(ctx, index.Ranks, func(v *index.View) error {
 		out = statusResult{Languages: map[model.Language]int{}, TopSymbols: []rankedSymbol{}}
 		for _, f := range v.Files() {
 			out.addFile(f)

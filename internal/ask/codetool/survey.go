@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/tools"
@@ -35,17 +36,15 @@ func findDeadCode(ctx context.Context, c *call, in folderArgs) (out deadResult, 
 	if err != nil {
 		return out, err
 	}
-	err = c.Graph(ctx, index.Edges, func(v *index.View) error {
-		var dead []symbolInfo
-		for _, s := range v.DeadCode(c.Tree().ReadFile) {
-			if wanted(s.File) {
-				dead = append(dead, infoOf(s))
-			}
+	all, err := c.DeadCode(ctx)
+	var dead []symbolInfo
+	for _, s := range all {
+		if wanted(s.File) {
+			dead = append(dead, infoOf(s))
 		}
-		out.Total = len(dead)
-		out.Symbols, out.Truncated = firstOf(dead, in.limitOr(defaultSurvey))
-		return nil
-	})
+	}
+	out.Total = len(dead)
+	out.Symbols, out.Truncated = firstOf(dead, in.limitOr(defaultSurvey))
 	return out, err
 }
 
@@ -80,7 +79,7 @@ func findEndpoints(ctx context.Context, c *call, in endpointArgs) (out endpoints
 		return out, err
 	}
 	limit := in.limitOr(defaultSurvey)
-	err = c.Graph(ctx, index.Edges, func(v *index.View) error {
+	err = c.IndexedGraph(ctx, func(g *graph.Graph, v *index.View) error {
 		var found []endpoint
 		for _, file := range v.Files() {
 			if !wanted(file.Path) || len(found) > limit {
@@ -88,7 +87,7 @@ func findEndpoints(ctx context.Context, c *call, in endpointArgs) (out endpoints
 			}
 			for _, e := range v.Facts(file.Path).Endpoints {
 				if in.admits(e) {
-					found = append(found, endpoint{e.Method, e.Path, e.Framework, file.Path, e.Line, handlerOf(v, file.Path, e)})
+					found = append(found, endpoint{e.Method, e.Path, e.Framework, file.Path, e.Line, codeGraph{g, v}.handlerOf(file.Path, e)})
 				}
 			}
 		}
@@ -99,19 +98,19 @@ func findEndpoints(ctx context.Context, c *call, in endpointArgs) (out endpoints
 }
 
 // handlerOf finds the function that a route decorates, or else the one that it names.
-func handlerOf(v *index.View, file string, e model.Endpoint) *symbolInfo {
+func (g codeGraph) handlerOf(file string, e model.Endpoint) *symbolInfo {
 	if e.Handler == "" {
 		return nil
 	}
-	name, in := e.Handler[strings.LastIndexAny(e.Handler, ".:")+1:], v.FileSymbol(file)
-	if e.In != model.None {
-		if in = v.Symbols(file)[e.In]; in.Name == name {
-			return new(infoOf(in))
+	name, in := e.Handler[strings.LastIndexAny(e.Handler, ".:")+1:], g.File(file).Symbol(model.None)
+	if symbols := g.Symbols(file); 0 <= e.In && e.In < len(symbols) {
+		if in = symbols[e.In]; in.Name == name {
+			return new(g.infoOf(in))
 		}
 	}
-	for _, edge := range v.Outgoing(in, index.References, index.Calls) {
+	for _, edge := range g.Outgoing(in, model.References, model.Calls) {
 		if edge.To.Name == name && edge.Line >= e.Line {
-			return new(infoOf(edge.To))
+			return new(g.infoOf(edge.To))
 		}
 	}
 	return &symbolInfo{Name: e.Handler}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // deadShown bounds the symbols that a report names.
@@ -19,12 +19,8 @@ const deadShown = 20
 // newlyDead returns the symbols that have lost their last use since it was last
 // called for this project, or were added with none. The first call only takes
 // stock. A symbol's id survives moves and renames, so those are not reported.
-func (h Hooks) newlyDead(ctx context.Context) ([]index.Symbol, error) {
-	var dead []index.Symbol
-	err := h.Project.Graph(ctx, index.Edges, func(v *index.View) error {
-		dead = v.DeadCode(h.Project.Tree().ReadFile)
-		return nil
-	})
+func (h Hooks) newlyDead(ctx context.Context) ([]model.Symbol, error) {
+	dead, err := h.Project.DeadCode(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -42,10 +38,10 @@ func (h Hooks) newlyDead(ctx context.Context) ([]index.Symbol, error) {
 	for _, id := range text.Lines(string(before)) {
 		known[id] = true
 	}
-	return slices.DeleteFunc(dead, func(s index.Symbol) bool { return known[s.ID] }), stock.Apply()
+	return slices.DeleteFunc(dead, func(s model.Symbol) bool { return known[s.ID] }), stock.Apply()
 }
 
-func describeDead(dead []index.Symbol) string {
+func describeDead(dead []model.Symbol) string {
 	if len(dead) == 0 {
 		return ""
 	}

@@ -27,7 +27,7 @@ const (
 // projectMap names a project's main folders, and its most used files and symbols.
 func projectMap(ctx context.Context, project *codebase.Codebase) (string, error) {
 	var lines []string
-	err := project.Graph(ctx, index.Ranks, func(v *index.View) error {
+	err := project.View(ctx, index.Ranks, func(v *index.View) error {
 		code := slices.DeleteFunc(slices.Clone(v.Files()), func(f index.File) bool { return v.FileRank(f.ID) == 0 })
 		if lines = nil; len(code) == 0 {
 			return nil
@@ -72,10 +72,10 @@ func commonest(files []index.File, group func(index.File) string) string {
 
 func mainSymbols(v *index.View, f index.File) string {
 	ranks := v.SymbolRanks(f.ID)
-	symbols := slices.DeleteFunc(slices.Clone(v.Symbols(f.Path)), func(s index.Symbol) bool {
+	symbols := slices.DeleteFunc(slices.Clone(v.Symbols(f.Path)), func(s model.Symbol) bool {
 		return s.Index >= len(ranks) || s.Kind == model.Field
 	})
-	slices.SortStableFunc(symbols, func(a, b index.Symbol) int { return cmp.Compare(ranks[b.Index], ranks[a.Index]) })
+	slices.SortStableFunc(symbols, func(a, b model.Symbol) int { return cmp.Compare(ranks[b.Index], ranks[a.Index]) })
 	var names []string
 	for _, s := range symbols {
 		if len(names) < mapSymbols && !slices.Contains(names, s.Qualified) {

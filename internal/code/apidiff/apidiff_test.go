@@ -35,11 +35,7 @@ func source(t *testing.T, version string, files testkit.Files) apidiff.Source {
 			t.Error(err)
 		}
 	})
-	side, err := opened.DiffSource(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return side
+	return opened.DiffSource()
 }
 
 // load reads an archive whose folders old and new are the two versions.

@@ -2,8 +2,11 @@ package codebase
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/searchdocs/searchdocs/internal/code/exact"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
+	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/query"
@@ -12,10 +15,15 @@ import (
 // AllowsExact reports whether language servers may be asked.
 func (s *source) AllowsExact() bool { return s.config.Exact != nil }
 
-// Exact returns the exact tier of the source as it is now, which must be allowed.
-func (s *source) Exact(ctx context.Context) (*exact.Tier, error) {
-	ix, _, err := s.Index(ctx)
-	if err != nil {
+// Exact returns the exact tier of the source's graph, which must be allowed.
+func (s *source) Exact(ctx context.Context, g *graph.Graph) (*exact.Tier, error) {
+	versions := lsp.Files{}
+	if err := s.View(ctx, index.Symbols, func(v *index.View) error {
+		for _, f := range v.Files() {
+			versions[f.Path] = fmt.Sprintf("%d %x", f.ID, f.Hash)
+		}
+		return nil
+	}); err != nil {
 		return nil, err
 	}
 	servers, err := s.servers.get(ctx, 0, func() (*lsp.Workspace, error) {
@@ -23,7 +31,7 @@ func (s *source) Exact(ctx context.Context) (*exact.Tier, error) {
 		s.onClose(servers.Close)
 		return servers, nil
 	})
-	return exact.New(ix, servers), err
+	return exact.New(g, servers, versions), err
 }
 
 // ExactQuery returns the exact tier's part in ast_query, or nil if it is not allowed.
@@ -31,11 +39,11 @@ func (s *source) ExactQuery() query.ExactTier {
 	if !s.AllowsExact() {
 		return nil
 	}
-	return func(ctx context.Context, asked model.Query, about model.Result) ([]model.Result, bool, error) {
+	return func(ctx context.Context, g *graph.Graph, asked model.Query, about model.Result) ([]model.Result, bool, error) {
 		if !exact.Answers(asked, about) {
 			return nil, false, nil
 		}
-		tier, err := s.Exact(ctx)
+		tier, err := s.Exact(ctx, g)
 		if err != nil {
 			return nil, false, err
 		}

@@ -35,8 +35,8 @@ func (p *Pool) ParseAhead(ctx context.Context) (_ context.Context, stop func()) 
 	return gitwire.WithArrivals(ctx, ahead.Add), ahead.Close
 }
 
-// Graph calls read with a view of the index, up to date.
-func (s *source) Graph(ctx context.Context, level index.Level, read func(*index.View) error) error {
+// View calls read with a view of the index, up to date.
+func (s *source) View(ctx context.Context, level index.Level, read func(*index.View) error) error {
 	ix, _, err := s.Index(ctx)
 	if err != nil {
 		return err

@@ -12,6 +12,8 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
+	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
@@ -68,7 +70,7 @@ func (p *Pool) Open(ctx context.Context, spec Spec) (*Codebase, error) {
 		return nil, err
 	}
 	release := sync.OnceValue(func() error { return closeAll(p.release(s)) })
-	return &Codebase{source: s, metadata: spec.Metadata, release: release}, nil
+	return &Codebase{source: s, metadata: spec.Metadata, dependencies: spec.Dependencies, release: release}, nil
 }
 
 // Close closes the idle sources now, and each other one when its last user leaves.
@@ -105,6 +107,9 @@ func (p *Pool) acquire(id identity) (s *source, unused []*source, err error) {
 		return nil, unused, err
 	}
 	s = &source{id: id, config: p.config, tree: files, users: 1}
+	parser := index.NewParser(p.config.CacheDir)
+	s.graph = graph.NewKeeper(files, parser.Parse)
+	s.onClose(parser.Close)
 	s.onClose(files.Close)
 	p.open[id] = s
 	return s, unused, nil

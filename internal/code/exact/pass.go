@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/searchdocs/searchdocs"
-	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
@@ -16,29 +16,29 @@ import (
 // inFlight is how many questions a server is asked at once.
 const inFlight = 8
 
-// pass is one query's work with a view and a server.
+// pass is one query's work with a graph and a server.
 type pass struct {
 	ctx     context.Context
-	view    *index.View
+	graph   *graph.Graph
 	server  *lsp.Session
 	files   map[string]*file
-	settled map[lsp.Place]index.Use
+	settled map[lsp.Place]model.Use
 }
 
-func placeOf(s index.Symbol) lsp.Place {
+func placeOf(s model.Symbol) lsp.Place {
 	return lsp.Place{File: s.File, Line: s.Line, Column: s.Column}
 }
 
 // sees reports whether a declaration is part of what the server builds.
-func (p *pass) sees(s index.Symbol) (bool, error) {
-	if s.Kind == index.WholeFile {
+func (p *pass) sees(s model.Symbol) (bool, error) {
+	if s.Kind == model.WholeFile {
 		return true, nil
 	}
 	places, err := p.server.Definitions(p.ctx, placeOf(s))
 	return len(places) > 0, err
 }
 
-func (p *pass) mustSee(s index.Symbol) error {
+func (p *pass) mustSee(s model.Symbol) error {
 	ok, err := p.sees(s)
 	if err != nil || ok {
 		return err
@@ -49,10 +49,10 @@ func (p *pass) mustSee(s index.Symbol) error {
 
 // uses returns the places where the symbols are used, or only those where they
 // are named as a parent.
-func (p *pass) uses(symbols []index.Symbol, asParent bool) ([]lsp.Place, error) {
-	sites := map[lsp.Place][]index.Symbol{}
+func (p *pass) uses(symbols []model.Symbol, asParent bool) ([]lsp.Place, error) {
+	sites := map[lsp.Place][]model.Symbol{}
 	for _, s := range symbols {
-		if s.Kind == index.WholeFile {
+		if s.Kind == model.WholeFile {
 			continue
 		}
 		listed, err := p.server.References(p.ctx, placeOf(s))
@@ -64,15 +64,16 @@ func (p *pass) uses(symbols []index.Symbol, asParent bool) ([]lsp.Place, error) 
 				sites[place] = append(sites[place], s)
 			}
 		}
-		for _, e := range slices.Concat(p.view.Incoming(s, index.Calls, index.References), p.view.Possible(s.Name)) {
-			place := lsp.Place{File: e.From.File, Line: e.Line, Column: e.Column}
-			if sites[place] == nil {
+		known, possible := p.graph.UsesOf(s.Site())
+		for _, use := range slices.Concat(known, possible) {
+			place := lsp.Place{File: use.File, Line: use.Line, Column: use.Column}
+			if sites[place] == nil && use.Kind != model.Imports && use.Kind != model.ReExports {
 				sites[place] = nil
 			}
 		}
 	}
 	if asParent {
-		maps.DeleteFunc(sites, func(place lsp.Place, _ []index.Symbol) bool {
+		maps.DeleteFunc(sites, func(place lsp.Place, _ []model.Symbol) bool {
 			return len(p.clausesAt(place)) == 0
 		})
 	}
@@ -80,14 +81,14 @@ func (p *pass) uses(symbols []index.Symbol, asParent bool) ([]lsp.Place, error) 
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(sites), lsp.Place.Compare), func(place lsp.Place) bool {
-		return !slices.ContainsFunc(p.meaning(place), func(to index.Symbol) bool { return has(symbols, to) })
+		return !slices.ContainsFunc(p.meaning(place), func(to model.Symbol) bool { return has(symbols, to) })
 	}), nil
 }
 
 // settle asks what the name at each site means. A site's symbols are those that
 // the server listed it as a use of. They count only if its answer here says
 // nothing else, since such lists take in the uses of related methods too.
-func (p *pass) settle(sites map[lsp.Place][]index.Symbol) error {
+func (p *pass) settle(sites map[lsp.Place][]model.Symbol) error {
 	places := slices.SortedFunc(maps.Keys(sites), lsp.Place.Compare)
 	answers := make([][]lsp.Place, len(places))
 	asking, ctx := errgroup.WithContext(p.ctx)
@@ -104,22 +105,26 @@ func (p *pass) settle(sites map[lsp.Place][]index.Symbol) error {
 		return err
 	}
 	for i, place := range places {
+		use := model.Use{Name: p.word(place), Line: place.Line, Column: place.Column, Kind: kindOf(p.file(place.File).refs[place])}
 		to := p.symbolsMeant(place, answers[i])
 		if slices.Equal(answers[i], []lsp.Place{{}}) {
-			to = []index.Symbol{p.foreign(place)}
+			use.Resolution = p.elsewhere(place)
 		} else if len(to) == 0 {
 			to = sites[place]
 		}
-		if len(to) > 0 {
-			p.settled[place] = index.Use{In: p.enclosing(place), Line: place.Line, Column: place.Column, Kind: kindOf(p.file(place.File).refs[place]), To: to}
+		for _, s := range to {
+			use.Sites = append(use.Sites, s.Site())
+		}
+		if use.Found() || use.Import != "" {
+			p.settled[place] = use
 		}
 	}
 	return nil
 }
 
 // symbolsMeant turns the definitions of the name at site into symbols.
-func (p *pass) symbolsMeant(site lsp.Place, definitions []lsp.Place) (meant []index.Symbol) {
-	add := func(s index.Symbol) {
+func (p *pass) symbolsMeant(site lsp.Place, definitions []lsp.Place) (meant []model.Symbol) {
+	add := func(s model.Symbol) {
 		if !has(meant, s) {
 			meant = append(meant, s)
 		}
@@ -130,14 +135,14 @@ func (p *pass) symbolsMeant(site lsp.Place, definitions []lsp.Place) (meant []in
 		if !ok || place.Line == 1 && place.Column == 1 && s.Name != p.word(site) {
 			continue
 		}
-		if add(s); s.Kind == model.Constructor && p.view.Container(s).Name == p.word(site) {
-			add(p.view.Container(s))
+		if add(s); s.Kind == model.Constructor && p.graph.Container(s).Name == p.word(site) {
+			add(p.graph.Container(s))
 		}
 	}
 	// Some servers give only the type where it is constructed.
 	if len(meant) == 1 && meant[0].Kind.IsType() {
 		for _, e := range p.edgesAt(site) {
-			if e.Kind == index.Calls && e.To.Kind.IsCallable() {
+			if e.Kind == model.Calls && e.To.Kind.IsCallable() {
 				add(e.To)
 			}
 		}
@@ -145,20 +150,10 @@ func (p *pass) symbolsMeant(site lsp.Place, definitions []lsp.Place) (meant []in
 	return meant
 }
 
-// foreign returns the symbol of another package that is named at a place.
-func (p *pass) foreign(place lsp.Place) index.Symbol {
-	for _, e := range p.edgesAt(place) {
-		if e.To.Foreign != "" {
-			return e.To
-		}
-	}
-	return index.Symbol{Declaration: model.Declaration{Name: p.word(place)}, Index: model.None, Foreign: "?"}
-}
-
 // meaning returns what the name at a place stands for, by the best tier that knows.
-func (p *pass) meaning(place lsp.Place) (symbols []index.Symbol) {
+func (p *pass) meaning(place lsp.Place) (symbols []model.Symbol) {
 	if use, ok := p.settled[place]; ok {
-		return use.To
+		return p.graph.Targets(graph.Use{Use: use})
 	}
 	for _, e := range p.edgesAt(place) {
 		symbols = append(symbols, e.To)
@@ -166,20 +161,31 @@ func (p *pass) meaning(place lsp.Place) (symbols []index.Symbol) {
 	return symbols
 }
 
-func (p *pass) tier(place lsp.Place) index.Tier {
+func (p *pass) tier(place lsp.Place) graph.Tier {
 	if _, ok := p.settled[place]; ok {
-		return index.Exact
+		return graph.Exact
 	}
-	return index.BuiltIn
+	return graph.BuiltIn
 }
 
-func has(symbols []index.Symbol, s index.Symbol) bool {
-	return slices.ContainsFunc(symbols, func(other index.Symbol) bool { return other.ID == s.ID })
-}
+func has(symbols []model.Symbol, s model.Symbol) bool { return slices.ContainsFunc(symbols, s.Same) }
 
-func kindOf(ref model.Ref) index.EdgeKind {
+func kindOf(ref model.Ref) model.EdgeKind {
 	if ref.Kind == model.RefCall || ref.Kind == model.RefNew {
-		return index.Calls
+		return model.Calls
 	}
-	return index.References
+	return model.References
+}
+
+// elsewhere resolves a name that the server says another package declares.
+func (p *pass) elsewhere(place lsp.Place) model.Resolution {
+	resolution := model.Resolution{Import: model.UnknownImport, Unknown: "another package declares it"}
+	for _, e := range p.edgesAt(place) {
+		if e.To.Foreign != "" {
+			resolution.Import = e.To.Foreign
+		} else if e.To.Source != p.graph.Source() {
+			return model.Resolution{Sites: []model.Site{e.To.Site()}}
+		}
+	}
+	return resolution
 }

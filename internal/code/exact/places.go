@@ -3,29 +3,28 @@ package exact
 import (
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // file is what the graph has at each place of one file.
 type file struct {
-	symbols []index.Symbol
+	symbols []model.Symbol
 	refs    map[lsp.Place]model.Ref
-	edges   map[lsp.Place][]index.Edge
+	edges   map[lsp.Place][]graph.Edge
 }
 
 func (p *pass) file(path string) *file {
 	if f := p.files[path]; f != nil {
 		return f
 	}
-	f := &file{symbols: p.view.Symbols(path), refs: map[lsp.Place]model.Ref{}, edges: map[lsp.Place][]index.Edge{}}
-	for _, ref := range p.view.Refs(path) {
+	f := &file{symbols: p.graph.Symbols(path), refs: map[lsp.Place]model.Ref{}, edges: map[lsp.Place][]graph.Edge{}}
+	for _, ref := range p.graph.Facts(path).Refs {
 		f.refs[lsp.Place{File: path, Line: int(ref.Line), Column: int(ref.Column)}] = ref
 	}
-	for _, e := range p.view.FileEdges(path, index.Calls, index.References) {
+	for _, e := range p.graph.FileEdges(path, model.Calls, model.References) {
 		place := lsp.Place{File: path, Line: e.Line, Column: e.Column}
 		f.edges[place] = append(f.edges[place], e)
 	}
@@ -33,22 +32,15 @@ func (p *pass) file(path string) *file {
 	return f
 }
 
-func (p *pass) edgesAt(place lsp.Place) []index.Edge { return p.file(place.File).edges[place] }
+func (p *pass) edgesAt(place lsp.Place) []graph.Edge { return p.file(place.File).edges[place] }
 
 // word returns the name that starts at a place.
 func (p *pass) word(place lsp.Place) string {
-	line := p.server.Line(place.File, place.Line)
-	rest := line[max(0, min(len(line), place.Column-1)):]
-	if end := strings.IndexFunc(rest, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_$#", r)
-	}); end >= 0 {
-		return rest[:end]
-	}
-	return rest
+	return model.WordAt(p.server.Line(place.File, place.Line), place.Column)
 }
 
 // symbolAt returns the symbol whose name is declared at a place.
-func (p *pass) symbolAt(place lsp.Place) (index.Symbol, bool) {
+func (p *pass) symbolAt(place lsp.Place) (model.Symbol, bool) {
 	if place.File != "" {
 		for _, s := range p.file(place.File).symbols {
 			if placeOf(s) == place && s.Kind != model.Impl {
@@ -56,11 +48,11 @@ func (p *pass) symbolAt(place lsp.Place) (index.Symbol, bool) {
 			}
 		}
 	}
-	return index.Symbol{}, false
+	return model.Symbol{}, false
 }
 
 // enclosing returns the innermost symbol around a place, or its file.
-func (p *pass) enclosing(place lsp.Place) index.Symbol {
+func (p *pass) enclosing(place lsp.Place) model.Symbol {
 	f := p.file(place.File)
 	ref, isRef := f.refs[place]
 	for _, s := range slices.Backward(f.symbols) {
@@ -68,13 +60,13 @@ func (p *pass) enclosing(place lsp.Place) index.Symbol {
 			return s
 		}
 	}
-	return p.view.FileSymbol(place.File)
+	return p.graph.File(place.File).Symbol(model.None)
 }
 
 // clause is a type's naming of a parent.
 type clause struct {
-	child index.Symbol
-	kind  index.EdgeKind
+	child model.Symbol
+	kind  model.EdgeKind
 }
 
 // clausesAt returns the clauses that the name at a place stands in.
@@ -82,9 +74,9 @@ func (p *pass) clausesAt(place lsp.Place) (found []clause) {
 	f, name := p.file(place.File), p.word(place)
 	isName := func(written string) bool { return written[strings.LastIndexAny(written, ".:")+1:] == name }
 	for _, s := range f.symbols {
-		kind := index.Extends
+		kind := model.Extends
 		if slices.ContainsFunc(s.Implements, isName) {
-			kind = index.Implements
+			kind = model.Implements
 		} else if !slices.ContainsFunc(s.Extends, isName) {
 			continue
 		}
@@ -118,7 +110,7 @@ func (p *pass) isUse(place lsp.Place) bool {
 // isImport reports whether an import or export of the name at a place starts on
 // its line, or above it with no other code between.
 func (p *pass) isImport(place lsp.Place) bool {
-	name, facts, f := p.word(place), p.view.Facts(place.File), p.file(place.File)
+	name, facts, f := p.word(place), p.graph.Facts(place.File), p.file(place.File)
 	start := 0
 	note := func(line int, names ...string) {
 		if line <= place.Line && slices.ContainsFunc(names, func(s string) bool { return strings.Contains(s, name) }) {
@@ -137,5 +129,5 @@ func (p *pass) isImport(place lsp.Place) bool {
 			return false
 		}
 	}
-	return start > 0 && !slices.ContainsFunc(f.symbols, func(s index.Symbol) bool { return isBetween(s.Line) })
+	return start > 0 && !slices.ContainsFunc(f.symbols, func(s model.Symbol) bool { return isBetween(s.Line) })
 }

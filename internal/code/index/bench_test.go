@@ -2,8 +2,6 @@ package index
 
 import (
 	"fmt"
-	"go/parser"
-	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,9 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
@@ -45,45 +40,24 @@ func build(b *testing.B, ix *Index, level Level) float64 {
 	})
 }
 
-// bareParse reads and parses every Go file on all cores, and keeps nothing.
-func bareParse(b *testing.B, source *tree.Tree) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, f := range testkit.Must(source.Walk(b.Context(), tree.WalkOptions{}))(b) {
-		if strings.HasSuffix(f.Path, ".go") {
-			group.Go(func() error {
-				content, err := source.ReadRaw(f.Path)
-				if err != nil {
-					return err
-				}
-				_, _ = parser.ParseFile(token.NewFileSet(), f.Path, content, parser.ParseComments|parser.SkipObjectResolution) // test data has errors
-				return nil
-			})
-		}
-	}
-	testkit.OK(b, group.Wait())
-}
-
 func BenchmarkGoSource(b *testing.B) {
 	dir := b.TempDir()
 	copyAged(b, goSource(b), dir)
 	for b.Loop() {
 		ix := open(b, dir, true, Config{CacheDir: b.TempDir()})
-		symbols, edges, ranks := build(b, ix, Symbols), build(b, ix, Edges), build(b, ix, Ranks)
-		full := symbols + edges + ranks
+		symbols, ranks := build(b, ix, Symbols), build(b, ix, Ranks)
+		full := symbols + ranks
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
 		b.ReportMetric(float64(memory.Sys>>20), "heap-MiB")
 		b.ReportMetric(symbols, "symbols-s")
-		b.ReportMetric(edges, "edges-s")
 		b.ReportMetric(ranks, "ranks-s")
 		b.ReportMetric(1000*build(b, ix, Ranks), "unchanged-ms")
-		b.ReportMetric(full/timed(func() { bareParse(b, ix.tree) }), "full/parse")
 
 		server := filepath.Join(dir, "net", "http", "server.go")
 		edited := append(testkit.Must(os.ReadFile(server))(b), "\nfunc (s *Server) added() error { return s.Close() }\n"...)
 		testkit.OK(b, os.WriteFile(server, edited, 0o600))
-		b.ReportMetric(100*build(b, ix, Edges)/full, "edit-%")
+		b.ReportMetric(100*build(b, ix, Symbols)/symbols, "edit-%")
 		b.ReportMetric(100*build(b, ix, Ranks)/full, "rerank-%")
 	}
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"crypto/sha256"
 	"database/sql"
 	"fmt"
 
@@ -48,8 +49,9 @@ func openFactCache(ctx context.Context, dir string) *factCache {
 
 // facts takes the facts of content from the cache, or else parses it. It is safe
 // for concurrent use, and leaves it to the caller to add what was not reused.
-func (c *factCache) facts(ctx context.Context, path string, hash, content []byte) (_ *model.File, packed packedFacts, reused bool) {
-	packed = packedFacts{hash: hash, language: lang.NameOf(path)}
+func (c *factCache) facts(ctx context.Context, path string, content []byte) (_ *model.File, packed packedFacts, reused bool) {
+	hash := sha256.Sum256(content)
+	packed = packedFacts{hash: hash[:], language: lang.NameOf(path)}
 	if packed.language == model.Text {
 		return lang.Parse(ctx, path, content), packed, false
 	}

@@ -1,13 +1,15 @@
 package index
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
@@ -66,9 +68,9 @@ func (f *fixture) view(fn func(*View)) {
 }
 
 // one returns the only symbol of that name.
-func (f *fixture) one(name string) Symbol {
+func (f *fixture) one(name string) model.Symbol {
 	f.Helper()
-	var found []Symbol
+	var found []model.Symbol
 	f.view(func(v *View) { found = v.Lookup(name) })
 	if len(found) != 1 {
 		f.Fatalf("%s has %d declarations, want 1", name, len(found))
@@ -76,25 +78,23 @@ func (f *fixture) one(name string) Symbol {
 	return found[0]
 }
 
-func label(s Symbol) string {
+func label(s model.Symbol) string {
 	switch {
 	case s.Foreign != "":
 		return s.Foreign + "!" + s.Name
-	case s.Kind == WholeFile:
+	case s.Kind == model.WholeFile:
 		return s.File
 	}
 	return s.File + ":" + s.Qualified
 }
 
-func labels(symbols []Symbol) []string {
+func labels(symbols []model.Symbol) []string {
 	var list []string
 	for _, s := range symbols {
 		list = append(list, label(s))
 	}
 	return list
 }
-
-func describe(e Edge) string { return fmt.Sprintf("%s %s %s", label(e.From), e.Kind, label(e.To)) }
 
 func same(t testing.TB, what string, got []string, want ...string) {
 	t.Helper()
@@ -109,4 +109,16 @@ func openTemporary(t testing.TB, dir string) (ix *Index, done func()) {
 	source := testkit.Must(tree.Open(dir, true))(t)
 	ix = testkit.Must(Open(t.Context(), source, Config{}))(t)
 	return ix, func() { _, _ = ix.Close(), source.Close() }
+}
+
+func archive(t testing.TB, name string) files {
+	content := files{}
+	for _, f := range testkit.Must(txtar.ParseFile("../graph/testdata/" + name + ".txtar"))(t).Files {
+		content[f.Name] = string(f.Data)
+	}
+	return content
+}
+
+func projectNames() []string {
+	return []string{"typescript", "commonjs", "go", "python", "rust", "java", "csharp"}
 }

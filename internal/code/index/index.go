@@ -1,14 +1,10 @@
-// Package index keeps the graph of one source in one SQLite file: its files,
-// their symbols, the edges between them and their ranks.
+// Package index keeps what is known of one source in one SQLite file: its files,
+// their facts, the IDs and ranks of their symbols, and search's postings. Edges
+// are not stored: package graph resolves them when they are asked for.
 //
-// The graph is built in three levels. [Index.Refresh] parses the files that
-// changed and stores their facts. Edges and ranks are worked out when a reader
-// first asks for them, and then stored, so what [Index.Read] shows never depends
-// on what had been computed before. Each level is one transaction: a process
-// killed at any point leaves the level before it.
-//
-// Facts and edges are one blob per file rather than a row each, which is what
-// keeps a tree of millions of references cheap to write and to update.
+// [Index.Refresh] parses the files that changed and stores their facts, one blob
+// per file. Ranks are worked out when a reader first asks for them. Each is one
+// transaction, so a process killed at any point leaves the state before it.
 //
 // The index is derived data. A damaged one is deleted and built again, and the
 // file's name holds the format, so an outdated one is never opened.
@@ -35,8 +31,8 @@ import (
 //go:embed schema.sql
 var schema string
 
-// version changes whenever the same files would be stored or resolved otherwise.
-const version = 6
+// version changes whenever the same files would be stored or ranked otherwise.
+const version = 7
 
 // Config says where an index is kept and what else is kept in it.
 type Config struct {

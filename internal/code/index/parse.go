@@ -59,7 +59,7 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 		return f
 	}
 	var facts *model.File
-	facts, f.packed, f.reused = u.cache.facts(u.ctx, f.Path, f.hash, content)
+	facts, f.packed, f.reused = u.cache.facts(u.ctx, f.Path, content)
 	f.facts = resolve.NewFile(f.Path, facts)
 	f.names = nameRows(id, f.facts)
 	if u.ix.tree.Working() && f.facts.Language.IsCode() {

@@ -2,8 +2,6 @@ package index
 
 import (
 	"context"
-	"crypto/sha256"
-	"path/filepath"
 	"runtime"
 	"sync"
 
@@ -11,7 +9,6 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
-	"github.com/searchdocs/searchdocs/internal/source/cache/cachedir"
 )
 
 // What may wait for a [Preparser]. Files beyond it are left to the index.
@@ -30,8 +27,7 @@ type Preparser struct {
 	room    *semaphore.Weighted
 	workers sync.WaitGroup
 
-	mu    sync.Mutex // for adding to cache
-	cache *factCache
+	parser *Parser
 }
 
 type arrival struct {
@@ -42,13 +38,13 @@ type arrival struct {
 // NewPreparser returns a preparser for the indexes in cacheDir. It does nothing
 // until it is given a file, and must be closed.
 func NewPreparser(ctx context.Context, cacheDir string) *Preparser {
-	p := &Preparser{room: semaphore.NewWeighted(waitingBytes)}
+	p := &Preparser{room: semaphore.NewWeighted(waitingBytes), parser: NewParser(cacheDir)}
 	working, cancel := context.WithCancel(ctx)
 	p.start = sync.OnceFunc(func() {
 		if working.Err() != nil {
 			return
 		}
-		p.waiting, p.cache = make(chan arrival, waitingFiles), openFactCache(ctx, filepath.Join(cacheDir, cachedir.Indexes))
+		p.waiting = make(chan arrival, waitingFiles)
 		for range runtime.GOMAXPROCS(0) {
 			p.workers.Go(func() { p.work(working) })
 		}
@@ -56,9 +52,8 @@ func NewPreparser(ctx context.Context, cacheDir string) *Preparser {
 	p.stop = func() {
 		cancel()
 		p.start() // waits for a start that is under way, and rules out a later one
-		if p.workers.Wait(); p.cache != nil {
-			p.cache.close(ctx)
-		}
+		p.workers.Wait()
+		_ = p.parser.Close() // which never fails
 	}
 	return p
 }
@@ -92,15 +87,7 @@ func (p *Preparser) work(ctx context.Context) {
 }
 
 func (p *Preparser) parse(ctx context.Context, file arrival) {
-	content, skipped := decodeFile(file.path, file.raw)
-	if skipped != "" && skipped != lang.Generated {
-		return
-	}
-	hash := sha256.Sum256(file.raw)
-	// A parse that was cut short gives only part of the facts.
-	if _, packed, reused := p.cache.facts(ctx, file.path, hash[:], content); !reused && ctx.Err() == nil {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.cache.add(context.WithoutCancel(ctx), packed)
+	if content, skipped := decodeFile(file.path, file.raw); skipped == "" || skipped == lang.Generated {
+		p.parser.Parse(ctx, file.path, content)
 	}
 }

@@ -42,7 +42,7 @@ func TestAFileThatArrivesTooLateOpensNothing(t *testing.T) {
 	ahead := NewPreparser(t.Context(), cache)
 	ahead.Close()
 	ahead.Add("a.go", []byte("package a"))
-	if made, err := os.ReadDir(cache); err != nil || len(made) > 0 || ahead.cache != nil {
+	if made, err := os.ReadDir(cache); err != nil || len(made) > 0 || ahead.parser.cache != nil {
 		t.Errorf("the cache holds %v, %v", made, err)
 	}
 }

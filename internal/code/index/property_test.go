@@ -22,14 +22,11 @@ func dump(v *View) []string {
 	ids := map[string]string{}
 	for _, f := range v.Files() {
 		lines = append(lines, fmt.Sprintf("%s %x %s %v %v", f.Path, f.Hash, f.Skipped, v.FileRank(f.ID), v.SymbolRanks(f.ID)))
-		for _, e := range v.FileEdges(f.Path, Imports, ReExports, Calls, References, Extends, Implements, Unresolved) {
-			lines = append(lines, fmt.Sprint(e.Line, " ", describe(e), " ", e.To.Line))
-		}
 		for _, s := range v.Symbols(f.Path) {
 			if ids[s.ID] == "" {
 				ids[s.ID] = fmt.Sprint(label(s), s.Line)
 			}
-			lines = append(lines, fmt.Sprint(label(s), s.Declaration, ids[s.ID], sources(v.Incoming(s)), len(v.Possible(s.Name))))
+			lines = append(lines, fmt.Sprint(label(s), s.Declaration, ids[s.ID]))
 		}
 	}
 	return lines
@@ -74,7 +71,7 @@ func mutate(t *rapid.T, original, current files) files {
 	return files{name: strings.Join(lines, "")}
 }
 
-func TestAnySequenceOfChangesLeavesTheGraphOfAFreshIndex(t *testing.T) {
+func TestAnySequenceOfChangesLeavesWhatAFreshIndexHolds(t *testing.T) {
 	var projects []files
 	for _, name := range projectNames() {
 		projects = append(projects, archive(t, name))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/searchdocs/searchdocs/internal/base/parallel"
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
@@ -24,25 +25,34 @@ type arc struct{ from, to int32 }
 // then its symbols.
 type rankedFile struct {
 	id    int64
+	path  string
 	first int32
 	keys  []resolve.Key
 }
 
-// rank stores the PageRank of every symbol among symbols, and of every file
-// among files. Nodes are numbered in order of path, so the sums do not depend on
-// the order in which files were indexed.
-func (v *View) rank() {
+// storeRanks works out the PageRank of every symbol among symbols, and of every
+// file among files. Nodes are numbered in order of path, so the sums do not depend
+// on the order in which files were indexed. A rank is only an estimate and needs
+// every edge, so those are the general resolver's, which are the cheapest.
+func (v *View) storeRanks() error {
+	if v.at.level != Symbols {
+		return v.failure() // another writer came first
+	}
 	files, nodes, fileNumbers := v.numberNodes()
 	var symbolArcs, fileArcs []arc
 	type arcs struct{ symbols, files []arc }
-	v.fail(inOrder(v.ctx, len(files),
+	resolver := v.resolver()
+	v.fail(parallel.InOrder(v.ctx, len(files),
 		func(i int) (found arcs) {
-			for _, e := range load(v.session, edgeList, `SELECT edges FROM links WHERE file = ?`, files[i].id) {
-				if to, ok := nodes[e.To.Key]; ok && e.Kind != Imports {
-					found.symbols = append(found.symbols, arc{files[i].first + 1 + int32(e.From), to})
-				}
-				if to, ok := fileNumbers[e.To.Path]; ok {
-					found.files = append(found.files, arc{int32(i), to})
+			f, refs := resolver.File(files[i].path), v.Refs(files[i].path)
+			for _, use := range resolver.Uses(f, refs, nil) {
+				from := files[i].first + 1 + int32(f.Enclosing(use, refs))
+				for _, site := range use.Sites {
+					found.files = append(found.files, arc{int32(i), fileNumbers[site.File]})
+					target := resolver.File(site.File)
+					if at, ok := target.At(site.Line, site.Column); ok && use.Kind != model.Imports {
+						found.symbols = append(found.symbols, arc{from, nodes[target.Keys[at]]})
+					}
 				}
 			}
 			return arcs{distinct(found.symbols), distinct(found.files)}
@@ -64,6 +74,8 @@ func (v *View) rank() {
 		}
 		v.exec(`INSERT INTO ranks VALUES (?, ?, ?)`, f.id, fileRanks[i], pack.Encode(ranks, rankList))
 	}
+	v.exec(`UPDATE state SET level = ?`, Ranks)
+	return v.failure()
 }
 
 func (v *View) numberNodes() (files []rankedFile, nodes map[resolve.Key]int32, fileNumbers map[string]int32) {
@@ -77,7 +89,7 @@ func (v *View) numberNodes() (files []rankedFile, nodes map[resolve.Key]int32, f
 	fileNumbers = map[string]int32{}
 	v.each(`SELECT id, path, keys FROM files JOIN nodes ON id = file ORDER BY path`, nil, []any{&id, &path, &blob}, func() {
 		fileNumbers[path] = int32(len(files))
-		files, blobs, bytes = append(files, rankedFile{id: id}), append(blobs, blob), bytes+len(blob)
+		files, blobs, bytes = append(files, rankedFile{id: id, path: path}), append(blobs, blob), bytes+len(blob)
 	})
 	const keyBytes = 8
 	nodes = make(map[resolve.Key]int32, bytes/keyBytes)
@@ -146,7 +158,7 @@ func (v *View) FileRank(fileID int64) float64 {
 
 // Ranked is a symbol and its PageRank.
 type Ranked struct {
-	Symbol
+	model.Symbol
 	Rank float32
 }
 

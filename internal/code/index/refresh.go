@@ -18,7 +18,7 @@ type Stats struct {
 	// had been parsed before, in this source or another.
 	Parsed int `json:"parsed"`
 	Reused int `json:"reused"`
-	// Unlinked counts the unchanged files whose edges the changes put in doubt.
+	// Unlinked is always 0, since no edges are stored. Released programs may read it.
 	Unlinked int `json:"unlinked"`
 }
 

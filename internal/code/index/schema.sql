@@ -35,24 +35,7 @@ CREATE TABLE names (
     PRIMARY KEY (name, owner, file)
 ) STRICT, WITHOUT ROWID;
 
--- The files that add to a package or a namespace, and the lookups that they answer.
-CREATE TABLE scopes (
-    scope TEXT NOT NULL, path TEXT NOT NULL, answers BLOB NOT NULL,
-    PRIMARY KEY (scope, path)
-) STRICT, WITHOUT ROWID;
-
 -- A symbol's id is its key, unless it was moved or renamed.
 CREATE TABLE identities (key INTEGER PRIMARY KEY, id INTEGER NOT NULL UNIQUE) STRICT;
-
--- The edges that leave a file, and what was looked up to find them. A file with
--- no row in lookups is yet to be resolved.
-CREATE TABLE links (file INTEGER PRIMARY KEY, edges BLOB NOT NULL) STRICT;
-CREATE TABLE lookups (file INTEGER PRIMARY KEY, lookups BLOB NOT NULL) STRICT;
-
--- The files with an edge into the file whose key is target.
-CREATE TABLE users (
-    target INTEGER NOT NULL, file INTEGER NOT NULL,
-    PRIMARY KEY (target, file)
-) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ranks (file INTEGER PRIMARY KEY, rank REAL NOT NULL, symbols BLOB NOT NULL) STRICT;

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"time"
 
+	"github.com/searchdocs/searchdocs/internal/base/parallel"
 	"github.com/searchdocs/searchdocs/internal/code/index/pack"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/project"
@@ -25,7 +25,6 @@ type update struct {
 	cache   *factCache
 
 	names    []nameRow // inserted last, in order, which is several times quicker
-	changes  resolve.Changes
 	lineage  lineage
 	redetect bool
 }
@@ -84,7 +83,7 @@ func (u *update) replace(edited []tree.File, missing []string, stored map[string
 	u.stats.Added, u.stats.Removed = len(edited)-u.stats.Changed, len(missing)
 
 	trusted = true
-	u.fail(inOrder(u.ctx, len(edited),
+	u.fail(parallel.InOrder(u.ctx, len(edited),
 		func(i int) *parsedFile { return u.parse(u.before.lastFile+int64(i)+1, edited[i]) },
 		func(i int, f *parsedFile) error {
 			if u.ix.tree.Working() && (!seen.trusts(edited[i]) || f.skipped == Unreadable) {
@@ -95,7 +94,7 @@ func (u *update) replace(edited []tree.File, missing []string, stored map[string
 			}
 			return u.failure()
 		}))
-	u.finish(slices.Collect(maps.Keys(stored)), seen, len(edited))
+	u.finish(seen, len(edited))
 	return trusted
 }
 
@@ -129,12 +128,8 @@ func (u *update) addCode(f *parsedFile) {
 	if f.prints != nil {
 		u.exec(`INSERT INTO fingerprints VALUES (?, ?)`, f.id, pack.Encode(f.prints, fingerprintList))
 	}
-	for _, share := range f.facts.Shares() {
-		u.exec(`INSERT INTO scopes VALUES (?, ?, ?)`, share.Scope, f.Path, pack.Encode(share.Answers, lookupList))
-	}
 	u.names = append(u.names, f.names...)
 	if !u.first() {
-		u.changes.Add(f.facts)
 		u.lineage.after = append(u.lineage.after, newEdition(f.facts, f.prints, f.gitHash))
 	}
 }
@@ -160,21 +155,16 @@ func (u *update) remove(old storedFile) {
 	}
 	file := resolve.NewFile(old.path, &facts)
 	prints := load(u.session, fingerprintList, `DELETE FROM fingerprints WHERE file = ? RETURNING prints`, old.id)
-	u.changes.Remove(file)
 	u.lineage.before = append(u.lineage.before, newEdition(file, prints, gitHash))
 	for _, row := range nameRows(old.id, file) {
 		u.exec(`DELETE FROM names WHERE name = ? AND owner = ? AND file = ?`, row.name, row.owner, row.file)
 	}
-	for _, share := range file.Shares() {
-		u.exec(`DELETE FROM scopes WHERE scope = ? AND path = ?`, share.Scope, old.path)
-	}
 	u.exec(`DELETE FROM refs WHERE file = ?`, old.id)
 	u.exec(`DELETE FROM nodes WHERE file = ?`, old.id)
-	u.unlink(old.id)
 }
 
 // finish does what needs all the changes to be known.
-func (u *update) finish(oldPaths []string, seen listing, ids int) {
+func (u *update) finish(seen listing, ids int) {
 	paths := make([]string, len(seen.files))
 	for i, f := range seen.files {
 		paths[i] = f.Path
@@ -184,11 +174,6 @@ func (u *update) finish(oldPaths []string, seen listing, ids int) {
 		u.detectProjects(paths)
 	}
 	if !u.first() {
-		if u.stats.Added+u.stats.Removed > 0 {
-			u.changes.Layout(oldPaths, paths)
-		}
-		u.stats.Unlinked = u.unlinkDependants(&u.changes)
-		u.unlinkExact()
 		u.keepIdentities()
 	}
 	for _, batch := range u.batches {
@@ -214,7 +199,6 @@ func (u *update) insertNames() {
 
 func (u *update) detectProjects(paths []string) {
 	projects := project.Detect(paths, u.ix.tree.ReadFile)
-	u.changes.Projects(u.projects(), projects)
 	encoded, err := json.Marshal(projects)
 	u.fail(err)
 	u.exec(`UPDATE state SET projects = ?`, string(encoded))

@@ -7,8 +7,10 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/base/memo"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
+	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
 // Level says how much of the graph a reader needs. Each includes those before.
@@ -16,10 +18,8 @@ type Level int
 
 // The levels of the graph.
 const (
-	// Symbols is the files and what they declare, with members, parents and exports.
+	// Symbols is the files and what they declare.
 	Symbols Level = iota + 1
-	// Edges adds who uses what.
-	Edges
 	// Ranks adds PageRank.
 	Ranks
 )
@@ -41,7 +41,7 @@ func (ix *Index) read(ctx context.Context, level Level, fn func(*View) error) er
 	for {
 		var have Level
 		err := ix.db.Read(ctx, func(tx *sql.Tx) error {
-			v := newView(newSession(ctx, tx))
+			v := ix.newView(newSession(ctx, tx))
 			v.wanted = level
 			if have = v.at.level; have < level {
 				return v.failure()
@@ -55,7 +55,7 @@ func (ix *Index) read(ctx context.Context, level Level, fn func(*View) error) er
 		case have < Symbols:
 			_, err = ix.refresh(ctx, nil)
 		default:
-			err = ix.db.Write(ctx, func(tx *sql.Tx) error { return newView(newSession(ctx, tx)).raise(level) })
+			err = ix.db.Write(ctx, func(tx *sql.Tx) error { return ix.newView(newSession(ctx, tx)).storeRanks() })
 		}
 		if err != nil {
 			return err
@@ -86,16 +86,16 @@ type View struct {
 
 	rows       memo.Map[string, File]
 	files      memo.Map[string, *resolve.File]
-	symbols    memo.Map[string, []Symbol]
-	edges      memo.Map[string, []resolve.Edge]
-	identities func() map[resolve.Key]resolve.Key
+	symbols    memo.Map[string, []model.Symbol]
+	tree       *tree.Tree
+	identities func() map[string]string
 	resolver   func() *resolve.Resolver
 }
 
-func newView(s *session) *View {
-	v := &View{session: s, at: s.state()}
+func (ix *Index) newView(s *session) *View {
+	v := &View{session: s, tree: ix.tree, at: s.state()}
 	v.identities = sync.OnceValue(v.loadIdentities)
-	v.resolver = sync.OnceValue(func() *resolve.Resolver { return resolve.New(source{v}) })
+	v.resolver = sync.OnceValue(v.newResolver)
 	return v
 }
 

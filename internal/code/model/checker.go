@@ -55,3 +55,20 @@ type Match struct {
 	// but of the graph.
 	Answer func(ctx context.Context, query Query) (Answer, error)
 }
+
+// From returns a match that the checker of another source made, as the source that
+// was asked about gives it: its results name their package.
+func (m Match) From(declaring, asked *Source) Match {
+	answer := m.Answer
+	m.Result, m.Public = m.Result.From(declaring, asked), false
+	m.Answer = func(ctx context.Context, query Query) (Answer, error) {
+		there, err := answer(ctx, query)
+		for i, r := range there.Results {
+			if r.Version == "" {
+				there.Results[i] = r.From(declaring, asked)
+			}
+		}
+		return there, err
+	}
+	return m
+}

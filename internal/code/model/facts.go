@@ -58,6 +58,11 @@ func (k Kind) IsCallable() bool {
 	return k == Function || k == Method || k == Constructor || k == Macro
 }
 
+// IsMember reports whether a symbol of this kind belongs to a type or an object.
+func (k Kind) IsMember() bool {
+	return k == Method || k == Field || k == Constructor || k == EnumMember
+}
+
 // Flags is a set of marks on a symbol.
 type Flags uint32
 
@@ -153,6 +158,9 @@ type Param struct {
 
 // All stands for every name of a module, or for the module itself.
 const All = "*"
+
+// Default is the name of what a module exports without naming it.
+const Default = "default"
 
 // Import binds one name, or none.
 //

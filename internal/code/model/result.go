@@ -114,3 +114,11 @@ type Property struct {
 	// Doc is the start of the member's doc comment.
 	Doc string `json:"doc,omitempty"`
 }
+
+// From names the package of a declaration that was read in another source than the one asked about.
+func (r Result) From(declaring, asked *Source) Result {
+	if declaring != nil && declaring != asked {
+		r.Package, r.Version = declaring.Package.Name, declaring.Package.Version
+	}
+	return r
+}

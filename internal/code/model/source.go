@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -148,4 +149,12 @@ func IsAuxiliary(file string) bool {
 	name := path.Base(file)
 	return strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") ||
 		strings.HasPrefix(name, "test_") || name == "conftest.py"
+}
+
+// ReadFile is Read for callers that want an error.
+func (s *Source) ReadFile(file string) ([]byte, error) {
+	if content := s.Read(file); content != nil {
+		return content, nil
+	}
+	return nil, fs.ErrNotExist
 }

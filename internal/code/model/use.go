@@ -1,5 +1,12 @@
 package model
 
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+)
+
 // Site is where a name is declared, in the source that was asked about or in a
 // package that it imports. Line and Column are those of the name, as in
 // [Declaration], and are 0 for a module as a whole. Sites are comparable.
@@ -7,6 +14,31 @@ type Site struct {
 	Source       *Source
 	File         string
 	Line, Column int
+}
+
+// LineText returns the line of the site, without its end.
+func (s Site) LineText() string {
+	number := 0
+	for line := range bytes.Lines(s.Source.Read(s.File)) {
+		if number++; number == s.Line {
+			return strings.TrimRight(string(line), "\r\n")
+		}
+	}
+	return ""
+}
+
+// Word returns the name that is written at the site.
+func (s Site) Word() string { return WordAt(s.LineText(), s.Column) }
+
+// WordAt returns the name that starts at a column of a line, after any quote.
+func WordAt(line string, column int) string {
+	rest := strings.TrimLeft(line[max(0, min(len(line), column-1)):], `"'`)
+	if end := strings.IndexFunc(rest, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_$#", r)
+	}); end >= 0 {
+		return rest[:end]
+	}
+	return rest
 }
 
 // Resolution is the answer to "what does this name refer to?". It is one of
@@ -27,6 +59,9 @@ type Resolution struct {
 	// read. It is the import that leads there.
 	Import string
 }
+
+// UnknownImport is the Import of a parent type that no import accounts for.
+const UnknownImport = "?"
 
 // Found reports whether there is a declaration.
 func (r Resolution) Found() bool { return len(r.Sites) > 0 }
@@ -53,5 +88,19 @@ type Use struct {
 	Name         string
 	Kind         EdgeKind
 	Line, Column int
+	// Excluded says why the usual build, which has the declaration, leaves the use out.
+	Excluded string
 	Resolution
+}
+
+// Agreed joins what is known of a name whose owner may be any of several: it is
+// found if any has it, and missing only if all lack it. With none it is unknown.
+func Agreed(each []Resolution, unknown string) Resolution {
+	if len(each) == 0 {
+		return Resolution{Unknown: unknown}
+	}
+	if i := slices.IndexFunc(each, Resolution.Found); i >= 0 {
+		return each[i]
+	}
+	return each[max(0, slices.IndexFunc(each, func(r Resolution) bool { return !r.Missing }))]
 }

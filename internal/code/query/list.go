@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
-	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/solver"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/query/indexed"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // place returns the file or folder that name stands for, "." if it is empty.
@@ -25,7 +23,7 @@ func (e *Engine) place(name string) (string, error) {
 
 // list answers the find queries.
 func (e *Engine) list(ctx context.Context, c *checkers, request Request) (answer model.Answer, err error) {
-	if _, err := e.place(request.Target); request.File == "" && (err == nil || strings.ContainsAny(request.Target, `/\`) || familyOf(request.Target) != "") {
+	if _, err := e.place(request.Target); request.File == "" && (err == nil || strings.ContainsAny(request.Target, `/\`) || isCode(request.Target)) {
 		request.File, request.Target = request.Target, ""
 	} else if err == nil && len(c.filesIn(request.Target)) > 0 && strings.ContainsAny(request.Target, "./") {
 		request.Target = "" // a path given twice
@@ -41,7 +39,7 @@ func (e *Engine) list(ctx context.Context, c *checkers, request Request) (answer
 		answer, err = main.Exports(ctx, place)
 		slices.SortStableFunc(answer.Results, func(a, b model.Result) int { return strings.Compare(a.Name, b.Name) })
 	default:
-		answer.Results, err = e.declarations(ctx, c, place, request.QueryType)
+		answer.Results = c.declarations(place, request.QueryType)
 	}
 	part := strings.ToLower(strings.Trim(request.Target, "*"))
 	answer.Results = slices.DeleteFunc(answer.Results, func(r model.Result) bool { return !strings.Contains(strings.ToLower(r.Qualified()), part) })
@@ -64,41 +62,32 @@ func kindsFor(query model.Query) []model.Kind {
 	}
 }
 
-// declarations lists from the files' facts: parsed here for a few files, else the index's.
-func (e *Engine) declarations(ctx context.Context, c *checkers, place string, query model.Query) ([]model.Result, error) {
-	const few = 16
-	files := slices.DeleteFunc(slices.Clone(c.filesIn(place)), func(file string) bool { return familyOf(file) == "" })
-	var results []model.Result
-	collect := func(factsOf func(file string) *model.File) error {
-		results = nil
-		for _, file := range files {
-			results = append(results, declaredIn(file, factsOf(file), query)...)
+// declarations lists from the files' facts.
+func (c *checkers) declarations(place string, query model.Query) (results []model.Result) {
+	files := slices.DeleteFunc(slices.Clone(c.filesIn(place)), func(file string) bool { return !isCode(file) })
+	for _, f := range c.Files(files) {
+		results = append(results, declaredIn(f, query)...)
+	}
+	results = inOrder(results, query)
+	for _, language := range languagesIn(files) {
+		if language.WithoutBuilds != nil {
+			results = language.WithoutBuilds(results)
 		}
-		results = solver.WithoutBuilds(inOrder(results, query))
-		return ctx.Err()
 	}
-	if len(files) <= few {
-		err := collect(func(file string) *model.File { return lang.Parse(ctx, file, c.source.Read(file)) })
-		return results, err
-	}
-	ix, err := e.index(ctx)
-	if err == nil {
-		err = ix.Read(ctx, index.Symbols, func(v *index.View) error { return collect(v.Facts) })
-	}
-	return results, err
+	return results
 }
 
-func declaredIn(file string, facts *model.File, query model.Query) []model.Result {
+func declaredIn(facts *resolve.File, query model.Query) []model.Result {
 	kinds := kindsFor(query)
-	if query == model.FindTypes && facts.Language == model.Go { // there "type" declares them all
-		kinds = append(kinds, model.Struct, model.Interface)
+	if query == model.FindTypes {
+		kinds = append(kinds, lang.Of(facts.Path).Language.Types...)
 	}
 	var results []model.Result
-	for _, symbol := range facts.Symbols {
+	for i, symbol := range facts.Symbols {
 		if !slices.Contains(kinds, symbol.Kind) || symbol.Flags.Has(model.Local|model.Option|model.Implementation) {
 			continue
 		}
-		r := indexed.Describe(file, symbol)
+		r := facts.Symbol(i).Describe()
 		if r.Container == "" && symbol.Parent != model.None {
 			r.Container = facts.Symbols[symbol.Parent].Name
 		}

@@ -1,28 +1,22 @@
 // Package query answers the ten queries of ast_query about one source.
 //
-// It finds the declaration that a request means and leaves the rest to the
-// checker of its language: package golang (go/types), package typescript (our
-// own), or package indexed (the code graph) for every other. The first two read
-// files directly, so they never wait for the index.
+// It finds the declaration that a request means. Its language's checker describes
+// that, and the graph says where it is used. Both read files directly, so no query
+// waits for the index.
 package query
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/query/indexed"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
-)
-
-// The tiers that can give a result.
-const (
-	TierBuiltin = "builtin"
-	TierExact   = "exact"
 )
 
 const defaultLimit = 100
@@ -42,7 +36,7 @@ type Request struct {
 
 // ExactTier answers a query about a declaration that the built-in tier has
 // found. It returns false for a query or a language that it leaves to that tier.
-type ExactTier func(ctx context.Context, query model.Query, about model.Result) (results []model.Result, handled bool, err error)
+type ExactTier func(ctx context.Context, g *graph.Graph, query model.Query, about model.Result) (results []model.Result, handled bool, err error)
 
 // Response is the answer to a [Request].
 type Response struct {
@@ -56,17 +50,14 @@ type Response struct {
 // holds nothing that needs closing.
 type Engine struct {
 	tree  *tree.Tree
-	index indexed.Opener
-	// turn guards current, whose checkers take one call at a time.
-	turn    chan struct{}
-	current *checkers
+	graph Reader
 }
 
-// New returns an engine that has read nothing yet. It calls index only for
-// languages and queries that need one.
-func New(files *tree.Tree, index indexed.Opener) *Engine {
-	return &Engine{tree: files, index: index, turn: make(chan struct{}, 1)}
-}
+// Reader calls use with the source's graph, as [graph.Keeper.Read] does.
+type Reader func(ctx context.Context, use func(*graph.Graph) error) error
+
+// New returns an engine that has read nothing yet.
+func New(files *tree.Tree, read Reader) *Engine { return &Engine{files, read} }
 
 // Query answers a request. Every error is a [*searchdocs.Error].
 func (e *Engine) Query(ctx context.Context, request Request) (Response, error) {
@@ -75,8 +66,10 @@ func (e *Engine) Query(ctx context.Context, request Request) (Response, error) {
 		return Response{}, limit.Exceeded(searchdocs.TypeInput, "the target", limit.PatternBytes, "bytes", "Give one name, such as Type.member.")
 	}
 	var answer model.Answer
-	err := e.with(ctx, func(c *checkers) (err error) {
-		answer, err = e.answer(ctx, c, request)
+	err := e.graph(ctx, func(g *graph.Graph) (err error) {
+		if answer, err = e.answer(ctx, &checkers{g}, request); err == nil {
+			answer.Warnings = append(answer.Warnings, g.Damaged(filesOf(answer.Results, cmp.Or(max(0, request.Limit), defaultLimit))...)...)
+		}
 		return err
 	})
 	if err != nil {
@@ -94,26 +87,26 @@ func (e *Engine) answer(ctx context.Context, c *checkers, request Request) (mode
 		if err != nil {
 			return model.Answer{}, err
 		}
-		return ask(ctx, match, request)
+		return c.ask(ctx, match, request)
 	}
 	return model.Answer{}, limit.InvalidInput("%q is not a query type", request.QueryType).WithHint("Use find_functions, find_classes, find_interfaces, " +
 		"find_types, find_exports, get_signature, resolve_type, get_references, get_implementations or get_extensions.")
 }
 
-func ask(ctx context.Context, match model.Match, request Request) (model.Answer, error) {
+func (c *checkers) ask(ctx context.Context, match model.Match, request Request) (model.Answer, error) {
 	var warnings []string
 	if request.Exact != nil {
-		results, handled, err := request.Exact(ctx, request.QueryType, match.Result)
+		results, handled, err := request.Exact(ctx, c.Graph, request.QueryType, match.Result)
 		if err != nil {
 			warnings = []string{FellBack(err)}
 		} else if handled {
 			for i := range results {
-				results[i].Tier = cmp.Or(results[i].Tier, TierExact)
+				results[i].Tier = cmp.Or(results[i].Tier, string(graph.Exact))
 			}
 			return model.Answer{Results: inOrder(results, request.QueryType)}, nil
 		}
 	}
-	answer, err := match.Answer(ctx, request.QueryType)
+	answer, err := c.builtIn(ctx, match, request.QueryType)
 	if len(answer.Results) == 0 && request.QueryType == model.GetSignature {
 		answer.Warnings = append(answer.Warnings, match.Qualified()+" is not known to be callable; it is declared at "+
 			match.Location.String()+" as: "+match.Signature)
@@ -156,22 +149,45 @@ func respond(answer model.Answer, most int) Response {
 	}
 	for i := range response.Results {
 		r := &response.Results[i]
-		r.Tier = cmp.Or(r.Tier, TierBuiltin)
+		r.Tier = cmp.Or(r.Tier, string(graph.BuiltIn))
 		r.Parameters, r.Properties = append([]model.Parameter{}, r.Parameters...), append([]model.Property{}, r.Properties...)
 	}
 	return response
 }
 
-// API lists the public API of the package in a folder of the source, "." for all of it.
+// API lists the public API of the package in a folder of the source, "." for all
+// of it. It opens no dependency but a standard library, so that what happens to
+// be installed never shows as a change.
 func (e *Engine) API(ctx context.Context, dir string) (entries []model.APIEntry, err error) {
-	err = e.with(ctx, func(c *checkers) error {
-		if dir != "." {
-			c = e.newCheckers(&model.Source{Paths: c.source.Under(dir), Read: c.source.Read})
-		}
-		if main := c.main(dir); main != nil {
+	err = e.graph(ctx, func(g *graph.Graph) error {
+		alone := *g.Source()
+		alone.Paths, alone.Dependencies = alone.Under(dir), standardOnly{g.Source()}
+		if main := (&checkers{graph.New(ctx, &alone)}).main(dir); main != nil {
 			entries, err = main.API(ctx)
 		}
 		return err
 	})
 	return entries, err
+}
+
+// filesOf returns the source's own files among those of the first n results.
+func filesOf(results []model.Result, n int) (files []string) {
+	for _, r := range results[:min(n, len(results))] {
+		if r.Version == "" || r.Kind == model.KindReference {
+			files = append(files, r.Location.File)
+		}
+	}
+	return slices.Compact(files)
+}
+
+// standardOnly opens those of a source's imports that a standard library provides.
+type standardOnly struct{ source *model.Source }
+
+func (s standardOnly) Open(ctx context.Context, wanted model.Wanted) ([]model.Provider, error) {
+	wanted.InstalledOnly = true
+	providers, err := s.source.Open(ctx, wanted)
+	if err == nil && providers[0].Package.Name != "std" {
+		return nil, errors.New("dependencies are not read for an API")
+	}
+	return providers, err
 }

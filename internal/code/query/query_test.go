@@ -11,6 +11,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/codebase"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/query"
 	"github.com/searchdocs/searchdocs/internal/testkit"
@@ -28,11 +29,7 @@ func open(t testing.TB, spec codebase.Spec) *query.Engine {
 			t.Error(err)
 		}
 	})
-	engine, err := source.AST(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return engine
+	return source.Queries()
 }
 
 func engineOf(t testing.TB, files testkit.Files) *query.Engine {
@@ -148,10 +145,10 @@ func TestExactTier(t *testing.T) {
 		err      error
 		tier     string
 		warnings int
-	}{{true, nil, query.TierExact, 0}, {false, nil, query.TierBuiltin, 0}, {true, errors.New("crashed"), query.TierBuiltin, 1}} {
+	}{{true, nil, "exact", 0}, {false, nil, "builtin", 0}, {true, errors.New("crashed"), "builtin", 1}} {
 		response, err := engine.Query(t.Context(), query.Request{
 			QueryType: model.ResolveType, Target: "Shelf",
-			Exact: func(_ context.Context, _ model.Query, about model.Result) ([]model.Result, bool, error) {
+			Exact: func(_ context.Context, _ *graph.Graph, _ model.Query, about model.Result) ([]model.Result, bool, error) {
 				return []model.Result{about}, test.handled, test.err
 			},
 		})

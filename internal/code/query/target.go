@@ -3,13 +3,13 @@ package query
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -17,7 +17,7 @@ import (
 func (e *Engine) target(ctx context.Context, c *checkers, request Request) (model.Match, error) {
 	name, line := request.Target, 0
 	if file, rest, found := strings.Cut(name, "#"); found {
-		if file, at, _ := strings.Cut(file, ":"); familyOf(file) != "" {
+		if file, at, _ := strings.Cut(file, ":"); isCode(file) {
 			request.File, name = file, rest
 			_, _ = fmt.Sscan(at, &line) // the line is optional
 		}
@@ -30,6 +30,12 @@ func (e *Engine) target(ctx context.Context, c *checkers, request Request) (mode
 		return model.Match{}, err
 	}
 	matches, err := c.lookup(ctx, name, place)
+	if err == nil && !slices.ContainsFunc(matches, func(m model.Match) bool { return m.Kind != model.KindReexport }) {
+		var imported []model.Match
+		if imported, err = c.imported(ctx, name); len(imported) > 0 {
+			matches = imported
+		}
+	}
 	if err != nil {
 		return model.Match{}, err
 	}
@@ -61,23 +67,23 @@ func plainName(name string) string {
 
 func (c *checkers) lookup(ctx context.Context, name, place string) ([]model.Match, error) {
 	files, file := c.filesIn(place), ""
-	if c.source.Has(place) {
+	if c.Source().Has(place) {
 		file = place
 	}
 	var all []model.Match
-	for _, f := range familiesIn(files) {
-		matches, err := c.byFamily[f]().Lookup(ctx, name, file)
+	for _, language := range languagesIn(files) {
+		matches, err := c.Checker(language).Lookup(ctx, name, file)
 		if err != nil {
 			return nil, err
 		}
 		for _, m := range matches {
 			_, inside := slices.BinarySearch(files, m.Location.File)
 			// Several types can inherit one member.
-			if (inside || file != "") && !slices.ContainsFunc(all, func(other model.Match) bool { return other.Location == m.Location }) {
+			if (inside || file != "" || m.Version != "") && !slices.ContainsFunc(all, func(other model.Match) bool { return other.Location == m.Location }) {
 				all = append(all, m)
 			}
 		}
-		// A few scripts in another language are no reason to build the index.
+		// A few scripts in another language are no reason to parse them.
 		if slices.ContainsFunc(all, func(m model.Match) bool { return m.Public }) {
 			break
 		}
@@ -155,19 +161,19 @@ func (e *Engine) nearNames(ctx context.Context, c *checkers, name string) []stri
 			}
 			return near
 		}
-		return slices.Concat(e.nearDeclared(ctx, owner), e.nearDeclared(ctx, member))
+		return slices.Concat(c.nearDeclared(owner), c.nearDeclared(member))
 	}
-	return e.nearDeclared(ctx, name)
+	return c.nearDeclared(name)
 }
 
-func (e *Engine) nearDeclared(ctx context.Context, name string) (near []string) {
-	if ix, err := e.index(ctx); err == nil {
-		_ = ix.Read(ctx, index.Symbols, func(v *index.View) error {
-			near = text.Nearest(name, v.Names(), mostNear)
-			return nil
-		})
+func (c *checkers) nearDeclared(name string) []string {
+	names := map[string]bool{}
+	for _, f := range c.Files(slices.DeleteFunc(slices.Clone(c.Source().Paths), func(file string) bool { return !isCode(file) })) {
+		for i := range f.Symbols {
+			names[f.Symbols[i].Name] = true
+		}
 	}
-	return near
+	return text.Nearest(name, slices.Sorted(maps.Keys(names)), mostNear)
 }
 
 func (c *checkers) membersOf(ctx context.Context, owner string) (members []string) {

@@ -44,7 +44,7 @@ func (c csharp) global(q *query, at Decl, name string, w want) value {
 		return v
 	}
 	if w == aType && c.isExtended(q, name) {
-		return foreign(UnknownPackage, name)
+		return foreign(model.UnknownImport, name)
 	}
 	return value{spaces: own.spaces}
 }

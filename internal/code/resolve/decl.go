@@ -15,17 +15,6 @@ type Decl struct {
 	Package, Name string
 }
 
-// Target returns the lasting name of d.
-func (d Decl) Target() Target {
-	switch {
-	case d.File == nil:
-		return Target{Package: d.Package, Name: d.Name}
-	case d.Index == model.None:
-		return Target{Path: d.File.Path, Key: FileKey(d.File.Path)}
-	}
-	return Target{Path: d.File.Path, Key: d.File.Keys[d.Index]}
-}
-
 // symbol returns nil for a file or a foreign name.
 func (d Decl) symbol() *model.Declaration {
 	if d.File == nil || d.Index == model.None {
@@ -50,7 +39,7 @@ func (d Decl) key() Key {
 }
 
 func (d Decl) sameSymbol(other Decl) bool {
-	return d == other || d.File != nil && other.File != nil && d.key() == other.key()
+	return d == other || d.File != nil && other.File != nil && d.File.Source == other.File.Source && d.key() == other.key()
 }
 
 func (d Decl) is(kind model.Kind) bool { return d.symbol() != nil && d.symbol().Kind == kind }
@@ -77,4 +66,12 @@ func keep(decls []Decl, pass func(*model.Declaration) bool) []Decl {
 		}
 	}
 	return kept
+}
+
+func (d Decl) site() model.Site {
+	site := model.Site{Source: d.File.Source, File: d.File.Path}
+	if s := d.symbol(); s != nil {
+		site.Line, site.Column = s.Line, s.Column
+	}
+	return site
 }

@@ -6,19 +6,23 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// Export is a name that a module offers, and what it stands for.
+// Export is a name that a module offers.
 type Export struct {
-	Name  string
-	Decls []Decl
+	// Name is model.All for all the names of a foreign package.
+	Name string
+	// Symbols are its declarations, a whole file for a module, or one foreign symbol.
+	Symbols []model.Symbol
 }
 
-// Exports returns what f offers, in order of name.
-func (r *Resolver) Exports(f *File) []Export {
+// Exports returns what a file offers, through re-exports, in order of name. Where
+// a package is a folder, that is what the package offers.
+func (r *Resolver) Exports(path string) []Export {
+	f := r.load(path)
 	q := r.ask(f)
 	var exports []Export
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(q.language.offered(q, f)))) {
 		if decls := q.exported(f, name); len(decls) > 0 {
-			exports = append(exports, Export{name, decls})
+			exports = append(exports, Export{name, symbolsOf(decls)})
 		}
 	}
 	return exports

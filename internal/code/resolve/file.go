@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 
@@ -15,17 +16,16 @@ type Key uint64
 // File is the declarations of one file, with the names and keys of its symbols.
 type File struct {
 	*model.File
-	Path string
+	Source *model.Source
+	Path   string
 	// Qualified and Keys run parallel to Symbols.
 	Qualified []string
 	Keys      []Key
 
-	indexOnce   sync.Once
-	tables      fileTables
-	entriesOnce sync.Once
-	entries     map[tableKey][]Decl
-	keysOnce    sync.Once
-	byKey       map[Key]int
+	indexOnce sync.Once
+	tables    fileTables
+	keysOnce  sync.Once
+	byKey     map[Key]int
 }
 
 // maxQualifiedBytes keeps deep nesting from costing the square of its depth.
@@ -47,6 +47,9 @@ func NewFile(path string, facts *model.File) *File {
 	}
 	return f
 }
+
+// ID returns the key as users see it.
+func (k Key) ID() string { return fmt.Sprintf("%016x", uint64(k)) }
 
 // FileKey returns the key of the file itself.
 func FileKey(path string) Key { return Key(hashOf(path)) }

@@ -39,7 +39,6 @@ func (g golang) global(q *query, at Decl, name string, w want) value {
 		return v
 	}
 	// A package need not be named as its path ends.
-	q.noteIn(f.whole(), "imports", "")
 	for _, imp := range f.Imports {
 		if module := q.module(f.whole(), imp.From); !imp.Renamed && len(module.spaces) > 0 && len(q.inTable(module.spaces[0], goPackageClause, name)) > 0 {
 			return module
@@ -84,7 +83,7 @@ func (golang) inModule(q *query, module value, name string, _ want) value {
 func (golang) offered(q *query, f *File) []string {
 	var names []string
 	for _, p := range q.pathsOf(goScope(f)) {
-		if other := q.source.Load(p); other.Package == f.Package && (other == f || !strings.HasSuffix(other.Path, "_test.go")) {
+		if other := q.load(p); other.Package == f.Package && (other == f || !strings.HasSuffix(other.Path, "_test.go")) {
 			names = append(names, other.exportedNames()...)
 		}
 	}

@@ -1,7 +1,7 @@
 package resolve
 
 import (
-	"context"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,60 +9,159 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// Link returns the edges that leave f, given its refs, and the lookups that they
-// rest on. Once ctx has ended they are incomplete.
-func (r *Resolver) Link(ctx context.Context, f *File, refs []model.Ref) ([]Edge, []Lookup) {
-	l := linker{query: r.ask(f), edges: make([]Edge, 0, len(refs))}
+// Uses resolves the uses in a file, as a [model.Linker] does. The refs are the
+// file's; they are passed in since the index keeps them apart from its declarations.
+func (r *Resolver) Uses(f *File, refs []model.Ref, wanted func(name string) bool) []model.Use {
+	l := linker{query: r.ask(f), wanted: wanted}
 	for _, imp := range f.Imports {
 		l.linkImport(imp)
 	}
 	for _, e := range f.Exports {
 		l.linkExport(e)
 	}
+	inClause := map[int]bool{}
 	for i := range f.Symbols {
-		if s := &f.Symbols[i]; len(s.Extends)+len(s.Implements) > 0 {
-			extends, implements := l.writtenParents(Decl{File: f, Index: i})
-			l.add(Edge{Kind: Extends, From: i, Line: s.Line, Column: s.Column}, extends)
-			l.add(Edge{Kind: Implements, From: i, Line: s.Line, Column: s.Column}, implements)
-		}
+		l.linkParents(Decl{File: f, Index: i}, refs, inClause)
 	}
-	for _, ref := range refs {
-		if ctx.Err() != nil {
+	for i, ref := range refs {
+		if r.ctx.Err() != nil {
 			break
 		}
-		l.linkRef(ref)
+		if !inClause[i] && l.wants(ref.Name) {
+			l.linkRef(ref)
+		}
 	}
-	SortEdges(l.edges)
-	return l.edges, l.sortedLookups()
+	slices.SortStableFunc(l.uses, func(a, b model.Use) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	return l.uses
 }
 
 type linker struct {
 	*query
-	edges []Edge
+	wanted func(name string) bool
+	uses   []model.Use
 }
 
-func (l *linker) add(edge Edge, targets []Decl) {
-	if len(targets) > 1 {
-		targets = distinct(targets)
+func (l *linker) wants(name string) bool { return l.wanted == nil || l.wanted(name) }
+
+// add notes a use of the targets, or else why it has none.
+func (l *linker) add(use model.Use, targets []Decl, unknown string) {
+	for _, d := range distinct(targets) {
+		if d.File != nil {
+			use.Sites = append(use.Sites, d.site())
+		} else if use.Import == "" {
+			use.Import, unknown = d.Package, "it comes from "+d.Package+", which was not read"
+		}
 	}
-	for _, d := range targets {
-		edge.To = d.Target()
-		l.edges = append(l.edges, edge)
+	if use.Found() {
+		use.Import = ""
+	} else {
+		use.Unknown = unknown
 	}
+	l.uses = append(l.uses, use)
 }
 
 func (l *linker) linkImport(imp model.Import) {
+	use := model.Use{Name: strings.TrimPrefix(imp.Name, model.All), Kind: model.Imports, Line: imp.Line}
+	if !l.wants(use.Name) && !l.wants(imp.Local) {
+		return
+	}
 	scope := Decl{File: l.home, Index: imp.In}
 	targets := l.targets(l.importValue(scope, imp, anything))
 	if len(targets) == 0 {
 		targets = l.moduleTargets(scope, imp.From)
 	}
-	l.add(Edge{Kind: Imports, From: model.None, Line: imp.Line}, targets)
+	l.add(use, targets, "the module was not found")
 	// A package's __init__.py imports in order to offer.
 	if strings.HasPrefix(path.Base(l.home.Path), "__init__.") && imp.In == model.None && (imp.Name != model.All || imp.Local == model.All) &&
 		len(l.home.Exports) == 0 {
-		l.add(Edge{Kind: ReExports, From: model.None, Line: imp.Line}, targets)
+		use.Kind = model.ReExports
+		l.add(use, targets, "the module was not found")
 	}
+}
+
+func (l *linker) linkExport(e model.Export) {
+	use := model.Use{Name: strings.TrimPrefix(e.Local, model.All), Kind: model.ReExports, Line: e.Line}
+	if !l.wants(use.Name) && !l.wants(e.Name) {
+		return
+	}
+	scope := Decl{File: l.home, Index: e.In}
+	var v value
+	if e.From != "" {
+		v = l.importValue(scope, model.Import{From: e.From, Name: e.Local}, anything)
+	} else {
+		v = l.eval(scope, dotted(e.Local), anything)
+	}
+	if elsewhere := slices.DeleteFunc(slices.Clone(v.decls), func(d Decl) bool { return d.File == l.home && e.From == "" }); len(elsewhere) > 0 {
+		l.add(use, elsewhere, "")
+	}
+}
+
+// linkParents notes the parents that d names, and marks the refs that name them.
+func (l *linker) linkParents(d Decl, refs []model.Ref, inClause map[int]bool) {
+	s := d.symbol()
+	for i := range len(s.Extends) + len(s.Implements) {
+		use := model.Use{Name: model.LastName(string(dotted(writtenParent(s, i)))), Line: s.Line, Column: s.Column}
+		if !l.wants(use.Name) {
+			continue
+		}
+		// The facts give no place for a clause, but no use of its name comes before it.
+		at, _ := slices.BinarySearchFunc(refs, s.Line, func(ref model.Ref, line int) int { return int(ref.Line) - line })
+		for ; at < len(refs) && int(refs[at].Line) <= s.EndLine; at++ {
+			if ref := refs[at]; ref.Name == use.Name && !inClause[at] && (ref.Kind == model.RefType || ref.Kind == model.RefValue) {
+				use.Line, use.Column, inClause[at] = int(ref.Line), int(ref.Column), true
+				break
+			}
+		}
+		var parents []Decl
+		parents, use.Kind = l.parentAt(d, i)
+		l.add(use, parents, "")
+	}
+}
+
+func (l *linker) linkRef(ref model.Ref) {
+	at := Decl{File: l.home, Index: int(ref.In)}
+	use := model.Use{Name: ref.Name, Kind: model.References, Line: int(ref.Line), Column: int(ref.Column)}
+	w := aValue
+	switch ref.Kind {
+	case model.RefCall:
+		w, use.Kind = aCallable, model.Calls
+	case model.RefNew:
+		w, use.Kind = aType, model.Calls
+	case model.RefType:
+		w = aType
+	}
+	var v value
+	if ref.Receiver == "" {
+		v = l.name(at, ref.Name, w)
+	} else {
+		v = l.member(l.eval(at, ref.Receiver, aQualifier), ref.Name, w)
+	}
+	if !v.known() && l.language == (csharp{}) && ref.Receiver == "" { // [Tag] names TagAttribute
+		v = l.name(at, ref.Name+"Attribute", aType)
+	}
+	if v.isForeign() && v.decls[0].Name == "" && use.Kind != model.Calls {
+		return // a module is only the way to a name
+	}
+	if !v.known() || v.isForeign() {
+		l.add(use, v.decls, "its declaration was not found")
+		return
+	}
+	if len(v.decls) == 0 {
+		return
+	}
+	targets := l.used(v.decls, use.Kind)
+	switch {
+	case len(targets) == 0:
+		return
+	case use.Kind != model.Calls:
+	case !targets[0].symbol().Kind.IsType():
+		targets = accepting(targets, ref)
+	case l.home.Language == model.Go: // a conversion or a literal runs nothing
+		use.Kind = model.References
+	default:
+		targets = slices.Concat(targets, accepting(l.constructors(targets), ref))
+	}
+	l.add(use, targets, "")
 }
 
 // moduleTargets stands a namespace for its first file, or else for a foreign package.
@@ -76,63 +175,10 @@ func (l *linker) moduleTargets(scope Decl, from string) []Decl {
 	return foreign(from, "").decls
 }
 
-func (l *linker) linkExport(e model.Export) {
-	scope := Decl{File: l.home, Index: e.In}
-	var v value
-	if e.From != "" {
-		v = l.importValue(scope, model.Import{From: e.From, Name: e.Local}, anything)
-	} else {
-		v = l.eval(scope, dotted(e.Local), anything)
-	}
-	elsewhere := slices.DeleteFunc(slices.Clone(v.decls), func(d Decl) bool { return d.File == l.home && e.From == "" })
-	l.add(Edge{Kind: ReExports, From: model.None, Line: e.Line}, elsewhere)
-}
-
-func (l *linker) linkRef(ref model.Ref) {
-	at := Decl{File: l.home, Index: int(ref.In)}
-	edge := Edge{Kind: References, From: at.Index, Line: int(ref.Line), Column: int(ref.Column)}
-	w := aValue
-	switch ref.Kind {
-	case model.RefCall:
-		w, edge.Kind = aCallable, Calls
-	case model.RefNew:
-		w, edge.Kind = aType, Calls
-	case model.RefType:
-		w = aType
-	}
-	var v value
-	if ref.Receiver == "" {
-		v = l.name(at, ref.Name, w)
-	} else {
-		v = l.member(l.eval(at, ref.Receiver, aQualifier), ref.Name, w)
-	}
-	if !v.known() && l.language == (csharp{}) && ref.Receiver == "" { // [Tag] names TagAttribute
-		v = l.name(at, ref.Name+"Attribute", aType)
-	}
-	if !v.known() {
-		edge.Kind, edge.To = Unresolved, Target{Package: UnknownPackage, Name: ref.Name}
-		l.edges = append(l.edges, edge)
-	}
-	if len(v.decls) == 0 || v.isForeign() {
-		return
-	}
-	targets := l.used(v.decls, edge.Kind)
-	if edge.Kind == Calls && len(targets) > 0 && targets[0].symbol().Kind.IsType() {
-		if l.home.Language == model.Go { // a conversion or a literal runs nothing
-			edge.Kind = References
-		} else {
-			targets = slices.Concat(targets, accepting(l.constructors(targets), ref))
-		}
-	} else if edge.Kind == Calls {
-		targets = accepting(targets, ref)
-	}
-	l.add(edge, targets)
-}
-
 // used leaves out modules, which are only the way to a symbol; but to call a
 // CommonJS module is to call what it exports.
-func (l *linker) used(decls []Decl, kind EdgeKind) []Decl {
-	if decls[0].symbol() == nil && (kind == Calls || l.home.Language == model.JavaScript) {
+func (l *linker) used(decls []Decl, kind model.EdgeKind) []Decl {
+	if decls[0].symbol() == nil && (kind == model.Calls || l.home.Language == model.JavaScript) {
 		decls = l.held(decls[0]).decls
 	}
 	if slices.ContainsFunc(decls, func(d Decl) bool { return d.symbol() == nil }) {

@@ -2,157 +2,72 @@ package resolve
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/project"
 )
 
-// This file holds every way in which the resolver learns about other files.
-// Each notes a Lookup, and has a counterpart in changes.go that says when its
-// answer changes.
-
-// Lookup is the hash of a question put to the source. Two questions that share
-// one only cost a needless resolution.
-type Lookup uint32
-
-func (h hash) lookup() Lookup { return Lookup(h ^ h>>32) }
-
-func (q *query) note(h hash) { q.lookups[h.lookup()] = struct{}{} }
-
-func (q *query) noteIn(scope Decl, what, name string) {
-	if scope.File != q.home {
-		q.note(scope.slot(what, name))
+// Lookup returns the declarations of a name, in order of path and line. The name
+// may be qualified, with dots, :: or #, by the types, namespaces, packages or
+// modules around it. declaring returns, in order of path, at least the files that
+// declare a name; it may leave out those where that has another owner than the given one.
+func Lookup(name string, declaring func(name, owner string) []*File) []model.Symbol {
+	parts := strings.Split(strings.NewReplacer("::", ".", "#", ".").Replace(name), ".")
+	found, _ := named(declaring, name, "", nil)
+	last := len(parts) - 1
+	if len(found) > 0 || last == 0 {
+		return found
 	}
-}
-
-func (d Decl) slot(what, name string) hash { return hash(d.key()).text(d.File.Path, what, name) }
-
-// children returns the symbols of that name written directly in scope.
-func (q *query) children(scope Decl, name string) []Decl {
-	q.noteIn(scope, "symbol", name)
-	children := scope.File.index().children[slot{scope.Index, name}]
-	return children[:min(len(children), maxParts)]
-}
-
-// declared is children without the fields of inline types.
-func (q *query) declared(scope Decl, name string) []Decl {
-	return keep(q.children(scope, name), func(s *model.Declaration) bool { return !s.Flags.Has(model.Option) })
-}
-
-// attachedTo returns the members that owner's file assigns to it.
-func (q *query) attachedTo(owner Decl, name string) []Decl {
-	container := owner.symbol().Name
-	q.noteIn(owner.File.whole(), "attached", container+"."+name)
-	return owner.File.index().attached[container][name]
-}
-
-func (q *query) hasAttached(owner Decl) bool {
-	q.noteIn(owner.File.whole(), "attached", owner.symbol().Name)
-	return owner.File.index().attached[owner.symbol().Name] != nil
-}
-
-func (q *query) importsOf(scope Decl, local string) []model.Import {
-	q.noteIn(scope, "import", local)
-	return scope.File.index().imports[slot{scope.Index, local}]
-}
-
-func (q *query) exportsOf(scope Decl, name string) []model.Export {
-	q.noteIn(scope, "export", name)
-	return scope.File.index().exports[slot{scope.Index, name}]
-}
-
-// inTable returns what all files together declare in a scope.
-func (q *query) inTable(scope, owner, name string) []Decl {
-	key := tableKey{scope, owner, name}
-	q.note(key.hash())
-	var decls []Decl
-	for _, p := range q.scope(scope).declaring[key.hash().lookup()] {
-		decls = append(decls, q.source.Load(p).entriesOf(key)...)
+	found, direct := named(declaring, parts[last], parts[last-1], parts)
+	if len(found) == 0 {
+		found, direct = named(declaring, parts[last], "", parts)
 	}
-	return decls
-}
-
-// pathsOf returns the files that add to a scope.
-func (q *query) pathsOf(scope string) []string {
-	q.note(hashOf("scope", scope))
-	return q.scope(scope).paths
-}
-
-// scopeFile returns the first file of a package or namespace, if it is in the source.
-func (q *query) scopeFile(language model.Language, name string) *File {
-	if paths := q.pathsOf(scopeName(language, name)); len(paths) > 0 {
-		return q.source.Load(paths[0])
+	// http.Server means package http, if that has one, and not a package below it.
+	if len(direct) > 0 {
+		return direct
 	}
-	return nil
+	return found
 }
 
-func (q *query) hasFile(p string) bool {
-	q.note(hashOf("file", p))
-	return q.layout().files[p]
-}
-
-// firstFile returns the first of the paths that is a file, as a module.
-func (q *query) firstFile(paths ...string) value {
-	for _, p := range paths {
-		if q.hasFile(p) {
-			return valueOf(q.source.Load(p).whole())
-		}
-	}
-	return value{}
-}
-
-// leadFile returns the file that stands for a Go package, if dir is one.
-func (q *query) leadFile(dir string) string {
-	q.note(hashOf("go", dir))
-	return q.layout().goLeads[dir]
-}
-
-// holdsPython reports whether there is Python code anywhere below dir.
-func (q *query) holdsPython(dir string) bool {
-	q.note(hashOf("python", dir))
-	return q.layout().pythonDirs[dir]
-}
-
-// projectsOf returns all projects; the caller reads only those of one kind.
-func (q *query) projectsOf(kind project.Kind) project.Set {
-	q.note(hashOf("projects", string(kind)))
-	return q.projects()
-}
-
-// layout is what the paths alone say.
-type layout struct {
-	files      map[string]bool
-	goLeads    map[string]string
-	pythonDirs map[string]bool
-}
-
-func newLayout(paths []string) layout {
-	l := layout{make(map[string]bool, len(paths)), map[string]string{}, map[string]bool{}}
-	for _, p := range paths {
-		l.files[p] = true
-		switch path.Ext(p) {
-		case ".go":
-			dir := path.Dir(p)
-			if lead := l.goLeads[dir]; !strings.HasSuffix(p, "_test.go") && (lead == "" || leadOrder(p) < leadOrder(lead)) {
-				l.goLeads[dir] = p
+// named returns the symbols of that name, of that owner if one is given, whose
+// full name holds the parts in order; and those of them that skip no package.
+func named(declaring func(name, owner string) []*File, name, owner string, parts []string) (found, direct []model.Symbol) {
+	for _, f := range declaring(name, owner) {
+		for i := range f.Symbols {
+			if s := &f.Symbols[i]; s.Name != name || s.Kind == model.Impl || owner != "" && f.Owner(i) != owner || !f.isNamedBy(i, parts) {
+				continue
 			}
-		case ".py", ".pyi":
-			for dir := path.Dir(p); !l.pythonDirs[dir]; dir = path.Dir(dir) {
-				l.pythonDirs[dir] = true
+			if found = append(found, f.Symbol(i)); f.isDirectlyIn(f.Symbol(i), parts) {
+				direct = append(direct, f.Symbol(i))
 			}
 		}
 	}
-	return l
+	return found, direct
 }
 
-// leadOrder prefers the file named after its package, then doc.go.
-func leadOrder(file string) string {
-	switch path.Base(file) {
-	case path.Base(path.Dir(file)) + ".go":
-		return "0"
-	case "doc.go":
-		return "1"
+func (f *File) isDirectlyIn(s model.Symbol, parts []string) bool {
+	outer := len(parts) - strings.Count(s.Qualified, ".") - 2
+	if outer < 0 {
+		return true
 	}
-	return "2" + file
+	home := "." + f.Package
+	if home == "." {
+		home += strings.TrimSuffix(path.Base(s.File), path.Ext(s.File))
+	}
+	return strings.HasSuffix(home, "."+parts[outer])
+}
+
+// isNamedBy wants the parts to end with as much of the qualified name as they
+// hold; any before that may be found in the file's path or package.
+func (f *File) isNamedBy(i int, parts []string) bool {
+	own := strings.Split(f.Qualified[i], ".")
+	shared := min(len(own), len(parts))
+	if !slices.Equal(own[len(own)-shared:], parts[len(parts)-shared:]) {
+		return false
+	}
+	around := strings.FieldsFunc(f.Path+"/"+f.Package, func(r rune) bool { return r == '/' || r == '.' })
+	return !slices.ContainsFunc(parts[:len(parts)-shared], func(part string) bool {
+		return part != "crate" && !slices.Contains(around, part)
+	})
 }

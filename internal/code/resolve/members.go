@@ -107,7 +107,7 @@ func (q *query) ownMembers(d Decl, name string) []Decl {
 			case s.Flags.Has(model.Option):
 				return !owner.Kind.IsCallable() && owner.Kind != model.Class && owner.Kind != model.Interface
 			default:
-				return isMember(s) || !owner.Kind.IsCallable()
+				return s.Kind.IsMember() || !owner.Kind.IsCallable()
 			}
 		})...)
 	}
@@ -119,7 +119,7 @@ func (q *query) ownMembers(d Decl, name string) []Decl {
 	case model.Rust:
 		members = append(members, rust{}.implMembers(q, d, name)...)
 	default:
-		if !isMember(owner) {
+		if !owner.Kind.IsMember() {
 			members = append(members, q.attachedTo(d, name)...)
 		}
 	}
@@ -152,16 +152,16 @@ func (q *query) findParts(d Decl) []Decl {
 	return slices.DeleteFunc(namesakes, func(other Decl) bool { return other.key() != d.key() })
 }
 
-// Impls returns the Rust impl blocks of a type.
-func (r *Resolver) Impls(d Decl) []Decl {
+// implsOf returns the Rust impl blocks of a type.
+func (r *Resolver) implsOf(d Decl) []Decl {
 	if d.symbol() == nil {
 		return nil
 	}
 	return r.ask(d.File).impls(d)
 }
 
-// Members returns what d declares itself, wherever that is written.
-func (r *Resolver) Members(d Decl) []Decl {
+// membersOf returns what d declares itself, wherever that is written.
+func (r *Resolver) membersOf(d Decl) []Decl {
 	if d.File == nil {
 		return nil
 	}
@@ -174,7 +174,7 @@ func (r *Resolver) Members(d Decl) []Decl {
 		})...)
 	}
 	s := d.symbol()
-	if s == nil || isMember(s) || d.File.Language == model.Rust || d.File.Language == model.Go && !s.Kind.IsType() {
+	if s == nil || s.Kind.IsMember() || d.File.Language == model.Rust || d.File.Language == model.Go && !s.Kind.IsType() {
 		return members
 	}
 	paths := []string{d.File.Path}
@@ -182,15 +182,15 @@ func (r *Resolver) Members(d Decl) []Decl {
 		paths = q.pathsOf(goScope(d.File))
 	}
 	for _, p := range paths {
-		if f := q.source.Load(p); f.Package == d.File.Package {
+		if f := q.load(p); f.Package == d.File.Package {
 			members = append(members, f.filter(func(i int) bool { return attached(&f.Symbols[i]) && f.Symbols[i].Container == s.Name })...)
 		}
 	}
 	return members
 }
 
-// Container returns the symbol that d is a member of, or else its file.
-func (r *Resolver) Container(d Decl) Decl {
+// containerOf returns the symbol that d is a member of, or else its file.
+func (r *Resolver) containerOf(d Decl) Decl {
 	s := d.symbol()
 	if s == nil {
 		return d

@@ -57,17 +57,13 @@ func (q *query) inScope(scope, at Decl, name string, w want) value {
 		return q.narrow(q.declared(scope, name), w)
 	}
 	return q.narrow(keep(q.declared(scope, name), func(s *model.Declaration) bool {
-		return s.Flags.Has(model.Local) && !isMember(s) || scope.symbol().Kind == model.Enum && language.IsScript()
+		return s.Flags.Has(model.Local) && !s.Kind.IsMember() || scope.symbol().Kind == model.Enum && language.IsScript()
 	}), w)
-}
-
-func isMember(s *model.Declaration) bool {
-	return s.Kind == model.Method || s.Kind == model.Field || s.Kind == model.Constructor || s.Kind == model.EnumMember
 }
 
 // bound finds what a module or function declares, or imports by name.
 func (q *query) bound(scope Decl, name string, w want) value {
-	decls := keep(q.declared(scope, name), func(s *model.Declaration) bool { return !isMember(s) })
+	decls := keep(q.declared(scope, name), func(s *model.Declaration) bool { return !s.Kind.IsMember() })
 	if scope.File.Language == model.Rust {
 		decls = rust{}.openModules(q, decls)
 	}

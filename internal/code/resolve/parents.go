@@ -31,21 +31,35 @@ func (q *query) allParents(d Decl) (extends, implements []Decl) {
 
 // writtenParents resolves the parents that one declaration names.
 func (q *query) writtenParents(d Decl) (extends, implements []Decl) {
-	s := d.symbol()
-	for i, name := range slices.Concat(s.Extends, s.Implements) {
-		for _, parent := range q.parentNamed(d, name) {
-			isInterface := i >= len(s.Extends)
-			if d.File.Language == model.CSharp && parent.symbol() != nil { // whose syntax does not say
-				isInterface = parent.is(model.Interface) && s.Kind != model.Interface
-			}
-			if isInterface {
-				implements = append(implements, parent)
-			} else {
-				extends = append(extends, parent)
-			}
+	for i := range len(d.symbol().Extends) + len(d.symbol().Implements) {
+		if parents, kind := q.parentAt(d, i); kind == model.Implements {
+			implements = append(implements, parents...)
+		} else {
+			extends = append(extends, parents...)
 		}
 	}
 	return extends, implements
+}
+
+// writtenParent returns one of the names that s extends and then implements.
+func writtenParent(s *model.Declaration, i int) string {
+	if i < len(s.Extends) {
+		return s.Extends[i]
+	}
+	return s.Implements[i-len(s.Extends)]
+}
+
+func (q *query) parentAt(d Decl, i int) ([]Decl, model.EdgeKind) {
+	s := d.symbol()
+	parents := q.parentNamed(d, writtenParent(s, i))
+	isInterface := i >= len(s.Extends)
+	if d.File.Language == model.CSharp && parents[0].symbol() != nil { // whose syntax does not say
+		isInterface = parents[0].is(model.Interface) && s.Kind != model.Interface
+	}
+	if isInterface {
+		return parents, model.Implements
+	}
+	return parents, model.Extends
 }
 
 func (q *query) parentNamed(d Decl, name string) []Decl {
@@ -60,13 +74,13 @@ func (q *query) parentNamed(d Decl, name string) []Decl {
 	}
 	parents := slices.DeleteFunc(distinct(v.decls), func(p Decl) bool { return p.File != nil && (p.Index == model.None || p.key() == d.key()) })
 	if len(parents) == 0 {
-		return foreign(UnknownPackage, name).decls
+		return foreign(model.UnknownImport, name).decls
 	}
 	return parents
 }
 
-// Parents returns the types that d directly extends, and those it implements.
-func (r *Resolver) Parents(d Decl) (extends, implements []Decl) {
+// parentsOf returns the types that d directly extends, and those it implements.
+func (r *Resolver) parentsOf(d Decl) (extends, implements []Decl) {
 	if d.symbol() == nil {
 		return nil, nil
 	}

@@ -3,50 +3,70 @@
 // inferred types of receivers. What it cannot follow it leaves unresolved; it
 // never guesses by name.
 //
-// It reads only facts. Every question that it puts to another file is noted as
-// a [Lookup], and [Changes] says which lookups an edit answers differently, so
-// only the files that asked have to be resolved again.
-//
-// To add a language, implement the interface language in a file of its own and
-// give it a row in languages.
+// It reads only facts, and only those of the files that a question reaches.
 package resolve
 
 import (
-	"maps"
+	"context"
 	"slices"
 	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/base/memo"
+	"github.com/searchdocs/searchdocs/internal/base/parallel"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/project"
 )
 
-// Source is one unchanging state of the files. It is used concurrently.
-type Source interface {
-	// Paths lists every file.
-	Paths() []string
-	// Load returns the same File for the same path, and never nil.
-	Load(path string) *File
-	// Shares returns those of every file's [File.Shares] that are in scope, in order of path.
-	Shares(scope string) []Share
-	Projects() project.Set
-}
-
-// Resolver answers questions about one source. It is safe for concurrent use.
+// Resolver answers questions about one source, for as long as its context lasts.
+// After that its answers are incomplete. It is safe for concurrent use.
 type Resolver struct {
-	source   Source
+	ctx      context.Context //nolint:containedctx // a resolver lasts for one query
+	source   *model.Source
 	layout   func() layout
 	projects func() project.Set
-	scopes   memo.Map[string, *scope]
+	files    memo.Map[string, *File]
+	scopes   memo.Map[string, map[string]*scope]
+	// packages holds the resolver of each source that a name has led to.
+	packages *memo.Map[*model.Source, *Resolver]
 }
 
 // New returns a resolver, which loads only what it is asked about.
-func New(source Source) *Resolver {
-	return &Resolver{
-		source:   source,
-		layout:   sync.OnceValue(func() layout { return newLayout(source.Paths()) }),
-		projects: sync.OnceValue(source.Projects),
-	}
+func New(ctx context.Context, source *model.Source) *Resolver {
+	return (&Resolver{ctx: ctx, packages: &memo.Map[*model.Source, *Resolver]{}}).Of(source)
+}
+
+// Of returns the resolver of another source, such as a dependency.
+func (r *Resolver) Of(source *model.Source) *Resolver {
+	return r.packages.Get(source, func(source *model.Source) *Resolver {
+		return &Resolver{
+			ctx: r.ctx, source: source, packages: r.packages,
+			layout:   sync.OnceValue(func() layout { return newLayout(source.Paths) }),
+			projects: sync.OnceValue(func() project.Set { return project.Detect(source.Paths, source.ReadFile) }),
+		}
+	})
+}
+
+// Source returns the source that r is about.
+func (r *Resolver) Source() *model.Source { return r.source }
+
+// File returns the declarations of a file. It never returns nil.
+func (r *Resolver) File(path string) *File { return r.load(path) }
+
+func (r *Resolver) load(path string) *File {
+	return r.files.Get(path, func(path string) *File {
+		f := NewFile(path, r.source.Facts(r.ctx, path))
+		f.Source = r.source
+		return f
+	})
+}
+
+// Files returns the declarations of several files, which it parses on every core.
+func (r *Resolver) Files(paths []string) []*File { return r.loadAll(paths) }
+
+func (r *Resolver) loadAll(paths []string) []*File {
+	files := make([]*File, len(paths))
+	parallel.Each(len(paths), func(i int) { files[i] = r.load(paths[i]) })
+	return files
 }
 
 const (
@@ -60,12 +80,11 @@ const (
 )
 
 // query is the work on one file, or one question. Its memory is not shared, so
-// that it makes, and notes, every lookup that its answers rest on.
+// that where a cycle is cut never depends on other questions.
 type query struct {
 	*Resolver
-	home     *File // whose own changes need no noting
+	home     *File
 	language language
-	lookups  map[Lookup]struct{}
 	answers  map[question]value
 	depth    int
 }
@@ -93,7 +112,7 @@ const (
 )
 
 func (r *Resolver) ask(f *File) *query {
-	return &query{Resolver: r, home: f, language: languageOf(f), lookups: map[Lookup]struct{}{}, answers: map[question]value{}}
+	return &query{Resolver: r.Of(f.Source), home: f, language: languageOf(f), answers: map[question]value{}}
 }
 
 // once answers a question once. While it is being answered its answer is
@@ -115,14 +134,3 @@ func (q *query) once(s step, at Decl, name string, w want, answer func() value) 
 	q.answers[key] = v
 	return v
 }
-
-// Resolve returns the declarations that expr stands for in at.
-func (r *Resolver) Resolve(at Decl, expr model.Expr) []Decl {
-	if at.File == nil {
-		return nil
-	}
-	q := r.ask(at.File)
-	return q.targets(q.eval(at, expr, anything))
-}
-
-func (q *query) sortedLookups() []Lookup { return slices.Sorted(maps.Keys(q.lookups)) }

@@ -13,7 +13,7 @@ type script struct{}
 func (script) module(q *query, at Decl, from string) value {
 	scripts := project.Scripts{Has: q.hasFile, Projects: q.projectsOf, SourceFirst: true}
 	if file := scripts.Resolve(at.File.Path, from); file != "" {
-		return valueOf(q.source.Load(file).whole())
+		return valueOf(q.load(file).whole())
 	}
 	if strings.HasPrefix(from, ".") {
 		return value{}

@@ -35,12 +35,13 @@ type fileTables struct {
 	attached map[string]map[string][]Decl
 	imports  map[slot][]model.Import
 	exports  map[slot][]model.Export
-	locals   map[int]bool // the symbols that declare something local
+	placed   map[[2]int]int // by the line and column of their names
+	locals   map[int]bool   // the symbols that declare something local
 }
 
 func (f *File) index() *fileTables {
 	f.indexOnce.Do(func() {
-		t := fileTables{map[slot][]Decl{}, map[string]map[string][]Decl{}, map[slot][]model.Import{}, map[slot][]model.Export{}, map[int]bool{}}
+		t := fileTables{map[slot][]Decl{}, map[string]map[string][]Decl{}, map[slot][]model.Import{}, map[slot][]model.Export{}, map[[2]int]int{}, map[int]bool{}}
 		for i := range f.Symbols {
 			t.addSymbol(Decl{File: f, Index: i})
 		}
@@ -58,6 +59,9 @@ func (f *File) index() *fileTables {
 
 func (t *fileTables) addSymbol(d Decl) {
 	s := d.symbol()
+	if _, taken := t.placed[[2]int{s.Line, s.Column}]; !taken && s.Kind != model.Impl {
+		t.placed[[2]int{s.Line, s.Column}] = d.Index
+	}
 	if s.Flags.Has(model.Local) {
 		t.locals[s.Parent] = true
 	}

@@ -6,9 +6,6 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// UnknownPackage is the package of a foreign name that no import accounts for.
-const UnknownPackage = "?"
-
 // value is what an expression stands for. The zero value is unknown.
 type value struct {
 	decls []Decl
@@ -204,7 +201,7 @@ func (q *query) element(collection value) value {
 // of its files.
 func (q *query) targets(v value) []Decl {
 	if len(v.decls) == 0 && len(v.spaces) == 1 && q.language == (golang{}) {
-		return []Decl{q.source.Load(q.leadFile(goDir(v.spaces[0]))).whole()}
+		return []Decl{q.load(q.leadFile(goDir(v.spaces[0]))).whole()}
 	}
 	return v.decls
 }

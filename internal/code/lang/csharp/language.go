@@ -2,6 +2,8 @@
 package csharp
 
 import (
+	"strings"
+
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
@@ -12,5 +14,7 @@ func Language() *spec.Language {
 	return &spec.Language{
 		Name: "csharp", Ecosystem: searchdocs.NuGet,
 		Dialects: []spec.Dialect{{Name: model.CSharp, Extensions: []string{".cs", ".csx"}, Extract: walk}},
+		// [Tag] names TagAttribute.
+		Spellings: func(name string) []string { return []string{strings.TrimSuffix(name, "Attribute")} },
 	}
 }

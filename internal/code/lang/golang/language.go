@@ -12,7 +12,10 @@ import (
 func Language() *spec.Language {
 	return &spec.Language{
 		Name: "go", Ecosystem: searchdocs.Go,
+		Manifest: "go.mod",
 		Dialects: []spec.Dialect{{Name: model.Go, Extensions: []string{".go"}, Extract: walk}},
-		Checker:  func(source *model.Source) model.Checker { return gotypes.New(source, gotypes.FindRoots()) },
+		Types:    []model.Kind{model.Struct, model.Interface},
+		Promotes: true,
+		Checker:  func(source *model.Source) model.Checker { return gotypes.New(source) },
 	}
 }

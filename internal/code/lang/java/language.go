@@ -2,15 +2,25 @@
 package java
 
 import (
+	"slices"
+
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // Language describes it to the registry.
 func Language() *spec.Language {
 	return &spec.Language{
 		Name: "java", Ecosystem: searchdocs.Maven,
+		Manifest: "pom.xml",
 		Dialects: []spec.Dialect{{Name: model.Java, Extensions: []string{".java"}, Extract: walk}},
+		Liveness: spec.Liveness{Spared: isForSerialization},
 	}
+}
+
+// isForSerialization knows the members that serialization finds by reflection.
+func isForSerialization(f *resolve.File, i int) bool {
+	return slices.Contains([]string{"serialVersionUID", "readObject", "writeObject", "readResolve", "writeReplace", "readObjectNoData"}, f.Symbols[i].Name)
 }

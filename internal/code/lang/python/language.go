@@ -11,6 +11,7 @@ import (
 func Language() *spec.Language {
 	return &spec.Language{
 		Name: "python", Ecosystem: searchdocs.PyPI,
+		Manifest: "pyproject.toml",
 		Dialects: []spec.Dialect{{Name: model.Python, Extensions: []string{".py", ".pyi", ".pyw"}, Extract: walk}},
 	}
 }

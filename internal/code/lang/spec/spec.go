@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // Language is a language, or a family whose files import each other. With only a
@@ -17,9 +18,20 @@ type Language struct {
 	// Ecosystem is where its packages are published.
 	Ecosystem searchdocs.Ecosystem
 	Dialects  []Dialect
+	// Manifest, if set, is a file that makes this the main language of its folder.
+	Manifest string
 	// Checker, if set, replaces the general resolver for queries about declarations.
 	// If it is a [model.Linker] too, it supplies the graph's edges.
 	Checker func(*model.Source) model.Checker
+	// Spellings, if set, returns the further names by which code may use a declaration.
+	Spellings func(name string) []string
+	// Promotes says that a type embeds its parents, whose methods it hides but does not override.
+	Promotes bool
+	Liveness Liveness
+	// Types are the kinds that it declares as types, besides aliases and enums.
+	Types []model.Kind
+	// WithoutBuilds, if set, drops the results that repeat others as build output.
+	WithoutBuilds func([]model.Result) []model.Result
 }
 
 // Dialect is one kind of file.
@@ -30,4 +42,17 @@ type Dialect struct {
 	Extract func(context.Context, *extract.Builder)
 	// OftenMinified makes shorter lines count as minified.
 	OftenMinified bool
+}
+
+// Liveness says how code of a language is in use with no edge to show for it.
+// Every field is optional.
+type Liveness struct {
+	// Spared reports whether a declaration is meant to have no use in the code.
+	Spared func(f *resolve.File, i int) bool
+	// Quoted returns the text in which a file may name functions as strings.
+	Quoted func(content []byte) []byte
+	// HasAlternatives says that namesakes may be compiled in place of each other.
+	HasAlternatives bool
+	// MarksOverrides says that every override has the flag [model.Override].
+	MarksOverrides bool
 }

@@ -2,10 +2,13 @@
 package typescript
 
 import (
+	"strings"
+
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/solver"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // Language describes it to the registry.
@@ -17,6 +20,13 @@ func Language() *spec.Language {
 			{Name: model.TSX, Extensions: []string{".tsx"}, Extract: walkTSX},
 			{Name: model.JavaScript, Extensions: []string{".js", ".mjs", ".cjs", ".jsx"}, Extract: walkJavaScript, OftenMinified: true},
 		},
-		Checker: func(source *model.Source) model.Checker { return solver.New(source) },
+		Liveness:      spec.Liveness{Spared: isGlobal},
+		WithoutBuilds: solver.WithoutBuilds,
+		Checker:       func(source *model.Source) model.Checker { return solver.New(source) },
 	}
+}
+
+// isGlobal knows the declarations that may merge with one made elsewhere.
+func isGlobal(f *resolve.File, _ int) bool {
+	return strings.HasSuffix(f.Path, ".d.ts") && len(f.Imports)+len(f.Exports) == 0
 }

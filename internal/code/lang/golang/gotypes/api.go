@@ -12,8 +12,7 @@ import (
 
 // API implements [check.Checker], for the importable packages of the outermost module.
 func (c *Checker) API(ctx context.Context) ([]model.APIEntry, error) {
-	// What happens to be in the module cache must not show as a change.
-	b := c.newBuild(defaultPlatform(), Roots{Library: c.roots.Library})
+	b := c.newBuild(variant{platform: defaultPlatform()})
 	root := c.rootDir()
 	var entries []model.APIEntry
 	for _, dir := range slices.Sorted(maps.Keys(c.dirs)) {

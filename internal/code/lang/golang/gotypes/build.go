@@ -3,7 +3,6 @@ package gotypes
 import (
 	"context"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"path"
 	"slices"
@@ -13,37 +12,46 @@ import (
 // build holds the packages checked so far for one platform.
 type build struct {
 	*Checker
+	variant
+	folders map[string]*folder
+	outside map[string]*dependency // by import path
+	stubs   map[string]*types.Package
+	// checked holds what the names mean in each file whose bodies have been checked.
+	checked map[*file]*types.Info
+	depth   int // of imports being checked
+}
+
+// variant tells builds apart.
+type variant struct {
 	platform platform
-	roots    Roots
-	folders  map[string]*folder
-	outside  map[string]*types.Package // by import path; nil while it is being checked
-	stubs    map[string]*types.Package
-	depth    int // of imports being checked
+	// fetches allows a download of what is not installed.
+	fetches bool
 }
 
 // folder is one package of the source.
 type folder struct {
 	library  []*file // its files, without tests
+	unbuilt  []*file // those for other platforms; nil until asked for
 	types    *types.Package
 	checking bool
-	uses     map[*ast.Ident]token.Pos
 }
 
-func (c *Checker) newBuild(p platform, roots Roots) *build {
+func (c *Checker) newBuild(v variant) *build {
 	return &build{
-		Checker: c, platform: p, roots: roots, folders: map[string]*folder{},
-		outside: map[string]*types.Package{}, stubs: map[string]*types.Package{},
+		Checker: c, variant: v, folders: map[string]*folder{},
+		checked: map[*file]*types.Info{},
+		outside: map[string]*dependency{}, stubs: map[string]*types.Package{},
 	}
 }
 
 // buildOf returns a build that includes f, if a common platform's does.
-func (c *Checker) buildOf(f *file) *build { return c.buildFor(f.platform()) }
+func (c *Checker) buildOf(f *file) *build { return c.buildFor(variant{platform: f.platform()}) }
 
-func (c *Checker) buildFor(p platform) *build {
-	if c.builds[p] == nil {
-		c.builds[p] = c.newBuild(p, c.roots)
+func (c *Checker) buildFor(v variant) *build {
+	if c.builds[v] == nil {
+		c.builds[v] = c.newBuild(v)
 	}
-	return c.builds[p]
+	return c.builds[v]
 }
 
 func (b *build) folder(dir string) *folder {
@@ -98,28 +106,35 @@ func (b *build) packageIn(ctx context.Context, dir string) *types.Package {
 	return p.types
 }
 
-// usesIn returns where each identifier in dir is declared, bodies and tests
-// included. One that declares a name maps to no position.
-func (b *build) usesIn(ctx context.Context, dir string) map[*ast.Ident]token.Pos {
-	p := b.folder(dir)
-	if p.uses != nil {
-		return p.uses
+// infoOf returns what the names in f mean, bodies included. It checks f's whole
+// package, with its tests. It returns nil once ctx is done.
+func (b *build) infoOf(ctx context.Context, f *file) *types.Info {
+	if b.checked[f] != nil {
+		return b.checked[f]
 	}
-	info := &types.Info{Uses: map[*ast.Ident]types.Object{}, Defs: map[*ast.Ident]types.Object{}}
+	dir := path.Dir(f.path)
 	internal, external := b.withTests(dir)
-	b.check(ctx, dir, internal, info)
-	b.check(ctx, dir+"_test", external, info)
-	if ctx.Err() != nil {
+	name, files, served := dir, internal, internal
+	if slices.Contains(external, f) {
+		name, files, served = dir+"_test", external, external
+	} else if !slices.Contains(internal, f) { // behind a build tag; it comes first so that its names win
+		others := slices.DeleteFunc(internal, func(other *file) bool { return other.syntax.Name.Name != f.syntax.Name.Name })
+		files, served = append([]*file{f}, others...), []*file{f}
+	}
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}, Defs: map[*ast.Ident]types.Object{}}
+	if b.check(ctx, name, files, info); ctx.Err() != nil {
 		return nil
 	}
-	p.uses = make(map[*ast.Ident]token.Pos, len(info.Defs)+len(info.Uses))
-	for ident := range info.Defs {
-		p.uses[ident] = token.NoPos
+	// Only a receiver's type is ever asked for, and only where a name was not resolved.
+	kept := map[ast.Expr]types.TypeAndValue{}
+	for _, each := range served {
+		keepReceivers(each, info, kept)
 	}
-	for ident, object := range info.Uses {
-		p.uses[ident] = object.Pos()
+	info.Types = kept
+	for _, each := range served {
+		b.checked[each] = info
 	}
-	return p.uses
+	return info
 }
 
 // check type-checks files, with their bodies if info is given. Errors are
@@ -141,7 +156,7 @@ func (b *build) check(ctx context.Context, name string, files []*file, info *typ
 	config := types.Config{
 		IgnoreFuncBodies: info == nil, FakeImportC: true, Error: func(error) {},
 		Importer: importer(func(importPath string) *types.Package {
-			if found := b.load(ctx, importPath); found != nil {
+			if found := b.load(ctx, importPath, files[0]); found != nil {
 				return found
 			}
 			return b.stub(importPath, files)

@@ -1,8 +1,8 @@
 // Package gotypes answers type-aware queries about Go source with go/types.
 //
 // It runs nothing and needs no toolchain. Packages are parsed and checked on
-// first use. An import is read from the source itself, its vendor folder, the
-// standard library's source or the module cache; one that is in none of them
+// first use. An import is read from the source itself, or else from its
+// dependencies, the standard library among them; one that cannot be had
 // becomes a stub whose names are opaque types.
 //
 // A package is checked in two ways, without bodies for its importers and whole
@@ -25,7 +25,6 @@ import (
 // Checker is the [check.Checker] for Go.
 type Checker struct {
 	source   *model.Source
-	roots    Roots
 	fset     *token.FileSet
 	dirs     map[string][]string // a folder's Go files
 	paths    []string            // all Go files
@@ -33,14 +32,16 @@ type Checker struct {
 	projects project.Set         // the same modules
 	files    map[string]*file
 	byToken  map[*token.File]*file
-	builds   map[platform]*build
+	others   map[*model.Source]*Checker
+	builds   map[variant]*build
 }
 
 // New returns a checker for the Go files of source.
-func New(source *model.Source, roots Roots) *Checker {
+func New(source *model.Source) *Checker {
 	c := &Checker{
-		source: source, roots: roots, fset: token.NewFileSet(), dirs: map[string][]string{},
-		files: map[string]*file{}, byToken: map[*token.File]*file{}, builds: map[platform]*build{},
+		source: source, fset: token.NewFileSet(), dirs: map[string][]string{},
+		others: map[*model.Source]*Checker{},
+		files:  map[string]*file{}, byToken: map[*token.File]*file{}, builds: map[variant]*build{},
 	}
 	for _, name := range source.Paths {
 		if strings.HasSuffix(name, ".go") {
@@ -115,7 +116,11 @@ func (c *Checker) lookupIn(ctx context.Context, f *file, parts []string) []model
 }
 
 func (c *Checker) match(d *declaration) model.Match {
+	if d.file.source != c.source {
+		return c.matchElsewhere(d)
+	}
 	return model.Match{
+		Sites:  []model.Site{d.site()},
 		Result: d.describe(),
 		Public: d.name.IsExported() && d.file.isPublic(),
 		Answer: func(ctx context.Context, query model.Query) (model.Answer, error) {
@@ -126,8 +131,6 @@ func (c *Checker) match(d *declaration) model.Match {
 				answer.Results = b.signature(ctx, d)
 			case model.ResolveType:
 				answer = b.resolve(ctx, d)
-			case model.GetReferences:
-				answer = b.references(ctx, d)
 			case model.GetImplementations:
 				answer = b.implementations(ctx, d)
 			default:
@@ -145,7 +148,7 @@ func (c *Checker) Exports(ctx context.Context, name string) (model.Answer, error
 	if c.source.Has(name) {
 		dir, p = path.Dir(name), c.file(name).platform()
 	}
-	for _, sibling := range c.buildFor(p).folder(dir).library {
+	for _, sibling := range c.buildFor(variant{platform: p}).folder(dir).library {
 		for _, d := range sibling.declarations() {
 			if d.owner == "" && d.name.IsExported() {
 				answer.Results = append(answer.Results, d.describe())
@@ -153,4 +156,21 @@ func (c *Checker) Exports(ctx context.Context, name string) (model.Answer, error
 		}
 	}
 	return answer, ctx.Err()
+}
+
+// matchElsewhere has a dependency's declaration described by a checker of that package.
+func (c *Checker) matchElsewhere(d *declaration) model.Match {
+	there := c.of(d.file.source)
+	return there.match(there.declaredAt(d.site())).From(d.file.source, c.source)
+}
+
+// of returns the checker of a source, which may be a dependency.
+func (c *Checker) of(source *model.Source) *Checker {
+	if source == c.source {
+		return c
+	}
+	if c.others[source] == nil {
+		c.others[source] = New(source)
+	}
+	return c.others[source]
 }

@@ -86,8 +86,10 @@ func baseName(typ ast.Expr) *ast.Ident {
 }
 
 // declarationAt returns the source's declaration whose name is at pos, or nil.
-func (c *Checker) declarationAt(pos token.Pos) *declaration {
-	if f := c.fileAt(pos); f != nil {
+func (c *Checker) declarationAt(pos token.Pos) *declaration { return c.fileAt(pos).declarationAt(pos) }
+
+func (f *file) declarationAt(pos token.Pos) *declaration {
+	if f != nil {
 		for _, d := range f.declarations() {
 			if d.name.Pos() == pos {
 				return d
@@ -96,6 +98,20 @@ func (c *Checker) declarationAt(pos token.Pos) *declaration {
 	}
 	return nil
 }
+
+// declaredAt returns the declaration at a site of the source, or nil.
+func (c *Checker) declaredAt(site model.Site) *declaration {
+	if site.Source == c.source {
+		for _, d := range c.file(site.File).declarations() {
+			if d.site() == site {
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+func (d *declaration) site() model.Site { return d.file.site(d.name.Pos()) }
 
 // embedded returns the types that a struct or an interface embeds.
 func (d *declaration) embedded() []ast.Expr {

@@ -16,33 +16,50 @@ import (
 
 // file is a parsed Go file. One with syntax errors holds what could be read.
 type file struct {
+	source  *model.Source
 	path    string
 	content []byte
 	syntax  *ast.File
 	token   *token.File
 	decls   []*declaration
+	damaged bool
 }
 
 // file returns a file of the source.
 func (c *Checker) file(name string) *file {
 	if c.files[name] == nil {
-		f := c.parse(name, c.source.Read(name), parser.ParseComments)
-		c.files[name], c.byToken[f.token] = f, f
+		f := c.parse(c.source, name, c.source.Read(name), parser.ParseComments)
+		c.files[name] = f
 	}
 	return c.files[name]
 }
 
-func (c *Checker) parse(name string, content []byte, mode parser.Mode) *file {
+func (c *Checker) parse(source *model.Source, name string, content []byte, mode parser.Mode) *file {
 	base := c.fset.Base()
 	if content == nil {
 		content = []byte{} // or the parser would open the name
 	}
-	parsed, _ := parser.ParseFile(c.fset, name, content, mode|parser.SkipObjectResolution|parser.AllErrors)
-	return &file{path: name, content: content, syntax: parsed, token: c.fset.File(token.Pos(base))}
+	parsed, err := parser.ParseFile(c.fset, name, content, mode|parser.SkipObjectResolution|parser.AllErrors)
+	f := &file{source: source, path: name, content: content, syntax: parsed, token: c.fset.File(token.Pos(base)), damaged: err != nil}
+	c.byToken[f.token] = f
+	return f
 }
 
 // fileAt returns the source's file that holds pos, and nil for any other.
-func (c *Checker) fileAt(pos token.Pos) *file { return c.byToken[c.fset.File(pos)] }
+func (c *Checker) fileAt(pos token.Pos) *file {
+	if f := c.anyFileAt(pos); f != nil && f.source == c.source {
+		return f
+	}
+	return nil
+}
+
+// anyFileAt returns the file that holds pos, in the source or a dependency, or nil.
+func (c *Checker) anyFileAt(pos token.Pos) *file { return c.byToken[c.fset.File(pos)] }
+
+func (f *file) site(name token.Pos) model.Site {
+	at := f.location(name, name)
+	return model.Site{Source: f.source, File: f.path, Line: at.Line, Column: at.Column}
+}
 
 func (f *file) text(from, to token.Pos) string {
 	start := f.token.Offset(from)

@@ -6,60 +6,88 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 type importer func(importPath string) *types.Package
 
 func (i importer) Import(importPath string) (*types.Package, error) { return i(importPath), nil }
 
-// load returns an imported package, or nil if it cannot be had.
-func (b *build) load(ctx context.Context, importPath string) *types.Package {
+// load returns a package that a file imports, or nil if it cannot be had.
+func (b *build) load(ctx context.Context, importPath string, importer *file) *types.Package {
 	if importPath == "unsafe" {
 		return types.Unsafe
 	}
-	if dir := b.ownDir(importPath); dir != "" {
-		if len(b.folder(dir).library) == 0 {
-			return nil
+	dir, pkg := b.ownDir(importPath), b.outside[importPath]
+	if dir == "" && pkg == nil {
+		pkg = b.open(ctx, importPath, importer)
+	}
+	if dir == "" && pkg.source == b.source {
+		dir = pkg.dir
+	}
+	switch {
+	case dir == "":
+		return pkg.types
+	case len(b.folder(dir).library) == 0:
+		return nil
+	}
+	return b.packageIn(ctx, dir)
+}
+
+// dependency is an imported package that is not found by the source's own go.mod files.
+type dependency struct {
+	source *model.Source
+	dir    string
+	files  []*file
+	// types is nil while it is being checked, and if it cannot be had; then failure says why.
+	types   *types.Package
+	failure error
+}
+
+func (b *build) open(ctx context.Context, importPath string, importer *file) *dependency {
+	pkg := &dependency{}
+	b.outside[importPath] = pkg
+	// What only a dependency imports is seldom worth a download.
+	wanted := model.Wanted{Ecosystem: searchdocs.Go, Import: importPath, File: importer.path, InstalledOnly: !b.fetches || importer.source != b.source}
+	var providers []model.Provider
+	if providers, pkg.failure = importer.source.Open(ctx, wanted); pkg.failure == nil {
+		pkg.source, pkg.dir = providers[0].Source, path.Clean(providers[0].Subpath)
+	}
+	if pkg.source != nil && pkg.source != b.source {
+		if pkg.files = b.readDependency(pkg.source, pkg.dir); len(pkg.files) > 0 {
+			pkg.types = b.check(ctx, importPath, pkg.files, nil)
 		}
-		return b.packageIn(ctx, dir)
 	}
-	pkg, seen := b.outside[importPath]
-	if seen {
-		return pkg
-	}
-	b.outside[importPath] = nil
-	if files := b.readOutside(b.outsideDir(importPath, b.roots)); len(files) > 0 {
-		pkg = b.check(ctx, importPath, files, nil)
-	}
-	if b.outside[importPath] = pkg; ctx.Err() != nil {
+	if ctx.Err() != nil {
 		delete(b.outside, importPath)
 	}
 	return pkg
 }
 
-func (b *build) readOutside(dir string) []*file {
-	entries, _ := os.ReadDir(dir) // an absent folder is a missing import
-	var files []*file
-	for _, entry := range entries {
-		name := entry.Name()
-		if !entry.Type().IsRegular() || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || !b.platform.builds(name, []byte("package p")) {
+func (b *build) readDependency(source *model.Source, dir string) (files []*file) {
+	for _, name := range goFilesIn(source, dir) {
+		if strings.HasSuffix(name, "_test.go") || !b.platform.builds(path.Base(name), []byte("package p")) {
 			continue
 		}
-		if info, err := entry.Info(); err != nil || info.Size() > limit.ParsedFileBytes {
-			continue
-		}
-		if content, err := os.ReadFile(filepath.Join(dir, name)); err == nil && b.platform.builds(name, content) {
-			files = append(files, withoutBodies(b.parse(name, content, 0)))
+		if content := source.Read(name); b.platform.builds(path.Base(name), content) {
+			files = append(files, withoutBodies(b.parse(source, name, content, 0)))
 		}
 	}
 	return files
+}
+
+func goFilesIn(source *model.Source, dir string) (names []string) {
+	for _, name := range source.Under(dir) {
+		if path.Dir(name) == dir && path.Ext(name) == ".go" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // withoutBodies frees most of a dependency's syntax tree.

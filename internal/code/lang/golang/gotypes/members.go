@@ -88,7 +88,7 @@ func (b *build) member(ctx context.Context, d *declaration, name string) *declar
 	if object := b.object(ctx, d); object != nil {
 		for _, m := range membersOf(object.Type()) {
 			if m.Name() == name {
-				return b.declarationAt(m.Pos())
+				return b.anyFileAt(m.Pos()).declarationAt(m.Pos())
 			}
 		}
 	}

@@ -2,52 +2,18 @@ package gotypes
 
 import (
 	"cmp"
-	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
-	gomodule "golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// Roots are the folders outside a source where its imports may be read. Either
-// may be empty.
-type Roots struct {
-	Library     string // GOROOT/src
-	ModuleCache string
-}
-
-// FindRoots looks where the go command would, without running it.
-func FindRoots() Roots {
-	goroot := os.Getenv("GOROOT")
-	if command, err := exec.LookPath("go"); goroot == "" && err == nil {
-		if command, err = filepath.EvalSymlinks(command); err == nil {
-			goroot = filepath.Dir(filepath.Dir(command))
-		}
-	}
-	roots := Roots{ModuleCache: os.Getenv("GOMODCACHE")}
-	if goroot != "" {
-		roots.Library = filepath.Join(goroot, "src")
-	}
-	gopath := filepath.SplitList(os.Getenv("GOPATH"))
-	if home, err := os.UserHomeDir(); err == nil {
-		gopath = append(gopath, filepath.Join(home, "go"))
-	}
-	if roots.ModuleCache == "" && len(gopath) > 0 {
-		roots.ModuleCache = filepath.Join(gopath[0], "pkg", "mod")
-	}
-	return roots
-}
-
 // module is a go.mod in the source.
 type module struct {
 	dir, path string
-	requires  []gomodule.Version // longest path first
 }
 
 func readModules(source *model.Source) []*module {
@@ -61,10 +27,6 @@ func readModules(source *model.Source) []*module {
 			continue
 		}
 		m := &module{dir: path.Dir(name), path: parsed.Module.Mod.Path}
-		for _, require := range parsed.Require {
-			m.requires = append(m.requires, require.Mod)
-		}
-		slices.SortStableFunc(m.requires, func(a, b gomodule.Version) int { return len(b.Path) - len(a.Path) })
 		modules = append(modules, m)
 	}
 	slices.SortStableFunc(modules, func(a, b *module) int { return cmp.Compare(len(b.path), len(a.path)) })
@@ -95,32 +57,4 @@ func (c *Checker) ownDir(importPath string) string {
 func isStandard(importPath string) bool {
 	first, _, _ := strings.Cut(importPath, "/")
 	return !strings.Contains(first, ".")
-}
-
-// outsideDir returns the folder under the roots that would hold an import, or "".
-// Paths come from fetched code, so only well-formed ones are followed.
-func (c *Checker) outsideDir(importPath string, roots Roots) string {
-	if gomodule.CheckImportPath(importPath) != nil {
-		return ""
-	}
-	if isStandard(importPath) {
-		if roots.Library == "" {
-			return ""
-		}
-		return filepath.Join(roots.Library, filepath.FromSlash(importPath))
-	}
-	for _, m := range c.modules {
-		for _, require := range m.requires {
-			rest, ok := within(importPath, require.Path)
-			if !ok || roots.ModuleCache == "" {
-				continue
-			}
-			name, nameErr := gomodule.EscapePath(require.Path)
-			version, versionErr := gomodule.EscapeVersion(require.Version)
-			if nameErr == nil && versionErr == nil {
-				return filepath.Join(roots.ModuleCache, filepath.FromSlash(name+"@"+version), filepath.FromSlash(rest))
-			}
-		}
-	}
-	return ""
 }

@@ -35,46 +35,6 @@ func (b *build) sees(f *file, dir string) bool {
 	})
 }
 
-func (b *build) references(ctx context.Context, d *declaration) model.Answer {
-	var answer model.Answer
-	var unbuilt, unresolved []string
-	for _, f := range b.mentioning(ctx, d) {
-		if !f.builtFor(b.platform) {
-			unbuilt = append(unbuilt, f.path)
-			continue
-		}
-		uses := b.usesIn(ctx, path.Dir(f.path))
-		for n := range ast.Preorder(f.syntax) {
-			ident, ok := n.(*ast.Ident)
-			if !ok || ident.Name != d.name.Name || ident == f.syntax.Name {
-				continue
-			}
-			if declared, resolved := uses[ident]; declared == d.name.Pos() {
-				answer.Results = append(answer.Results, f.use(ident))
-			} else if !resolved {
-				unresolved = append(unresolved, f.location(ident.Pos(), ident.Pos()).String())
-			}
-		}
-	}
-	answer.Warnings = slices.Concat(
-		model.Warn("These files hold the name but are not built for "+b.platform.os+"/"+b.platform.arch, unbuilt),
-		model.Warn(model.WarnUnresolved, unresolved))
-	return answer
-}
-
-func (f *file) use(ident *ast.Ident) model.Result {
-	r := model.Result{
-		Name: ident.Name, Kind: model.KindReference, Location: f.location(ident.Pos(), ident.Pos()),
-		Signature: model.LineAt(f.content, f.token.Offset(ident.Pos())),
-	}
-	for _, d := range f.declarations() {
-		if d.node.Pos() <= ident.Pos() && ident.End() <= d.node.End() {
-			r.Container = model.Result{Name: d.name.Name, Container: d.owner}.Qualified()
-		}
-	}
-	return r
-}
-
 // implements reports whether t or *t has the methods of an interface that has
 // some. types.Implements would say yes to any type that it could not check.
 func implements(t, contract types.Type) bool {
@@ -159,11 +119,48 @@ func (b *build) extensions(ctx context.Context, d *declaration) []model.Result {
 		for _, child := range f.declarations() {
 			if slices.ContainsFunc(child.embedded(), func(parent ast.Expr) bool {
 				name := baseName(parent)
-				return name.Name == d.name.Name && b.usesIn(ctx, path.Dir(f.path))[name] == d.name.Pos()
+				return name.Name == d.name.Name && b.refersTo(ctx, f, name, d)
 			}) {
 				results = append(results, child.describe())
 			}
 		}
 	}
 	return results
+}
+
+func (b *build) refersTo(ctx context.Context, f *file, name *ast.Ident, d *declaration) bool {
+	info := b.infoOf(ctx, f)
+	return info != nil && info.Uses[name] != nil && info.Uses[name].Pos() == d.name.Pos()
+}
+
+// Implementers implements [model.Matcher].
+func (c *Checker) Implementers(ctx context.Context, contract model.Site) ([]model.Site, error) {
+	return c.matching(ctx, contract, func(subject, other types.Type) bool { return !types.IsInterface(other) && implements(other, subject) })
+}
+
+// Implemented implements [model.Matcher].
+func (c *Checker) Implemented(ctx context.Context, typ model.Site) ([]model.Site, error) {
+	return c.matching(ctx, typ, func(subject, other types.Type) bool { return implements(subject, other) })
+}
+
+// matching returns the source's types that pass, beside the one declared at site.
+func (c *Checker) matching(ctx context.Context, site model.Site, pass func(subject, other types.Type) bool) (sites []model.Site, _ error) {
+	b := c.buildFor(variant{platform: defaultPlatform()})
+	var subject types.Object
+	if d := c.declaredAt(site); d != nil {
+		b = c.buildOf(d.file)
+		subject = b.object(ctx, d)
+	}
+	named := b.namedTypes(ctx) // which loads what the source imports
+	for _, pkg := range b.outside {
+		if pkg.types != nil && pkg.source == site.Source && pkg.dir == path.Dir(site.File) {
+			subject = pkg.types.Scope().Lookup(site.Word())
+		}
+	}
+	for _, other := range named {
+		if subject != nil && pass(subject.Type(), other.Type()) {
+			sites = append(sites, c.fileAt(other.Pos()).site(other.Pos()))
+		}
+	}
+	return sites, ctx.Err()
 }

@@ -1,16 +1,35 @@
-package index
+// Package parallel spreads work over the processor's cores.
+package parallel
 
 import (
 	"context"
 	"runtime"
+	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// inOrder calls prepare for 0 to n-1 on every core, and commit for each result
+// Each calls work for 0 to n-1 on every core, and returns when all have.
+func Each(n int, work func(i int)) {
+	var (
+		next    atomic.Int64
+		workers sync.WaitGroup
+	)
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// InOrder calls prepare for 0 to n-1 on every core, and commit for each result
 // in order. Only a window of results is held at a time. It stops at the first
 // failure, and leaves no goroutine behind.
-func inOrder[T any](ctx context.Context, n int, prepare func(i int) T, commit func(i int, result T) error) error {
+func InOrder[T any](ctx context.Context, n int, prepare func(i int) T, commit func(i int, result T) error) error {
 	workers := runtime.GOMAXPROCS(0)
 	const resultsPerWorker = 16 // so that one large file does not idle the others
 	results := make([]chan T, min(n, workers*resultsPerWorker))

@@ -1,4 +1,4 @@
-package indexed
+package general
 
 import (
 	"regexp"
@@ -6,8 +6,6 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
-	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -23,11 +21,11 @@ var (
 
 func plainType(written string) string { return decoration().ReplaceAllString(written, "") }
 
-func (g graph) formOf(s index.Symbol) model.Form {
-	language := lang.NameOf(s.File)
+func (c *Checker) formOf(s model.Symbol) model.Form {
+	language := c.File(s.File).Language
 	plainType := plainType
 	if language == model.Rust {
-		plainType = g.withoutSelf(s)
+		plainType = c.withoutSelf(s)
 	}
 	form := model.Form{Head: plainType(s.Type), Advisory: language == model.Python}
 	if language == model.CSharp {
@@ -35,7 +33,7 @@ func (g graph) formOf(s index.Symbol) model.Form {
 	}
 	if s.Kind.IsType() && s.Kind != model.Type {
 		form.Head = string(s.Kind)
-		for _, parent := range g.ancestors(s)[1:] {
+		for _, parent := range c.ancestors(s)[1:] {
 			if parent.Flags.Has(model.Exported) || parent.Foreign != "" {
 				form.Parents = append(form.Parents, model.LastName(parent.Name)) // std::fmt::Debug is core::fmt::Debug
 			}
@@ -66,9 +64,9 @@ func (g graph) formOf(s index.Symbol) model.Form {
 }
 
 // withoutSelf returns plainType for a Rust member, to which Self is its type's name.
-func (g graph) withoutSelf(member index.Symbol) func(string) string {
+func (c *Checker) withoutSelf(member model.Symbol) func(string) string {
 	return func(written string) string {
-		return selfType().ReplaceAllLiteralString(plainType(written), g.Container(member).Name)
+		return selfType().ReplaceAllLiteralString(plainType(written), c.Container(member).Name)
 	}
 }
 
@@ -79,11 +77,11 @@ func keywordOnly(signature, name string) bool {
 }
 
 // deprecation returns the note of a deprecated symbol, from its doc or its attribute.
-func (g graph) deprecation(s index.Symbol) string {
+func (c *Checker) deprecation(s model.Symbol) string {
 	if note, _ := model.Deprecation(s.Doc); note != "" || !s.Flags.Has(model.Deprecated) {
 		return note
 	}
-	lines := text.Lines(string(g.source.Read(s.File)))
+	lines := text.Lines(string(c.Source().Read(s.File)))
 	attributes := lines[min(s.DocLine-1, len(lines)):min(s.Line, len(lines))]
 	if match := deprecationNote().FindStringSubmatch(strings.Join(attributes, "\n")); match != nil {
 		return model.Summary(match[1])

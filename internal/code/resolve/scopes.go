@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -51,60 +53,52 @@ func (f *File) eachEntry(fn func(key tableKey, i int)) {
 	}
 }
 
-func (f *File) entriesOf(key tableKey) []Decl {
-	f.entriesOnce.Do(func() {
-		f.entries = map[tableKey][]Decl{}
-		f.eachEntry(func(key tableKey, i int) { f.entries[key] = append(f.entries[key], Decl{File: f, Index: i}) })
-	})
-	return f.entries[key]
-}
-
-// Share is one file's part in a package, a namespace or the like.
-type Share struct {
-	Scope, Path string
-	// Answers are the lookups there to which the file may add, so that it need not
-	// be loaded for any other.
-	Answers []Lookup
-}
-
-// Shares returns what f adds to each scope.
-func (f *File) Shares() []Share {
-	var shares []Share
-	at := map[string]int{}
-	f.eachEntry(func(key tableKey, _ int) {
-		if _, ok := at[key.scope]; !ok {
-			at[key.scope], shares = len(shares), append(shares, Share{Scope: key.scope, Path: f.Path})
-		}
-		share := &shares[at[key.scope]]
-		share.Answers = append(share.Answers, key.hash().lookup())
-	})
-	return shares
-}
-
-// scope is a package, a namespace or the like: what several files declare together.
-type scope struct {
-	paths     []string
-	declaring map[Lookup][]string
-}
-
 // tableKey is a name in a scope. Only a Go method has an owner.
 type tableKey struct{ scope, owner, name string }
 
-func (k tableKey) hash() hash { return hashOf(k.scope, k.owner, k.name) }
-
 func scopeName(language model.Language, name string) string { return string(language) + " " + name }
 
+// scope is a package, a namespace or the like: what several files declare together.
+type scope struct {
+	paths   []string
+	entries map[tableKey][]Decl
+}
+
 func (r *Resolver) scope(name string) *scope {
-	return r.scopes.Get(name, func(name string) *scope {
-		s := &scope{declaring: map[Lookup][]string{}}
-		for _, share := range r.source.Shares(name) {
-			s.paths = append(s.paths, share.Path)
-			for _, lookup := range share.Answers {
-				if paths := s.declaring[lookup]; len(paths) == 0 || paths[len(paths)-1] != share.Path {
-					s.declaring[lookup] = append(paths, share.Path)
-				}
+	language, _, _ := strings.Cut(strings.ReplaceAll(name, ":", " "), " ")
+	group := language
+	if language == string(model.Go) {
+		group = name
+	}
+	all := r.scopes.Get(group, func(string) map[string]*scope {
+		paths := slices.DeleteFunc(slices.Clone(r.source.Paths), func(p string) bool {
+			switch model.Language(language) {
+			case model.Go:
+				return path.Dir(p) != goDir(name) || path.Ext(p) != ".go"
+			case model.Rust:
+				return path.Ext(p) != ".rs"
+			case model.Java:
+				return path.Ext(p) != ".java"
+			case model.CSharp:
+				return path.Ext(p) != ".cs"
 			}
+			return !strings.HasSuffix(p, ".d.ts")
+		})
+		scopes := map[string]*scope{}
+		for _, f := range r.loadAll(paths) {
+			f.eachEntry(func(key tableKey, i int) {
+				s := scopes[key.scope]
+				if s == nil {
+					s = &scope{entries: map[tableKey][]Decl{}}
+					scopes[key.scope] = s
+				}
+				if len(s.paths) == 0 || s.paths[len(s.paths)-1] != f.Path {
+					s.paths = append(s.paths, f.Path)
+				}
+				s.entries[key] = append(s.entries[key], Decl{File: f, Index: i})
+			})
 		}
-		return s
+		return scopes
 	})
+	return cmp.Or(all[name], &scope{})
 }

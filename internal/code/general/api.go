@@ -1,4 +1,4 @@
-package indexed
+package general
 
 import (
 	"context"
@@ -6,36 +6,29 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/code/index"
-	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // API implements [check.Checker].
 func (c *Checker) API(ctx context.Context) ([]model.APIEntry, error) {
-	ix, err := c.open(ctx)
-	if err != nil {
-		return nil, err
+	s := &surface{Checker: c, root: c.entryOf("."), listed: map[[2]string][2]int{}, visited: map[string]bool{}}
+	if path.Base(s.root) == "lib.rs" {
+		s.addCrate()
+		return s.entries, ctx.Err()
 	}
-	return read(ctx, c, ix, index.Symbols, func(g graph) []model.APIEntry {
-		s := &surface{graph: g, root: g.entryOf("."), listed: map[[2]string][2]int{}, visited: map[string]bool{}}
-		if path.Base(s.root) == "lib.rs" {
-			s.addCrate()
-			return s.entries
-		}
-		files := slices.DeleteFunc(slices.Clone(c.source.Paths), func(file string) bool { return !Serves(file) || model.IsAuxiliary(file) })
-		slices.SortStableFunc(files, func(a, b string) int { return len(s.moduleOf(a)) - len(s.moduleOf(b)) })
-		for _, file := range files {
-			s.addFile(file)
-		}
-		return s.entries
-	})
+	files := slices.DeleteFunc(slices.Clone(c.Source().Paths), func(file string) bool { return !c.serves(file) || model.IsAuxiliary(file) })
+	slices.SortStableFunc(files, func(a, b string) int { return len(s.moduleOf(a)) - len(s.moduleOf(b)) })
+	for _, file := range files {
+		s.addFile(file)
+	}
+	return s.entries, ctx.Err()
 }
 
 // surface collects an API. A declaration that several modules offer is listed
 // under the first, with the others as its aliases.
 type surface struct {
-	graph
+	*Checker
 	root    string // the main entry point, if the language has one
 	entries []model.APIEntry
 	listed  map[[2]string][2]int // by ID and name, the range of its entries
@@ -44,11 +37,11 @@ type surface struct {
 
 // moduleOf returns a file's Java package, C# namespace or Python module.
 func (s *surface) moduleOf(file string) string {
-	if lang.NameOf(file) != model.Python {
-		return s.Facts(file).Package
+	if s.File(file).Language != model.Python {
+		return s.File(file).Package
 	}
 	module, dir := strings.TrimSuffix(path.Base(file), path.Ext(file)), path.Dir(file)
-	for ; dir != "." && s.source.Has(dir+"/__init__.py"); dir = path.Dir(dir) {
+	for ; dir != "." && s.Source().Has(dir+"/__init__.py"); dir = path.Dir(dir) {
 		module = path.Base(dir) + "." + module
 	}
 	return strings.TrimSuffix(module, ".__init__")
@@ -62,16 +55,16 @@ func (s *surface) addFile(file string) {
 		return
 	}
 	isPackage := strings.HasPrefix(path.Base(file), "__init__.")
-	if lang.NameOf(file) == model.Python && !isPackage && !strings.Contains(module, ".") &&
+	if s.File(file).Language == model.Python && !isPackage && !strings.Contains(module, ".") &&
 		(s.root != "" || module == "setup" || path.Dir(file) != "." && path.Base(path.Dir(file)) != "src") {
 		return // a script, not part of the package
 	}
 	if file == s.root {
 		module = ""
 	}
-	for _, export := range s.Exports(file) {
+	for _, export := range s.Resolver.Exports(file) {
 		// What a module merely imports is not its API.
-		if len(export.Symbols) == 0 || export.Symbols[0].Kind == index.WholeFile || !isPackage && export.Symbols[0].File != file && !s.passesOn(file, export.Name) {
+		if len(export.Symbols) == 0 || export.Symbols[0].Kind == model.WholeFile || !isPackage && export.Symbols[0].File != file && !s.passesOn(file, export.Name) {
 			continue
 		}
 		if signature := export.Symbols[0].Signature; !strings.Contains(signature, "TypeVar(") && !strings.Contains(signature, "ParamSpec(") {
@@ -83,7 +76,7 @@ func (s *surface) addFile(file string) {
 // passesOn reports whether a Python module says that it offers a name which it
 // imports, in __all__ or as "import a as a".
 func (s *surface) passesOn(file, name string) bool {
-	facts := s.Facts(file)
+	facts := s.File(file)
 	return slices.ContainsFunc(facts.Exports, func(e model.Export) bool { return e.Name == name }) ||
 		slices.ContainsFunc(facts.Imports, func(i model.Import) bool { return i.Renamed && i.Name == name && i.Local == name })
 }
@@ -92,9 +85,9 @@ func (s *surface) passesOn(file, name string) bool {
 func (s *surface) addCrate() {
 	type module struct {
 		path   string
-		symbol index.Symbol
+		symbol model.Symbol
 	}
-	for pending := []module{{"", s.FileSymbol(s.root)}}; len(pending) > 0; pending = pending[1:] {
+	for pending := []module{{"", s.File(s.root).Symbol(model.None)}}; len(pending) > 0; pending = pending[1:] {
 		m := pending[0]
 		if s.visited[m.symbol.ID] {
 			continue
@@ -105,7 +98,7 @@ func (s *surface) addCrate() {
 		}
 		s.visited[m.symbol.ID] = true
 		for _, export := range s.offered(m.symbol) {
-			if first := export.Symbols[0]; first.Kind == index.WholeFile || first.Kind == model.Module {
+			if first := export.Symbols[0]; first.Kind == model.WholeFile || first.Kind == model.Module {
 				pending = append(pending, module{strings.TrimPrefix(m.path+"::"+export.Name, "::"), first})
 			} else {
 				s.add(m.path, export.Name, export.Symbols, m.symbol.File)
@@ -114,14 +107,14 @@ func (s *surface) addCrate() {
 	}
 }
 
-func (s *surface) offered(module index.Symbol) []index.Export {
-	var exports []index.Export
-	if module.Kind == index.WholeFile {
-		exports = slices.Clone(s.Exports(module.File))
+func (s *surface) offered(module model.Symbol) []resolve.Export {
+	var exports []resolve.Export
+	if module.Kind == model.WholeFile {
+		exports = slices.Clone(s.Resolver.Exports(module.File))
 	} else {
 		for _, m := range s.Members(module) {
 			if m.Flags.Has(model.Exported) {
-				exports = append(exports, index.Export{Name: m.Name, Symbols: []index.Symbol{m}})
+				exports = append(exports, resolve.Export{Name: m.Name, Symbols: []model.Symbol{m}})
 			}
 		}
 	}
@@ -129,17 +122,17 @@ func (s *surface) offered(module index.Symbol) []index.Export {
 	for _, m := range s.Members(module) {
 		hidden[m.Name] = hidden[m.Name] || m.Kind == model.Module && isHidden(m)
 	}
-	return slices.DeleteFunc(exports, func(e index.Export) bool {
+	return slices.DeleteFunc(exports, func(e resolve.Export) bool {
 		return len(e.Symbols) == 0 || strings.HasPrefix(e.Name, "__") || hidden[e.Name] || isHidden(e.Symbols[0])
 	})
 }
 
 // isHidden keeps a deprecated name in the API: it is hidden only to put off new users.
-func isHidden(s index.Symbol) bool {
+func isHidden(s model.Symbol) bool {
 	return s.Flags.Has(model.Hidden) && !s.Flags.Has(model.Deprecated)
 }
 
-func (s *surface) add(module, name string, symbols []index.Symbol, file string) {
+func (s *surface) add(module, name string, symbols []model.Symbol, file string) {
 	key := [2]string{symbols[0].ID, name}
 	if span, known := s.listed[key]; known {
 		for i := span[0]; i < span[1]; i++ {
@@ -158,10 +151,10 @@ func (s *surface) add(module, name string, symbols []index.Symbol, file string) 
 	s.listed[key] = [2]int{start, len(s.entries)}
 }
 
-func (s *surface) addDeclared(entry model.APIEntry, symbols []index.Symbol, depth int) {
+func (s *surface) addDeclared(entry model.APIEntry, symbols []model.Symbol, depth int) {
 	const deepest = 4
 	first := symbols[0]
-	r := s.describe(first)
+	r := s.Describe(first)
 	entry.Kind, entry.Location, entry.Deprecated = r.Kind, r.Location, true
 	entry.Note = s.deprecation(first)
 	var lines []string
@@ -177,11 +170,11 @@ func (s *surface) addDeclared(entry model.APIEntry, symbols []index.Symbol, dept
 		return
 	}
 	const seal = "Sealed" // by custom, the private supertrait that keeps other crates from implementing a trait
-	sealed := lang.NameOf(first.File) == model.Rust && first.Kind == model.Interface && slices.Contains(s.formOf(first).Parents, seal)
+	sealed := s.File(first.File).Language == model.Rust && first.Kind == model.Interface && slices.Contains(s.formOf(first).Parents, seal)
 	members, _ := s.members(first)
-	members = slices.DeleteFunc(members, func(m index.Symbol) bool {
+	members = slices.DeleteFunc(members, func(m model.Symbol) bool {
 		// The methods of a trait that a Rust type implements are the trait's API.
-		isTraits := lang.NameOf(m.File) == model.Rust && (m.Flags.Has(model.Override) || first.Kind != model.Interface && s.Container(m).ID != first.ID)
+		isTraits := s.File(m.File).Language == model.Rust && (m.Flags.Has(model.Override) || first.Kind != model.Interface && s.Container(m).ID != first.ID)
 		isSeals := sealed && s.Container(m).Name == seal
 		return !m.Flags.Has(model.Exported) || isHidden(m) || isTraits || isSeals || m.Kind.IsType() && s.Container(m).ID != first.ID
 	})

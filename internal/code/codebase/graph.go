@@ -1,0 +1,46 @@
+package codebase
+
+import (
+	"context"
+
+	"github.com/searchdocs/searchdocs/internal/code/apidiff"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
+	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/query"
+)
+
+// Graph calls read, alone, with the graph of the source as it is now. It does not
+// wait for the index.
+func (c *Codebase) Graph(ctx context.Context, read func(*graph.Graph) error) error {
+	name := model.Package{Ecosystem: c.metadata.Ecosystem, Name: c.metadata.Package, Version: c.metadata.Version}
+	return c.graph.Read(ctx, graph.Setting{Package: name, Dependencies: c.dependencies}, read)
+}
+
+// IndexedGraph is [Codebase.Graph] with a view of the index beside it, which
+// finds symbols by name and knows their lasting IDs.
+func (c *Codebase) IndexedGraph(ctx context.Context, read func(*graph.Graph, *index.View) error) error {
+	return c.View(ctx, index.Symbols, func(v *index.View) error {
+		return c.Graph(ctx, func(g *graph.Graph) error { return read(g, v) })
+	})
+}
+
+// DeadCode returns what [graph.Graph.DeadCode] does, with lasting IDs.
+func (c *Codebase) DeadCode(ctx context.Context) (dead []model.Symbol, err error) {
+	err = c.IndexedGraph(ctx, func(g *graph.Graph, v *index.View) error {
+		dead = g.DeadCode()
+		for i, s := range dead {
+			dead[i] = v.Identify(s)
+		}
+		return nil
+	})
+	return dead, err
+}
+
+// Queries returns the engine for type-aware queries.
+func (c *Codebase) Queries() *query.Engine { return query.New(c.tree, c.Graph) }
+
+// DiffSource returns the source as one side of an API comparison.
+func (c *Codebase) DiffSource() apidiff.Source {
+	return apidiff.Source{Metadata: c.metadata, Tree: c.tree, AST: c.Queries()}
+}
