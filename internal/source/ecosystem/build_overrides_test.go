@@ -235,6 +235,8 @@ func TestGradleOverrides(t *testing.T) {
 		{name: "a platform does not lower", files: build(uses+"dependencies { implementation platform('org.acme:bom:1') }", bom("0.5")...), want: "1.0"},
 		{name: "an enforced platform does", files: build(uses+"dependencies { implementation enforcedPlatform('org.acme:bom:1') }", bom("0.5")...), want: "0.5"},
 		{name: "an enforced platform that is not here", files: build(uses + "dependencies { implementation enforcedPlatform('org.other:bom:1') }"), want: "? org.other:bom"},
+		{name: "an absent platform of its own group", files: build(uses + "dependencies { api platform('org.acme:bom:1') }"), want: "? org.acme:bom"},
+		{name: "an absent platform of another group", files: build(uses + "dependencies { api platform('org:bom:1') }"), want: "1.0"},
 		{name: "a platform project", want: "2.0", files: build("dependencies {\n  api platform(project(':bom'))\n  api 'org.acme:kit'\n}",
 			"bom/build.gradle", "dependencies { constraints { api 'org.acme:kit:2.0' } }")},
 		{name: "a catalog's version in the settings", want: "2.0", files: build("dependencies { api libs.kit }", "gradle/libs.versions.toml", catalog,

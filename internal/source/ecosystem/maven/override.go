@@ -186,7 +186,8 @@ func (s script) platform(st *statement) []override {
 				}
 			}
 			// Like any dependency, a platform may raise a version. That is expected only in its own group.
-			return dep.Dependency{File: s.file}, min(certainty, dep.TruthOf(how == strict || d.Range == "" || strings.HasPrefix(d.Name, group)))
+			related := strings.HasPrefix(d.Name, group+":") && !strings.Contains(d.Name, "-bom")
+			return dep.Dependency{File: s.file}, min(certainty, dep.TruthOf(how == strict || d.Range == "" || related))
 		}})
 	}
 	if len(all) == 0 && how == strict {

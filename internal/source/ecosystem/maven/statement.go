@@ -84,9 +84,10 @@ func cutBranch(s string) (head, rest string) {
 func cutBrackets(s string) (inside, rest string) {
 	start, depth := strings.IndexByte(s, '('), 0
 	for i := max(start, 0); start >= 0 && i < len(s); i++ {
-		if s[i] == '(' {
+		switch s[i] {
+		case '(':
 			depth++
-		} else if s[i] == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return s[start+1 : i], s[i+1:]
 			}
