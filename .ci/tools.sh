@@ -51,3 +51,25 @@ install_tools() {
   conda maven mvn maven openjdk
   onnx_runtime
 }
+
+# newest_managers installs the newest release of each package manager, and links
+# its programs into $tools/newest/bin. They are renewed once they are a week old.
+newest_managers() {
+  local prefix=$tools/newest goroot
+  [ -z "$(find "$prefix/complete" -mtime -7 2>/dev/null)" ] || return 0
+  rm -rf "$prefix"
+  mkdir -p "$prefix/bin"
+  # The newest npm needs a recent Node.js. Maven runs on the installed JDK.
+  micromamba create --yes --quiet --prefix "$prefix/conda" --channel conda-forge nodejs
+  micromamba create --yes --quiet --prefix "$prefix/jvm-rust" --channel conda-forge --no-deps maven rust
+  ln -s "$prefix/conda/bin/node" "$prefix"/jvm-rust/bin/{mvn,cargo} "$prefix/bin"
+  PATH=$prefix/conda/bin:$PATH npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$prefix/npm" npm@latest
+  python3 -m venv --without-pip "$prefix/pip" # Debian's Python may lack ensurepip
+  pip --python "$prefix/pip/bin/python" install --quiet pip
+  goroot=$(cd "$prefix" && GOTOOLCHAIN=go$(go list -m -f '{{.Version}}' go@latest) go env GOROOT)
+  ln -s "$prefix/npm/node_modules/.bin/npm" "$prefix/pip/bin/pip" "$goroot/bin/go" "$prefix/bin"
+  touch "$prefix/complete"
+}
+
+# with_newest_managers COMMAND... runs a command with those first on the PATH.
+with_newest_managers() { env -u GOROOT "PATH=$tools/newest/bin:$PATH" "$@"; }
