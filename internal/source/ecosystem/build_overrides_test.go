@@ -177,6 +177,8 @@ func TestMaven4Inference(t *testing.T) {
 		{name: "a discovered subproject, without its group", in: "app", want: "7.0 in kit", files: testkit.Files{
 			"pom.xml": model(top), "kit/pom.xml": model("<parent/><artifactId>kit</artifactId>"),
 			"app/pom.xml": model("<parent/>", app, pomDependencies("<dependency><artifactId>kit</artifactId></dependency>"))}},
+		{name: "the project's properties override the user's", want: "3.0", files: testkit.Files{
+			"pom.xml": model(top, pomSets("1.0"), pomDependencies(pomUses("kit", "${v}", ""))), ".mvn/maven.properties": "v=3.0", "home/.m2/maven-user.properties": "v=2.0"}},
 		{name: "user properties", want: "2.0", files: testkit.Files{
 			"pom.xml": model(top, pomSets("1.0"), pomDependencies(pomUses("kit", "${v}", ""))), ".mvn/maven-user.properties": "v = 2.0"}},
 	} {

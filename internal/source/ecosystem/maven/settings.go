@@ -54,7 +54,8 @@ func readInvocation(f *dep.Folder, getenv func(string) string) *invocation {
 			return string(data)
 		}
 		if maven4 = isMaven4(in.root); maven4 {
-			addProperties(in.user, read("maven-user.properties"))
+			in.addUserProperties(f, disk.Home("", ".m2"))
+			in.addUserProperties(f, dir)
 		}
 		config := words(read("maven.config"))
 		projectSettings, projectGlobal = in.lastPath(config, "-s", "--settings"), in.lastPath(config, "-gs", "--global-settings")
@@ -85,6 +86,14 @@ func readInvocation(f *dep.Folder, getenv func(string) string) *invocation {
 	}
 	delete(in.profiles, "")
 	return in
+}
+
+// addUserProperties reads Maven 4's file in a folder, under its present and its earlier name.
+func (in *invocation) addUserProperties(f *dep.Folder, dir string) {
+	for _, name := range []string{"maven-user.properties", "maven.properties"} {
+		data, _ := f.Read(filepath.Join(dir, name))
+		addProperties(in.user, string(data))
+	}
 }
 
 func (in *invocation) addSettings(f *dep.Folder, file string, ofProject bool) dep.Node {
