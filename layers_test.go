@@ -1,10 +1,18 @@
 package searchdocs_test
 
 import (
+	"bytes"
+	"io/fs"
+	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/searchdocs/searchdocs"
 )
 
 const module = "github.com/searchdocs/searchdocs"
@@ -79,5 +87,49 @@ func TestResearchBuildsNoHeavyPart(t *testing.T) {
 		if strings.Contains(string(out), heavy) {
 			t.Errorf("a host of research alone builds %s", heavy)
 		}
+	}
+}
+
+// mayNameEcosystems lists the files and folders that may name an ecosystem, besides its own folder.
+var mayNameEcosystems = map[string]string{
+	"source.go":                                    "the public constants",
+	"internal/source/ecosystem/ecosystem.go":       "the table of ecosystems",
+	"internal/source/ecosystem/version/schemes.go": "the table of version schemes, which the ecosystems' own rules use",
+	"internal/code/lang/*":                         "a language says where its packages are published",
+	"examples":                                     "a host asks about a package of one ecosystem",
+}
+
+func TestSharedCodeNamesNoEcosystem(t *testing.T) {
+	const home = "internal/source/ecosystem/"
+	folders := strings.Fields("npm golang pypi crates maven nuget")
+	if len(folders) != len(searchdocs.Ecosystems()) {
+		t.Fatal("list the folder and the constant of each ecosystem here")
+	}
+	// The word "go" is also a language and a command.
+	names := regexp.MustCompile(`(?m)^[^/\n]*(\bsearchdocs\.(NPM|Go|PyPI|Crates|Maven|NuGet)\b|[^:\n]"(npm|pypi|crates|maven|nuget)")` +
+		`|"` + module + "/" + home + "(" + strings.Join(folders, "|") + `)"`)
+	err := filepath.WalkDir(".", func(file string, entry fs.DirEntry, err error) error {
+		file = filepath.ToSlash(file)
+		allowed := slices.Contains(folders, strings.TrimPrefix(file, home))
+		for pattern := range mayNameEcosystems {
+			fits, _ := path.Match(pattern, file)
+			allowed = allowed || fits && (entry.IsDir() || !strings.HasSuffix(pattern, "*"))
+		}
+		switch {
+		case err != nil:
+			return err
+		case allowed && entry.IsDir():
+			return fs.SkipDir
+		case allowed || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go"):
+			return nil
+		}
+		content, err := os.ReadFile(file)
+		for _, found := range names.FindAll(content, -1) {
+			t.Errorf("%s names an ecosystem; move the rule into dep.Rules: %s", file, bytes.TrimSpace(found))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

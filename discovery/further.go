@@ -23,7 +23,7 @@ func (f *Finder) Docs(ctx context.Context, loc Location, source *Source) (Pin, b
 	if source.release == nil || !loc.isAuto() || m.Origin != searchdocs.OriginRegistry || loc.failed(searchdocs.OriginGit) {
 		return Pin{}, false
 	}
-	isWholeRepository := m.Ecosystem == searchdocs.Go && goRepository(m.Package).Folder == ""
+	isWholeRepository := ecosystem.ConventionsOf(m.Ecosystem).Paths != nil && spelledRepository(m.Ecosystem, m.Package).Folder == ""
 	if isWholeRepository || ecosystem.Inspect(m.Ecosystem, source.Dir).Docs {
 		return Pin{}, false
 	}
@@ -57,7 +57,7 @@ func (pin Pin) Sibling(folder string) Pin {
 func (from *Source) Dependency(name string) Want {
 	m := from.Metadata
 	want := Want{Package: name, Ecosystem: m.Ecosystem}
-	if m.Ecosystem == searchdocs.NPM && name == typesPackage(m.Package) {
+	if name != "" && name == ecosystem.Types(m.Ecosystem, m.Package) {
 		want.TypesOf = m.Version
 		return want
 	}
@@ -99,16 +99,18 @@ func manifestsOf(from *Source) (manifests []ecosystem.Manifest) {
 		}
 		return root.ReadFile(name)
 	}
-	// A wheel and a source jar keep theirs further down.
-	files, _ := fs.Glob(root.FS(), "*.dist-info/METADATA")
-	poms, _ := fs.Glob(root.FS(), "META-INF/maven/*/*/pom.xml")
+	var files []string
 	for _, folder := range append(slices.Clone(from.Metadata.SearchPaths), ".") {
 		entries, _ := fs.ReadDir(root.FS(), folder)
 		for _, entry := range entries {
 			files = append(files, path.Join(folder, entry.Name()))
 		}
 	}
-	for _, file := range append(files, poms...) {
+	for _, pattern := range ecosystem.PackedManifests() {
+		packed, _ := fs.Glob(root.FS(), pattern)
+		files = append(files, packed...)
+	}
+	for _, file := range files {
 		if kind, ok := ecosystem.ManifestOf(file); ok && cmp.Or(from.Metadata.Ecosystem, kind) == kind {
 			if manifest, err := ecosystem.ParseManifest(file, read); err == nil {
 				manifests = append(manifests, manifest)

@@ -90,7 +90,7 @@ func (s *locator) probe(ctx context.Context, address string) (guessed, error) {
 // first word, and a repository called after the package or the owner. A name that
 // may be private has none, since a guess would give it away and find a stranger's.
 func (s *locator) guesses() []string {
-	if len(ecosystem.Possible(s.Package)) == 0 || goRepository(s.Package).URL != "" || len(s.privateIn()) > 0 {
+	if len(ecosystem.Possible(s.Package)) == 0 || spelledRepository("", s.Package).URL != "" || len(s.privateIn()) > 0 {
 		return nil
 	}
 	name := strings.ToLower(strings.TrimPrefix(s.Package, "@"))

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/module"
-
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/source/git/repourl"
@@ -24,8 +22,8 @@ func (f *Finder) hints(loc Location, release ecosystem.Release) []repoHint {
 			all = append(all, repoHint{URL: repo.String(), Folder: cmp.Or(release.Folder, folder)})
 		}
 	}
-	if loc.Ecosystem == searchdocs.Go || loc.Ecosystem == "" {
-		all = append(all, goRepository(loc.Package))
+	if spelled := spelledRepository(loc.Ecosystem, loc.Package); spelled.URL != "" {
+		all = append(all, spelled)
 	}
 	if mayBeNamesake(loc, release, all[1:]) {
 		all[0].Unclaimed = true
@@ -87,21 +85,8 @@ func withoutSecret(address string) string {
 	return address
 }
 
-// goRepository reads the repository that a module's path spells.
-func goRepository(name string) repoHint {
-	base, _, _ := module.SplitPathVersion(name)
-	parts := strings.Split(base, "/")
-	switch {
-	case len(parts) < 2 || !strings.Contains(parts[0], "."):
-		return repoHint{}
-	case parts[0] == "gopkg.in" && len(parts) == 2:
-		parts = []string{repourl.GitHub, "go-" + parts[1], parts[1]}
-	case len(parts) == 2:
-		return repoHint{}
-	case parts[0] == "gopkg.in":
-		parts[0] = repourl.GitHub
-	case parts[0] == "golang.org" && parts[1] == "x":
-		parts[0], parts[1] = repourl.GitHub, "golang"
-	}
-	return repoHint{URL: "https://" + strings.Join(parts[:3], "/"), Folder: strings.Join(parts[3:], "/")}
+// spelledRepository reads the repository that a package's name spells, if it does.
+func spelledRepository(kind searchdocs.Ecosystem, name string) repoHint {
+	url, folder := ecosystem.Repository(kind, name)
+	return repoHint{URL: url, Folder: folder}
 }

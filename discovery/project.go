@@ -3,11 +3,8 @@ package discovery
 import (
 	"cmp"
 	"errors"
-	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/mod/module"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
@@ -53,16 +50,15 @@ func (s *locator) askProject() error {
 	return nil
 }
 
-// modulesCalled returns the project's Go modules for which the name is short.
+// modulesCalled returns the project's dependencies that are named by a path, and for which the name is short.
 // Another registry may well have an unrelated package of that name.
 func (s *locator) modulesCalled() []ecosystem.Dependency {
-	if s.URL != "" || s.Repository.URL != "" || s.Ecosystem != "" && s.Ecosystem != searchdocs.Go {
+	if s.URL != "" || s.Repository.URL != "" {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(s.project.Dependencies), func(d ecosystem.Dependency) bool {
-		base, _, _ := module.SplitPathVersion(d.Name)
-		last := path.Base(base)
-		return d.Ecosystem != searchdocs.Go || !strings.EqualFold(last, s.Package) && !strings.EqualFold(last, "go-"+s.Package)
+		paths := ecosystem.ConventionsOf(d.Ecosystem).Paths
+		return paths == nil || cmp.Or(s.Ecosystem, d.Ecosystem) != d.Ecosystem || !paths.IsCalled(d.Name, s.Package)
 	})
 }
 

@@ -90,7 +90,7 @@ func pinRelease(loc Location, release ecosystem.Release, from searchdocs.Version
 	return Pin{
 		Metadata: searchdocs.Metadata{
 			Package: release.Name, Ecosystem: loc.Ecosystem, Version: release.Version, VersionFrom: from, Origin: searchdocs.OriginRegistry,
-			Repository: cmp.Or(firstRepository(release.Repositories...), firstRepository(loc.Repository.URL, goRepository(release.Name).URL)), Commit: wholeCommit(release.Commit),
+			Repository: cmp.Or(firstRepository(release.Repositories...), firstRepository(loc.Repository.URL, spelledRepository(release.Ecosystem, release.Name).URL)), Commit: wholeCommit(release.Commit),
 		},
 		Warnings: union(loc.Warnings, release.Warnings),
 		pinNotes: pinNotes{ProjectDir: loc.ProjectDir, Digest: release.Digest, NoGit: loc.registry().NoGit},

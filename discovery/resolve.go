@@ -20,7 +20,7 @@ func (f *Finder) Resolve(ctx context.Context, loc Location) (Pin, error) {
 		return f.resolveTypes(ctx, loc)
 	}
 	pin, err := f.resolve(ctx, loc)
-	if loc.Ecosystem == searchdocs.Go && len(loc.SearchPaths) == 0 && err == nil {
+	if loc.conventions().Paths != nil && len(loc.SearchPaths) == 0 && err == nil {
 		pin.Inner = cmp.Or(loc.Inner, innerFolder(loc.Package, pin.Metadata.Package))
 	}
 	return pin, withWarnings(err, loc.Warnings)
@@ -162,7 +162,7 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 	case cause == nil || searchdocs.HasCode(cause, searchdocs.CodeOffline):
 	case loc.scheme().IsWish(requested):
 		loc = loc.warn("the repository's tags stand in for the %s registry: %v", loc.Ecosystem, cause)
-	case loc.Ecosystem == searchdocs.NPM && !searchdocs.HasCode(cause, searchdocs.CodeVersionNotFound):
+	case loc.conventions().DistTags && !searchdocs.HasCode(cause, searchdocs.CodeVersionNotFound):
 		loc = loc.warn("%s is taken for a git ref, though it may be a dist-tag: %v", requested, cause)
 	}
 	pin, err := f.pinHinted(ctx, loc, false)

@@ -5,31 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/source/catalog"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // People name a package as they import it: hono/cookie, tokio::sync, django.db.
-
-// outerPackage returns the package that name would be a path into, and the
-// ecosystem whose imports are written so. Both are empty if there is none.
-func outerPackage(name string) (string, searchdocs.Ecosystem) {
-	parts := strings.Split(name, "/")
-	crate, _, isRust := strings.Cut(name, "::")
-	module, _, isDotted := strings.Cut(name, ".")
-	switch {
-	case isRust:
-		return crate, searchdocs.Crates
-	case strings.HasPrefix(name, "@") && len(parts) > 2:
-		return parts[0] + "/" + parts[1], searchdocs.NPM
-	case !strings.HasPrefix(name, "@") && len(parts) > 1:
-		return parts[0], searchdocs.NPM
-	case isDotted && !strings.ContainsAny(name, ":/"):
-		return module, searchdocs.PyPI
-	}
-	return "", ""
-}
 
 // isKnown reports whether an import map, the project or the catalog has the package.
 func (s *locator) isKnown() bool { return s.declared || s.listed || s.Repository.URL != "" }
@@ -39,7 +19,7 @@ func (s *locator) isKnown() bool { return s.declared || s.listed || s.Repository
 // package must be known: for a dotted one to the project, unless its registry has
 // said that the whole name is absent.
 func (s *locator) enterOuterPackage(ctx context.Context, isAbsent bool) (entered bool, _ error) {
-	name, kind := outerPackage(s.Package)
+	name, kind := ecosystem.Outer(s.Package)
 	if s.isKnown() || s.Ecosystem != "" && s.Ecosystem != kind || kind == "" || ecosystem.CheckName(kind, name) != nil {
 		return false, nil
 	}
@@ -52,11 +32,12 @@ func (s *locator) enterOuterPackage(ctx context.Context, isAbsent bool) (entered
 	if err := outer.askLocally(ctx); err != nil {
 		return false, err
 	}
-	isCertain := kind == searchdocs.Crates || kind == searchdocs.NPM && (s.Ecosystem == kind || name[0] == '@')
+	written := ecosystem.ConventionsOf(kind)
+	isCertain := written.IsImport != nil && written.IsImport(s.Package, s.Ecosystem == kind)
 	switch {
-	case kind == searchdocs.PyPI && !outer.declared && !isAbsent, !outer.isKnown() && !isCertain:
+	case written.LooseImports && !outer.declared && !isAbsent, !outer.isKnown() && !isCertain:
 		return false, nil
-	case !isRepository && (!outer.declared || kind == searchdocs.PyPI):
+	case !isRepository && (!outer.declared || written.LooseImports):
 		outer.Location = outer.warn("%s is taken to be a part of the package %s", s.Package, outer.Package)
 	}
 	if outer.Repository.Named && !outer.declared { // an import map says nothing of the ecosystem

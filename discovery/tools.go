@@ -66,7 +66,7 @@ func (f *Finder) registryLookup(ctx context.Context, args lookupArgs) (registryR
 	if err == nil {
 		release, err = f.described(ctx, loc.Want, release)
 	}
-	address := firstRepository(append(release.Repositories, goRepository(release.Name).URL)...)
+	address := firstRepository(append(release.Repositories, spelledRepository(release.Ecosystem, release.Name).URL)...)
 	return registryResult{Found: address != "", Name: release.Name, Ecosystem: loc.Ecosystem, URL: address, SearchPath: release.Folder, IsMonorepo: release.Folder != ""}, err
 }
 

@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,24 +10,18 @@ import (
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
-// typesPackage names the package that declares the types of an npm package.
-func typesPackage(name string) string {
-	return "@types/" + strings.Replace(strings.TrimPrefix(name, "@"), "/", "__", 1)
-}
-
 // checkTypes refuses the public types of a private or local package, unless the
 // project depends on them. They would describe a stranger's package of that name.
 func (s *locator) checkTypes() error {
-	name, ok := strings.CutPrefix(s.Package, "@types/")
-	if !ok || s.TypesOf == "" || s.declared {
+	kind := cmp.Or(s.Ecosystem, ecosystem.Whose(func(c ecosystem.Conventions) bool { return c.TypesOf != nil }))
+	typesOf := ecosystem.ConventionsOf(kind).TypesOf
+	if typesOf == nil || typesOf(s.Package) == "" || s.TypesOf == "" || s.declared {
 		return nil
 	}
-	if scope, rest, isScoped := strings.Cut(name, "__"); isScoped {
-		name = "@" + scope + "/" + rest
-	}
+	name := typesOf(s.Package)
 	registry := s.registry()
-	isElsewhere := registry.Private(searchdocs.NPM, name) && registry.Scope(searchdocs.NPM, name) != registry.Scope(searchdocs.NPM, s.Package)
-	isLocal := slices.ContainsFunc(s.project.Find(searchdocs.NPM, name), func(d ecosystem.Dependency) bool { return d.Dir != "" })
+	isElsewhere := registry.Private(kind, name) && registry.Scope(kind, name) != registry.Scope(kind, s.Package)
+	isLocal := slices.ContainsFunc(s.project.Find(kind, name), func(d ecosystem.Dependency) bool { return d.Dir != "" })
 	if !isElsewhere && !isLocal {
 		return nil
 	}

@@ -108,4 +108,6 @@ func (w Want) isAuto() bool { return w.Source == "" || w.Source == searchdocs.So
 
 func (w Want) namesGit() bool { return w.URL != "" || w.Ref != "" || len(w.SearchPaths) > 0 }
 
+func (w Want) conventions() ecosystem.Conventions { return ecosystem.ConventionsOf(w.Ecosystem) }
+
 func (w Want) scheme() version.Scheme { return version.For(w.Ecosystem) }

@@ -14,6 +14,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/ask/cite"
 	"github.com/searchdocs/searchdocs/internal/ask/codetool"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -137,14 +138,14 @@ func (m *Machine) addSourceTool(w *work) tools.Tool {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		need, own := Need(in), w.Sources[0].Metadata.Package
-		types := "@types/" + strings.Replace(strings.TrimPrefix(own, "@"), "/", "__", 1)
+		types := ecosystem.Types(w.Sources[0].Metadata.Ecosystem, own)
 		switch {
 		case w.Asked != nil:
 			return status{}, limit.InvalidInput("%s is being fetched", w.Asked).WithHint("Ask for one source a turn.")
 		case need.Folder != "":
 			need = Need{Folder: need.Folder}
 		case need.Package == own && need.Version != "":
-		case need.Package == types || w.opened.fetched[0].Dependency(need.Package).Version != "":
+		case types != "" && need.Package == types || w.opened.fetched[0].Dependency(need.Package).Version != "":
 			need.Version = ""
 		default:
 			return status{}, limit.InvalidInput("%s does not depend on %q", own, need.Package).WithHint("Name one of the dependencies in its manifest.")

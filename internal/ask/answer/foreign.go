@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // followReexports names the packages that declare what the question is about.
@@ -22,7 +22,7 @@ func (g *gathering) followReexports(places []place) ([]place, error) {
 		if err != nil {
 			return nil, err
 		}
-		if from := packageOf(found.Package, g.source.Ecosystem); ok && from != "" {
+		if from := ecosystem.PackageOf(g.source.Ecosystem, found.Package); ok && from != "" {
 			g.findings.Foreign = text.AppendDistinct(g.findings.Foreign, Foreign{from, name.Text})
 			g.note("%s is declared in the package %s; %s passes it on.", code(name.Text), code(from), g.label())
 			places = insert(places, 0, place{found.Hit, "re-exports " + code(name.Text)})
@@ -51,46 +51,27 @@ func (g *gathering) passedOn() ([]string, error) {
 	paths, err := g.WholeReexports()
 	var packages []string
 	for _, path := range paths {
-		if from := packageOf(path, g.source.Ecosystem); from != "" && from != g.source.Package {
+		if from := ecosystem.PackageOf(g.source.Ecosystem, path); from != "" && from != g.source.Package {
 			packages = text.AppendDistinct(packages, from)
 		}
 	}
 	return packages, err
 }
 
-// packageOf returns the package that an import path leads into, or "" for the runtime's own.
-func packageOf(path string, ecosystem searchdocs.Ecosystem) string {
-	if strings.HasPrefix(path, "node:") || strings.HasPrefix(path, ".") {
-		return ""
-	}
-	parts := strings.Split(path, "/")
-	if strings.HasPrefix(path, "@") && len(parts) > 1 {
-		return parts[0] + "/" + parts[1]
-	}
-	name, _, _ := strings.Cut(parts[0], "::")
-	if ecosystem == searchdocs.PyPI {
-		name, _, _ = strings.Cut(name, ".")
-	}
-	if slices.Contains([]string{"std", "core", "alloc", "typing", "collections"}, name) && ecosystem != searchdocs.NPM {
-		return ""
-	}
-	return name
-}
-
-// findTypes points a question about the types of an npm package that ships none
+// findTypes points a question about the types of a package that ships none
 // to the package that by convention holds them.
 func (g *gathering) findTypes() error {
 	question := strings.ToLower(g.question)
 	aboutTypes := slices.ContainsFunc([]string{"typescript", "typings", "the type of", "what type ", "type definition", "type declaration", "type parameter", "interface", "generic", ".d.ts"},
 		func(phrase string) bool { return strings.Contains(question, phrase) })
-	if g.source.Ecosystem != searchdocs.NPM || !aboutTypes || strings.HasPrefix(g.source.Package, "@types/") {
+	types := ecosystem.Types(g.source.Ecosystem, g.source.Package)
+	if types == "" || !aboutTypes {
 		return nil
 	}
 	typed, err := g.HasTypes()
 	if typed || err != nil {
 		return err
 	}
-	types := "@types/" + strings.Replace(strings.TrimPrefix(g.source.Package, "@"), "/", "__", 1)
 	g.findings.Foreign = append(g.findings.Foreign, Foreign{Package: types})
 	g.note("No type declarations were found in %s. If it has any, they are in %s, which is versioned apart from it.", g.label(), code(types))
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // The confidence below which the best hit is chance, and below which it is a guess.
@@ -47,7 +48,7 @@ func (g *gathering) noteRelevance(places []place) {
 // that its source maps may hold are no files of the package, and cannot be cited.
 func (g *gathering) noteMinified() {
 	published := g.source.Origin == searchdocs.OriginRegistry || g.source.Origin == searchdocs.OriginInstalled
-	if published && g.source.Ecosystem == searchdocs.NPM && g.OnlyMinified() {
+	if published && ecosystem.ConventionsOf(g.source.Ecosystem).Minified && g.OnlyMinified() {
 		g.note("%s ships its code only minified, which was searched only for exact names and messages. To read its repository, choose the source `git`.", g.label())
 	}
 }

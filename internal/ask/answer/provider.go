@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // findProviders names the dependencies that the unfound names may come from, and
@@ -90,15 +90,10 @@ func (g *gathering) ownersOf(u unfound, places []place) (owners []search.Hit, er
 
 // dependencyOf returns the declared dependency that an import path leads into, or "".
 func (g *gathering) dependencyOf(from string) string {
-	if g.source.Ecosystem != searchdocs.Go {
-		if from = packageOf(from, g.source.Ecosystem); from != "" && from != g.source.Package && g.opts.DependsOn(from) {
-			return from
-		}
-		return ""
-	}
-	for ; strings.Contains(strings.Trim(from, "/"), "/"); from = path.Dir(from) { // a module's path starts its packages'
-		if g.opts.DependsOn(from) {
-			return from
+	kind := g.source.Ecosystem
+	for name := ecosystem.PackageOf(kind, from); name != "" && name != g.source.Package; name, kind = ecosystem.Parent(kind, name) {
+		if g.opts.DependsOn(name) {
+			return name
 		}
 	}
 	return ""

@@ -29,6 +29,7 @@ const (
 	means         class = "means"
 	clause        class = "clause"
 	kind          class = "kind"
+	registry      class = "registry"
 	host          class = "host"
 	technology    class = "technology"
 	server        class = "server"

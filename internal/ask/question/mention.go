@@ -117,7 +117,7 @@ func (r *reader) readGlued(m *mention) bool {
 	if parts := submodulePattern().FindStringSubmatch(m.name); parts != nil {
 		packages := r.called(parts[1])
 		modules := slices.DeleteFunc(slices.Clone(packages), func(k Known) bool {
-			return k.Ecosystem != searchdocs.Go || !majorSuffix().MatchString(k.Name)
+			return k.major() == ""
 		})
 		switch {
 		case len(modules) > 0 && (len(modules) == len(packages) || !slices.ContainsFunc(packages, r.owns) || slices.ContainsFunc(modules, r.owns)):
@@ -176,7 +176,7 @@ func (r *reader) mark(m *mention) {
 		m.marked, m.ecosystem = true, s.ecosystemAt(m.first-2)
 	case before == "to" && s.before(m.first-1) == "back" && oneOf(s.before(m.first-2), "", "going", "now", "ok", "and"):
 		m.marked = s.endsPhrase(m.last) && slices.ContainsFunc(m.packages, r.owns)
-	case oneOf(before, "npm", "pypi", "nuget", "crate"):
+	case registry.has(before):
 		m.marked, m.ecosystem = true, ecosystemOf(before)
 	case kind.has(after) && (!m.unknown || !oneOf(after, "sdk", "orm", "module", "framework", "dependency") || before == "the"):
 		m.marked, m.ecosystem = true, ecosystemOf(after)

@@ -7,11 +7,23 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
-// majorSuffix matches what a Go module's path says of its major version.
+// majorSuffix matches what a path says of its major version.
 var majorSuffix = text.Pattern(`[/.]v(\d+)$`)
+
+func (k Known) conventions() ecosystem.Conventions { return ecosystem.ConventionsOf(k.Ecosystem) }
+
+// major returns the major version that the package's name gives, if it does.
+func (k Known) major() string {
+	if k.conventions().Paths == nil {
+		return ""
+	}
+	_, ending := k.conventions().Paths.SplitMajor(k.Name)
+	return strings.TrimLeft(ending, "/.v")
+}
 
 // packages lists what the user already works with, the nearest first.
 func (c Context) packages() []Known {
@@ -146,7 +158,7 @@ func (r *reader) choose(m *mention, version string) []Known {
 		// Some majors are packages of their own, as their paths or other names say.
 		numbered := r.called(m.name + number)
 		packages = narrow(packages, func(k Known) bool {
-			inPath := k.Ecosystem == searchdocs.Go && strings.HasSuffix(k.Name, "v"+number)
+			inPath := k.major() == number
 			return k.Ecosystem == packages[0].Ecosystem && (inPath || slices.ContainsFunc(numbered, k.is))
 		})
 	}
@@ -156,16 +168,10 @@ func (r *reader) choose(m *mention, version string) []Known {
 	return narrow(packages, func(k Known) bool { return k.Ecosystem == r.dialect })
 }
 
-// atMajor gives a Go module that was named loosely the path of the requested major.
+// atMajor gives a package that was named loosely the path of the requested major.
 func atMajor(k Known, version string) Known {
-	at := majorSuffix().FindStringIndex(k.Name)
-	number, err := strconv.Atoi(major(version))
-	switch {
-	case k.Ecosystem != searchdocs.Go || at == nil || err != nil:
-	case number >= 2 || k.Name[at[0]] == '.':
-		k.Name = k.Name[:at[0]+2] + strconv.Itoa(number)
-	default:
-		k.Name = k.Name[:at[0]]
+	if number, err := strconv.Atoi(major(version)); err == nil && k.major() != "" {
+		k.Name = k.conventions().Paths.AtMajor(k.Name, number)
 	}
 	return k
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // word is a run of the characters that names and versions are made of. The rest,
@@ -141,14 +141,8 @@ func (s sentence) ecosystems() []searchdocs.Ecosystem {
 // dialect guesses an ecosystem from how the identifiers in the question are spelled.
 func (s sentence) dialect() searchdocs.Ecosystem {
 	for _, w := range s {
-		member := w.text[strings.LastIndexByte(w.text, '.')+1:] // "yaml.Unmarshal" is no camel case
-		switch {
-		case strings.Contains(w.text, "::"):
-			return searchdocs.Crates
-		case strings.Contains(w.text, "_") && w.text == w.lower:
-			return searchdocs.PyPI
-		case member != strings.ToLower(member) && unicode.IsLower(rune(member[0])):
-			return searchdocs.NPM
+		if found := ecosystem.Whose(func(c ecosystem.Conventions) bool { return c.Identifier != nil && c.Identifier(w.text) }); found != "" {
+			return found
 		}
 	}
 	return ""

@@ -36,7 +36,7 @@ func (r *reader) settle(m *mention, mentions []*mention) Reading {
 		// Of a name that several registries have, the catalog lists the best known first.
 		// Short names for longer ones, and the user's own packages, are in no such order.
 		foreign := len(r.hints) > 0 && !slices.Contains(r.hints, reading.Ecosystem) // "playwright in Java"
-		if !oneOf(string(reading.Ecosystem), "npm", "pypi", "crates") || r.owns(packages[1]) || foreign {
+		if !packages[0].conventions().ShortNames || r.owns(packages[1]) || foreign {
 			return r.unsure(fmt.Sprintf("Several packages are called %q. Which do you mean?", m.name), packages, requested)
 		}
 		reading.Warnings = append(reading.Warnings, fmt.Sprintf(
@@ -93,7 +93,7 @@ func (r *reader) identify(m *mention, version string) []Known {
 		best.Ecosystem = cmp.Or(r.Ecosystem, m.ecosystem, r.soleHint())
 		if elsewhere {
 			best.Name = m.name
-		} else if best.Ecosystem != searchdocs.NuGet {
+		} else if !best.conventions().Capitalised {
 			best.Name = strings.ToLower(best.Name)
 		}
 		return []Known{best}

@@ -6,15 +6,35 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 var (
 	scopedPattern = text.Pattern(`^@[\w.-]+/[\w.-]+`)
 	mavenPattern  = text.Pattern(`^([a-z][\w.-]*:[A-Za-z][\w.-]*)(?::(?:jar:)?(\d[\w.+-]*))?$`)
 	modulePattern = text.Pattern(`^(?:[a-z0-9-]+\.)+(?:com|org|net|io|in|dev|co|sh|ht|land|tech|tools|cc|me|xyz|cloud)/[\w.~/-]+$`)
-	// installedPattern finds the package in a path of a stack trace.
-	installedPattern = text.Pattern(`.*(node_modules|site-packages)/((?:@[\w.-]+/)?\w[\w.-]*)/`)
+	// folderPattern finds what a folder of installed packages may hold, in a path of a stack trace.
+	folderPattern = text.Pattern(`^/((?:@[\w.-]+/)?\w[\w.-]*)/`)
 )
+
+// namedLike returns the ecosystem whose names have the form of example.
+func namedLike(example string) searchdocs.Ecosystem { return ecosystem.Possible(example)[0] }
+
+// installedIn returns the innermost installed package that a path leads through.
+func installedIn(path string) (found Known) {
+	last := -1
+	for kind, c := range ecosystem.Among("") {
+		for at := len(path); c.InstallFolder != "" && at > last; {
+			if at = strings.LastIndex(path[:at], c.InstallFolder); at <= last {
+				break
+			}
+			if parts := folderPattern().FindStringSubmatch(path[at+len(c.InstallFolder):]); parts != nil {
+				found, last = Known{parts[1], kind}, at
+			}
+		}
+	}
+	return found
+}
 
 func isForge(host string) bool {
 	return oneOf(strings.TrimPrefix(host, "www."), "github.com", "gitlab.com", "bitbucket.org", "gist.github.com", "codeberg.org")
@@ -27,15 +47,13 @@ func (r *reader) spelledAt(i int) *mention {
 		return nil
 	}
 	m := &mention{first: i, last: i, name: w.lower, spelled: true}
-	switch {
+	switch installed := installedIn(w.text); {
 	case strings.Contains(w.text, "://"), strings.HasPrefix(w.text, "git@"):
 		m.url = repositoryURL(w.text)
-	case installedPattern().MatchString(w.text):
-		parts := installedPattern().FindStringSubmatch(w.text)
-		ecosystem := map[string]searchdocs.Ecosystem{"node_modules": searchdocs.NPM, "site-packages": searchdocs.PyPI}[parts[1]]
-		r.spell(m, parts[2], ecosystem)
+	case installed.Name != "":
+		r.spell(m, installed.Name, installed.Ecosystem)
 	case scopedPattern().MatchString(w.text):
-		r.spell(m, scopedPattern().FindString(w.lower), searchdocs.NPM)
+		r.spell(m, scopedPattern().FindString(w.lower), namedLike("@scope/name"))
 	case modulePattern().MatchString(w.text):
 		r.readModule(m, w.text)
 	case strings.Contains(w.text, "/"):
@@ -50,8 +68,8 @@ func (r *reader) spelledAt(i int) *mention {
 }
 
 // spell makes m the package with that exact name, in the spelling that is known, if any is.
-func (r *reader) spell(m *mention, name string, ecosystem searchdocs.Ecosystem) {
-	written := Known{name, ecosystem}
+func (r *reader) spell(m *mention, name string, kind searchdocs.Ecosystem) {
+	written := Known{name, kind}
 	known := r.called(name)
 	m.name = strings.ToLower(name)
 	if i := slices.IndexFunc(known, func(k Known) bool { return k.is(written) && strings.EqualFold(k.Name, name) }); i >= 0 {
@@ -78,7 +96,7 @@ func repositoryURL(url string) string {
 
 // readModule reads a Go import path, or a repository written without its scheme.
 func (r *reader) readModule(m *mention, path string) {
-	parts := strings.Split(path, "/")
+	parts, byPath := strings.Split(path, "/"), namedLike("example.com/owner/name")
 	forge := isForge(parts[0])
 	if forge && len(parts) < 3 || oneOf(strings.Split(parts[0], ".")[0], "www", "api", "docs") && !forge {
 		return
@@ -92,7 +110,7 @@ func (r *reader) readModule(m *mention, path string) {
 	shortest := slices.IndexFunc(parts, func(part string) bool { return majorSuffix().MatchString("/" + part) }) + 1
 	for n := len(parts); n >= max(shortest, 2); n-- {
 		if prefix := strings.Join(parts[:n], "/"); len(r.called(prefix)) > 0 {
-			r.spell(m, prefix, searchdocs.Go)
+			r.spell(m, prefix, byPath)
 			return
 		}
 	}
@@ -101,20 +119,20 @@ func (r *reader) readModule(m *mention, path string) {
 		parts = parts[:shortest]
 	case forge:
 		parts = parts[:3]
-		if known := r.inRepository(parts[1] + "/" + parts[2]); len(known) > 0 && known[0].Ecosystem != searchdocs.Go {
+		if known := r.inRepository(parts[1] + "/" + parts[2]); len(known) > 0 && known[0].Ecosystem != byPath {
 			m.packages = known
 			return
 		}
-		if len(r.hints) > 0 && !slices.Contains(r.hints, searchdocs.Go) {
+		if len(r.hints) > 0 && !slices.Contains(r.hints, byPath) {
 			m.url = "https://" + strings.Join(parts, "/")
 			return
 		}
 	case parts[0] == "golang.org":
 		parts = parts[:min(3, len(parts))]
 	}
-	r.spell(m, strings.Join(parts, "/"), searchdocs.Go)
+	r.spell(m, strings.Join(parts, "/"), byPath)
 	// Without a forge or a sign of Go, it may be any web address.
-	m.spelled = forge || slices.Contains(r.hints, searchdocs.Go) || strings.Contains(parts[0], "go") || r.words.at(m.last+1).gap == "@"
+	m.spelled = forge || slices.Contains(r.hints, byPath) || strings.Contains(parts[0], "go") || r.words.at(m.last+1).gap == "@"
 }
 
 // readShorthand reads owner/name. It has to be known or marked, since "read/write" looks the same.
@@ -145,7 +163,7 @@ func (r *reader) readCoordinates(m *mention, text string) {
 	if !strings.Contains(group, ".") && parts[2] == "" && len(r.called(parts[1])) == 0 {
 		return // "node:fs", "test:unit"
 	}
-	r.spell(m, parts[1], searchdocs.Maven)
+	r.spell(m, parts[1], namedLike("group:artifact"))
 	if !r.words[m.first].pasted {
 		m.phrase = versionPhrase{version: parts[2], first: m.first, last: m.last, declared: true}
 	}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/searchdocs/searchdocs"
 )
 
 // Evidence adds up, and a mention with enough of it is believed. A word such as
@@ -129,7 +127,7 @@ func (r *reader) weighPosition(m *mention, p prior) int {
 func (r *reader) couldBeImportedAs(m *mention) bool {
 	return likelyName.has(m.name) || slices.ContainsFunc(m.packages, func(k Known) bool {
 		isSpelledSo := strings.EqualFold(k.Name, m.name) || k.Ecosystem == r.dialect
-		return isSpelledSo && k.Ecosystem != searchdocs.Crates && (len(r.Dependencies) == 0 || r.worksIn(k.Ecosystem))
+		return isSpelledSo && !k.conventions().CommonWords && (len(r.Dependencies) == 0 || r.worksIn(k.Ecosystem))
 	})
 }
 
@@ -140,7 +138,7 @@ func (r *reader) fitsItsLabel(m *mention) bool {
 		if len(r.hints) > 0 {
 			return r.owns(k) || slices.Contains(r.hints, k.Ecosystem)
 		}
-		return r.owns(k) || likelyName.has(m.name) || k.Ecosystem != searchdocs.Crates
+		return r.owns(k) || likelyName.has(m.name) || !k.conventions().CommonWords
 	})
 }
 

@@ -47,7 +47,7 @@ func Files(c Copy) []string {
 			switch {
 			case len(files) >= limit.Files:
 				return fs.SkipAll
-			case err == nil && entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == "__pycache__" || entry.Name() == ".git"):
+			case err == nil && entry.IsDir() && (IsInstallFolder(entry.Name()) || entry.Name() == "__pycache__" || entry.Name() == ".git"):
 				return fs.SkipDir
 			case err == nil && entry.Type().IsRegular():
 				files = append(files, name)

@@ -11,11 +11,12 @@ import (
 
 // ManifestOf returns the ecosystem whose packages a file of that name describes.
 func ManifestOf(file string) (searchdocs.Ecosystem, bool) {
-	if strings.HasSuffix(file, ".dist-info/METADATA") { // a wheel's, which makes no folder a project
-		return searchdocs.PyPI, true
-	}
 	name := strings.ToLower(path.Base(file))
-	for _, rules := range table() {
+	for i := range table() {
+		rules := &table()[i]
+		if _, ok := packedIn(rules.PackedManifest, file); ok {
+			return rules.Ecosystem, true
+		}
 		for _, pattern := range rules.Manifests {
 			// Whole trees pass through here, so no glob: a pattern has at most a leading star.
 			if suffix, star := strings.CutPrefix(pattern, "*"); star && strings.HasSuffix(name, suffix) || strings.EqualFold(name, pattern) {
@@ -26,13 +27,36 @@ func ManifestOf(file string) (searchdocs.Ecosystem, bool) {
 	return "", false
 }
 
-// Describes returns the folder of the package that a manifest describes. That is
-// the manifest's own, unless it counts as one only by the folder that it is in.
+// Describes returns the folder of the package that a manifest describes.
 func Describes(manifest string) string {
-	if _, ok := ManifestOf(path.Base(manifest)); !ok {
-		return path.Dir(path.Dir(manifest))
+	for _, pattern := range PackedManifests() {
+		if folder, ok := packedIn(pattern, manifest); ok {
+			return folder
+		}
 	}
 	return path.Dir(manifest)
+}
+
+// PackedManifests returns patterns for where published packages keep their
+// manifests below the top, as a wheel and a source jar do.
+func PackedManifests() (patterns []string) {
+	for _, rules := range table() {
+		patterns = append(patterns, rules.PackedManifest)
+	}
+	return dep.NonEmpty(patterns...)
+}
+
+// packedIn returns the folder below which the rest of a file's path fits pattern.
+func packedIn(pattern, file string) (string, bool) {
+	if pattern == "" || !strings.HasSuffix(file, path.Base(pattern)) {
+		return "", false
+	}
+	folder := path.Dir(file)
+	for range strings.Count(pattern, "/") {
+		folder = path.Dir(folder)
+	}
+	ok, _ := path.Match(pattern, strings.TrimPrefix(file, folder+"/"))
+	return folder, ok
 }
 
 // ParseManifest reads the manifest at a slash-separated path of some tree.

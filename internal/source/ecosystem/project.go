@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/module"
-
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
@@ -117,12 +115,13 @@ func tidy(rules dep.Rules, all []Dependency) []Dependency {
 // declared under it; failing that, aliases of it; failing that, the indirect
 // ones, newest first. More than one result means that the project uses several
 // versions, or has the name in several ecosystems. An empty ecosystem is any.
-// A Go package's path finds its module, with or without the major version.
+// Where names are paths, an import finds its package, with or without the major version.
 func (p *Project) Find(ecosystem searchdocs.Ecosystem, name string) []Dependency {
 	declared := func(d Dependency) string { return d.Name }
 	behind := func(d Dependency) string { return d.Package }
 	unversioned := func(d Dependency) string {
-		if base, _, ok := module.SplitPathVersion(d.Name); ok && d.Ecosystem == searchdocs.Go {
+		if paths := ConventionsOf(d.Ecosystem).Paths; paths != nil {
+			base, _ := paths.SplitMajor(d.Name)
 			return base
 		}
 		return d.Name
@@ -135,11 +134,9 @@ func (p *Project) Find(ecosystem searchdocs.Ecosystem, name string) []Dependency
 				}
 			}
 		}
-		parent, ok := parentPackage(ecosystem, name)
-		if !ok {
+		if name, ecosystem = Parent(ecosystem, name); name == "" {
 			return nil
 		}
-		ecosystem, name = searchdocs.Go, parent
 	}
 }
 
@@ -157,17 +154,6 @@ func named(among []Dependency, nameOf func(Dependency) string, ecosystem searchd
 		}
 	}
 	return found
-}
-
-// parentPackage drops the last element of a Go path, unless that is a major
-// version: example.com/kit/v2 is no part of example.com/kit.
-func parentPackage(ecosystem searchdocs.Ecosystem, name string) (string, bool) {
-	i := strings.LastIndexByte(name, '/')
-	if i < 0 || ecosystem != "" && ecosystem != searchdocs.Go {
-		return "", false
-	}
-	major, versioned := strings.CutPrefix(name[i+1:], "v")
-	return name[:i], !versioned || major == "1" || strings.Trim(major, "0123456789") != ""
 }
 
 // Installed returns a copy of exactly that version that is already on this

@@ -24,6 +24,7 @@ func Rules() dep.Rules {
 		ValidName:     validName,
 		Example:       "some_name",
 		Normalize:     normalize,
+		Conventions:   conventions(),
 		Manifests:     []string{manifestName},
 		ParseManifest: parseManifest,
 		Dependencies:  dependencies,

@@ -19,12 +19,16 @@ type Rules struct {
 	ValidName func(name string) bool
 	Example   string
 	// Normalize gives the spelling under which equal names compare equal.
-	Normalize func(name string) string
+	Normalize   func(name string) string
+	Conventions Conventions
 
 	// Manifests and Markers are patterns for file names. Either makes a folder a
 	// project, but only a manifest describes a package.
 	Manifests, Markers []string
-	ParseManifest      func(file string, read ReadFunc) (Manifest, error)
+	// PackedManifest, if set, is a pattern for where a published package keeps its
+	// manifest below the top. That one makes no folder a project.
+	PackedManifest string
+	ParseManifest  func(file string, read ReadFunc) (Manifest, error)
 
 	// Dependencies reads the project in f.Dir: direct ones, then indirect ones.
 	Dependencies func(f *Folder) []Dependency

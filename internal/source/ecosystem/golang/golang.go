@@ -22,6 +22,7 @@ func Rules() dep.Rules {
 		ValidName:     validName,
 		Example:       "example.com/owner/module",
 		Normalize:     func(name string) string { return name },
+		Conventions:   conventions(),
 		Manifests:     []string{"go.mod"},
 		Markers:       []string{"go.work"},
 		ParseManifest: parseManifest,
@@ -84,23 +85,6 @@ func release(modulePath, v string) dep.Release {
 		r.Tag = path.Join(folder, strings.TrimSuffix(v, "+incompatible"))
 	}
 	return r
-}
-
-// repositoryOf knows the hosts whose paths spell out the repository.
-func repositoryOf(modulePath string) (url, folder string) {
-	base, _, _ := module.SplitPathVersion(modulePath)
-	parts := strings.Split(base, "/")
-	switch {
-	case len(parts) >= 3 && (parts[0] == "github.com" || parts[0] == "gitlab.com" || parts[0] == "bitbucket.org"):
-		return "https://" + path.Join(parts[:3]...), path.Join(parts[3:]...)
-	case len(parts) >= 3 && parts[0] == "golang.org" && parts[1] == "x":
-		return "https://github.com/golang/" + parts[2], path.Join(parts[3:]...)
-	case len(parts) == 2 && parts[0] == "gopkg.in":
-		return "https://github.com/go-" + parts[1] + "/" + parts[1], ""
-	case len(parts) == 3 && parts[0] == "gopkg.in":
-		return "https://github.com/" + path.Join(parts[1:]...), ""
-	}
-	return "", ""
 }
 
 // origin is where the proxy says that it found a version, if it says.

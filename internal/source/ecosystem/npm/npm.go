@@ -25,6 +25,7 @@ func Rules() dep.Rules {
 		Example:   "name or @scope/name",
 		// Old packages have capitals, and differ from their lower-case namesakes.
 		Normalize:     func(name string) string { return name },
+		Conventions:   conventions(),
 		Manifests:     []string{manifestName},
 		ParseManifest: parseManifest,
 		Dependencies:  dependencies,

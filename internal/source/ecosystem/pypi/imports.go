@@ -1,7 +1,6 @@
 package pypi
 
 import (
-	_ "embed"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,11 +8,6 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
-
-// standardModules lists the top-level modules of Python's standard library.
-//
-//go:embed stdlib.txt
-var standardModules string
 
 // imports finds modules by the lists of files that distributions install.
 type imports struct {
@@ -63,7 +57,7 @@ func (e *imports) Providers(imported dep.Import) ([]dep.Provider, error) {
 	if slices.ContainsFunc(parts, func(part string) bool { return part == "" || strings.ContainsAny(part, `/\`) }) {
 		return nil, fmt.Errorf("%s does not name a module", imported.Path)
 	}
-	if slices.Contains(strings.Fields(standardModules), parts[0]) {
+	if isStandard(imported.Path) {
 		return nil, fmt.Errorf("%s is part of Python's standard library, which is not read", parts[0])
 	}
 	providers := e.installedProviders(imported, parts)

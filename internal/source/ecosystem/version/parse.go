@@ -9,8 +9,6 @@ import (
 
 	depsdev "deps.dev/util/semver"
 	"github.com/Masterminds/semver/v3"
-
-	"github.com/searchdocs/searchdocs"
 )
 
 // parsed is a version under one scheme. Either native is set, or the order is
@@ -24,19 +22,6 @@ type parsed struct {
 	extra      string          // a bare tag's stable suffix, such as "post1"
 }
 
-// system returns the deps.dev rules for the ecosystems that are not semver.
-func (s Scheme) system() (depsdev.System, bool) {
-	switch s.ecosystem {
-	case searchdocs.PyPI:
-		return depsdev.PyPI, true
-	case searchdocs.Maven:
-		return depsdev.Maven, true
-	case searchdocs.NuGet:
-		return depsdev.NuGet, true
-	}
-	return 0, false
-}
-
 func (s Scheme) parse(text string) (parsed, bool) {
 	v := bare(text)
 	if v == "" || len(v) > maxLength || !isDigit(v[0]) || strings.ContainsFunc(v, notVersionRune) || wildcard(v) {
@@ -46,10 +31,10 @@ func (s Scheme) parse(text string) (parsed, bool) {
 	if len(p.numbers) == 0 {
 		return parsed{}, false
 	}
-	if system, ok := s.system(); ok {
-		return s.parseNative(system, p, v)
+	if s.native {
+		return s.parseNative(p, v)
 	}
-	if s.ecosystem == "" {
+	if !s.strict {
 		return parseTag(p, v)
 	}
 	full, err := semver.NewVersion(v)
@@ -60,16 +45,16 @@ func (s Scheme) parse(text string) (parsed, bool) {
 	return p, true
 }
 
-func (s Scheme) parseNative(system depsdev.System, p parsed, v string) (parsed, bool) {
-	if s.ecosystem == searchdocs.Maven {
+func (s Scheme) parseNative(p parsed, v string) (parsed, bool) {
+	if s.qualifiers {
 		v = trimReleaseWord(v)
 	}
-	native, err := system.Parse(strings.ToLower(v))
+	native, err := s.system.Parse(strings.ToLower(v))
 	if err != nil {
 		return parsed{}, false
 	}
 	p.native = native
-	if s.ecosystem == searchdocs.NuGet {
+	if s.anySuffixPrecedes {
 		p.prerelease = native.IsPrerelease()
 	} else {
 		public, _, _ := strings.Cut(v, "+")

@@ -10,22 +10,10 @@ package version
 import (
 	"slices"
 	"strings"
-
-	"github.com/searchdocs/searchdocs"
 )
 
 // maxLength is npm's bound on a version, and far above any other in use.
 const maxLength = 256
-
-// Scheme is one ecosystem's rules. The zero value reads bare repository tags.
-type Scheme struct {
-	ecosystem searchdocs.Ecosystem
-	// anyStage lets prereleases into ranges that name none.
-	anyStage bool
-}
-
-// For returns the scheme of an ecosystem; of none, the one for bare tags.
-func For(ecosystem searchdocs.Ecosystem) Scheme { return Scheme{ecosystem: ecosystem} }
 
 // Valid reports whether v is a version. A leading "v" is always allowed.
 func (s Scheme) Valid(v string) bool {
@@ -71,13 +59,10 @@ func (s Scheme) Sorted(versions []string) []string {
 
 // Spell writes v as its registry does: with a "v" for Go, and else without.
 func (s Scheme) Spell(v string) string {
-	switch {
-	case s.ecosystem == searchdocs.Go:
-		return "v" + bare(v)
-	case s.ecosystem == searchdocs.Maven && len(numbers(bare(v))) == 1:
+	if s.qualifiers && len(numbers(bare(v))) == 1 {
 		return v // "v20240317" and "v3-rev2-1.0.0" are published so
 	}
-	return bare(v)
+	return s.prefix + bare(v)
 }
 
 // Best returns the highest of versions that wish admits. Of several spellings of
@@ -121,11 +106,6 @@ func (s Scheme) Nearest(wish string, versions []string, n int) []string {
 	}
 	start := max(0, min(at-(n+1)/2, len(near)-n))
 	return near[start:min(start+max(n, 0), len(near))]
-}
-
-// shortReleases reports whether "4.13" can be a whole version.
-func (s Scheme) shortReleases() bool {
-	return s.ecosystem == searchdocs.PyPI || s.ecosystem == searchdocs.Maven || s.ecosystem == searchdocs.NuGet
 }
 
 func (s Scheme) parseAll(versions []string) []parsed {

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-
-	"github.com/searchdocs/searchdocs"
 )
 
 // IsLatest reports whether wish asks for the newest stable release.
@@ -28,7 +26,7 @@ func (s Scheme) Pin(v string) string {
 func (s Scheme) Exact(wish string) (string, bool) {
 	wish = strings.TrimSpace(wish)
 	v := strings.TrimSpace(strings.TrimLeft(wish, "="))
-	pinned := strings.HasPrefix(wish, "==") || v != wish && s.shortReleases()
+	pinned := strings.HasPrefix(wish, "==") || v != wish && s.native
 	if inner, ok := strings.CutPrefix(v, "["); ok && strings.HasSuffix(inner, "]") {
 		v, pinned = strings.TrimSpace(strings.TrimSuffix(inner, "]")), true
 	}
@@ -88,7 +86,7 @@ func (s Scheme) matcher(wish string) (func(parsed) bool, bool) {
 
 // flavourOf reports whether p is the release want, built for one platform.
 func (s Scheme) flavourOf(want, p parsed) bool {
-	return s.ecosystem == searchdocs.Maven && suffixOf(bare(want.text)) == "" &&
+	return s.qualifiers && suffixOf(bare(want.text)) == "" &&
 		compareNumbers(want.numbers, p.numbers) == 0 && isFlavour(suffixOf(bare(p.text)))
 }
 
@@ -98,16 +96,15 @@ func (s Scheme) nativeRange(wish string) (func(parsed) bool, bool) {
 	reader := s
 	switch {
 	case wish[0] == '[' || wish[0] == '(':
-		if s.ecosystem != searchdocs.NuGet {
-			reader = For(searchdocs.Maven)
+		if !s.native || s.system == specifiers().system {
+			reader = intervals()
 		}
 	case strings.Contains(wish, "~=") || strings.Contains(wish, "=="):
-		reader = For(searchdocs.PyPI)
-	case s.ecosystem != searchdocs.PyPI || !strings.ContainsAny(wish[:1], "<>!"):
+		reader = specifiers()
+	case s.system != specifiers().system || !strings.ContainsAny(wish[:1], "<>!"):
 		return nil, false
 	}
-	system, _ := reader.system()
-	constraint, err := system.ParseConstraint(strings.ReplaceAll(wish, " ", ""))
+	constraint, err := reader.system.ParseConstraint(strings.ReplaceAll(wish, " ", ""))
 	if err != nil {
 		return nil, false
 	}

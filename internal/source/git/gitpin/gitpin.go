@@ -103,7 +103,7 @@ func (s *search) match(at *survey, ref, release string) Match {
 		if stated := at.version(); release != "" && s.same(stated, release) {
 			match.Version = stated
 		}
-	case s.Name != "" && at.verifiable() && !at.holdsGoPackage(s.Name):
+	case s.Name != "" && at.verifiable() && !at.holdsImport(s.Name):
 		match.Warnings = []string{fmt.Sprintf("no manifest at %s names a package %s", cmp.Or(ref, at.tree.Commit), s.Name)}
 	}
 	if match.Version != "" {

@@ -3,23 +3,15 @@ package gitpin
 import (
 	"context"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
 )
 
 // A Maven artifact may move to another group and keep its repository and its tags.
 // A release under the one group is then no release under the other.
-
-// groupPattern matches a group that a script quotes, or that gradle.properties sets.
-var groupPattern = sync.OnceValue(func() *regexp.Regexp {
-	const group = `([\w-]+(?:\.[\w-]+)+)`
-	return regexp.MustCompile(`(?im)^\s*group(?:\s*=?\s*["']` + group + `["']|=` + group + `)\s*$`)
-})
 
 // otherGroup returns the group that the artifact has at a commit, if that is
 // certainly not the one that was asked for.
@@ -34,7 +26,7 @@ func (s *search) otherGroup(ctx context.Context, at *survey) (string, error) {
 			return group, nil
 		}
 	}
-	groups, err := gradleGroups(ctx, at, s.likelyFolder(at))
+	groups, err := scriptedGroups(ctx, at, s.likelyFolder(at))
 	if err != nil || len(groups) == 0 || slices.Contains(groups, wanted) {
 		return "", err
 	}
@@ -44,7 +36,7 @@ func (s *search) otherGroup(ctx context.Context, at *survey) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if stated, err := gradleGroups(ctx, then, s.likelyFolder(then)); err != nil || then.own != nil || slices.Contains(stated, wanted) {
+		if stated, err := scriptedGroups(ctx, then, s.likelyFolder(then)); err != nil || then.own != nil || slices.Contains(stated, wanted) {
 			return groups[len(groups)-1], err
 		}
 	}
@@ -62,19 +54,25 @@ func (s *search) endsOfHistory() []string {
 	return slices.DeleteFunc([]string{s.refs.Head, first.commit}, func(commit string) bool { return commit == "" })
 }
 
-// gradleGroups returns the groups that a Gradle build states at its root, then in folder.
-func gradleGroups(ctx context.Context, at *survey, folder string) (groups []string, _ error) {
-	files := slices.DeleteFunc(slices.Clone(at.tree.Files), func(file string) bool {
-		return !isGradle(file) && path.Base(file) != "gradle.properties" || folderOf(file) != "" && folderOf(file) != folder
-	})
-	slices.SortStableFunc(files, func(a, b string) int { return len(folderOf(a)) - len(folderOf(b)) })
-	contents, err := at.tree.Read(ctx, files...)
-	for _, file := range files {
-		for _, found := range groupPattern().FindAllSubmatch(contents[file], -1) {
-			groups = text.AppendDistinct(groups, string(found[1])+string(found[2]))
+// scriptedGroups returns the groups that a build's scripts state at its root, then in folder.
+func scriptedGroups(ctx context.Context, at *survey, folder string) (groups []string, _ error) {
+	for _, c := range ecosystem.Among("") {
+		if c.Scripts == nil {
+			continue
+		}
+		files := slices.DeleteFunc(slices.Clone(at.tree.Files), func(file string) bool {
+			return !c.Scripts.MayStateGroup(file) || folderOf(file) != "" && folderOf(file) != folder
+		})
+		slices.SortStableFunc(files, func(a, b string) int { return len(folderOf(a)) - len(folderOf(b)) })
+		contents, err := at.tree.Read(ctx, files...)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			groups = text.AppendDistinct(groups, c.Scripts.Groups(contents[file])...)
 		}
 	}
-	return groups, err
+	return groups, nil
 }
 
 // checkGroup warns of a Gradle build that states groups, but not the package's.
@@ -85,7 +83,7 @@ func (s *search) checkGroup(ctx context.Context, match Match) (Match, error) {
 	if !isMaven || match.Found {
 		return match, nil
 	}
-	groups, err := gradleGroups(ctx, &survey{tree: match.Tree}, match.Folder)
+	groups, err := scriptedGroups(ctx, &survey{tree: match.Tree}, match.Folder)
 	if err != nil {
 		return Match{}, err
 	}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/module"
-
 	"github.com/searchdocs/searchdocs"
 )
 
@@ -37,8 +35,8 @@ func (s *search) judge(ctx context.Context, t tag) (*survey, verdict, error) {
 	}
 	var ok bool
 	switch stated := at.version(); {
-	case s.isGoModule():
-		return at, s.judgeGo(at, t), nil
+	case s.isPath():
+		return at, s.judgeByFolder(at, t), nil
 	case s.same(stated, t.version):
 		return at, confirmed, nil
 	case t.kind == named:
@@ -140,20 +138,20 @@ func (s *search) neighbours(t tag) (before, after tag) {
 	return before, after
 }
 
-// judgeGo follows the go command. go.mod states no version, but it must be in
+// judgeByFolder follows the go command. go.mod states no version, but it must be in
 // the folder that the tag names, and name the module.
-func (s *search) judgeGo(at *survey, t tag) verdict {
+func (s *search) judgeByFolder(at *survey, t tag) verdict {
 	folder := strings.TrimSuffix(strings.TrimSuffix(t.prefix, "v"), "/")
-	_, major, _ := module.SplitPathVersion(s.Name)
-	fits := module.CheckPathMajor("v"+t.version, major) == nil
-	hasGoMod := slices.ContainsFunc(at.read, func(m manifest) bool { return m.folder == folder })
+	_, major := s.paths().SplitMajor(s.Name)
+	fits := s.paths().FitsMajor(s.Name, t.version)
+	hasManifest := slices.ContainsFunc(at.read, func(m manifest) bool { return m.folder == folder })
 	switch {
 	case at.own != nil && fits && (at.own.folder == folder || "/"+at.own.folder == strings.TrimSuffix("/"+folder, "/")+major):
 		return confirmed
 	case at.own != nil || t.kind != shared:
-	case !s.ownTags && at.holdsGoPackage(s.Name):
+	case !s.ownTags && at.holdsImport(s.Name):
 		return plausible
-	case !hasGoMod && !strings.HasPrefix(major, "/") && (fits || major == "") && (s.namesake() || !s.ownTags): // older than modules
+	case !hasManifest && !strings.HasPrefix(major, "/") && (fits || major == "") && (s.namesake() || !s.ownTags): // older than modules
 		return plausible
 	}
 	return foreign
@@ -174,7 +172,7 @@ func (s *search) versionAt(at *survey, name string) string {
 	t, ok := s.split(name, s.classifier())
 	stated := at.version()
 	silent := stated == "" && t.kind >= shared && (at.own != nil || !at.verifiable() || s.Name == "")
-	if !ok || t.kind != named && !s.same(stated, t.version) && !silent || s.isGoModule() && s.judgeGo(at, t) == foreign {
+	if !ok || t.kind != named && !s.same(stated, t.version) && !silent || s.isPath() && s.judgeByFolder(at, t) == foreign {
 		return ""
 	}
 	return s.accepted(at, t).Version

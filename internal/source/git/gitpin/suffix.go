@@ -10,7 +10,7 @@ import (
 // v2.0.0-rc.1-cli. Such a label is spelled as a prerelease is, so it counts only
 // if it stands for this package. The version starts at name[start].
 func (s *search) splitSuffixed(name string, start int, kindOf func(prefix string) kind) (tag, bool) {
-	if s.isGoModule() || kindOf(name[:start]) != shared {
+	if s.isPath() || kindOf(name[:start]) != shared {
 		return tag{}, false
 	}
 	var best tag

@@ -58,11 +58,11 @@ func (at *survey) names(folder string) bool {
 	return slices.ContainsFunc(at.read, func(m manifest) bool { return m.folder == folder && m.Name != "" })
 }
 
-// holdsGoPackage reports whether name is a package inside one of the commit's modules.
-func (at *survey) holdsGoPackage(name string) bool {
+// holdsImport reports whether name is a package inside one of the commit's modules.
+func (at *survey) holdsImport(name string) bool {
 	return slices.ContainsFunc(at.read, func(m manifest) bool {
 		inside, ok := strings.CutPrefix(name, m.Name+"/")
-		return ok && m.Ecosystem == searchdocs.Go && Holds(at.tree, path.Join(m.folder, inside))
+		return ok && ecosystem.ConventionsOf(m.Ecosystem).Paths != nil && Holds(at.tree, path.Join(m.folder, inside))
 	})
 }
 
@@ -109,11 +109,11 @@ func (s *search) listManifests(at *survey) int {
 	var likely, plain, samples []string
 	names := append(s.shortNames(), label(s.Repository, nil))
 	for _, file := range at.tree.Files {
-		if isGradle(file) && folderOf(file) == "" && (s.Ecosystem == "" || s.Ecosystem == searchdocs.Maven) {
+		if folderOf(file) == "" && isScript(s.Ecosystem, file) {
 			at.scripted = true
 		}
 		kind, ok := ecosystem.ManifestOf(file)
-		if !ok || s.Ecosystem != "" && kind != s.Ecosystem || strings.Contains("/"+file, "/node_modules/") {
+		if !ok || s.Ecosystem != "" && kind != s.Ecosystem || slices.ContainsFunc(strings.Split(file, "/"), ecosystem.IsInstallFolder) {
 			continue
 		}
 		switch folder := folderOf(file); {
@@ -192,15 +192,21 @@ func (s *search) likelyFolder(at *survey) string {
 		return s.Folder
 	}
 	for _, file := range at.tree.Files {
-		if folder := folderOf(file); isGradle(file) && !isSample(folder) && path.Base(folder) == artifact(s.Name) {
+		if folder := folderOf(file); path.Base(folder) == artifact(s.Name) && isScript("", file) && !isSample(folder) {
 			return folder
 		}
 	}
 	return ""
 }
 
-func isGradle(file string) bool {
-	return strings.HasSuffix(file, ".gradle") || strings.HasSuffix(file, ".gradle.kts")
+// isScript reports whether a file is a build that is a program. An empty ecosystem is any.
+func isScript(kind searchdocs.Ecosystem, file string) bool {
+	for _, c := range ecosystem.Among(kind) {
+		if c.Scripts != nil && c.Scripts.Is(file) {
+			return true
+		}
+	}
+	return false
 }
 
 func folderOf(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }

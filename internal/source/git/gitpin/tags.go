@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
 // kind says how much a tag's label proves, from least to most.
@@ -45,7 +45,7 @@ func (s *search) learnTags(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if head.own != nil && head.own.Ecosystem != searchdocs.Go { // a module's name changes with its major version
+		if head.own != nil && ecosystem.ConventionsOf(head.own.Ecosystem).Paths == nil { // a path changes with its major version
 			names.Name = head.own.Name
 		}
 	}
@@ -65,7 +65,7 @@ func (s *search) learnTags(ctx context.Context) error {
 		s.tags = whole
 	}
 	s.ownTags = slices.ContainsFunc(s.tags, func(t tag) bool { return t.kind >= short })
-	if slices.ContainsFunc(s.tags, func(t tag) bool { return t.kind == named }) || s.Ecosystem == searchdocs.Go {
+	if slices.ContainsFunc(s.tags, func(t tag) bool { return t.kind == named }) || s.paths() != nil {
 		s.tags = slices.DeleteFunc(s.tags, func(t tag) bool { return t.kind == unrelated })
 	}
 	for i, t := range s.tags {
@@ -128,7 +128,7 @@ func (s *search) readVersion(rest string) (string, bool) {
 		return "", false
 	}
 	trimmed := strings.Trim(suffix, "-_.")
-	if isFinal(strings.ToLower(trimmed)) && s.Ecosystem != searchdocs.Maven {
+	if isFinal(strings.ToLower(trimmed)) && !s.scheme.HasQualifiers() {
 		suffix = ""
 	}
 	if suffix == "" || s.scheme.Valid(numbers+suffix) {
@@ -158,8 +158,8 @@ func (p Package) hasPrefix(prefix string) bool {
 }
 
 func (p Package) classify(prefix string) kind {
-	if p.isGoModule() {
-		return p.classifyGo(prefix)
+	if p.isPath() {
+		return p.classifyByFolder(prefix)
 	}
 	plain := label(prefix, isFiller)
 	if plain == "" {
@@ -186,9 +186,9 @@ func (p Package) classify(prefix string) kind {
 	return unrelated
 }
 
-// classifyGo follows the go command: a tag starts with its module's folder.
-func (p Package) classifyGo(prefix string) kind {
-	base, _, _ := module.SplitPathVersion(p.Name)
+// classifyByFolder is for a name that is a path, whose tags start with its folder.
+func (p Package) classifyByFolder(prefix string) kind {
+	base, _ := p.paths().SplitMajor(p.Name)
 	switch folder, ok := strings.CutSuffix(prefix, "/v"); {
 	case prefix == "v":
 		return shared
@@ -198,9 +198,10 @@ func (p Package) classifyGo(prefix string) kind {
 	return unrelated
 }
 
-func (p Package) isGoModule() bool {
-	return p.Ecosystem == searchdocs.Go && strings.Contains(p.Name, ".")
-}
+func (p Package) paths() *dep.Paths { return ecosystem.ConventionsOf(p.Ecosystem).Paths }
+
+// isPath reports whether the package is named by a whole path, with its host.
+func (p Package) isPath() bool { return p.paths() != nil && strings.Contains(p.Name, ".") }
 
 // shortNames are the labels that a repository might use for p.
 func (p Package) shortNames() []string {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/module"
-
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
 	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
@@ -57,7 +55,7 @@ func (s *search) tagged(ctx context.Context, requested string) (match Match, ok 
 	if !ok && err == nil && isExact {
 		match, ok, err = s.respelled(ctx, exact)
 	}
-	if match.Moving = !isExact; isExact && s.isGoModule() {
+	if match.Moving = !isExact; isExact && s.isPath() {
 		match.Version = exact // a tag lacks "+incompatible"
 	}
 	return match, ok, err
@@ -87,12 +85,12 @@ func (s *search) nicknamed(ctx context.Context, requested string) (Match, bool, 
 	return match, ok, err
 }
 
-// recorded follows the commit that the publisher recorded, or that a Go
-// pseudo-version spells. The commit may never have been pushed.
+// recorded follows the commit that the publisher recorded, or that the
+// version spells. The commit may never have been pushed.
 func (s *search) recorded(ctx context.Context, exact string) (Match, bool, error) {
 	commit := s.Commit
-	if revision, err := module.PseudoVersionRev(exact); err == nil && s.Ecosystem == searchdocs.Go {
-		commit = cmp.Or(commit, revision)
+	if s.paths() != nil {
+		commit = cmp.Or(commit, s.paths().Commit(exact))
 	}
 	if !gitwire.LooksLikeCommit(commit) {
 		return Match{}, false, nil
@@ -130,7 +128,7 @@ func (s *search) unreleased(ctx context.Context) (Match, error) {
 	if err != nil {
 		return Match{}, err
 	}
-	if (s.Unconfirmed || s.Ecosystem != "" && s.Name != "" && !s.Single) && at.own == nil && at.verifiable() && !at.holdsGoPackage(s.Name) {
+	if (s.Unconfirmed || s.Ecosystem != "" && s.Name != "" && !s.Single) && at.own == nil && at.verifiable() && !at.holdsImport(s.Name) {
 		return Match{}, s.noVersion("latest")
 	}
 	match = s.match(at, s.refs.Default, "")
