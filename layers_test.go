@@ -97,6 +97,8 @@ var mayNameEcosystems = map[string]string{
 	"internal/source/ecosystem/version/schemes.go": "the table of version schemes, which the ecosystems' own rules use",
 	"internal/code/lang/*":                         "a language says where its packages are published",
 	"examples":                                     "a host asks about a package of one ecosystem",
+	"internal/source/catalog/json.go":              "an example in a hint",
+	"internal/code/project/project.go":             "the kinds of project that get_status shows",
 }
 
 func TestSharedCodeNamesNoEcosystem(t *testing.T) {

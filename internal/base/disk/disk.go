@@ -65,6 +65,21 @@ func Rel(root, dir string) string {
 	return filepath.ToSlash(rel)
 }
 
+// Real returns the absolute path of name with its links followed, as far as that
+// can be done. No name stays none.
+func Real(name string) string {
+	if name == "" {
+		return ""
+	}
+	if abs, err := filepath.Abs(name); err == nil {
+		name = abs
+	}
+	if actual, err := filepath.EvalSymlinks(name); err == nil {
+		return actual
+	}
+	return name
+}
+
 // Home returns the folder that variable names, or else one in the user's home.
 func Home(variable string, fallback ...string) string {
 	if dir := os.Getenv(variable); dir != "" {

@@ -64,7 +64,7 @@ func NewOpener(facts Facts) *Opener { return &Opener{facts: facts} }
 // source.Dir. Each file belongs to the nearest project above it.
 func (o *Opener) ForProject(source *model.Source) model.Dependencies {
 	dir := realPath(source.Dir)
-	return &importer{opener: o, source: source, dir: dir, project: source, projectDir: dir}
+	return &importer{opener: o, source: source, dir: dir, local: true, project: source, projectDir: dir}
 }
 
 // Stale reports whether a manifest, a lockfile or an installed package that the

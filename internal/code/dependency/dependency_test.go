@@ -1,7 +1,10 @@
 package dependency
 
 import (
+	"archive/zip"
+	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -234,4 +237,132 @@ func TestVendorFolder(t *testing.T) {
 		"app/vendor/example.com/kit/sub/sub.go": "package sub",
 	})
 	w.wantPaths(w.want(w.project(), "main.go", "example.com/kit/sub", "example.com/kit@v1.2.0 :sub"), "sub/sub.go")
+}
+
+func crate(files testkit.Files, name, version, rest string) {
+	dir := "cargo/registry/src/registry.example-0/" + name + "-" + version + "/"
+	files[dir+".cargo-ok"], files[dir+"src/lib.rs"], files[dir+"lib.rs"] = "", "", ""
+	files[dir+"Cargo.toml"] = fmt.Sprintf("[package]\nname = %q\nversion = %q\n%s", name, version, rest)
+	files["cargo/registry/cache/registry.example-0/"+name+"-"+version+".crate"] = ""
+}
+
+func TestCargoLock(t *testing.T) {
+	const commit = "0123456789abcdef0123456789abcdef01234567"
+	lock := func(name, version, source, edges string) string {
+		sum := fmt.Sprintf("%x", sha256.Sum256(nil))
+		return fmt.Sprintf("[[package]]\nname = %q\nversion = %q\nsource = %q\nchecksum = %q\ndependencies = [%s]\n", name, version, source, sum, edges)
+	}
+	const registry, library = "sparse+https://registry.example/", "rustup/toolchains/1.80.0-host/lib/rustlib/"
+	files := testkit.Files{
+		"app/Cargo.toml": `[package]
+name = "app"
+version = "0.1.0"
+[dependencies]
+kit-core = "1"
+small = { package = "tiny", version = "2" }
+rust-digest = "1"
+absent = "1"
+near = { path = "../near" }
+forked = { git = "https://git.example/forked" }
+`,
+		"app/Cargo.lock": lock("app", "0.1.0", "", `"kit-core", "tiny 2.0.0", "rust-digest", "absent", "near", "forked"`) +
+			lock("kit-core", "1.2.0", registry, `"tiny 1.0.0"`) + lock("tiny", "1.0.0", registry, "") + lock("tiny", "2.0.0", registry, "") +
+			lock("rust-digest", "1.0.0", registry, "") + lock("absent", "1.1.0", registry, "") + lock("near", "0.2.0", "", `"tiny 1.0.0"`) +
+			lock("forked", "0.3.0", "git+https://git.example/forked#"+commit, ""),
+		"app/rust-toolchain.toml":                               "[toolchain]\nchannel = \"1.80.0\"",
+		"near/Cargo.toml":                                       "[package]\nname = \"near\"\nversion = \"0.2.0\"\n[dependencies]\ntiny = \"1\"",
+		"near/src/lib.rs":                                       "",
+		"cargo/git/checkouts/forked-0/0123456/.cargo-ok":        "",
+		"cargo/git/checkouts/forked-0/0123456/inner/Cargo.toml": "[package]\nname = \"forked\"\n[dependencies]\nescape = { path = \"$ROOT/near\" }",
+		"cargo/git/checkouts/forked-0/0123456/inner/src/lib.rs": "",
+		library + "src/rust/library/core/src/lib.rs":            "",
+		library + "multirust-channel-manifest.toml":             "[pkg.rustc]\nversion = \"1.80.0 (abc 2024)\"",
+	}
+	crate(files, "kit-core", "1.2.0", "[dependencies.tiny]\nversion = \"1\"")
+	crate(files, "tiny", "1.0.0", "")
+	crate(files, "tiny", "2.0.0", "")
+	crate(files, "rust-digest", "1.0.0", "[lib]\nname = \"hasher\"\npath = \"lib.rs\"")
+	w := newWorld(t, searchdocs.Crates, files)
+	app := w.project()
+	kit := w.want(app, "src/main.rs", "kit_core", "kit-core@1.2.0 :src/lib.rs")
+	w.want(kit, "src/lib.rs", "tiny", "tiny@1.0.0 :src/lib.rs")
+	w.want(app, "src/main.rs", "small", "tiny@2.0.0 :src/lib.rs")
+	w.want(app, "src/main.rs", "tiny", "no dependency")
+	w.want(app, "src/main.rs", "hasher", "rust-digest@1.0.0 :lib.rs")
+	w.want(app, "src/main.rs", "rust_digest", "no dependency")
+	w.want(app, "src/main.rs", "absent", "absent@1.1.0 is not installed")
+	w.want(w.want(app, "src/main.rs", "near", "near@0.2.0 :src/lib.rs"), "src/lib.rs", "tiny", "tiny@1.0.0 :src/lib.rs")
+	w.want(w.want(app, "src/main.rs", "forked", "forked@0.3.0 :src/lib.rs"), "src/lib.rs", "escape", "no dependency")
+	w.want(kit, "src/lib.rs", "core", "std@1.80.0 :core/src/lib.rs")
+}
+
+func zipped(t *testing.T, names ...string) string {
+	var out strings.Builder
+	archive := zip.NewWriter(&out)
+	for _, name := range names {
+		_, err := io.WriteString(testkit.Must(archive.Create(name))(t), "// "+name)
+		testkit.OK(t, err)
+	}
+	testkit.OK(t, archive.Close())
+	return out.String()
+}
+
+func TestClasspath(t *testing.T) {
+	needs := func(artifact, version, rest string) string {
+		return "<dependency><groupId>com.acme</groupId><artifactId>" + artifact + "</artifactId><version>" + version + "</version>" + rest + "</dependency>"
+	}
+	pom := func(artifact, version, dependencies, rest string) string {
+		return "<project><groupId>com.acme</groupId><artifactId>" + artifact + "</artifactId><version>" + version + "</version><dependencies>" +
+			dependencies + "</dependencies>" + rest + "</project>"
+	}
+	const excludesNoise = "<exclusions><exclusion><groupId>*</groupId><artifactId>noise</artifactId></exclusion></exclusions>"
+	files := testkit.Files{
+		"app/pom.xml": pom("app", "1", needs("kit", "1.0", excludesNoise)+needs("closed", "1.0", ""),
+			"<dependencyManagement><dependencies>"+needs("tiny", "2.0", "")+"</dependencies></dependencyManagement>"),
+		"jdk/release":     `JAVA_VERSION="21.0.2"`,
+		"jdk/lib/src.zip": zipped(t, "java.base/java/util/List.java"),
+	}
+	publish := func(artifact, version, dependencies, class string) {
+		stem := "home/.m2/repository/com/acme/" + artifact + "/" + version + "/" + artifact + "-" + version
+		files[stem+".pom"], files[stem+".jar"] = pom(artifact, version, dependencies, ""), zipped(t, class+".class", class+"$Inner.class")
+		if artifact != "closed" {
+			files[stem+"-sources.jar"] = zipped(t, class+".java")
+		}
+	}
+	publish("kit", "1.0", needs("tiny", "1.0", "")+needs("noise", "1.0", "")+needs("spare", "1.0", "<optional>true</optional>"), "io/tools/Kit")
+	publish("tiny", "1.0", "", "io/tools/Tiny")
+	publish("tiny", "2.0", "", "io/tools/Tiny")
+	publish("noise", "1.0", "", "io/noise/Noise")
+	publish("spare", "1.0", "", "io/spare/Spare")
+	publish("closed", "1.0", "", "io/closed/Box")
+	w := newWorld(t, searchdocs.Maven, files)
+	t.Setenv("JAVA_HOME", filepath.Join(w.dir, "jdk"))
+	app := w.project()
+	kit := w.want(app, "A.java", "io.tools.Kit.Inner.of", "com.acme:kit@1.0 :")
+	if got := string(kit.Read("io/tools/Kit.java")); got != "// io/tools/Kit.java" {
+		t.Errorf("the source jar gave %q", got)
+	}
+	w.want(kit, "io/tools/Kit.java", "io.tools.Tiny", "com.acme:tiny@2.0 :")
+	w.want(app, "A.java", "io.tools", "com.acme:kit@1.0 :, com.acme:tiny@2.0 :")
+	w.want(app, "A.java", "io.tools.Other", "no dependency")
+	w.want(app, "A.java", "io.noise.Noise", "no dependency")
+	w.want(app, "A.java", "io.spare.Spare", "no dependency")
+	w.want(kit, "io/tools/Kit.java", "io.spare.Spare", "com.acme:spare@1.0 :")
+	w.want(app, "A.java", "io.closed.Box", "no source jar")
+	w.want(app, "A.java", "java.util.List", "jdk@21.0.2 java.base:")
+}
+
+func TestNamespaces(t *testing.T) {
+	w := newWorld(t, searchdocs.NuGet, testkit.Files{
+		"app/App.csproj": `<Project><ItemGroup><PackageReference Include="Kit" Version="1.0.0"/><PackageReference Include="Loose" Version="2.0.0"/>
+			<ProjectReference Include="../core/Core.csproj"/></ItemGroup></Project>`,
+		"core/Core.csproj": "<Project/>", "core/A.cs": "namespace Shop.Core;",
+		"nuget/kit/1.0.0/.nupkg.metadata": "", "nuget/loose/2.0.0/.nupkg.metadata": "",
+		"nuget/kit/1.0.0/lib/net8.0/Kit.xml":     `<member name="T:Acme.Tools.Saw"/><member name="T:Acme.Tools.Saw.Blade"/>`,
+		"nuget/loose/2.0.0/contentFiles/cs/A.cs": "namespace Loose.Parts\r\n{\r\n}",
+	})
+	app := w.project()
+	w.want(app, "A.cs", "Acme.Tools.Saw.Blade", "Kit@1.0.0 is not installed: a NuGet package is compiled code")
+	w.want(app, "A.cs", "Loose.Parts", "Loose@2.0.0 :")
+	w.want(app, "A.cs", "Shop.Core", "Core :")
 }

@@ -23,6 +23,8 @@ type importer struct {
 	source *model.Source
 	// dir is the real folder of the source. It is empty for a fetched or packed one.
 	dir string
+	// local says that the source is a folder of the user's.
+	local bool
 	// environment is the one that the source was found in. The project's own files
 	// have none: each has that of the nearest manifest.
 	environment *ecosystem.Environment
@@ -52,7 +54,7 @@ func (i *importer) Open(ctx context.Context, wanted model.Wanted) ([]model.Provi
 }
 
 func (i *importer) open(ctx context.Context, wanted model.Wanted) (found []model.Provider, err error) {
-	imported := dep.Import{Path: wanted.Import, Declared: func() []dep.Dependency { return i.declared(wanted.Ecosystem, wanted.File) }}
+	imported := dep.Import{Path: wanted.Import, Local: i.local, Declared: func() []dep.Dependency { return i.declared(wanted.Ecosystem, wanted.File) }}
 	if i.dir != "" && filepath.IsLocal(wanted.File) {
 		imported.Dir = filepath.Join(i.dir, filepath.FromSlash(wanted.File))
 	}
@@ -120,7 +122,7 @@ func (i *importer) sourceOf(ctx context.Context, environment *ecosystem.Environm
 		source, err := i.opener.list(context.WithoutCancel(ctx), key.Package, p.Copy, working)
 		if err == nil {
 			source.Dependencies = &importer{
-				opener: i.opener, source: source, dir: p.Copy.Dir, environment: environment, project: i.project, projectDir: i.projectDir,
+				opener: i.opener, source: source, dir: p.Copy.Dir, local: working, environment: environment, project: i.project, projectDir: i.projectDir,
 			}
 		}
 		return outcome[*model.Source]{source, err}

@@ -87,7 +87,7 @@ func (e *Environment) Providers(imported dep.Import) ([]dep.Provider, error) {
 		case p.OnDisk() || p.Standard:
 		case p.Dir != "":
 			p.Copy.Dir = p.Dir
-		case p.Published():
+		case p.Published() && !p.Compiled:
 			p.Copy = e.installed(p.Dependency)
 		}
 	}

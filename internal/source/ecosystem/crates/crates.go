@@ -29,6 +29,7 @@ func Rules() dep.Rules {
 		ParseManifest: parseManifest,
 		Dependencies:  dependencies,
 		Installed:     installed,
+		Environment:   newImports,
 		HasSource:     dep.Extensions(".rs"),
 		Probes:        []string{"cargo --version"},
 		Obeys:         []string{".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"},

@@ -30,7 +30,10 @@ type Import struct {
 	Dir string
 	// Package and Version name the importer, unless it is the project's own code.
 	Package, Version string
-	// Declared returns what the importer's manifest asks for, when there is no Dir.
+	// Local says that the importer is a folder of the user's, whose manifest may name
+	// other folders: the project, or a dependency by path.
+	Local bool
+	// Declared returns what the importer's manifest asks for.
 	Declared func() []Dependency
 }
 
@@ -44,6 +47,12 @@ type Provider struct {
 	// Standard marks a standard library, which is the same for every project and
 	// is never fetched.
 	Standard bool
+	// Compiled says that the published package holds no source, so that only a Copy
+	// given here, or its repository, is of use.
+	Compiled bool
+	// TypesOf, for a package of types that nothing declares, is the version of the
+	// package that it is to describe.
+	TypesOf string
 	// Fallback marks one that is worth opening only if none before it has the import.
 	Fallback bool
 	// Absence, if set, says why there is no Copy, as a clause.
@@ -82,6 +91,11 @@ func (f Files) WithPrefix(prefix string) []string {
 	start, _ := slices.BinarySearch(f.Paths, prefix)
 	end, _ := slices.BinarySearch(f.Paths, prefix+"\xff")
 	return f.Paths[start:end]
+}
+
+// Under returns the files at any depth in a folder, which is empty for the top.
+func (f Files) Under(folder string) []string {
+	return f.WithPrefix(strings.TrimPrefix(folder+"/", "/"))
 }
 
 // Has reports whether there is a file at that path.

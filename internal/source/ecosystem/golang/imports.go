@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	goversion "go/version"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,9 +21,7 @@ type imports struct {
 	*dep.Project
 	build *build
 	// root is the folder of go.work, or else of go.mod.
-	root string
-	// complete says that the requirements of other modules have been added to the build.
-	complete bool
+	root     string
 	standard *dep.Provider
 }
 
@@ -63,7 +60,7 @@ func (e *imports) Providers(imported dep.Import) ([]dep.Provider, error) {
 	if len(providers) == 0 && !strings.Contains(first, ".") {
 		return e.standardProvider(imported.Path)
 	}
-	if len(providers) == 0 && imported.Package != "" && !e.complete {
+	if len(providers) == 0 && imported.Package != "" {
 		e.addIndirect()
 		providers = e.modulesOf(imported)
 	}
@@ -77,7 +74,7 @@ func (e *imports) Providers(imported dep.Import) ([]dep.Provider, error) {
 func (e *imports) modulesOf(imported dep.Import) (providers []dep.Provider) {
 	for name := imported.Path; name != "."; name = path.Dir(name) {
 		d, ok := e.selected(name)
-		if imported.Dir == "" {
+		if !imported.Local {
 			for _, declared := range imported.Declared() {
 				if declared.Name == name && (!ok || d.Package == name && d.Dir == "" && semver.Compare(d.Version, declared.Version) < 0) {
 					d, ok = dep.Dependency{Name: name, Package: name, Version: declared.Version}, true
@@ -114,64 +111,26 @@ func (e *imports) copyOf(d dep.Dependency) dep.Copy {
 			return c
 		}
 	}
-	e.Watch.Add(cachePath(module.Version{Path: d.Package, Version: d.Version}, ".ziphash"))
+	if stem, ok := downloadStem(moduleCache(), module.Version{Path: d.Package, Version: d.Version}); ok {
+		e.Watch.Add(stem + ".ziphash")
+	}
 	return dep.Copy{}
 }
 
-// addIndirect selects the highest version that any module requires of each other
-// one, as far as the module cache has their go.mod files.
+// addIndirect adds to the build list what go.mod leaves out.
 func (e *imports) addIndirect() {
-	if e.complete {
-		return
+	if !e.build.whole && e.Dir != "" {
+		e.build.whole = true
+		e.build.requireOfDependencies()
 	}
-	e.complete = true
-	var queue []module.Version
-	for _, name := range slices.Sorted(maps.Keys(e.build.highest)) {
-		queue = append(queue, module.Version{Path: name, Version: e.build.highest[name].version})
-	}
-	listed := maps.Clone(e.build.highest)
-	pruned := !slices.ContainsFunc(e.build.members, func(m member) bool { return m.Go == nil || goversion.Compare("go"+m.Go.Version, "go1.17") < 0 })
-	for seen := map[module.Version]bool{}; len(queue) > 0; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]] = true
-		file := cachePath(queue[0], ".mod")
-		data, _ := dep.ReadFile(file)
-		parsed, err := modfile.ParseLax(file, data, nil)
-		if err != nil {
-			continue
-		}
-		for _, required := range parsed.Require {
-			// What a pruned go.mod lists is final: the rest of the graph was left out on purpose.
-			if _, final := listed[required.Mod.Path]; final && pruned {
-				continue
-			}
-			if semver.Compare(required.Mod.Version, e.build.highest[required.Mod.Path].version) > 0 {
-				e.build.highest[required.Mod.Path] = requirement{required.Mod.Version, file}
-			}
-			queue = append(queue, required.Mod)
-		}
-	}
-}
-
-// cachePath returns one of the files that go keeps of a download, by its extension.
-func cachePath(m module.Version, extension string) string {
-	escapedPath, pathErr := module.EscapePath(m.Path)
-	escapedVersion, versionErr := module.EscapeVersion(m.Version)
-	if pathErr != nil || versionErr != nil {
-		return ""
-	}
-	return filepath.Join(moduleCache(), "cache", "download", escapedPath, "@v", escapedVersion+extension)
 }
 
 // locator finds a folder of the module that holds Go files.
 func locator(folder string) func(dep.Files) (dep.Place, bool) {
 	return func(files dep.Files) (dep.Place, bool) {
 		dir := files.Join(strings.TrimPrefix(folder, "/"))
-		prefix := strings.TrimPrefix(dir+"/", "/")
-		return dep.Place{Subpath: dir}, slices.ContainsFunc(files.WithPrefix(prefix), func(file string) bool {
-			return path.Ext(file) == ".go" && !strings.Contains(file[len(prefix):], "/")
+		return dep.Place{Subpath: dir}, slices.ContainsFunc(files.Under(dir), func(file string) bool {
+			return path.Ext(file) == ".go" && path.Dir(file) == path.Clean(dir)
 		})
 	}
 }

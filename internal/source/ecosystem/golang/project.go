@@ -24,6 +24,8 @@ type build struct {
 	highest map[string]requirement
 	// excluded are the versions that any member rules out for all.
 	excluded map[module.Version]bool
+	// whole asks for the modules that go.mod does not list, too.
+	whole bool
 }
 
 type member struct {

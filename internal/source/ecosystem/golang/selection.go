@@ -55,7 +55,7 @@ func (b *build) modFileOf(m module.Version) string {
 	} else if ok {
 		m = r.New
 	}
-	if stem, ok := downloadStem(b.cache, m); ok && len(b.members) > 1 {
+	if stem, ok := downloadStem(b.cache, m); ok && (b.whole || len(b.members) > 1) {
 		return stem + ".mod"
 	}
 	return ""

@@ -33,6 +33,7 @@ func Rules() dep.Rules {
 		ParseManifest:  parseManifest,
 		Dependencies:   dependencies,
 		Installed:      installed,
+		Environment:    newImports,
 		HasSource:      dep.Extensions(".java", ".kt", ".scala", ".groovy", ".clj"),
 		Probes:         []string{"mvn --version"},
 		Obeys:          []string{".mvn"},

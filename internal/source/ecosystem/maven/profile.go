@@ -156,21 +156,22 @@ func osHolds(condition dep.Node) dep.Truth {
 	return all
 }
 
-// javaVersion returns the version of the JDK that mvn would start, or "".
-func javaVersion(getenv func(string) string) string {
+// javaHome returns the folder of the JDK that mvn would start, or "".
+func javaHome(getenv func(string) string) string {
 	if script, _ := dep.ReadFile(disk.Home("", ".mavenrc")); strings.Contains(string(script), "JAVA_HOME") {
 		return ""
 	}
-	home := getenv("JAVA_HOME")
+	if program, err := exec.LookPath("java"); getenv("JAVA_HOME") == "" && err == nil {
+		return filepath.Dir(filepath.Dir(disk.Real(program)))
+	}
+	return getenv("JAVA_HOME")
+}
+
+// javaVersion returns the version of that JDK, or "".
+func javaVersion(getenv func(string) string) string {
+	home := javaHome(getenv)
 	if home == "" {
-		program, err := exec.LookPath("java")
-		if err == nil {
-			program, err = filepath.EvalSymlinks(program)
-		}
-		if err != nil {
-			return ""
-		}
-		home = filepath.Dir(filepath.Dir(program))
+		return ""
 	}
 	data, _ := dep.ReadFile(filepath.Join(home, "release"))
 	release := map[string]string{}

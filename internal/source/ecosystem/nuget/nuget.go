@@ -31,6 +31,7 @@ func Rules() dep.Rules {
 		ParseManifest: parseManifest,
 		Dependencies:  dependencies,
 		Installed:     installed,
+		Environment:   newImports,
 		HasSource:     dep.Extensions(".cs", ".fs", ".vb"),
 		Probes:        []string{"dotnet --version"},
 		Obeys:         []string{"Directory.Build.props", "Directory.Build.targets"},
