@@ -25,8 +25,9 @@ type oracle interface {
 // oracles has a row for each language that can be compared, under its name in lang.All.
 func oracles() map[string]oracle {
 	return map[string]oracle{
-		"python": pyright(),
-		"rust":   rustAnalyzer(),
+		"python":     pyright(),
+		"rust":       rustAnalyzer(),
+		"typescript": typeScriptCompiler{},
 	}
 }
 

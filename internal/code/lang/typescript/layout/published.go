@@ -66,10 +66,10 @@ func (c Conditions) targets(v value) []string {
 	return all
 }
 
-// Published returns the file behind a subpath of the package, for one who depends
-// on it: its types if it has any there, else its code, else "".
-func (l *Layout) Published(subpath string, c Conditions) string {
-	s, m := search{Layout: l}, cmp.Or(l.manifestIn("."), &Manifest{Dir: "."})
+// Published returns the file behind a subpath of the package in dir, for one who
+// depends on it: its types if it has any there, else its code, else "".
+func (l *Layout) Published(dir, subpath string, c Conditions) string {
+	s, m := search{Layout: l}, cmp.Or(l.manifestIn(path.Clean(dir)), &Manifest{Dir: path.Clean(dir)})
 	var exported, files []string
 	if matched := m.exports.matching(exportKey(subpath)); len(matched) > 0 {
 		for _, target := range m.join(matched[0].expand(exportKey(subpath), c.targets(matched[0].value))...) {
@@ -79,7 +79,7 @@ func (l *Layout) Published(subpath string, c Conditions) string {
 	switch {
 	case m.exports == nil || c.ignoresExports:
 		files = append(s.withoutExports(m, subpath), exported...)
-	case l.Lacks(subpath):
+	case s.lacks(m, subpath):
 		return ""
 	default:
 		files = exported
@@ -98,13 +98,13 @@ func (l *Layout) Published(subpath string, c Conditions) string {
 func (s search) withoutExports(m *Manifest, subpath string) []string {
 	places := []string{subpath}
 	if subpath == "" {
-		places = m.join(m.types, m.main, "index")
+		places = joinAll(".", []string{m.types, m.main, "index"})
 	}
 	if i := slices.IndexFunc(m.typesVersions, func(f field) bool { return admitsCompiler(f.key) }); i >= 0 {
-		places = append(m.join(m.typesVersions[i].value.fields.everyTarget(places[0])...), places...)
+		places = append(m.typesVersions[i].value.fields.everyTarget(places[0]), places...)
 	}
 	var files []string
-	for _, place := range places {
+	for _, place := range m.join(places...) {
 		files = append(files, s.at(place))
 	}
 	return files
@@ -112,7 +112,10 @@ func (s search) withoutExports(m *Manifest, subpath string) []string {
 
 // Lacks reports whether the package offers nothing under a subpath, whatever the conditions.
 func (l *Layout) Lacks(subpath string) bool {
-	m := l.manifestIn(".")
+	return search{Layout: l}.lacks(l.manifestIn("."), subpath)
+}
+
+func (s search) lacks(m *Manifest, subpath string) bool {
 	if m == nil || m.Name == "" || subpath == "" {
 		return false
 	}
@@ -125,12 +128,11 @@ func (l *Layout) Lacks(subpath string) bool {
 			return false
 		}
 	}
-	s := search{Layout: l}
 	isThere := func(place string) bool {
-		return cmp.Or(s.at(place), s.existing(place, ".node", ".css")) != "" || len(l.source.Under(place)) > 0
+		return cmp.Or(s.at(place), s.existing(place, ".node", ".css")) != "" || len(s.source.Under(place)) > 0
 	}
 	return s.entry(m, subpath) == "" && cmp.Or(s.withoutExports(m, subpath)...) == "" &&
-		!slices.ContainsFunc(append(m.join(m.exports.everyTarget(exportKey(subpath))...), path.Clean(subpath)), isThere)
+		!slices.ContainsFunc(append(m.join(m.exports.everyTarget(exportKey(subpath))...), path.Join(m.Dir, subpath)), isThere)
 }
 
 // admitsCompiler evaluates a range such as "*", "<=5.6" or ">=4.2 <5".

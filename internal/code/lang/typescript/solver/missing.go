@@ -245,5 +245,5 @@ func codeOf(owner *pkg) (code []*pkg) {
 // lacksModule reports whether a package is proved to have nothing under a specifier.
 func (s *solver) lacksModule(p *pkg, specifier string) bool {
 	subpath := strings.TrimPrefix(specifier[len(layout.PackageOf(specifier)):], "/")
-	return !strings.ContainsAny(subpath, "?!#") && p.layout.Lacks(subpath)
+	return p != s.root && !strings.ContainsAny(subpath, "?!#") && p.layout.Lacks(subpath)
 }

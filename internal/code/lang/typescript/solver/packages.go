@@ -118,7 +118,7 @@ func (s *solver) resolveWithin(from location, specifier string) location {
 	l := from.pkg.layout
 	if from.pkg != s.root && !layout.IsRelative(specifier) && !strings.HasPrefix(specifier, "#") {
 		if name := layout.PackageOf(specifier); name == from.pkg.source.Package.Name {
-			return s.published(from.pkg, strings.TrimPrefix(specifier[len(name):], "/"), request{from: from})
+			return s.published(from.pkg, ".", strings.TrimPrefix(specifier[len(name):], "/"), request{from: from})
 		}
 		if layout.IsDeclarations(from.path) || layout.IsJavaScript(from.path) {
 			return location{}
@@ -184,7 +184,7 @@ func (s *solver) open(r request) (*pkg, location, error) {
 	if !slices.Contains(p.importers, r.from.pkg) {
 		p.importers = append(p.importers, r.from.pkg)
 	}
-	return p, s.published(p, provider.Subpath, r), nil
+	return p, s.published(p, provider.Root, provider.Subpath, r), nil
 }
 
 func (s *solver) provider(r request) (model.Provider, error) {
@@ -199,12 +199,12 @@ func (s *solver) provider(r request) (model.Provider, error) {
 	return providers[0], nil
 }
 
-func (s *solver) published(p *pkg, subpath string, r request) location {
+func (s *solver) published(p *pkg, dir, subpath string, r request) location {
 	config := s.root.layout.Config(s.mainFile())
 	if r.from.pkg == s.root {
 		config = s.root.layout.Config(r.from.path)
 	}
-	return location{p, p.layout.Published(subpath, r.from.pkg.layout.Conditions(r.from.path, config, r.byRequire))}
+	return location{p, p.layout.Published(dir, subpath, r.from.pkg.layout.Conditions(r.from.path, config, r.byRequire))}
 }
 
 // mainFile is the file whose tsconfig stands for the whole project's, within dependencies.
