@@ -59,8 +59,32 @@ function symbolAt(checker, node) {
   }
   const isDeclared = parent.name === node && !ts.isPropertyAccessExpression(parent) && !ts.isImportClause(parent);
   const isIntrinsic = parent.tagName === node && /^[a-z]/.test(node.text);
-  const isExported = ts.isExportAssignment(parent) || ["module", "exports"].includes(node.text);
-  return isDeclared || isIntrinsic || isExported ? undefined : checker.getSymbolAtLocation(node);
+  return isDeclared || isIntrinsic ? undefined : checker.getSymbolAtLocation(node);
+}
+
+// isExporting reports whether a name only serves to export something of this file.
+function isExporting(node) {
+  let holder = node.parent;
+  if (ts.isObjectLiteralElement(holder)) holder = holder.parent.parent;
+  return ts.isExportAssignment(holder) || ["module", "exports"].includes(node.text) ||
+    (ts.isBinaryExpression(holder) && /^(module\.)?exports\b/.test(holder.left.getText()));
+}
+
+// The compiler stops at a CommonJS export that only passes a value on, as in
+// "exports.a = require('./a')" or "module.exports = {a}". What it passes on is right too.
+function passedOn(checker, declaration) {
+  const assignment = ts.isBinaryExpression(declaration) ? declaration : declaration.parent;
+  const source = declaration.getSourceFile();
+  if (ts.isSourceFile(declaration) || !/\.[cm]?jsx?$/.test(source.fileName)) return [];
+  const isAssigned = ts.isBinaryExpression(assignment) && /^(module|exports)\b/.test(assignment.left.getText());
+  let value = isAssigned ? assignment.right : ts.isPropertyAssignment(declaration) ? declaration.initializer : undefined;
+  while (value && ts.isBinaryExpression(value)) value = value.right;
+  if (value && ts.isCallExpression(value) && value.expression.getText() === "require") value = value.arguments[0];
+  let symbol = ts.isShorthandPropertyAssignment(declaration) ? checker.getShorthandAssignmentValueSymbol(declaration) : value && checker.getSymbolAtLocation(value.name ?? value);
+  if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
+  const whole = symbol?.exports?.get("export=")?.declarations ?? [];
+  const isModule = isAssigned && /^module(\.exports|\[.exports.\])$/.test(assignment.left.getText());
+  return [...(symbol?.declarations ?? []), ...whole, ...(isModule ? [source] : [])];
 }
 
 function isLocal(declaration) {
@@ -75,15 +99,17 @@ function referencesIn(program, source, found) {
     if (ts.isJsxClosingElement(node)) return;
     ts.forEachChild(node, visit);
     if (!ts.isMemberName(node) && !ts.isStringLiteralLike(node)) return;
-    let symbol = symbolAt(checker, node);
+    let symbol = isExporting(node) ? undefined : symbolAt(checker, node);
     if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
     const declarations = symbol?.declarations ?? [];
     const isLeftOut = (d) => isLocal(d) || ts.isIndexSignatureDeclaration(d) || ts.isMappedTypeNode(d) || ts.getNameOfDeclaration(d) === node ||
       program.isSourceFileDefaultLibrary(d.getSourceFile()) || d.getSourceFile().fileName.endsWith(".json");
     if (declarations.length === 0 || declarations.some(isLeftOut)) return;
+    const accepted = new Set(declarations);
+    for (const declaration of accepted) passedOn(checker, declaration).forEach((d) => accepted.add(d));
     found.push({
       Name: node.text, At: { ...placeOf(node), File: path.relative(project, source.fileName) },
-      Declarations: declarations.map(declaredAt), Kind: ts.isStringLiteralLike(node) ? "modules in imports" : "",
+      Declarations: [...accepted].map(declaredAt), Kind: ts.isStringLiteralLike(node) ? "modules in imports" : "",
     });
   };
   visit(source);

@@ -21,26 +21,23 @@ func (w *walker) moduleCall(call cst.Node) bool {
 		w.moduleWrapper(function, arguments)
 		return true
 	}
-	switch name := helperName(call); name {
+	if w.commonJS(call) {
+		return true
+	}
+	switch name := jsnode.HelperName(call); name {
 	case "define":
 		if jsnode.IsFunction(arguments.Last()) && w.In == model.None && call.Field("function").Kind() == "identifier" {
 			w.moduleWrapper(arguments.Last(), cst.Node{})
 			return true
 		}
-	case "exportStar":
-		return w.exportAll(first)
-	case "reExport":
-		return w.exportAll(second)
-	case "export":
-		return w.exportGetters(second) || w.exportAll(first)
 	case "defineProperty":
 		return w.defineProperty(first, second, arguments.Nth(2), call)
 	case "createClass":
 		for descriptor := range second.Children() {
-			w.defineMember(model.Declaration{Kind: model.Field, Flags: model.Exported}, propertyOf(descriptor, "key"), descriptor, descriptor)
+			w.defineMember(model.Declaration{Kind: model.Field, Flags: model.Exported}, jsnode.Property(descriptor, "key"), descriptor, descriptor)
 		}
 		for descriptor := range arguments.Nth(2).Children() {
-			w.defineMember(model.Declaration{Kind: model.Field, Flags: model.Exported | model.Static}, propertyOf(descriptor, "key"), descriptor, descriptor)
+			w.defineMember(model.Declaration{Kind: model.Field, Flags: model.Exported | model.Static}, jsnode.Property(descriptor, "key"), descriptor, descriptor)
 		}
 		return true
 	case "assign":
@@ -63,7 +60,7 @@ func (w *walker) defineGetter(call cst.Node) bool {
 	s, ok := w.memberOf(arguments.First())
 	if ok {
 		w.expr(call.Field("function"), extract.Called(model.RefCall, extract.Count(arguments)))
-		s.Signature = jsName(key)
+		s.Signature = jsnode.Name(key)
 		w.function(w.declare(s, key, call), getter, receiverOf(s))
 	}
 	return ok
@@ -72,11 +69,11 @@ func (w *walker) defineGetter(call cst.Node) bool {
 // moduleWrapper reads the body of a UMD, AMD or plain wrapper as the file's top level.
 func (w *walker) moduleWrapper(function, arguments cst.Node) {
 	for argument := range arguments.Children() {
-		if factory := unwrapJS(argument); jsnode.IsFunction(factory) {
+		if factory := jsnode.Unwrap(argument); jsnode.IsFunction(factory) {
 			w.moduleWrapper(factory, cst.Node{})
 		} else if !strings.Contains(argument.Text(), "exports.") {
 			w.value(argument)
-		} else if export := unwrapJS(argument.Field("right")); export.Kind() == "assignment_expression" {
+		} else if export := jsnode.Unwrap(argument.Field("right")); export.Kind() == "assignment_expression" {
 			w.exportTarget(export.Field("left"), argument.Field("left").Text()) // E || (exports.E = E = {})
 		}
 	}
@@ -89,30 +86,9 @@ func (w *walker) moduleWrapper(function, arguments cst.Node) {
 	w.value(function.Field("body"))
 }
 
-// exportGetters reads a bundler's table of exports: {a: () => a}.
-func (w *walker) exportGetters(table cst.Node) bool {
-	if table.Kind() != "object" {
-		return false
-	}
-	for n := range table.Children() {
-		if value := returned(n.Field("value")); value.Exists() {
-			w.exportValue(jsName(n.Field("key")), n.Field("key"), n, value)
-		}
-	}
-	return true
-}
-
 func (w *walker) defineProperty(object, key, descriptor, call cst.Node) bool {
-	name, ok := jsString(key)
-	if !ok {
+	if _, isNamed := jsnode.String(key); !isNamed {
 		return false
-	}
-	if exportName(object) == defaultExport {
-		value := returned(propertyOf(descriptor, "get")).Or(propertyOf(descriptor, "value"))
-		if value.Exists() {
-			w.exportValue(name, key, call, value)
-		}
-		return value.Exists()
 	}
 	s, ok := w.memberOf(object)
 	if ok = ok && descriptor.Kind() == "object"; ok {
@@ -123,25 +99,21 @@ func (w *walker) defineProperty(object, key, descriptor, call cst.Node) bool {
 
 // defineMember declares the member that a property descriptor describes.
 func (w *walker) defineMember(s model.Declaration, key, descriptor, whole cst.Node) {
-	s.Signature = jsName(key)
-	if value := propertyOf(descriptor, "value"); value.Exists() {
+	s.Signature = jsnode.Name(key)
+	if value := jsnode.Property(descriptor, "value"); value.Exists() {
 		w.define(s, key, whole, cst.Node{}, value)
 		return
 	}
 	id, this := w.declare(s, key, whole), receiverOf(s)
-	w.function(id, propertyOf(descriptor, "get"), this)
-	w.function(id, propertyOf(descriptor, "set"), this)
+	w.function(id, jsnode.Property(descriptor, "get"), this)
+	w.function(id, jsnode.Property(descriptor, "set"), this)
 }
 
-// assignMembers reads "Object.assign(X.prototype, {...})" and "Object.assign(exports, {...})".
+// assignMembers reads "Object.assign(X.prototype, {...})".
 func (w *walker) assignMembers(arguments cst.Node) bool {
 	target, literal := arguments.First(), arguments.Nth(1)
 	if literal.Kind() != "object" || extract.Count(arguments) != 2 || w.In != model.None {
 		return false
-	}
-	if exportName(target) == defaultExport {
-		w.exportObject(literal)
-		return true
 	}
 	s, ok := w.memberOf(target)
 	if ok {
@@ -149,25 +121,4 @@ func (w *walker) assignMembers(arguments cst.Node) bool {
 		w.object(literal, s)
 	}
 	return ok
-}
-
-// returned is the value of a getter that does nothing but return one.
-func returned(getter cst.Node) cst.Node {
-	body := getter.Field("body")
-	if body.Kind() != "statement_block" {
-		return body
-	}
-	return body.Child("return_statement").First()
-}
-
-// propertyOf returns the value of one property of an object literal; a method is its own value.
-func propertyOf(literal cst.Node, name string) cst.Node {
-	if literal.Kind() == "object" {
-		for n := range literal.Children() {
-			if jsName(n.Field("key").Or(n.Field("name")).Or(n)) == name {
-				return n.Field("value").Or(n)
-			}
-		}
-	}
-	return cst.Node{}
 }

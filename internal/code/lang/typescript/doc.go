@@ -1,18 +1,12 @@
 package typescript
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/code/extract"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
-
-// jsDocTag matches "@param {Type} name", "@param {Type} [name=default]" and "@returns {Type}".
-var jsDocTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`@(param|returns?)\s+\{((?:[^{}]|\{[^{}]*\})*)\}[ \t]*(\[?)([\w$.]*)`)
-})
 
 // applyJSDoc gives a JavaScript function the types that its doc comment states.
 func (w *walker) applyJSDoc(id int) {
@@ -20,16 +14,15 @@ func (w *walker) applyJSDoc(id int) {
 	if w.File.Language != model.JavaScript || !strings.Contains(s.Doc, "{") {
 		return
 	}
-	for _, tag := range jsDocTag().FindAllStringSubmatch(s.Doc, -1) {
-		typ, optional := strings.CutSuffix(w.OneLine(tag[2], extract.MaxSignatureBytes), "=")
-		if tag[1] != "param" {
+	for _, tag := range jsnode.Tags(s.Doc) {
+		typ := w.OneLine(tag.Type, extract.MaxSignatureBytes)
+		if tag.Kind == "returns" {
 			s.Type = typ
 			w.Yield(id, jsDocValue(typ))
-			continue
 		}
 		for i := range s.Params {
-			if param := &s.Params[i]; param.Name == tag[4] {
-				param.Type, param.Optional = typ, param.Optional || optional || tag[3] != ""
+			if param := &s.Params[i]; tag.Kind == "param" && param.Name == tag.Name {
+				param.Type, param.Optional = typ, param.Optional || tag.Optional
 			}
 		}
 	}

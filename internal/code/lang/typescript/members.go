@@ -140,7 +140,7 @@ func (w *walker) classDeclaration(s model.Declaration, name, whole, class cst.No
 	w.children(heritage)
 	w.Bind("this", model.This)
 	for member := range body.Children() {
-		w.fields[extract.MemberKey{Parent: id, Name: jsName(member.Field("name").Or(member.Field("property")))}] = true
+		w.fields[extract.MemberKey{Parent: id, Name: jsnode.Name(member.Field("name").Or(member.Field("property")))}] = true
 	}
 	w.members(body, 0)
 	return id
@@ -237,7 +237,7 @@ func (w *walker) object(literal cst.Node, shared model.Declaration) {
 			w.method(s, n.Field("name"), n)
 		case "pair":
 			w.computedKey(key)
-			s.Signature = jsName(key)
+			s.Signature = jsnode.Name(key)
 			w.define(s, key, n, cst.Node{}, n.Field("value"))
 		case "shorthand_property_identifier":
 			s.Signature = n.Text()
@@ -260,7 +260,7 @@ func (w *walker) looseObject(literal cst.Node) {
 			w.method(model.Declaration{Kind: model.Field, Flags: model.Option}, n.Field("name"), n)
 		case jsnode.IsFunction(value) && value.Field("body").Kind() == "statement_block":
 			w.computedKey(key)
-			w.define(model.Declaration{Kind: model.Field, Flags: model.Option, Signature: jsName(key)}, key, n, cst.Node{}, value)
+			w.define(model.Declaration{Kind: model.Field, Flags: model.Option, Signature: jsnode.Name(key)}, key, n, cst.Node{}, value)
 		default:
 			w.value(n)
 		}

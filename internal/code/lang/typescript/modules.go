@@ -2,66 +2,78 @@ package typescript
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-const defaultExport = "default"
-
-func (w *walker) importFrom(from, name string, local, at cst.Node) {
-	if name == model.All {
-		w.modules[local.Text()] = from
+func (w *walker) addImport(i jsnode.Import) {
+	from := jsnode.Name(i.Source)
+	if i.Name == model.All {
+		w.modules[i.Local.Text()] = from
 	}
 	w.noteFramework(from)
-	w.AddImport(model.Import{From: from, Name: name, Local: local.Text(), Renamed: local != at}, at.Start())
+	w.AddImport(model.Import{From: from, Name: i.Name, Local: i.Local.Text(), Renamed: i.Local != i.Key}, i.Key.Or(i.Decl).Start())
 }
 
 func (w *walker) importStatement(n cst.Node) {
-	if clause := n.Child("import_require_clause"); clause.Exists() {
-		w.importFrom(jsName(clause.Field("source")), model.All, clause.First(), clause)
-		return
+	imports := jsnode.Imports(n)
+	for _, i := range imports {
+		w.addImport(i)
 	}
-	from, before := jsName(n.Field("source")), len(w.File.Imports)
-	for part := range n.Child("import_clause").Children() {
-		switch part.Kind() {
-		case "identifier":
-			w.importFrom(from, defaultExport, part, n)
-		case "namespace_import":
-			w.importFrom(from, model.All, part.First(), part)
-		case "named_imports":
-			for specifier := range part.Children() {
-				name := specifier.Field("name")
-				w.importFrom(from, jsName(name), specifier.Field("alias").Or(name), name)
-			}
-		}
-	}
-	if len(w.File.Imports) == before {
-		w.AddImport(model.Import{From: from}, n.Start())
+	if len(imports) == 0 {
+		w.AddImport(model.Import{From: jsnode.Name(n.Field("source"))}, n.Start())
 	}
 }
 
 func (w *walker) exportStatement(n cst.Node) {
-	from := jsName(n.Field("source"))
 	w.decorators(n)
-	switch declaration := n.Field("declaration"); {
-	case declaration.Exists():
+	if declaration := n.Field("declaration"); declaration.Exists() {
 		w.exportDeclaration(declaration, n.Has("default"))
-	case n.Has("export_clause"):
-		for specifier := range n.Child("export_clause").Children() {
-			name := specifier.Field("name")
-			w.AddExport(model.Export{Name: jsName(specifier.Field("alias").Or(name)), Local: jsName(name), From: from}, specifier.Start())
-		}
-	case n.Has("namespace_export"):
-		name := strings.TrimSpace(strings.TrimPrefix(strings.TrimLeft(n.Child("namespace_export").Text(), "* "), "as"))
-		w.AddExport(model.Export{Name: strings.Trim(name, `"'`), Local: model.All, From: from}, n.Start())
-	case from != "":
-		w.AddExport(model.Export{Name: model.All, Local: model.All, From: from}, n.Start())
-	case n.Has("default") || n.Has("="):
-		w.exportValue(defaultExport, cst.Node{}, n, n.Last())
+	} else {
+		w.addExports(jsnode.Exports(n))
 	}
+}
+
+// commonJS visits n if it is an assignment or a call that exports, and reports whether it is.
+func (w *walker) commonJS(n cst.Node) bool {
+	exports, is := jsnode.CommonJS(n)
+	if len(exports) == 1 && exports[0].Name == model.All && w.moduleIn(exports[0].Value) == "" {
+		return false
+	}
+	w.addExports(exports)
+	return is && (len(exports) > 0 || n.Field("left").Text() != "exports")
+}
+
+func (w *walker) addExports(exports []jsnode.Export) {
+	for i, e := range exports {
+		at := e.Key.Or(e.Decl).Start()
+		switch from := cmp.Or(jsnode.Name(e.Source), w.moduleIn(e.Value)); {
+		case e.Name == model.All && from == "":
+			w.value(e.Value)
+		case e.Name == model.All || !e.Value.Exists():
+			w.AddExport(model.Export{Name: e.Name, Local: model.All, From: from}, at)
+		case e.Decl.Kind() == "export_specifier" || e.Decl.Kind() == "shorthand_property_identifier":
+			w.AddExport(model.Export{Name: e.Name, Local: jsnode.Name(e.Value), From: jsnode.Name(e.Source)}, at)
+		case e.Decl.Kind() == "method_definition":
+			w.function(w.declareFunction(model.Declaration{Kind: model.Function}, e.Key, e.Decl, e.Decl), e.Decl, "")
+			w.AddExport(model.Export{Name: e.Name, Local: e.Name}, at)
+		case i > 0 && exports[i-1].Value == e.Value && len(w.File.Exports) > 0: // another name for the one before
+			alias := w.File.Exports[len(w.File.Exports)-1]
+			alias.Name = e.Name
+			w.AddExport(alias, at)
+		default:
+			w.exportValue(e.Name, e.Key, e.Decl, e.Value)
+		}
+	}
+}
+
+// moduleIn returns the module that n requires or names, if it is one.
+func (w *walker) moduleIn(n cst.Node) string {
+	return cmp.Or(jsnode.Name(jsnode.Required(n)), w.modules[n.Text()])
 }
 
 func (w *walker) exportDeclaration(declaration cst.Node, isDefault bool) {
@@ -73,7 +85,7 @@ func (w *walker) exportDeclaration(declaration cst.Node, isDefault bool) {
 		}
 		export := model.Export{Name: s.Name, Local: s.Name, Line: s.Line, In: w.In}
 		if isDefault {
-			export.Name = defaultExport
+			export.Name = jsnode.Default
 		}
 		// Overloads declare one name several times.
 		if last := len(w.File.Exports) - 1; last < 0 || w.File.Exports[last].Name != export.Name || w.File.Exports[last].In != w.In {
@@ -84,33 +96,25 @@ func (w *walker) exportDeclaration(declaration cst.Node, isDefault bool) {
 
 // exportValue exports an expression under a name, declaring a symbol for it if it has none.
 func (w *walker) exportValue(name string, at, whole, value cst.Node) {
-	export, inner := model.Export{Name: name}, unwrapJS(value)
+	export, inner := model.Export{Name: name}, jsnode.Unwrap(value)
 	module, member := inner, model.All
 	if inner.Kind() == "member_expression" {
 		module, member = inner.First(), inner.Last().Text()
 	}
-	from, isRequired := requiredModule(module)
-	switch {
-	case isRequired:
+	switch from := w.moduleIn(module); {
+	case from != "" && inner.Kind() != "identifier":
 		export.From, export.Local = from, member
-	case member != model.All && w.modules[module.Text()] != "":
-		export.From, export.Local = w.modules[module.Text()], member
 	case inner.Kind() == "identifier":
 		export.Local = inner.Text()
-	case inner.Text() == "void 0" || inner.Kind() == "undefined" || name == "__esModule":
-		return // compilers announce exports before they define them
 	default:
 		s := model.Declaration{Name: name, Kind: model.Variable, Signature: name}
-		if own := inner.Field("name"); name == defaultExport && own.Exists() {
+		if own := inner.Field("name"); name == jsnode.Default && own.Exists() {
 			s.Name, at = own.Text(), own
 		}
 		export.Local = s.Name
 		w.define(s, at, whole, cst.Node{}, value)
 	}
 	w.AddExport(export, at.Or(whole).Start())
-	if name == defaultExport && export.Local == model.All { // module.exports = require("m")
-		w.AddExport(model.Export{Name: model.All, Local: model.All, From: export.From}, whole.Start())
-	}
 }
 
 // markExports flags the symbols that the file's exports name.
@@ -128,121 +132,24 @@ func (w *walker) markExports() {
 	}
 }
 
-// requiredModule reads require("m") and import("m"), also inside a compiler's interop helper.
-func requiredModule(n cst.Node) (string, bool) {
-	if n = unwrapJS(n); n.Kind() == "await_expression" {
-		n = n.First()
-	}
-	if n.Kind() != "call_expression" {
-		return "", false
-	}
-	argument := n.Field("arguments").First()
-	switch helper := helperName(n); {
-	case helper == "import", helper == "require" && !n.Field("function").Has("."):
-		return jsString(argument)
-	case helper == "toESM" || extract.HasAnyPrefix(helper, "importStar", "importDefault", "interop"):
-		return requiredModule(argument)
-	}
-	return "", false
-}
-
-// helperName is the name that a call calls, without a compiler's underscores or a bundler's suffix.
-func helperName(call cst.Node) string {
-	function := unwrapJS(call.Field("function"))
-	if function.Kind() == "sequence_expression" {
-		function = function.Last()
-	}
-	return strings.TrimRight(strings.TrimLeft(jsName(function.Field("property").Or(function)), "_"), "$0123456789")
-}
-
-// requireDeclarator reads "x = require(m)", "{a, b: c} = require(m)" and "x = require(m).a".
-func (w *walker) requireDeclarator(pattern, value cst.Node) bool {
-	name := model.All
-	if value.Kind() == "member_expression" {
-		name, value = value.Last().Text(), value.First()
-	}
-	from, ok := requiredModule(value)
-	switch {
-	case !ok:
+// requireDeclarator visits a pattern if all its names are taken from a require, and reports whether they are.
+func (w *walker) requireDeclarator(pattern cst.Node) bool {
+	var imports []jsnode.Import
+	eachJSName(pattern, func(local cst.Node) { imports = append(imports, jsnode.ImportAt(local)) })
+	if len(imports) == 0 || slices.ContainsFunc(imports, func(i jsnode.Import) bool { return !i.Source.Exists() }) {
 		return false
-	case pattern.Kind() == "identifier":
-		w.importFrom(from, name, pattern, value)
-	case pattern.Kind() == "object_pattern" && name == model.All:
-		for part := range pattern.Children() {
-			key := part.Field("key").Or(part.Field("left")).Or(part)
-			eachJSName(part, func(local cst.Node) { w.importFrom(from, jsName(key), local, key) })
-		}
-	default:
-		return false
+	}
+	for _, i := range imports {
+		w.addImport(i)
 	}
 	return true
 }
 
-// exportName returns the export that assigning to target defines, if any.
-func exportName(target cst.Node) string {
-	if text := target.Text(); text == "module.exports" || text == "exports" {
-		return defaultExport
-	}
-	if object := target.Field("object").Text(); object == "exports" || object == "module.exports" {
-		key, _ := jsString(target.Field("index"))
-		return cmp.Or(target.Field("property").Text(), key)
-	}
-	return ""
-}
-
 // exportTarget exports local if target is one of the module's exports.
 func (w *walker) exportTarget(target cst.Node, local string) bool {
-	name := exportName(target)
+	name := jsnode.ExportName(target)
 	if name != "" && target.Text() != "exports" {
 		w.AddExport(model.Export{Name: name, Local: local}, target.Start())
 	}
 	return name != ""
-}
-
-// exportAssignment reads "exports.a = exports.b = value" and "module.exports = {a, b}".
-func (w *walker) exportAssignment(n cst.Node) {
-	var aliases []cst.Node
-	for right := n.Field("right"); right.Kind() == "assignment_expression" && exportName(right.Field("left")) != ""; right = n.Field("right") {
-		aliases, n = append(aliases, n.Field("left")), right
-	}
-	target, value, before := n.Field("left"), n.Field("right"), len(w.File.Exports)
-	if name := exportName(target); name == defaultExport && value.Kind() == "object" {
-		w.exportObject(value)
-		return
-	}
-	w.exportValue(exportName(target), target.Field("property"), n, value)
-	for _, alias := range aliases {
-		if len(w.File.Exports) > before && exportName(alias) != exportName(target) {
-			export := w.File.Exports[before]
-			export.Name = exportName(alias)
-			w.AddExport(export, alias.Start())
-		}
-	}
-}
-
-func (w *walker) exportObject(literal cst.Node) {
-	for n := range literal.Children() {
-		switch name := n.Field("name"); n.Kind() {
-		case "shorthand_property_identifier":
-			w.AddExport(model.Export{Name: n.Text(), Local: n.Text()}, n.Start())
-		case "pair":
-			w.exportValue(jsName(n.Field("key")), n.Field("key"), n, n.Field("value"))
-		case "method_definition":
-			w.function(w.declareFunction(model.Declaration{Kind: model.Function}, name, n, n), n, "")
-			w.AddExport(model.Export{Name: jsName(name), Local: jsName(name)}, n.Start())
-		default:
-			if !w.exportAll(n.First()) {
-				w.value(n)
-			}
-		}
-	}
-}
-
-// exportAll re-exports the module that n requires or names, if it is one.
-func (w *walker) exportAll(n cst.Node) bool {
-	from, _ := requiredModule(n)
-	if from = cmp.Or(from, w.modules[n.Text()]); from != "" {
-		w.AddExport(model.Export{Name: model.All, Local: model.All, From: from}, n.Start())
-	}
-	return from != ""
 }

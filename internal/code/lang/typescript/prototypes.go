@@ -21,9 +21,8 @@ func (w *walker) memberDefinition(n cst.Node) bool {
 		return w.instanceField(n)
 	case w.Local && object.Field("property").Text() != "prototype":
 		return false
-	case exportName(left) != "":
-		w.exportAssignment(n)
-		return true
+	case jsnode.ExportName(left) != "":
+		return w.commonJS(n)
 	case name.Text() == "prototype" && object.Kind() == "identifier":
 		return w.extendPrototype(left, right)
 	}
@@ -118,9 +117,9 @@ func (w *walker) inherit(child, parent cst.Node) {
 
 // invokedFunction returns the function in "(function () {})()" or "(function () {}).call(this)".
 func invokedFunction(call cst.Node) cst.Node {
-	function := unwrapJS(call.Field("function"))
+	function := jsnode.Unwrap(call.Field("function"))
 	if function.Field("property").Text() == "call" {
-		function = unwrapJS(function.First())
+		function = jsnode.Unwrap(function.First())
 	}
 	if call.Kind() != "call_expression" || !jsnode.IsFunction(function) {
 		return cst.Node{}
@@ -136,7 +135,7 @@ func downlevelClass(call cst.Node) cst.Node {
 		return cst.Node{}
 	}
 	name := returned.First()
-	if name.Kind() == "call_expression" && helperName(name) == "createClass" {
+	if name.Kind() == "call_expression" && jsnode.HelperName(name) == "createClass" {
 		name = name.Field("arguments").First()
 	}
 	for n := range body.Children() {
@@ -148,7 +147,7 @@ func downlevelClass(call cst.Node) cst.Node {
 }
 
 func (w *walker) downlevelClassDeclaration(s model.Declaration, name, whole, call, constructor cst.Node) int {
-	s.Kind, s.Type, s.Signature = model.Class, "", "class "+jsName(name)
+	s.Kind, s.Type, s.Signature = model.Class, "", "class "+jsnode.Name(name)
 	base := call.Field("arguments").First()
 	if parent := extract.HandlerName(base.Text()); parent != "" {
 		s.Extends, s.Signature = []string{parent}, s.Signature+" extends "+parent

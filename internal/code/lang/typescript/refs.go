@@ -185,8 +185,8 @@ func (w *walker) call(n cst.Node) model.Expr {
 	if !w.Local && w.moduleCall(n) {
 		return model.Unknown
 	}
-	if from, ok := requiredModule(n); ok {
-		w.AddImport(model.Import{From: from}, n.Start())
+	if source := jsnode.Loaded(n); source.Exists() {
+		w.AddImport(model.Import{From: jsnode.Name(source)}, n.Start())
 		return model.Unknown
 	}
 	w.typ(n.Field("type_arguments"))

@@ -39,11 +39,11 @@ func (w *walker) frameworkOf(router string) string {
 func chainStart(n cst.Node) (router cst.Node, path string) {
 	for range extract.MaxMounts {
 		function := n.Field("function")
-		if function.Kind() != "member_expression" || helperName(n) == "Router" {
+		if function.Kind() != "member_expression" || jsnode.HelperName(n) == "Router" {
 			break
 		}
-		if helperName(n) == "route" {
-			path, _ = jsString(n.Field("arguments").First())
+		if jsnode.HelperName(n) == "route" {
+			path, _ = jsnode.String(n.Field("arguments").First())
 		}
 		n = function.First()
 	}
@@ -55,7 +55,7 @@ func (w *walker) nameRouter(name, value cst.Node) {
 	if w.framework == "" || value.Kind() != "new_expression" {
 		return
 	}
-	if prefix, ok := jsString(propertyOf(value.Field("arguments").First(), "prefix")); ok {
+	if prefix, ok := jsnode.String(jsnode.Property(value.Field("arguments").First(), "prefix")); ok {
 		w.Routes.SetPrefix(w.RouterKey(name.Text()), prefix)
 	}
 }
@@ -75,7 +75,7 @@ func (w *walker) routeCall(call cst.Node) bool {
 		return false
 	}
 	router, first, last := w.RouterKey(variable), arguments.First(), arguments.Last()
-	path, hasPath := jsString(first)
+	path, hasPath := jsnode.String(first)
 	switch {
 	case name.Text() == "register":
 		return w.plugin(router, arguments)
@@ -83,7 +83,7 @@ func (w *walker) routeCall(call cst.Node) bool {
 		w.routeOptions(router, e, first)
 	case method == "":
 		if last.Kind() == "call_expression" {
-			w.Routes.Mount(extract.FunctionKey(jsName(last.Field("function"))), router, path)
+			w.Routes.Mount(extract.FunctionKey(jsnode.Name(last.Field("function"))), router, path)
 		} else if last.Kind() == "identifier" {
 			w.Routes.Mount(w.RouterKey(last.Text()), router, path)
 		}
@@ -91,7 +91,7 @@ func (w *walker) routeCall(call cst.Node) bool {
 		e.Path, e.Handler = chained, extract.HandlerName(last.Text())
 		w.AddRoute(router, e, name.Start())
 	case first != last:
-		e.Handler = extract.HandlerName(propertyOf(last, "handler").Or(last).Text())
+		e.Handler = extract.HandlerName(jsnode.Property(last, "handler").Or(last).Text())
 		for _, e.Path = range jsStrings(first) {
 			if extract.HasAnyPrefix(e.Path, "/", "*") {
 				w.AddRoute(router, e, name.Start())
@@ -103,11 +103,11 @@ func (w *walker) routeCall(call cst.Node) bool {
 
 // jsStrings reads a string, or an array of them.
 func jsStrings(n cst.Node) (all []string) {
-	if s, ok := jsString(n); ok {
+	if s, ok := jsnode.String(n); ok {
 		return []string{s}
 	}
 	for element := range n.Children() {
-		if s, ok := jsString(element); ok && n.Kind() == "array" {
+		if s, ok := jsnode.String(element); ok && n.Kind() == "array" {
 			all = append(all, s)
 		}
 	}
@@ -116,9 +116,9 @@ func jsStrings(n cst.Node) (all []string) {
 
 // routeOptions reads Fastify's route({method, url, handler}).
 func (w *walker) routeOptions(router string, e model.Endpoint, options cst.Node) {
-	path, ok := jsString(propertyOf(options, "url").Or(propertyOf(options, "path")))
-	e.Path, e.Handler = path, extract.HandlerName(propertyOf(options, "handler").Text())
-	for _, method := range jsStrings(propertyOf(options, "method")) {
+	path, ok := jsnode.String(jsnode.Property(options, "url").Or(jsnode.Property(options, "path")))
+	e.Path, e.Handler = path, extract.HandlerName(jsnode.Property(options, "handler").Text())
+	for _, method := range jsStrings(jsnode.Property(options, "method")) {
 		if e.Method = extract.HttpMethod(method); ok && e.Method != "" {
 			w.AddRoute(router, e, options.Start())
 		}
@@ -128,7 +128,7 @@ func (w *walker) routeOptions(router string, e model.Endpoint, options cst.Node)
 // plugin reads Fastify's register(plugin, {prefix}).
 func (w *walker) plugin(router string, arguments cst.Node) bool {
 	plugin, options := arguments.First(), arguments.Nth(1)
-	prefix, _ := jsString(propertyOf(options, "prefix"))
+	prefix, _ := jsnode.String(jsnode.Property(options, "prefix"))
 	if !jsnode.IsFunction(plugin) {
 		w.Routes.Mount(extract.FunctionKey(extract.HandlerName(plugin.Text())), router, prefix)
 		return false

@@ -3,6 +3,7 @@ package typescript
 import (
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -91,7 +92,7 @@ func (w *walker) typ(n cst.Node) model.Expr {
 	case "lookup_type":
 		object := w.typ(n.First())
 		w.typ(n.Nth(1))
-		if key, ok := jsString(n.Nth(1).First()); ok && extract.IsPath(key) {
+		if key, ok := jsnode.String(n.Nth(1).First()); ok && extract.IsPath(key) {
 			return object.Member(key)
 		}
 	default:

@@ -12,7 +12,7 @@ import (
 // declarator visits one "name = value" of a var, let or const.
 func (w *walker) declarator(n cst.Node) {
 	name, value, annotation := n.Field("name"), n.Field("value"), n.Field("type")
-	if w.requireDeclarator(name, value) {
+	if w.requireDeclarator(name) {
 		return
 	}
 	// In "var app = module.exports = {}" the variable is what is exported.
@@ -48,7 +48,7 @@ func (w *walker) declarator(n cst.Node) {
 
 // define declares a name that is given a value, as a function or class if the value is one.
 func (w *walker) define(s model.Declaration, name, whole, annotation, value cst.Node) int {
-	inner := unwrapJS(value)
+	inner := jsnode.Unwrap(value)
 	isMember := s.Kind == model.Field
 	if inner.Kind() == "class" {
 		return w.classDeclaration(model.Declaration{Name: s.Name, Flags: s.Flags, Container: s.Container}, name, whole, inner)
@@ -85,7 +85,7 @@ func (w *walker) initialize(id int, annotation, value, function cst.Node) {
 	} else if declared := w.typ(annotation); !jsnode.IsFunction(function) {
 		w.Yield(id, declared)
 	}
-	inner := unwrapJS(value)
+	inner := jsnode.Unwrap(value)
 	if inner != value && (jsnode.IsFunction(function) || inner.Kind() == "object") {
 		for n := value; n != inner; n = n.First() {
 			if asserted := w.typ(n.Nth(1)); !jsnode.IsFunction(function) {
@@ -123,28 +123,16 @@ func (w *walker) thisOf(id int) model.Expr {
 	return ""
 }
 
-// unwrapJS sees through parentheses and type assertions.
-func unwrapJS(n cst.Node) cst.Node {
-	for {
-		switch n.Kind() {
-		case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression":
-			n = n.First()
-		default:
-			return n
-		}
-	}
-}
-
 // isJSDeclaration reports whether a variable with this value is a symbol even within a function.
 func isJSDeclaration(value cst.Node) bool {
-	value = unwrapJS(value)
+	value = jsnode.Unwrap(value)
 	return jsnode.IsFunction(value) || value.Kind() == "class" || downlevelClass(value).Exists()
 }
 
 // wrappedComponent returns the function in memo(...) or forwardRef(...).
 func wrappedComponent(call cst.Node) cst.Node {
 	if call.Kind() == "call_expression" {
-		name := model.LastName(jsName(call.Field("function")))
+		name := model.LastName(jsnode.Name(call.Field("function")))
 		if function := call.Field("arguments").First(); jsnode.IsFunction(function) && (name == "memo" || name == "forwardRef") {
 			return function
 		}

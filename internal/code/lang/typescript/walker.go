@@ -186,7 +186,7 @@ func (w *walker) declare(s model.Declaration, name, n cst.Node) int {
 		first = first.Prev()
 	}
 	if s.Name == "" {
-		s.Name = jsName(name)
+		s.Name = jsnode.Name(name)
 	}
 	s.Flags |= extract.When(first != whole || whole.Has("decorator") || n.Has("decorator"), model.Decorated)
 	s.Flags |= extract.When(w.ambient && w.Symbol(w.In).Kind == model.Module, model.Exported)
@@ -198,24 +198,6 @@ func (w *walker) declare(s model.Declaration, name, n cst.Node) int {
 		w.declared[extract.MemberKey{Parent: w.In, Name: s.Name}] = id
 	}
 	return id
-}
-
-// jsName is the name that a key or identifier spells.
-func jsName(n cst.Node) string {
-	if name, ok := jsString(n); ok {
-		return name
-	}
-	if n.End()-n.Start() > model.MaxExprBytes {
-		return ""
-	}
-	return n.Text()
-}
-
-func jsString(n cst.Node) (string, bool) {
-	if kind := n.Kind(); kind != "string" && kind != "template_string" {
-		return "", false
-	}
-	return extract.Unquote(n.Text())
 }
 
 func (w *walker) namespace(n cst.Node) {

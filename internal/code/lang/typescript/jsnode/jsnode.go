@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/extract"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // Annotated returns the type in ": T", or n if it is a bare type.
@@ -36,4 +38,47 @@ func IsCompound(n cst.Node) bool {
 		return true
 	}
 	return false
+}
+
+// Name is the name that a key or identifier spells.
+func Name(n cst.Node) string {
+	if name, ok := String(n); ok {
+		return name
+	}
+	if n.End()-n.Start() > model.MaxExprBytes {
+		return ""
+	}
+	return n.Text()
+}
+
+// String returns the value of a string, or of a template with no substitutions.
+func String(n cst.Node) (string, bool) {
+	if kind := n.Kind(); kind != "string" && kind != "template_string" {
+		return "", false
+	}
+	return extract.Unquote(n.Text())
+}
+
+// Unwrap sees through parentheses and type assertions.
+func Unwrap(n cst.Node) cst.Node {
+	for {
+		switch n.Kind() {
+		case "parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression":
+			n = n.First()
+		default:
+			return n
+		}
+	}
+}
+
+// Property returns the value of one property of an object literal; a method is its own value.
+func Property(literal cst.Node, name string) cst.Node {
+	if literal.Kind() == "object" {
+		for n := range literal.Children() {
+			if Name(n.Field("key").Or(n.Field("name")).Or(n)) == name {
+				return n.Field("value").Or(n)
+			}
+		}
+	}
+	return cst.Node{}
 }

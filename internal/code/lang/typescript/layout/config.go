@@ -20,6 +20,8 @@ type Config struct {
 	Path string
 	// Types names the packages whose globals the program sees. If it is nil, it sees all of @types.
 	Types []string
+	// JSXImportSource is the package whose runtime JSX is compiled for, if it is named.
+	JSXImportSource string
 
 	baseURL, pathsDir        string // paths start in pathsDir when there is no baseURL
 	paths                    fields
@@ -144,6 +146,7 @@ func (l *Layout) apply(c *Config, source *model.Source, file string) error {
 	}
 	options := v.get("compilerOptions")
 	c.module, c.moduleResolution = cmp.Or(options.get("module").text, c.module), cmp.Or(options.get("moduleResolution").text, c.moduleResolution)
+	c.JSXImportSource = cmp.Or(options.get("jsxImportSource").text, c.JSXImportSource)
 	override(&c.Types, options.get("types"), nil)
 	override(&c.customConditions, options.get("customConditions"), nil)
 	if source == l.source { // a path in another package leads to none of these files

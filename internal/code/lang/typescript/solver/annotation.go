@@ -118,6 +118,7 @@ func (s *solver) tuple(n cst.Node, e *env) *typ {
 	}
 	t := &typ{form: kindTuple}
 	for part := range n.Children() {
+		t.isLoose = t.isLoose || is(part, "optional_type", "optional_parameter", "rest_type") || is(part.Field("name"), "rest_pattern")
 		if !is(part, "rest_type") && !is(part.Field("name"), "rest_pattern") {
 			t.args = append(t.args, s.written(part, e))
 		} else if spread := s.typeFrom(part, e); spread.kind() == kindTuple && len(spread.args) < maxDepth {
@@ -289,10 +290,24 @@ func (s *solver) element(t *typ) *typ {
 
 // awaited is the type of "await t".
 func (s *solver) awaited(t *typ) *typ {
+	if !s.enter() {
+		return nil
+	}
+	defer s.leave()
 	return each(t, func(t *typ) *typ {
 		if s.isBuiltin(t, "Promise") {
-			return s.argument(t, 0)
+			return s.awaited(s.argument(t, 0))
 		}
-		return t
+		var then *member
+		s.aside(func() { then = s.shapeOf(t).named["then"] })
+		if then == nil {
+			return t
+		}
+		for _, sig := range s.shapeOf(s.force(then.value)).calls {
+			if callbacks := s.shapeOf(s.parameterAt(sig, 0)).calls; len(callbacks) > 0 {
+				return s.parameterAt(callbacks[0], 0)
+			}
+		}
+		return nil
 	})
 }

@@ -62,7 +62,7 @@ func (s *solver) spellResult(sig *signature) string {
 	if annotation := jsnode.Result(sig.node); annotation.Exists() {
 		return s.spell(jsnode.Annotated(annotation), sig.env)
 	}
-	if documented := documentedResult(sig.node); documented != "" {
+	if documented := s.documented(sig.node, "returns", "").Type; documented != "" {
 		return documented
 	}
 	t := s.result(sig)
@@ -81,7 +81,7 @@ func (s *solver) parameters(sig *signature) []model.Parameter {
 		}
 		p := model.Parameter{Name: s.spell(name, nil), Type: s.spell(jsnode.Annotated(n.Field("type")), sig.env), Optional: isOptional(n), Rest: isRest(n)}
 		if p.Type == "" {
-			documented := s.documentedParameter(sig.node, p.Name)
+			documented := s.documented(sig.node, "param", p.Name)
 			p.Type, p.Optional = documented.Type, p.Optional || documented.Optional && !p.Rest
 		}
 		if value := constant(n.Field("value")); p.Type == "" && value != nil {

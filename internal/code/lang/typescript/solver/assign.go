@@ -2,6 +2,8 @@ package solver
 
 import (
 	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/cst"
 )
 
 // comparedDepth is how far into members types are compared and matched.
@@ -30,7 +32,7 @@ func (s *solver) assignable(from, to *typ, depth int) bool {
 	case to.form == kindPrimitive:
 		return from.equals(to) || from.base == to.name || from.isNullish() && to.name == "void" || slices.ContainsFunc(from.parts, to.equals)
 	case to.form == kindTuple:
-		return from.form == kindTuple && s.argumentsFit(from, to, depth)
+		return from.form == kindTuple && (from.isLoose || to.isLoose || len(from.args) == len(to.args)) && s.argumentsFit(from, to, depth)
 	case from.isNullish() || from.isPrimitive("unknown"):
 		return false
 	}
@@ -60,6 +62,8 @@ func (s *solver) hasShape(from, to *typ, depth int) bool {
 		return len(have.missing) > 0
 	case len(want.calls) > 0 && len(have.calls) == 0, len(want.constructs) > 0 && len(have.constructs) == 0:
 		return false
+	case len(want.calls) == 1 && len(have.calls) == 1 && !canStandFor(have.calls[0].node, want.calls[0].node):
+		return false
 	case len(want.calls) > 0 && predicateOf(want.calls[0].node).Exists():
 		return predicateOf(have.calls[0].node).Exists()
 	case want.index != nil && from.form != kindObject && from.form != kindIntersection && from.form != kindTuple:
@@ -76,4 +80,10 @@ func (s *solver) hasShape(from, to *typ, depth int) bool {
 		}
 	}
 	return true
+}
+
+// canStandFor reports whether a function needs no more arguments than a signature passes.
+func canStandFor(function, signature cst.Node) bool {
+	own, passed := parametersOf(function), parametersOf(signature)
+	return len(own) <= len(passed) || slices.ContainsFunc(passed, isRest) || isOptional(own[len(passed)]) || isRest(own[len(passed)])
 }

@@ -112,6 +112,10 @@ declare class Proxy {
 declare class Promise<T> {
   constructor(start: (resolve: (value: T) => void, reject: (reason: any) => void) => void);
   static resolve<T>(value?: T): Promise<Awaited<T>>;
+  static all<A, B>(items: [A, B]): Promise<[Awaited<A>, Awaited<B>]>;
+  static all<A, B, C>(items: [A, B, C]): Promise<[Awaited<A>, Awaited<B>, Awaited<C>]>;
+  static all<A, B, C, D>(items: [A, B, C, D]): Promise<[Awaited<A>, Awaited<B>, Awaited<C>, Awaited<D>]>;
+  static race<T>(items: T[]): Promise<Awaited<T>>;
   static all<T>(items: T[]): Promise<Awaited<T>[]>;
   then<U>(next?: (value: T) => U, fail?: (reason: any) => any): Promise<Awaited<U>>;
   catch(fail?: (reason: any) => any): Promise<T>;

@@ -76,6 +76,9 @@ func (s *solver) result(sig *signature) *typ {
 		return s.typeFrom(annotation, sig.env)
 	}
 	return s.once(question{sig.node, sig.env, asNamespace}, func() *typ {
+		if t := s.documentedType(sig.node, "returns", ""); len(s.shapeOf(t).members) > 0 {
+			return t
+		}
 		if f := s.fileOf(sig.node); f == nil || f.isJavaScript() {
 			s.doubt()
 		}
@@ -143,27 +146,55 @@ func (s *solver) call(n cst.Node, e *env) *typ {
 		}
 	}
 	if sig := s.callee(n, e, cst.Node{}); sig != nil {
+		if is(callee, "await_expression") {
+			return s.awaited(s.result(sig))
+		}
 		return s.result(sig)
 	}
 	return nil
 }
 
+// argumentsOf returns what a call, a tagged template or a JSX tag passes.
+func argumentsOf(call cst.Node) []cst.Node {
+	list := call.Field("arguments")
+	switch {
+	case isTag(call):
+		return []cst.Node{call}
+	case !is(list, "template_string"):
+		return slices.Collect(list.Children())
+	}
+	args := []cst.Node{list}
+	for part := range list.Children() {
+		if is(part, "template_substitution") {
+			args = append(args, part.First())
+		}
+	}
+	return args
+}
+
+func holds(outer, inner cst.Node) bool {
+	return inner.Exists() && outer.Start() <= inner.Start() && inner.End() <= outer.End()
+}
+
 // callee picks the overload that a call uses and infers its type arguments. If
-// the caller wants the type that one argument should have, neither that argument
-// nor any later function says anything.
+// the caller wants the type that an argument or a part of one should have, neither
+// that part nor any later function says anything.
 func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
-	callee := n.Field("function").Or(n.Field("constructor"))
+	callee := n.Field("function").Or(n.Field("constructor")).Or(n.Field("name"))
+	if is(callee, "await_expression") { // the grammar reads "await f<T>()" as a call of "await f"
+		callee = callee.First()
+	}
 	sh := s.shapeOf(s.typeOf(callee, e))
 	signatures := sh.calls
 	if is(callee, "super") {
 		signatures = s.shapeOf(s.typeOf(superclassAt(callee), e)).constructs
-	} else if is(n, "new_expression") {
+	} else if is(n, "new_expression") || isTag(n) && (len(signatures) == 0) {
 		signatures = sh.constructs
 	}
 	if len(signatures) == 0 {
 		return nil
 	}
-	sig := s.choose(signatures, slices.Collect(n.Field("arguments").Children()), e, wanted)
+	sig := s.choose(signatures, argumentsOf(n), e, wanted)
 	parameters := typeParametersOf(sig.generic())
 	if len(parameters) == 0 {
 		return sig
@@ -192,7 +223,7 @@ func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
 
 // inferCall binds a signature's type parameters from the arguments of call n.
 func (s *solver) inferCall(sig *signature, n cst.Node, e *env, wanted cst.Node) *env {
-	parameters, args := typeParametersOf(sig.generic()), slices.Collect(n.Field("arguments").Children())
+	parameters, args := typeParametersOf(sig.generic()), argumentsOf(n)
 	found := newInference(parameters)
 	open := sig.in(sig.env)
 	for _, parameter := range parameters { // a recursive call has its own type arguments
@@ -200,8 +231,8 @@ func (s *solver) inferCall(sig *signature, n cst.Node, e *env, wanted cst.Node) 
 	}
 	for _, functions := range []bool{false, true} {
 		for i, arg := range args {
-			if needsContext(arg) == functions && arg != wanted && (!functions || !wanted.Exists() || arg.Start() < wanted.Start()) && found.isOpen() {
-				s.infer(found, s.parameterAt(open, i), s.argumentType(arg, e), 0)
+			if t := s.evidence(arg, e, wanted, functions); t != nil && found.isOpen() {
+				s.infer(found, s.parameterAt(open, i), s.force(t), 0)
 			}
 		}
 	}
@@ -209,6 +240,40 @@ func (s *solver) inferCall(sig *signature, n cst.Node, e *env, wanted cst.Node) 
 		s.infer(found, s.result(open), s.expected(n, e), 0)
 	}
 	return s.settle(found, parameters, sig.env)
+}
+
+// evidence returns the type of an argument for one round of inference, or nil: first
+// without the functions that need a context, and then with those before wanted.
+func (s *solver) evidence(arg cst.Node, e *env, wanted cst.Node, functions bool) *lazy {
+	switch {
+	case arg == wanted:
+		return nil
+	case !needsContext(arg) && !holds(arg, wanted):
+		if functions {
+			return nil
+		}
+	case is(arg, "object") || isTag(arg):
+		return ready(object(func(into *shape) {
+			for _, m := range s.shapeOf(s.typeOf(arg, e)).members {
+				if len(m.decls) == 0 || !holds(arg, m.decls[0]) {
+					into.add(m)
+				} else if value := s.evidence(memberValue(m.decls[0]), e, wanted, functions); value != nil {
+					into.add(&member{name: m.name, decls: m.decls, value: value})
+				}
+			}
+		}))
+	case !functions || wanted.Exists() && arg.End() > wanted.Start():
+		return nil
+	}
+	return later(func() *typ { return s.argumentType(arg, e) })
+}
+
+// memberValue returns the expression, or the method, that a part of an object or a tag gives.
+func memberValue(part cst.Node) cst.Node {
+	if is(part, "jsx_attribute") {
+		return attributeValue(part)
+	}
+	return part.Field("value").Or(part)
 }
 
 // settle binds type parameters to what was inferred, or else to their default or constraint.
@@ -223,9 +288,12 @@ func (s *solver) settle(found inference, parameters []cst.Node, e *env) *env {
 	return e
 }
 
-// needsContext reports whether an argument takes its parameters' types from the callee.
+// needsContext reports whether an argument has a function that takes its parameters' types from the callee.
 func needsContext(arg cst.Node) bool {
-	return jsnode.IsFunction(arg) && slices.ContainsFunc(parametersOf(arg), func(p cst.Node) bool { return !p.Field("type").Exists() })
+	if is(arg, "object") || isTag(arg) {
+		return slices.ContainsFunc(slices.Collect(arg.Children()), func(part cst.Node) bool { return needsContext(memberValue(part)) })
+	}
+	return (jsnode.IsFunction(arg) || isMethod(arg)) && slices.ContainsFunc(parametersOf(arg), func(p cst.Node) bool { return !p.Field("type").Exists() })
 }
 
 func (s *solver) argumentType(arg cst.Node, e *env) *typ {
@@ -251,7 +319,7 @@ func (s *solver) choose(signatures []*signature, args []cst.Node, e *env, wanted
 	})
 	gives := func(sig *signature) string {
 		if wanted.Exists() {
-			return sig.node.Field("parameters").Nth(slices.Index(args, wanted)).Field("type").Text()
+			return sig.node.Field("parameters").Nth(slices.IndexFunc(args, func(arg cst.Node) bool { return holds(arg, wanted) })).Field("type").Text()
 		}
 		return jsnode.Result(sig.node).Text()
 	}
@@ -276,7 +344,7 @@ func takes(sig *signature, args []cst.Node) bool {
 
 func (s *solver) accepts(sig *signature, args []cst.Node, e *env, wanted cst.Node) bool {
 	for i, arg := range args {
-		if arg == wanted && !jsnode.IsFunction(arg) {
+		if holds(arg, wanted) && !jsnode.IsFunction(arg) && !is(arg, "object") {
 			continue
 		}
 		// Null and undefined are passed over: narrowing has often ruled them out.

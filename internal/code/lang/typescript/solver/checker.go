@@ -35,6 +35,9 @@ type Checker struct {
 	byRoot   map[cst.Node]*file
 	scopes   map[cst.Node]*scope
 	foreign  map[[2]string]*symbol // by module and name
+	// comments holds the trees of JSDoc types, and anchors the place of each in its file.
+	comments map[comment]cst.Node
+	anchors  map[cst.Node]cst.Node
 	own      *ambients
 	program  *program
 	running  *solver
@@ -50,6 +53,7 @@ func New(source *model.Source) *Checker {
 func (c *Checker) reset(source *model.Source) {
 	c.packages, c.byRoot, c.scopes = map[*model.Source]*pkg{}, map[cst.Node]*file{}, map[cst.Node]*scope{}
 	c.foreign, c.standard, c.own = map[[2]string]*symbol{}, nil, nil
+	c.comments, c.anchors = map[comment]cst.Node{}, map[cst.Node]cst.Node{}
 	c.root, c.program = c.packageOf(source), &program{ambients: newAmbients(), seen: map[location]bool{}}
 }
 

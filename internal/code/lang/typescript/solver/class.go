@@ -84,7 +84,7 @@ func (s *solver) addMembers(into *shape, body cst.Node, e *env, static bool) {
 					s.addMember(into, parameter, e)
 				}
 			}
-		case isMethod(n) || is(n, "public_field_definition", "property_signature", "pair", "shorthand_property_identifier"):
+		case isMethod(n) || is(n, "public_field_definition", "property_signature", "pair", "shorthand_property_identifier", "jsx_attribute"):
 			s.addMember(into, n, e)
 		}
 	}
@@ -148,8 +148,8 @@ func (s *solver) memberType(decls []cst.Node, e *env) *typ {
 		return function(overloadsOf(decls, e)...)
 	case decl.Field("type").Exists():
 		return s.typeFrom(decl.Field("type"), e)
-	case is(decl, "shorthand_property_identifier"):
-		return s.typeOf(decl, e)
+	case is(decl, "shorthand_property_identifier", "jsx_attribute"):
+		return s.typeOf(memberValue(decl), e)
 	case is(decl, "public_field_definition") && !decl.Field("value").Exists():
 		assigned := &shape{}
 		s.addAssigned(assigned, decl.Parent(), e)

@@ -119,6 +119,9 @@ func (c *Checker) locate(decl cst.Node) model.Span {
 	if f == nil {
 		return model.Span{}
 	}
+	if anchor, isComment := c.anchors[rootOf(decl)]; isComment {
+		return c.locate(anchor)
+	}
 	if is(decl, "program") {
 		return model.Span{File: f.path, Line: 1}
 	}

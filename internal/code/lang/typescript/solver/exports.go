@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // exports is what a module, a namespace or an enum offers by itself.
@@ -71,7 +72,7 @@ func (c *Checker) collectExports(e *exports, block cst.Node) {
 			}
 		}
 		if is(statement, "export_statement") && !n.Exists() {
-			e.collectStatement(statement)
+			e.collect(jsnode.Exports(statement))
 		} else if is(block, "program") {
 			e.collectCommonJS(n)
 		}
@@ -88,32 +89,30 @@ func (c *Checker) isAmbient(n cst.Node) bool {
 	return f != nil && layout.IsDeclarations(f.path)
 }
 
-// collectStatement reads an export statement that declares nothing.
-func (e *exports) collectStatement(statement cst.Node) {
-	for specifier := range statement.Child("export_clause").Children() {
-		e.declare(unquote(specifier.Field("alias").Or(specifier.Field("name"))), specifier)
-	}
-	switch all := statement.Child("namespace_export"); {
-	case all.Exists():
-		e.declare(unquote(all.Last()), all)
-	case statement.Has("*"):
-		e.stars = append(e.stars, statement.Field("source"))
-	case statement.Has("="):
-		e.whole = &symbol{name: "default", decls: []cst.Node{statement}}
-	case statement.Has("default"):
-		decl := statement
-		if value := statement.Field("value"); isClass(value) || jsnode.IsFunction(value) {
-			decl = value
+func (e *exports) collect(found []jsnode.Export) {
+	for _, export := range found {
+		switch {
+		case export.Name == model.All && export.Source.Exists():
+			e.stars = append(e.stars, export.Source)
+		case export.Name == model.All:
+		case export.Whole:
+			e.whole = &symbol{name: export.Name, decls: []cst.Node{export.Decl}}
+		case is(export.Decl, "export_statement") && (isClass(export.Value) || jsnode.IsFunction(export.Value)):
+			e.declare(export.Name, export.Value)
+		default:
+			e.declare(export.Name, export.Decl)
 		}
-		e.declare("default", decl)
 	}
 }
 
 // export returns what container offers under name, before aliases are followed.
 func (s *solver) export(container *symbol, name string) *symbol {
 	y := s.declaredExport(container, name)
-	if y != nil || container == nil || name == "default" || !container.decl(isContainer).Exists() {
+	if y != nil || container == nil || name == "default" {
 		return y
+	}
+	if !container.decl(isContainer).Exists() {
+		return s.besideWhole(container, name)
 	}
 	if y = s.addedExport(container, name); y == nil && container.decl(isNamespace).Exists() {
 		return s.declaredExport(s.merged(container), name)

@@ -45,11 +45,11 @@ func (s *solver) expression(n cst.Node, e *env) *typ {
 		return union(s.typeOf(n.Field("consequence"), e), s.typeOf(n.Field("alternative"), e))
 	case "binary_expression":
 		return s.binary(n, e)
-	case "arrow_function", "function_expression", "generator_function":
+	case "arrow_function", "function_expression", "generator_function", "method_definition":
 		return function(&signature{node: n, env: e})
 	case "class":
 		return s.valueOf(&symbol{name: n.Field("name").Text(), decls: []cst.Node{n}}, e)
-	case "object":
+	case "object", "jsx_opening_element", "jsx_self_closing_element":
 		return object(func(into *shape) { s.addLiteral(into, n, e) })
 	case "array":
 		return s.list(n, e)
@@ -118,6 +118,9 @@ func (s *solver) addLiteral(into *shape, n cst.Node, e *env) {
 	into.written = append(into.written, n)
 	s.addMembers(into, n, e, false)
 	for _, part := range slices.Backward(slices.Collect(n.Children())) {
+		if is(part, "jsx_expression") {
+			part = part.First()
+		}
 		if is(part, "spread_element") {
 			into.inherit(s.shapeOf(s.typeOf(part.First(), e)))
 		}

@@ -33,6 +33,7 @@ type file struct {
 	ambient  *ambient
 	// assigned holds the variables that are assigned anywhere in it.
 	assigned map[string]bool
+	typedefs *scope
 }
 
 func (f *file) isJavaScript() bool { return layout.IsJavaScript(f.path) }
@@ -121,11 +122,13 @@ func (s *solver) loadOwn(names []string) []*file {
 }
 
 // fileOf returns the file that holds n, and nil for no node.
-func (c *Checker) fileOf(n cst.Node) *file {
+func (c *Checker) fileOf(n cst.Node) *file { return c.byRoot[rootOf(n)] }
+
+func rootOf(n cst.Node) cst.Node {
 	for n.Parent().Exists() {
 		n = n.Parent()
 	}
-	return c.byRoot[n]
+	return n
 }
 
 // isWritten reports whether n is in the source or a dependency, and not built in.

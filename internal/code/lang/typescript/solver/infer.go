@@ -111,7 +111,7 @@ func (s *solver) inferFromSignature(found inference, pattern, actual *signature,
 	for i, parameter := range parametersOf(pattern.node) {
 		want := s.typeFrom(parameter.Field("type"), pattern.env)
 		if isRest(parameter) {
-			rest := &typ{form: kindTuple}
+			rest := &typ{form: kindTuple, isLoose: true}
 			for _, p := range own[min(i, len(own)):] {
 				rest.args = append(rest.args, s.written(p.Field("type"), actual.env))
 			}

@@ -1,11 +1,14 @@
 package solver
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
-	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
 )
 
 // docOf returns the comment just before a declaration, without its markers.
@@ -24,48 +27,71 @@ func docOf(decl cst.Node) string {
 	return ""
 }
 
-// documentedParameter reads "@param {Type} name" or "@param {Type} [name]",
-// which is how JavaScript declares types.
-func (c *Checker) documentedParameter(callable cst.Node, name string) model.Parameter {
-	if f := c.fileOf(callable); f == nil || !f.isJavaScript() {
-		return model.Parameter{}
+// documented returns a tag of a declaration's comment. Only JavaScript declares types so.
+func (c *Checker) documented(decl cst.Node, kind, name string) jsnode.Tag {
+	if f := c.fileOf(decl); f == nil || !f.isJavaScript() || !strings.Contains(f.content, "@"+strings.TrimSuffix(kind, "s")) {
+		return jsnode.Tag{}
 	}
-	for _, tag := range strings.Split(docOf(callable), "@param")[1:] {
-		typ, rest := braced(tag)
-		words := strings.Fields(rest)
-		if len(words) == 0 {
-			continue
-		}
-		if documented, _, _ := strings.Cut(strings.Trim(words[0], "[]"), "="); documented == name {
-			typ, suffixed := strings.CutSuffix(typ, "=")
-			return model.Parameter{Name: name, Type: typ, Optional: suffixed || words[0][0] == '['}
-		}
-	}
-	return model.Parameter{}
+	return jsnode.FindTag(docOf(decl), kind, name)
 }
 
-// documentedResult reads "@returns {Type}".
-func documentedResult(callable cst.Node) string {
-	_, tag, _ := strings.Cut(docOf(callable), "@return")
-	typ, _ := braced(strings.TrimPrefix(tag, "s"))
-	return typ
+// documentedType evaluates the type in a tag, or returns nil if there is none.
+func (s *solver) documentedType(decl cst.Node, kind, name string) *typ {
+	tag := s.documented(decl, kind, name)
+	if tag.Type == "" {
+		return nil
+	}
+	s.doubt() // nothing has checked it
+	if t := s.typeFrom(s.inComment(decl, aliasFor("T", tag.Type)).First().Field("value"), nil); t != nil {
+		return t
+	}
+	return s.instantiate(s.lookup(decl, tag.Type, asValue), []*lazy{}) // a constructor function
 }
 
-// braced splits "{Type} rest".
-func braced(tag string) (typ, rest string) {
-	if tag = strings.TrimSpace(tag); !strings.HasPrefix(tag, "{") {
-		return "", tag
+func aliasFor(name, written string) string {
+	written = strings.NewReplacer(".<", "<", "*", "any").Replace(strings.Trim(written, "?!"))
+	return "type " + name + " = " + written + ";\n"
+}
+
+// comment is TypeScript that stands for the JSDoc at a place.
+type comment struct {
+	at   cst.Node
+	code string
+}
+
+// inComment parses code as if it were written at a place in a file.
+func (s *solver) inComment(at cst.Node, code string) cst.Node {
+	root, known := s.comments[comment{at, code}]
+	if !known {
+		root, _ = cst.Parse(s.ctx, grammar.TypeScript(), code) // a failure leaves no type
+		if s.comments[comment{at, code}] = root; root.Exists() {
+			s.byRoot[root], s.anchors[root] = s.fileOf(at), at
+		}
 	}
-	depth := 0
-	for i, r := range tag {
-		switch r {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth == 0 {
-				return model.OneLine(tag[1:i]), tag[i+1:]
+	return root
+}
+
+var importTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@(import\s[^@;]*?\sfrom\s*["'][^"'\n]*["'])`) })
+
+// typedef returns what a JavaScript file's @typedef or @import declares under a name, or nil.
+func (s *solver) typedef(f *file, name string) *symbol {
+	if f.typedefs == nil {
+		var code strings.Builder
+		for n := range walk(f.root, nil) {
+			if !n.IsComment() || !strings.Contains(n.Text(), "@typedef") && !strings.Contains(n.Text(), "@import") {
+				continue
+			}
+			doc := extract.CleanComment(n.Text())
+			for _, found := range importTag().FindAllStringSubmatch(doc, -1) {
+				code.WriteString(found[1] + ";\n")
+			}
+			for _, tag := range jsnode.Tags(doc) {
+				if tag.Kind == "typedef" && !strings.EqualFold(tag.Type, "object") {
+					code.WriteString(aliasFor(tag.Name, tag.Type))
+				}
 			}
 		}
+		f.typedefs = s.scopeOf(s.inComment(f.root.Head(), code.String()))
 	}
-	return "", ""
+	return f.typedefs.names[name]
 }

@@ -15,7 +15,7 @@ import (
 // siteOf returns the place that the walker's facts give a declaration.
 func (c *Checker) siteOf(decl cst.Node) (model.Site, bool) {
 	f := c.fileOf(decl)
-	if f == nil || f.pkg == nil {
+	if f == nil || f.pkg == nil || rootOf(decl) != f.root { // built in, or in a comment
 		return model.Site{}, false
 	}
 	site := model.Site{Source: f.pkg.source, File: f.path}

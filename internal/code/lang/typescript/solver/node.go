@@ -57,6 +57,8 @@ func nameOf(decl cst.Node) cst.Node {
 	switch {
 	case is(decl, "assignment_expression"):
 		return decl.Field("left").Field("property").Or(decl)
+	case is(decl, "jsx_attribute"):
+		return decl.First()
 	case isParameter(decl):
 		return decl.Field("pattern").Or(decl)
 	}

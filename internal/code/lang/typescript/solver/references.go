@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -64,7 +65,7 @@ func isImportOrExport(n cst.Node) bool {
 
 // onlyExports reports whether a name directly in n is merely being exported.
 func onlyExports(n cst.Node) bool {
-	if is(n, "arrow_function") && isBundledExport(n.Parent()) {
+	if is(n, "arrow_function") && jsnode.IsBundledExport(n.Parent()) {
 		return true
 	}
 	if is(n, "pair") {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // lookup returns what name stands for at a place, with aliases followed, or nil.
@@ -34,6 +36,9 @@ func (s *solver) local(at cst.Node, name string, m meaning) *symbol {
 				return cmp.Or(s.global(name, m), y)
 			}
 			return y
+		}
+		if anchor, isComment := s.anchors[n]; isComment {
+			return cmp.Or(s.local(anchor, name, m), s.typedef(s.fileOf(anchor), name))
 		}
 	}
 	return nil
@@ -104,24 +109,25 @@ func (s *solver) resolve(y *symbol) *symbol {
 
 // aliased returns what a declaration is another name for, or nil.
 func (s *solver) aliased(decl cst.Node) *symbol {
-	statement := decl.Parent()
-	for statement.Exists() && (isImport(statement) || is(statement, "named_imports", "export_clause")) {
-		statement = statement.Parent()
-	}
-	source := statement.Field("source")
-	switch decl.Kind() {
-	case "import_specifier", "export_specifier":
-		name := unquote(decl.Field("name"))
-		if !source.Exists() {
-			return s.lookup(decl, name, asAnything)
+	if imported := jsnode.ImportAt(decl); imported.Source.Exists() {
+		switch module := s.module(imported.Source); {
+		case imported.Name != model.All:
+			return s.importedFrom(module, imported.Name)
+		case is(decl, "namespace_import") || jsnode.HelperName(decl.Parent().Field("value")) != "require":
+			return module // it has a default
+		default:
+			return s.wholeOf(module)
 		}
-		return s.imported(source, name)
-	case "import_clause":
-		return s.imported(source, "default")
-	case "namespace_import", "namespace_export":
-		return s.module(source)
-	case "import_require_clause":
-		return s.wholeOf(s.module(decl.Field("source")))
+	}
+	switch decl.Kind() {
+	case "export_specifier":
+		name := unquote(decl.Field("name"))
+		if source := decl.Parent().Parent().Field("source"); source.Exists() {
+			return s.imported(source, name)
+		}
+		return s.lookup(decl, name, asAnything)
+	case "namespace_export":
+		return s.module(decl.Parent().Field("source"))
 	case "import_alias", "export_statement":
 		if decl.Has("namespace") { // export as namespace X
 			return s.wholeOf(s.fileOf(decl).module)
@@ -132,13 +138,16 @@ func (s *solver) aliased(decl cst.Node) *symbol {
 	case "pair", "assignment_expression", "call_expression":
 		return s.entity(exportedValue(decl), asValue)
 	case "member_expression": // the module.exports in "var app = module.exports = {}"
-		for is(statement, "assignment_expression") {
-			statement = statement.Parent()
+		declarator := decl.Parent()
+		for is(declarator, "assignment_expression") {
+			declarator = declarator.Parent()
 		}
-		return s.entity(statement.Field("name"), asValue)
+		return s.entity(declarator.Field("name"), asValue)
 	}
-	return s.requiredBy(decl)
+	return nil
 }
+
+func exportedValue(decl cst.Node) cst.Node { return unwrap(jsnode.ExportedValue(decl)) }
 
 func (s *solver) imported(source cst.Node, name string) *symbol {
 	return s.importedFrom(s.module(source), name)
@@ -186,18 +195,21 @@ func (s *solver) entity(n cst.Node, m meaning) *symbol {
 		}
 		return s.lookup(n, n.Text(), m)
 	case "member_expression", "nested_identifier", "nested_type_identifier":
-		if isExportsObject(n) {
+		if jsnode.IsExportsObject(n) {
 			return s.fileOf(n).module
 		}
-		y := s.export(s.entity(n.First(), m&asValue|asNamespace), n.Last().Text())
-		if y == nil {
+		container := s.entity(n.First(), m&asValue|asNamespace)
+		y := s.export(container, n.Last().Text())
+		if y == nil && n.Last().Text() == jsnode.Default && is(container.home(), "program") {
+			return s.wholeOf(container)
+		} else if y == nil {
 			return nil
 		}
 		if y = s.resolveAs(y, m); y.foreign != "" || m != asValue || y.means(m) || is(y.home(), "export_specifier") {
 			return y
 		}
 	case "call_expression":
-		if source := required(n); source.Exists() {
+		if source := jsnode.Required(n); source.Exists() {
 			return s.wholeOf(s.module(source))
 		}
 		if is(n.Field("function"), "import") {

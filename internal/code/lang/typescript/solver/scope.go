@@ -132,12 +132,12 @@ func declaredBy(n cst.Node) []declared {
 				all = append(all, declared{name.Text(), name})
 			}
 		}
-	case is(n, "import_statement", "import_alias"):
-		for part := range walk(n, nil) {
-			if name := part.Field("alias").Or(part.First()); isImport(part) && is(name, "identifier") {
-				all = append(all, declared{name.Text(), part})
-			}
+	case is(n, "import_statement"):
+		for _, imported := range jsnode.Imports(n) {
+			all = append(all, declared{imported.Local.Text(), imported.Decl})
 		}
+	case is(n, "import_alias"):
+		all = append(all, declared{n.First().Text(), n})
 	case isNamespace(n) && !is(n.Field("name"), "string"):
 		first, _, _ := strings.Cut(n.Field("name").Text(), ".")
 		all = append(all, declared{first, n})

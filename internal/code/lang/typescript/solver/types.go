@@ -26,6 +26,7 @@ type typ struct {
 	parts      []*typ
 	symbol     *symbol
 	args       []*lazy
+	isLoose    bool // a tuple with optional or rest parts, whose length is not fixed
 	this       *typ // what "this" is, if not the type itself
 	node       cst.Node
 	env        *env

@@ -92,8 +92,7 @@ func isModuleName(n cst.Node) bool {
 	if !is(n, "string") {
 		return isImportType(n)
 	}
-	call := n.Parent().Parent()
-	return n.FieldName() == "source" || required(call) == n || is(call.Field("function"), "import") && n.Parent().First() == n
+	return n.FieldName() == "source" || jsnode.Loaded(n.Parent().Parent()) == n
 }
 
 func (s *solver) specifierUse(n cst.Node) (model.EdgeKind, model.Resolution, bool) {
@@ -112,16 +111,14 @@ func (s *solver) specifierUse(n cst.Node) (model.EdgeKind, model.Resolution, boo
 // or "a = require(m).a", or no node.
 func requiredFor(key cst.Node) cst.Node {
 	holder := key.Parent()
-	if is(holder, "member_expression") && key.FieldName() == "property" && is(holder.Parent(), "variable_declarator") {
-		return required(holder.Field("object"))
+	local := holder.Field("value").Or(key)
+	if is(holder, "member_expression") {
+		local = holder.Parent().Field("name")
 	}
-	if is(holder, "pair_pattern") && key.FieldName() == "key" {
-		holder = holder.Parent()
+	if imported := jsnode.ImportAt(local); imported.Key == key {
+		return imported.Source
 	}
-	if !is(holder, "object_pattern") {
-		return cst.Node{}
-	}
-	return required(holder.Parent().Field("value"))
+	return cst.Node{}
 }
 
 // nameUse resolves a bare name, or the last name of whole.
@@ -129,7 +126,7 @@ func (s *solver) nameUse(n, whole cst.Node) (model.Resolution, bool) {
 	m := meaningAt(n, whole)
 	switch {
 	case isNamespaceName(whole) || is(whole.Parent(), "jsx_namespace_name") || onlyExports(whole.Parent()) && !is(whole, "member_expression"),
-		whole.FieldName() == "left" && isExportAssignment(whole.Parent()), isExportsObject(whole):
+		whole.FieldName() == "left" && isExportAssignment(whole.Parent()), jsnode.IsExportsObject(whole):
 		return model.Resolution{}, false
 	case whole != n:
 		if y := s.entity(whole, m); y != nil {
@@ -177,10 +174,9 @@ func declares(decls []cst.Node, name cst.Node) bool {
 
 func (s *solver) bareUse(n cst.Node, m meaning) (model.Resolution, bool) {
 	parent := n.Parent()
-	isTag := is(parent, "jsx_opening_element", "jsx_self_closing_element")
 	switch {
-	case isTag && !extract.IsCapitalized(n.Text()), n.FieldName() == "alias" && !is(parent, "mapped_type_clause"),
-		n.FieldName() == "name" && !isTag && !is(parent, "generic_type"),
+	case isTag(parent) && !extract.IsCapitalized(n.Text()), n.FieldName() == "alias" && !is(parent, "mapped_type_clause"),
+		n.FieldName() == "name" && !isTag(parent) && !is(parent, "generic_type"),
 		is(parent, "namespace_import", "namespace_export", "import_require_clause"), is(parent, "import_alias", "infer_type") && parent.First() == n:
 		return model.Resolution{}, false
 	}
@@ -240,7 +236,7 @@ func kindOfUse(whole cst.Node) model.EdgeKind {
 	}
 	switch {
 	case n.FieldName() == "function" && is(n.Parent(), "call_expression"), n.FieldName() == "constructor",
-		is(parent, "decorator", "jsx_opening_element", "jsx_self_closing_element"):
+		is(parent, "decorator"), isTag(parent):
 		return model.Calls
 	case is(parent, "extends_clause", "extends_type_clause"):
 		return model.Extends

@@ -77,6 +77,9 @@ func (s *solver) bound(n cst.Node, e *env) *typ {
 	}
 	switch parent.Kind() {
 	case "variable_declarator":
+		if t := s.documentedType(parent, "type", ""); t != nil {
+			return t
+		}
 		if !parent.Parent().Has("const") && s.isReassigned(n) {
 			s.doubt()
 		}
@@ -156,14 +159,14 @@ func (s *solver) assignedTo(name cst.Node, e *env) *typ {
 }
 
 func (s *solver) untypedParameter(parameter, callable cst.Node, e *env) *typ {
-	if calls := s.shapeOf(s.expected(callable, e)).calls; len(calls) > 0 && !isRest(parameter) {
-		if t := s.parameterAt(calls[0], max(0, slices.Index(parametersOf(callable), parameter))); t != nil {
+	if t := s.documentedType(callable, "param", nameOf(parameter).Text()); t != nil {
+		return t
+	}
+	if sig := s.expectedSignature(callable, e); sig != nil && !isRest(parameter) {
+		if t := s.parameterAt(sig, max(0, slices.Index(parametersOf(callable), parameter))); t != nil {
 			return t
 		}
 	}
 	s.doubt()
-	if documented := s.documentedParameter(callable, nameOf(parameter).Text()); documented.Type != "" {
-		return s.instantiate(s.lookup(callable, documented.Type, asValue), []*lazy{})
-	}
 	return s.typeOf(parameter.Field("value"), e)
 }
