@@ -79,11 +79,11 @@ func HelperName(call cst.Node) string {
 
 // IsExportsObject reports whether n is module.exports or exports.
 func IsExportsObject(n cst.Node) bool {
-	return n.Text() == "exports" || n.Field("object").Text() == "module" && Name(keyOf(n)) == "exports"
+	return n.Text() == "exports" || n.Field("object").Text() == "module" && Name(KeyOf(n)) == "exports"
 }
 
-// keyOf returns the a of x.a or x["a"], or no node.
-func keyOf(access cst.Node) cst.Node {
+// KeyOf returns the a of x.a or x["a"], or no node.
+func KeyOf(access cst.Node) cst.Node {
 	if _, is := String(access.Field("index")); is {
 		return access.Field("index")
 	}
@@ -96,7 +96,7 @@ func ExportName(target cst.Node) string {
 	case IsExportsObject(target):
 		return Default
 	case IsExportsObject(target.Field("object")):
-		return Name(keyOf(target))
+		return Name(KeyOf(target))
 	}
 	return ""
 }
@@ -160,7 +160,7 @@ func assigned(n cst.Node) (all []Export) {
 		case whole && n.Kind() == "object":
 			return properties(n)
 		default:
-			all = append(all, offered(Export{Name: ExportName(target), Key: keyOf(target), Decl: chain[i], Value: n, Whole: whole})...)
+			all = append(all, offered(Export{Name: ExportName(target), Key: KeyOf(target), Decl: chain[i], Value: n, Whole: whole})...)
 			if whole && Required(n).Exists() {
 				all = append(all, star(chain[i], n))
 			}

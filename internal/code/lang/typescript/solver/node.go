@@ -56,7 +56,7 @@ func isParameter(n cst.Node) bool { return is(n, "required_parameter", "optional
 func nameOf(decl cst.Node) cst.Node {
 	switch {
 	case is(decl, "assignment_expression"):
-		return decl.Field("left").Field("property").Or(decl)
+		return jsnode.KeyOf(decl.Field("left")).Or(decl)
 	case is(decl, "jsx_attribute"):
 		return decl.First()
 	case isParameter(decl):

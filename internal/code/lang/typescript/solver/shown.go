@@ -58,7 +58,7 @@ func occurrences(content []byte, name string) (defines, assigns bool) {
 		}
 		const reach = 200
 		before, after := string(content[max(0, start-reach):start]), string(content[end:min(len(content), end+reach)])
-		if line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]); strings.Contains(before, "\n") && isCommentLine(line) {
+		if line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]); (start <= reach || strings.Contains(before, "\n")) && isCommentLine(line) {
 			continue
 		}
 		mayDefine, isAssigned := classify(strings.TrimRight(before, " \t"), strings.TrimLeft(after, " \t"))
