@@ -5,7 +5,7 @@
 //	Want → [Finder.Locate] → Location → [Finder.Resolve] → Pin → [Finder.Fetch] → Source
 //
 // The version is the one that the project locks, if the request admits it; else
-// the one wished for; else the latest stable release. A version that cannot be
+// the one requested; else the latest stable release. A version that cannot be
 // had is an error that lists the nearest ones, and nothing else is ever served
 // under its name.
 //

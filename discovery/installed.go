@@ -40,9 +40,9 @@ func findInstalled(project *ecosystem.Project, kind searchdocs.Ecosystem, name, 
 	return copied
 }
 
-// installedAt returns a copy of the version that wish names, if it names one.
-func (l Location) installedAt(wish string) localCopy {
-	exact, ok := l.scheme().Exact(wish)
+// installedAt returns a copy of the version that requested names, if it names one.
+func (l Location) installedAt(requested string) localCopy {
+	exact, ok := l.scheme().Exact(requested)
 	if l.Locked != "" && l.scheme().Equal(exact, l.Locked) {
 		return l.Installed
 	}
@@ -56,8 +56,8 @@ func (l Location) installedAt(wish string) localCopy {
 // installedRelease returns what a copy on this machine says of its repository,
 // for when no package manager may be asked.
 func installedRelease(loc Location) ecosystem.Release {
-	wish, _ := loc.requestedVersion()
-	exact, _ := loc.scheme().Exact(wish)
+	requested, _ := loc.requestedVersion()
+	exact, _ := loc.scheme().Exact(requested)
 	project, err := ecosystem.OpenProject(loc.ProjectDir)
 	if err != nil {
 		return ecosystem.Release{}
@@ -69,30 +69,30 @@ func installedRelease(loc Location) ecosystem.Release {
 	return ecosystem.Release{Repositories: found.Release.Repositories, Folder: found.Release.Folder}
 }
 
-// askInstalled finds the ecosystem in whose caches the wished version is.
+// askInstalled finds the ecosystem in whose caches the requested version is.
 func (s *locator) askInstalled() error {
-	wish, _ := s.requestedVersion()
+	requested, _ := s.requestedVersion()
 	for _, kind := range ecosystem.Possible(s.Package) {
 		there := s.Location
-		if there.Ecosystem = cmp.Or(s.Ecosystem, kind); there.installedAt(wish).Stamp != "" {
+		if there.Ecosystem = cmp.Or(s.Ecosystem, kind); there.installedAt(requested).Stamp != "" {
 			s.Ecosystem = there.Ecosystem
 			return nil
 		}
 	}
-	return notInstalled(s.Location, wish)
+	return notInstalled(s.Location, requested)
 }
 
-func notInstalled(loc Location, wish string) error {
+func notInstalled(loc Location, requested string) error {
 	code, hint, details := searchdocs.CodeRepoNotFound, "Install it, or leave out --source installed.", searchdocs.Details{Tried: loc.Tried}
 	if loc.Installed.Stamp != "" {
 		code, details.Available = searchdocs.CodeVersionNotFound, []string{loc.Locked}
 		hint = "The project has " + loc.Locked + ". Leave out --source installed to fetch another version."
 	}
-	return searchdocs.Errorf(searchdocs.TypeDiscovery, code, "%s@%s is not installed", loc.Package, wish).WithHint("%s", hint).WithDetails(details)
+	return searchdocs.Errorf(searchdocs.TypeDiscovery, code, "%s@%s is not installed", loc.Package, requested).WithHint("%s", hint).WithDetails(details)
 }
 
-func pinInstalled(loc Location, found localCopy, wish string, from searchdocs.VersionFrom) Pin {
-	exact, _ := loc.scheme().Exact(wish)
+func pinInstalled(loc Location, found localCopy, requested string, from searchdocs.VersionFrom) Pin {
+	exact, _ := loc.scheme().Exact(requested)
 	return Pin{
 		Metadata: searchdocs.Metadata{
 			Package: loc.Package, Ecosystem: loc.Ecosystem, Version: exact, VersionFrom: from, Origin: searchdocs.OriginInstalled,

@@ -17,9 +17,9 @@ import (
 // the cache alone.
 func TestIntegrationPublishedPackages(t *testing.T) {
 	for _, test := range []struct {
-		ecosystem                 searchdocs.Ecosystem
-		name, wish, version, file string
-		dependency                string
+		ecosystem                      searchdocs.Ecosystem
+		name, requested, version, file string
+		dependency                     string
 	}{
 		{searchdocs.NPM, "debug", "4.3", "4.3.7", "src/index.js", "ms"},
 		{searchdocs.Go, "github.com/spf13/cobra/doc", "1.8", "v1.8.1", "command.go", "github.com/spf13/pflag"},
@@ -31,7 +31,7 @@ func TestIntegrationPublishedPackages(t *testing.T) {
 			dir := t.TempDir()
 			config := discovery.Config{Store: store.New(dir, store.Options{}), CacheDir: dir}
 			defer config.Store.Close()
-			want := discovery.Want{Package: test.name, Ecosystem: test.ecosystem, Version: test.wish, Source: searchdocs.SourceRegistry}
+			want := discovery.Want{Package: test.name, Ecosystem: test.ecosystem, Version: test.requested, Source: searchdocs.SourceRegistry}
 			first := fetch(t, discovery.New(config), want)
 			if _, err := os.Stat(filepath.Join(first.Dir, test.file)); err != nil || first.Metadata.Version != test.version || first.Metadata.Repository == "" {
 				t.Errorf("got %+v, %v", first.Metadata, err)

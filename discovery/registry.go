@@ -25,25 +25,25 @@ func (w Want) privateIn() []searchdocs.Ecosystem {
 }
 
 // releaseKey names a question about a package in the registry that applies.
-func releaseKey(kind string, w Want, wish string) string {
-	if exact, ok := w.scheme().Exact(wish); ok {
-		wish = "=" + exact
+func releaseKey(kind string, w Want, requested string) string {
+	if exact, ok := w.scheme().Exact(requested); ok {
+		requested = "=" + exact
 	}
-	return keyOf(kind, string(w.Ecosystem), ecosystem.Normalize(w.Ecosystem, w.Package), wish, w.registry().Scope(w.Ecosystem, w.Package))
+	return keyOf(kind, string(w.Ecosystem), ecosystem.Normalize(w.Ecosystem, w.Package), requested, w.registry().Scope(w.Ecosystem, w.Package))
 }
 
-// release returns the published version that wish means.
-func (f *Finder) release(ctx context.Context, w Want, wish string) (ecosystem.Release, error) {
+// release returns the published version that requested means.
+func (f *Finder) release(ctx context.Context, w Want, requested string) (ecosystem.Release, error) {
 	if err := ecosystem.CheckName(w.Ecosystem, w.Package); err != nil {
 		return ecosystem.Release{}, err
 	}
 	found, err := answer(ctx, f, question[ecosystem.Release]{
-		key: releaseKey("release", w, wish), about: w.Package + "@" + wish,
+		key: releaseKey("release", w, requested), about: w.Package + "@" + requested,
 		ask: func() (memo[ecosystem.Release], error) {
-			f.config.Logger.DebugContext(ctx, "asking the registry", "ecosystem", w.Ecosystem, "package", w.Package, "wish", wish)
-			release, err := w.registry().Resolve(ctx, w.Ecosystem, w.Package, wish)
+			f.config.Logger.DebugContext(ctx, "asking the registry", "ecosystem", w.Ecosystem, "package", w.Package, "version", requested)
+			release, err := w.registry().Resolve(ctx, w.Ecosystem, w.Package, requested)
 			release = withoutSecrets(release)
-			_, isExact := w.scheme().Exact(wish)
+			_, isExact := w.scheme().Exact(requested)
 			if err == nil && (!isExact || release.Name != w.Package) { // for when it is asked for outright
 				w.Package = release.Name
 				remember(ctx, f, releaseKey("release", w, w.scheme().Pin(release.Version)), memo[ecosystem.Release]{Value: release})
@@ -112,8 +112,8 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 	if _, err := absolute(want.ProjectDir); err != nil { // the pin was made on another machine
 		want.ProjectDir = ""
 	}
-	wish := want.scheme().Pin(m.Version)
-	source, err := f.snapshot(ctx, pin, releaseKey("registry", want, wish), func(ctx context.Context, dir string) ([]string, error) {
+	requested := want.scheme().Pin(m.Version)
+	source, err := f.snapshot(ctx, pin, releaseKey("registry", want, requested), func(ctx context.Context, dir string) ([]string, error) {
 		if f.config.Offline {
 			return nil, offline(m.Label())
 		}
@@ -122,7 +122,7 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		remember(ctx, f, releaseKey("described", want, wish), memo[ecosystem.Release]{Value: withoutSecrets(got.Release)})
+		remember(ctx, f, releaseKey("described", want, requested), memo[ecosystem.Release]{Value: withoutSecrets(got.Release)})
 		if !want.isPrivate() { // the catalog knows a package by its name alone
 			f.learn(ctx, got.Release.Name, m.Ecosystem, repoHint{URL: firstRepository(got.Release.Repositories...), Folder: got.Release.Folder})
 		}
@@ -132,7 +132,7 @@ func (f *Finder) fetchRelease(ctx context.Context, pin Pin) (*Source, error) {
 		return nil, err
 	}
 	// Most registries tell a package's repository only inside the package.
-	described, _, _ := recall[ecosystem.Release](ctx, f, releaseKey("described", want, wish))
+	described, _, _ := recall[ecosystem.Release](ctx, f, releaseKey("described", want, requested))
 	source.Metadata.Repository = cmp.Or(firstRepository(described.Value.Repositories...), m.Repository)
 	source.Metadata.Commit = cmp.Or(wholeCommit(described.Value.Commit), m.Commit)
 	return source, nil

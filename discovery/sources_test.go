@@ -17,7 +17,9 @@ import (
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
-func sprocket(wish string) discovery.Want { return discovery.Want{Package: "sprocket", Version: wish} }
+func sprocket(requested string) discovery.Want {
+	return discovery.Want{Package: "sprocket", Version: requested}
+}
 
 func from(mode searchdocs.SourceMode, want discovery.Want) discovery.Want {
 	want.Source = mode
@@ -34,8 +36,8 @@ func TestWhichVersion(t *testing.T) {
 	w.write(w.project, testkit.Files{"package.json": `{"dependencies": {"sprocket": "^2.0.0"}}`})
 	w.expect(sprocket(""), "registry 2.9.0 project", "locks no version")
 	w.lock("sprocket", "2.7.1")
-	for wish, want := range map[string]string{"": "2.7.1 project", "2": "2.7.1 project", "2.7.1": "2.7.1 request", "2.9": "2.9.0 request", "latest": "3.0.0 latest"} {
-		w.expect(sprocket(wish), "registry "+want)
+	for requested, want := range map[string]string{"": "2.7.1 project", "2": "2.7.1 project", "2.7.1": "2.7.1 request", "2.9": "2.9.0 request", "latest": "3.0.0 latest"} {
+		w.expect(sprocket(requested), "registry "+want)
 	}
 	if got := w.refuse(sprocket("2.8.0"), searchdocs.CodeVersionNotFound).Details.Available; !slices.Contains(got, "2.7.1") || !slices.Contains(got, "2.9.0") {
 		t.Errorf("the nearest are %v", got)

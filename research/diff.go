@@ -33,17 +33,17 @@ type Diff struct {
 	Findings string `json:"-"`
 }
 
-// Diff compares two versions, each given as a wish, of the package that request
+// Diff compares two versions, each exact or a range, of the package that request
 // names outright. Its Query, if any, narrows the findings to the names in it.
 //
 // A range that admits the project's version stands for it, as in a question. But if
-// the new wish admits the old version too, and the project's is no newer than that,
+// the new range admits the old version too, and the project's is no newer than that,
 // it stands for the highest that fits.
-func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish string) (Diff, error) {
-	if strings.TrimSpace(oldWish) == "" || strings.TrimSpace(newWish) == "" {
+func (m *Machine) Diff(ctx context.Context, request Request, oldVersion, newVersion string) (Diff, error) {
+	if strings.TrimSpace(oldVersion) == "" || strings.TrimSpace(newVersion) == "" {
 		return Diff{}, limit.InvalidInput("a diff needs two versions").WithHint("Give the old and the new, such as 4 and latest.")
 	}
-	older, newer, err := m.fetchBoth(ctx, request, oldWish, newWish)
+	older, newer, err := m.fetchBoth(ctx, request, oldVersion, newVersion)
 	if err != nil {
 		return Diff{}, searchdocs.AsError(err, searchdocs.TypeAST)
 	}
@@ -57,20 +57,20 @@ func (m *Machine) Diff(ctx context.Context, request Request, oldWish, newWish st
 }
 
 // fetchBoth fetches two versions at once.
-func (m *Machine) fetchBoth(ctx context.Context, request Request, oldWish, newWish string) (older, newer *discovery.Source, _ error) {
-	fetch := func(wish string, newest bool) (*discovery.Source, error) {
+func (m *Machine) fetchBoth(ctx context.Context, request Request, oldVersion, newVersion string) (older, newer *discovery.Source, _ error) {
+	fetch := func(requested string, newest bool) (*discovery.Source, error) {
 		side := request
-		side.Version, side.Ref, side.terms.Newest, side.terms.Comparing = wish, "", newest, true
+		side.Version, side.Ref, side.terms.Newest, side.terms.Comparing = requested, "", newest, true
 		return m.Fetch(ctx, side)
 	}
 	var oldErr error
 	var group sync.WaitGroup
-	group.Go(func() { older, oldErr = fetch(oldWish, false) })
-	newer, err := fetch(newWish, false)
+	group.Go(func() { older, oldErr = fetch(oldVersion, false) })
+	newer, err := fetch(newVersion, false)
 	group.Wait()
-	if oldErr == nil && err == nil && isHeldBack(older.Metadata, newer.Metadata, newWish) {
+	if oldErr == nil && err == nil && isHeldBack(older.Metadata, newer.Metadata, newVersion) {
 		newer.Close()
-		newer, err = fetch(newWish, true)
+		newer, err = fetch(newVersion, true)
 	}
 	if oldErr == nil && err == nil {
 		return older, newer, nil
@@ -85,9 +85,9 @@ func (m *Machine) fetchBoth(ctx context.Context, request Request, oldWish, newWi
 
 // isHeldBack reports whether only the project's lock keeps the new side of a diff
 // from being later than the old.
-func isHeldBack(older, newer searchdocs.Metadata, newWish string) bool {
+func isHeldBack(older, newer searchdocs.Metadata, newVersion string) bool {
 	scheme := version.For(newer.Ecosystem)
-	return newer.VersionFrom == searchdocs.FromProject && scheme.Admits(newWish, older.Version) && scheme.Compare(newer.Version, older.Version) <= 0
+	return newer.VersionFrom == searchdocs.FromProject && scheme.Admits(newVersion, older.Version) && scheme.Compare(newer.Version, older.Version) <= 0
 }
 
 func (m *Machine) diffSources(ctx context.Context, older, newer *discovery.Source, request Request) (Diff, error) {

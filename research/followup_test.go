@@ -35,11 +35,11 @@ func TestAFollowUpReadsTheVersionThatIsMeant(t *testing.T) {
 		want    string
 	}
 	for name, turns := range map[string][]turn{
-		"an upgrade does not revive an earlier wish": {{"1.4.0", named("0.9", ""), "0.9.0"}, {"1.4.0", named("1", ""), "1.4.0"}, {"1.5.0", research.Request{}, "1.5.0"}},
-		"an upgrade within a wish said outright":     {{"1.4.0", named("1", ""), "1.4.0"}, {"1.5.0", named("1", ""), "1.5.0"}},
-		"an upgrade past the wish":                   {{"1.5.0", named("1", ""), "1.5.0"}, {"2.0.0", research.Request{}, "1.5.0"}},
-		"another folder keeps the wish":              {{"2.0.0", named("0.9", ""), "0.9.0"}, {"2.0.0", research.Request{SearchPaths: []string{"src"}}, "0.9.0"}},
-		"a branch is no release":                     {{"1.4.0", named("2", "main"), "main"}, {"1.4.0", research.Request{}, "main"}, {"1.4.0", research.Request{Version: "2"}, "2.0.0"}},
+		"an upgrade does not revive an earlier request": {{"1.4.0", named("0.9", ""), "0.9.0"}, {"1.4.0", named("1", ""), "1.4.0"}, {"1.5.0", research.Request{}, "1.5.0"}},
+		"an upgrade within a request said outright":     {{"1.4.0", named("1", ""), "1.4.0"}, {"1.5.0", named("1", ""), "1.5.0"}},
+		"an upgrade past the request":                   {{"1.5.0", named("1", ""), "1.5.0"}, {"2.0.0", research.Request{}, "1.5.0"}},
+		"another folder keeps the request":              {{"2.0.0", named("0.9", ""), "0.9.0"}, {"2.0.0", research.Request{SearchPaths: []string{"src"}}, "0.9.0"}},
+		"a branch is no release":                        {{"1.4.0", named("2", "main"), "main"}, {"1.4.0", research.Request{}, "main"}, {"1.4.0", research.Request{Version: "2"}, "2.0.0"}},
 	} {
 		project, session := t.TempDir(), ""
 		m := w.machine(research.Options{ProjectDir: project})

@@ -44,12 +44,12 @@ func TestNewMachineAndLookUpsStoreNothing(t *testing.T) {
 	}
 }
 
-func TestWishes(t *testing.T) {
+func TestRequestedVersions(t *testing.T) {
 	w := newWorld(t)
 	m := w.machine(research.Options{})
-	for wish, want := range map[string]string{"1": "1.4.0", "v1": "1.4.0", "1.4": "1.4.0", "1.x": "1.4.0", "^1.0.0": "1.4.0", "1.4.0": "1.4.0", "latest": "2.0.0", "": "2.0.0"} {
-		if pin, err := m.Resolve(t.Context(), pinned(wish)); err != nil || pin.Metadata.Version != want {
-			t.Errorf("%q gave %+v, %v", wish, pin.Metadata, err)
+	for requested, want := range map[string]string{"1": "1.4.0", "v1": "1.4.0", "1.4": "1.4.0", "1.x": "1.4.0", "^1.0.0": "1.4.0", "1.4.0": "1.4.0", "latest": "2.0.0", "": "2.0.0"} {
+		if pin, err := m.Resolve(t.Context(), pinned(requested)); err != nil || pin.Metadata.Version != want {
+			t.Errorf("%q gave %+v, %v", requested, pin.Metadata, err)
 		}
 	}
 	_, err := m.Run(t.Context(), pinned("1.5.0"))

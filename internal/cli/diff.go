@@ -53,20 +53,20 @@ func (a *app) diffCommand() *cobra.Command {
 	return cmd
 }
 
-// compare fills in the versions that wishes leaves out. The request's own, as in NAME@4, is the old one.
-func compare(ctx context.Context, m *research.Machine, request research.Request, wishes []string) (_ research.Diff, err error) {
+// compare fills in the versions that given leaves out. The request's own, as in NAME@4, is the old one.
+func compare(ctx context.Context, m *research.Machine, request research.Request, given []string) (_ research.Diff, err error) {
 	older, newer := request.Version, "latest"
 	var warnings []string
-	if len(wishes) > 0 {
-		newer = wishes[len(wishes)-1]
+	if len(given) > 0 {
+		newer = given[len(given)-1]
 	}
 	switch {
 	case request.Ref != "":
 		err = limit.InvalidInput("diff takes no --ref").WithHint("Give the two versions as OLD and NEW.")
-	case len(wishes) == 2 && older != "":
+	case len(given) == 2 && older != "":
 		err = limit.InvalidInput("three versions are named").WithHint("Give just OLD and NEW.")
-	case len(wishes) == 2:
-		older = wishes[0]
+	case len(given) == 2:
+		older = given[0]
 	case older == "":
 		older, warnings, err = projectVersion(ctx, m, request)
 	}
@@ -78,9 +78,9 @@ func compare(ctx context.Context, m *research.Machine, request research.Request,
 	return diff, err
 }
 
-// projectVersion returns the wish for exactly the version that the project uses,
+// projectVersion returns the request for exactly the version that the project uses,
 // with any doubts that it does.
-func projectVersion(ctx context.Context, m *research.Machine, request research.Request) (wish string, warnings []string, _ error) {
+func projectVersion(ctx context.Context, m *research.Machine, request research.Request) (exact string, warnings []string, _ error) {
 	pin, err := m.Resolve(ctx, request)
 	if err != nil {
 		return "", nil, err

@@ -62,7 +62,7 @@ func orNull[S ~string](s S) *S {
 }
 
 func (a *app) resolveCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "resolve NAME[@WISH]", Short: "Show the exact version and source that a name means", Args: takes(0, 1)}
+	cmd := &cobra.Command{Use: "resolve NAME[@VERSION]", Short: "Show the exact version and source that a name means", Args: takes(0, 1)}
 	request := sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, err := a.machine()
@@ -86,7 +86,7 @@ func (a *app) resolveCommand() *cobra.Command {
 }
 
 func (a *app) pathCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "path NAME[@WISH]", Short: "Fetch a package's source and print its folder", Args: takes(0, 1)}
+	cmd := &cobra.Command{Use: "path NAME[@VERSION]", Short: "Fetch a package's source and print its folder", Args: takes(0, 1)}
 	request := sourceFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, err := a.machine()

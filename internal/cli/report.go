@@ -26,7 +26,7 @@ func (a *app) reportCommand() *cobra.Command {
 	}
 	var request report.Request
 	one, flags := sourceFlags(cmd), cmd.Flags()
-	specs := flags.StringArray("library", nil, "a library to read, as `NAME[@WISH]`; repeatable; by default those that the topic names")
+	specs := flags.StringArray("library", nil, "a library to read, as `NAME[@VERSION]`; repeatable; by default those that the topic names")
 	flags.StringArrayVar(&request.URLs, "page", nil, "the `URL` of a page to read; repeatable")
 	flags.StringArrayVar(&request.Files, "file", nil, "the `path` of an HTML, Markdown, text or PDF document to read; repeatable")
 	asHTML := htmlFlag(cmd)

@@ -23,7 +23,7 @@ import (
 func sourceFlags(cmd *cobra.Command) *research.Request {
 	r, flags := &research.Request{}, cmd.Flags()
 	flags.StringVar(&r.Package, "package", "", "the package's `name`, perhaps as pypi:NAME or NAME@VERSION")
-	flags.StringVar(&r.Version, "version", "", "a `wish`: 4, 4.38.3, ^4.0.0, latest; by default the project's version, else the latest")
+	flags.StringVar(&r.Version, "version", "", "a `version` or range: 4, 4.38.3, ^4.0.0, latest; by default the project's version, else the latest")
 	flags.StringVar((*string)(&r.Ecosystem), "ecosystem", "", ecosystem.List())
 	flags.StringVar(&r.URL, "url", "", "a git repository's `URL`")
 	flags.StringVar(&r.Ref, "ref", "", "a `tag`, branch or commit")
@@ -47,7 +47,7 @@ func ecosystemNames() (names []string) {
 	return names
 }
 
-// withSpec returns r with a NAME[@WISH] argument, if there is one, under its flags.
+// withSpec returns r with a NAME[@VERSION] argument, if there is one, under its flags.
 func withSpec(r research.Request, args []string) research.Request {
 	if len(args) > 0 {
 		spec := research.ParseSpec(args[0])

@@ -22,8 +22,8 @@ func ReadAbout(ctx context.Context, query string, about Known, known Context) (R
 // ReadIn reads query when only a repository or a folder was said outright, of
 // the given name. That may hold any package, so the reading has the one that the
 // question names with a version, if it does, and else none. It is always sure.
-func ReadIn(ctx context.Context, query, place string, known Context) (Reading, error) {
-	about := Known{Name: place}
+func ReadIn(ctx context.Context, query, name string, known Context) (Reading, error) {
+	about := Known{Name: name}
 	r, err := newReaderAbout(ctx, query, about, Context{Catalog: known.Catalog, Ecosystem: known.Ecosystem})
 	if err != nil {
 		return Reading{}, err
@@ -31,7 +31,9 @@ func ReadIn(ctx context.Context, query, place string, known Context) (Reading, e
 	mentions := r.mentions()
 	own := r.mentionOf(about, mentions)
 	guest := slices.IndexFunc(mentions, func(m *mention) bool {
-		return m.credible() && len(m.packages) > 0 && (r.hasAt(m) || r.isPinned(m) || m.spelled && m.phrase.version != "") && !r.isBeside(m)
+		isSubject := (r.opens(m) || place.has(r.words.before(m.first))) && !edition.has(m.name) && !r.isHost(m) && !technology.has(m.name)
+		isVersioned := r.hasAt(m) || r.isPinned(m) || m.phrase.version != "" && (m.spelled || isSubject)
+		return m.credible() && len(m.packages) > 0 && isVersioned && !r.isBeside(m)
 	})
 	if own.phrase.version != "" || guest < 0 {
 		reading := r.settle(own, mentions)
@@ -41,7 +43,7 @@ func ReadIn(ctx context.Context, query, place string, known Context) (Reading, e
 	own = mentions[guest]
 	own.packages, own.url = own.packages[:1], ""
 	reading := r.settle(own, mentions)
-	if !own.spelled { // the place decides, and not the catalog
+	if !own.spelled { // the repository decides, and not the catalog
 		reading.Package, reading.Ecosystem = own.name, ""
 	}
 	return reading, nil
@@ -50,8 +52,8 @@ func ReadIn(ctx context.Context, query, place string, known Context) (Reading, e
 // isBeside reports whether m is only used alongside the subject: "does it work with react@18".
 func (r *reader) isBeside(m *mention) bool {
 	lead := r.words.before(m.start())
-	return !m.unknown && (r.isHost(m) || technology.has(m.name)) && !r.opens(m) && !place.has(lead) || r.isSetting(m) ||
-		oneOf(lead, "with", "alongside", "support") && oneOf(r.words.before(m.start()-1), "work", "works", "compatible", "it", "this")
+	return r.isSetting(m) || !m.unknown && (oneOf(lead, "with", "alongside", "support") ||
+		(r.isHost(m) || technology.has(m.name)) && !r.opens(m) && !place.has(lead))
 }
 
 func newReaderAbout(ctx context.Context, query string, about Known, known Context) (*reader, error) {

@@ -125,14 +125,16 @@ func (s sentence) describes(i int) bool {
 	return oneOf(s.before(i), "pass", "passing", "passed", "put", "result", "results", "resulting", "zoom", "fade", "type", "centered", "based")
 }
 
-// saysInUse reports whether word i follows "I'm on", "we use", "pinned to" or the like.
+// saysInUse reports whether the number at word i is the version that the user has.
 func (s sentence) saysInUse(i int) bool {
+	whole := !strings.Contains(s.at(i).lower, ".") && !strings.HasPrefix(s.at(i).lower, "v")
+	return s.followsInUse(i) && (!whole || s.endsPhrase(i)) // not "we use 3 replicas"
+}
+
+// followsInUse reports whether word i follows "I'm on", "we use", "pinned to" or the like.
+func (s sentence) followsInUse(i int) bool {
 	lead, earlier := s.at(i-1).lower, s.before(i-1)
 	speaker := oneOf(earlier, "i", "we", "i'm", "im", "we're", "am", "are", "still", "now", "currently", "project")
-	whole := !strings.Contains(s.at(i).lower, ".") && !strings.HasPrefix(s.at(i).lower, "v")
-	if whole && !s.endsPhrase(i) {
-		return false // "we use 3 replicas"
-	}
 	return speaker && oneOf(lead, "on", "using", "use", "uses", "running", "run") ||
 		oneOf(earlier, "pinned", "locked", "stuck") && oneOf(lead, "to", "at", "on", "with")
 }

@@ -20,12 +20,6 @@ const (
 	pinned
 )
 
-// clauseReach bounds the words that are read on each side of a version.
-const clauseReach = 24
-
-// span is the words from first to last.
-type span struct{ first, last int }
-
 // intentOf judges the version v, which together with any name beside it takes up the words at.
 func (r *reader) intentOf(v versionPhrase, at span) intent {
 	s := r.words
@@ -39,81 +33,35 @@ func (r *reader) intentOf(v versionPhrase, at span) intent {
 		own.last, statement = s.around(next, s.opensClause).last, s.around(next, s.opensStatement)
 	}
 	switch {
-	case s.isComparedWith(v, at), !s.asks(own.first) && !s.asks(s.skip(own.first, at)) && r.recalls(own):
+	case s.isComparedWith(v, at), s.isSubjectOfPast(at), !s.asks(own.first) && !s.asks(s.skip(own.first, at)) && r.recalls(own):
 		return mentioned
-	case s.saysInUse(at.first), s.saysInstalled(v), r.asksWhatChangedSince(v):
+	case s.followsInUse(at.first), s.saysInstalled(v), r.asksWhatChangedSince(v):
 		return asked
-	case s.before(at.first) == "since", s.reportsMove(own, at), s.before(at.first) == "from" && v.from == "":
+	case s.before(at.first) == "since", s.reportsMove(own, at), s.before(at.first) == "from" && v.from == "", s.qualifiesNoun(v, at):
 		return stated
-	case s.isRequest(statement, at), at.first == 0 && at.first < v.first && !r.contrasts:
+	case s.isRequest(statement, at), at.first == 0 && at.first < v.first && !(r.contrasts && s.has(own, isUser)):
 		return asked
 	}
 	return stated
 }
 
-// around widens at to the nearest words on each side for which opens is true.
-func (s sentence) around(at span, opens func(i int) bool) span {
-	wide := at
-	for wide.first > max(0, at.first-clauseReach) && !opens(wide.first) {
-		wide.first--
-	}
-	for wide.last < min(len(s)-2, at.last+clauseReach) && !opens(wide.last+1) {
-		wide.last++
-	}
-	return wide
+// isUser reports whether a word is whom a version serves: "koa 1 lets me".
+func isUser(word string) bool { return oneOf(word, "me", "us", "you") }
+
+// isSubjectOfPast reports whether the words after a version tell of its past, which
+// holds even inside a question: "the option that v1 had", "… in v1 it had them".
+func (s sentence) isSubjectOfPast(at span) bool {
+	next := s.after(at.last)
+	return oneOf(next, "had", "did") && s.after(at.last+1) != "not" && !auxiliary.has(s.before(at.first)) ||
+		oneOf(next, "it", "this", "they") && oneOf(s.after(at.last+1), "had", "did", "was", "were", "worked", "used")
 }
 
-// opensStatement reports whether a statement or a question starts at word i.
-func (s sentence) opensStatement(i int) bool {
-	gap := s[i].gap
-	return strings.ContainsAny(gap, "?\n—") || strings.ContainsAny(gap, ".,;:!") && strings.HasSuffix(gap, " ") || gap == " - " ||
-		oneOf(s[i].lower, "but", "however", "whereas") || interrogative.has(s[i].lower) && s.opensQuestion(i)
-}
-
-// opensQuestion reports whether the interrogative at word i is followed as in a
-// direct question: "how do I", but not "how it worked".
-func (s sentence) opensQuestion(i int) bool { return auxiliary.has(s.after(i)) || s.after(i) == "to" }
-
-// opensClause also counts the dependent clauses of a statement or question.
-func (s sentence) opensClause(i int) bool {
-	word, next := s[i].lower, s.after(i)
-	return s.opensStatement(i) || conjunction.has(word) || interrogative.has(word) && !oneOf(s.before(i), "in", "on", "with") ||
-		word == "and" && (subject.has(next) || oneOf(next, "now", "in", "then")) ||
-		word == "that" && oneOf(next, "worked", "used", "was", "had", "ran")
-}
-
-// isBare reports whether a statement is no more than its version: "In v1", "koa 2".
-func (s sentence) isBare(statement, at span) bool {
-	for i := statement.first; i <= statement.last; i++ {
-		if (i < at.first || i > at.last) && !oneOf(s[i].lower, "in", "on", "with", "under", "for", "using", "and", "but", "now", "back", "the") {
-			return false
-		}
-	}
-	return true
-}
-
-// leadsIn reports whether a bare statement is the opening phrase of the next one.
-func (s sentence) leadsIn(statement, at span) bool {
-	next := s.at(statement.last + 1)
-	return statement.first < at.first && next.text != "" && !strings.ContainsAny(next.gap, ".?!\n")
-}
-
-// skip returns the word after at if a clause opens with that phrase, and else first.
-func (s sentence) skip(first int, at span) int {
-	if s.isBare(span{first, at.last}, at) {
-		return at.last + 1
-	}
-	return first
-}
-
-// asks reports whether a question or an order starts at word i.
-func (s sentence) asks(i int) bool {
-	for oneOf(s.at(i).lower, "and", "but", "so", "also", "then", "please", "ok") {
-		i++
-	}
-	word, opens := s.at(i).lower, !s.joined(i) || oneOf(s.before(i), "and", "but", "so", "also", "then", "please", "ok")
-	isIndirect := request.has(s.before(i)) || oneOf(s.before(i), "me", "know", "see", "understand") // "explain how it worked"
-	return interrogative.has(word) && (opens || isIndirect || s.opensQuestion(i)) || opens && (auxiliary.has(word) || request.has(word))
+// qualifiesNoun reports whether a version only says of what sort a thing is: "the
+// v1 behaviour", "with v1 models".
+func (s sentence) qualifiesNoun(v versionPhrase, at span) bool {
+	next := s.after(at.last)
+	return at.first > 0 && oneOf(next, "behaviour", "behavior", "style", "way", "semantics", "compatibility", "namespace", "submodule", "shim") ||
+		at.first == v.first && s.before(at.first) == "with" && strings.HasSuffix(next, "s") && !grammar.has(next)
 }
 
 // isRequest reports whether the statement around a version is what the user wants to know.
@@ -123,7 +71,7 @@ func (s sentence) isRequest(statement, at span) bool {
 		return true
 	}
 	for i := statement.first; i < at.first; i++ {
-		if request.has(s[i].lower) && oneOf(s.before(i), "i", "we", "i'm", "am", "was", "just") {
+		if request.has(s[i].lower) && oneOf(s.before(i), "i", "we", "i'm", "am", "was", "just") || s[i].lower == "must" || s[i].lower == "have" && s.after(i) == "to" {
 			return true
 		}
 	}
@@ -193,7 +141,7 @@ func (s sentence) reportsMove(own, at span) bool {
 // contrasts reports whether the question sets the present against the past.
 func (s sentence) contrasts() bool {
 	for i, w := range s {
-		if !w.pasted && (present.has(w.lower) || oneOf(w.lower, "after", "since") && move.has(s.after(i))) {
+		if !w.pasted && (present.has(w.lower) || strings.HasPrefix(w.lower, "replace") || oneOf(w.lower, "after", "since") && move.has(s.after(i))) {
 			return true
 		}
 	}

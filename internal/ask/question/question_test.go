@@ -197,6 +197,9 @@ func TestAQuestionInARepository(t *testing.T) {
 	c, _ := contextOf("")
 	for query, want := range map[string]string{
 		"how does caching work in pagekit@3.5.2?":       ":@3.5.2",
+		"caching with gearbox@3.5.2":                    ":gearbox@3.5.2",
+		"caching in gearbox 3.5.2":                      ":gearbox@3.5.2",
+		"it fails in Safari 17.4.1":                     ":",
 		"pagekit 3 caching":                             ":@3",
 		"how does caching work in v3?":                  ":@3",
 		"caching in @acme/cache@1.2.0":                  "npm:@acme/cache@1.2.0",
