@@ -116,7 +116,7 @@ func read(ctx context.Context, in PlanInput, known question.Context) (question.R
 	if named.Version != "" {
 		reading.Version, reading.From, reading.Mentioned = named.Version, "", versionsOf(reading, named.Version)
 	}
-	if in.Answer == "" {
+	if in.Answer == "" && reading.Version == "" {
 		reading.Topic = "" // a name that was not needed to find the package may be there for a reason
 	}
 	return reading, err
