@@ -26,7 +26,7 @@ func (c *Checker) answer(query model.Query, group []model.Symbol) model.Answer {
 func (c *Checker) signatures(group []model.Symbol) []model.Result {
 	if group[0].Kind.IsType() {
 		members, _ := c.members(group[0])
-		own := slices.DeleteFunc(members, func(m model.Symbol) bool { return m.Kind != model.Constructor && m.Name != "__init__" })
+		own := slices.DeleteFunc(members, func(m model.Symbol) bool { return m.Kind != model.Constructor })
 		if len(group[0].Params) == 0 { // else it is a record, with a constructor in its header
 			group = own
 		}
@@ -50,10 +50,10 @@ func (c *Checker) ancestors(s model.Symbol) []model.Symbol {
 		}
 		parents := slices.Concat(c.Parents(all[i]))
 		if all[i].Kind == model.Type || all[i].Kind == model.Field || all[i].Kind == model.Variable {
-			parents = append(parents, c.Resolve(all[i], all[i].Yields)...)
+			parents = append(parents, c.Resolver.Resolve(all[i], all[i].Yields)...)
 		}
 		for _, parent := range parents {
-			if !slices.ContainsFunc(all, func(known model.Symbol) bool { return known.ID == parent.ID && known.Name == parent.Name }) {
+			if !slices.ContainsFunc(all, parent.Same) {
 				all = append(all, parent)
 			}
 		}
@@ -70,7 +70,7 @@ func (c *Checker) members(s model.Symbol) (members []model.Symbol, missing []str
 			continue
 		}
 		for _, m := range c.Members(ancestor) {
-			isInherited := i == 0 || m.Kind != model.Constructor || c.File(m.File).Language == model.Python
+			isInherited := i == 0 || m.Kind != model.Constructor || c.rules.InheritsConstructors
 			if by, known := declaredBy[m.Name]; isInherited && (!known || by == i) && !m.Flags.Has(model.Local|model.Option) {
 				declaredBy[m.Name] = i
 				members = append(members, m)
@@ -95,7 +95,7 @@ func (c *Checker) resolveType(s model.Symbol) model.Answer {
 		if m.Kind.IsCallable() {
 			p.Type = m.Signature
 		}
-		if owner := c.Container(m); owner.ID != s.ID {
+		if owner := c.Container(m); !owner.Same(s) {
 			p.From = owner.Name
 		}
 		r.Properties = append(r.Properties, p)
@@ -103,7 +103,7 @@ func (c *Checker) resolveType(s model.Symbol) model.Answer {
 	return model.Answer{Results: []model.Result{r}, Warnings: model.Warn(model.WarnNotListed, missing)}
 }
 
-// withNames adds the parents that are written elsewhere, as in a Rust impl block.
+// withNames adds the parents that are written elsewhere, as in an impl block.
 func withNames(written []string, parents []model.Symbol) []string {
 	names := slices.Clone(written)
 	for _, parent := range parents {

@@ -16,10 +16,13 @@ import (
 type Checker struct {
 	*resolve.Resolver
 	files []string
+	rules Rules
 }
 
 // New returns a checker for those of a source's files, which are sorted.
-func New(resolver *resolve.Resolver, files []string) *Checker { return &Checker{resolver, files} }
+func New(resolver *resolve.Resolver, files []string, rules Rules) *Checker {
+	return &Checker{resolver, files, rules}
+}
 
 func (c *Checker) serves(file string) bool {
 	_, found := slices.BinarySearch(c.files, file)
@@ -57,7 +60,7 @@ func (c *Checker) find(ctx context.Context, target, in string) []model.Symbol {
 		return c.Files(mentioning)
 	})
 	found = model.Prefer(found, func(s model.Symbol) bool { return s.Kind != model.Constructor && !s.Flags.Has(model.Local) })
-	found = model.Prefer(found, func(s model.Symbol) bool { return path.Ext(s.File) != ".pyi" })
+	found = model.Prefer(found, func(s model.Symbol) bool { return c.rules.IsStub == nil || !c.rules.IsStub(s.File) })
 	if len(found) > 0 {
 		return found
 	}
@@ -107,7 +110,7 @@ func (c *Checker) entryOf(name string) string {
 	}
 	best := ""
 	for _, file := range c.Source().Under(name) {
-		isEntry := slices.Contains([]string{"__init__.py", "__init__.pyi", "lib.rs"}, path.Base(file)) || file == path.Join(name, "mod.rs")
+		isEntry := slices.Contains(c.rules.EntryFiles, path.Base(file))
 		if isEntry && !model.IsAuxiliary(file) && (best == "" || strings.Count(file, "/") < strings.Count(best, "/")) {
 			best = file
 		}
@@ -130,7 +133,7 @@ func (c *Checker) Exports(ctx context.Context, name string) (model.Answer, error
 				continue
 			}
 			r := c.Describe(export.Symbols[0])
-			if r.Name, r.Container = export.Name, ""; r.Package != "" {
+			if r.Name, r.Container = export.Name, ""; r.Kind == model.KindReexport {
 				r.Location = c.importOf(file, export.Name)
 			}
 			if export.Name == model.All {

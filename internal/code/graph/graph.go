@@ -42,7 +42,7 @@ type knowledge struct {
 
 // New returns the graph of a source that does not change, for as long as ctx lasts.
 func New(ctx context.Context, source *model.Source) *Graph {
-	return newGraph(ctx, resolve.New(ctx, source), map[*model.Source]*knowledge{})
+	return newGraph(ctx, lang.NewResolver(ctx, source), map[*model.Source]*knowledge{})
 }
 
 func newGraph(ctx context.Context, resolver *resolve.Resolver, all map[*model.Source]*knowledge) *Graph {
@@ -60,7 +60,7 @@ func (g *Graph) Of(source *model.Source) *Graph { return newGraph(g.ctx, g.Resol
 // Checker returns what answers for the source's files in one language.
 func (g *Graph) Checker(language *spec.Language) model.Checker {
 	if language.Checker == nil {
-		return general.New(g.Resolver, lang.FilesOf(g.Source(), language))
+		return general.New(g.Resolver, lang.FilesOf(g.Source(), language), language.API)
 	}
 	if g.checkers[language] == nil {
 		g.checkers[language] = language.Checker(g.Source())

@@ -11,7 +11,6 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/project"
-	"github.com/searchdocs/searchdocs/internal/code/resolve"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
@@ -59,7 +58,7 @@ func (k *Keeper) Read(ctx context.Context, setting Setting, use func(*Graph) err
 		<-k.turn
 	}()
 	if err = k.refresh(ctx, setting); err == nil {
-		err = use(newGraph(ctx, resolve.New(ctx, k.source), k.known))
+		err = use(newGraph(ctx, lang.NewResolver(ctx, k.source), k.known))
 	}
 	// What a graph says after its context has ended is incomplete, whatever use made of it.
 	if err = cmp.Or(ctx.Err(), err); err != nil {

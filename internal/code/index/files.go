@@ -61,6 +61,6 @@ func (v *View) file(path string) *resolve.File {
 		row, _ := v.File(path)
 		facts := load(v.session, pack.Declarations, `SELECT facts FROM declarations WHERE file = ?`, row.ID)
 		facts.Language, facts.Lines = row.Language, row.Lines
-		return resolve.NewFile(path, &facts)
+		return lang.NewFile(path, &facts)
 	})
 }

@@ -55,12 +55,12 @@ func (u *update) parse(id int64, file tree.File) *parsedFile {
 		f.skipped = ""
 	}
 	if f.skipped != "" {
-		f.facts = resolve.NewFile(f.Path, &model.File{Language: lang.NameOf(f.Path)})
+		f.facts = lang.NewFile(f.Path, &model.File{Language: lang.NameOf(f.Path)})
 		return f
 	}
 	var facts *model.File
 	facts, f.packed, f.reused = u.cache.facts(u.ctx, f.Path, content)
-	f.facts = resolve.NewFile(f.Path, facts)
+	f.facts = lang.NewFile(f.Path, facts)
 	f.names = nameRows(id, f.facts)
 	if u.ix.tree.Working() && f.facts.Language.IsCode() {
 		f.gitHash, f.prints = gitBlobHash(raw), fingerprints(content, f.facts.Symbols)

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"strconv"
 
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
@@ -60,7 +61,7 @@ func (v *View) Exports(path string) []resolve.Export { return v.resolver().Expor
 
 // newResolver returns a resolver that reads the stored facts.
 func (v *View) newResolver() *resolve.Resolver {
-	return resolve.New(v.ctx, &model.Source{
+	return lang.NewResolver(v.ctx, &model.Source{
 		Paths: column[string](v.session, `SELECT path FROM files ORDER BY path`),
 		Facts: func(_ context.Context, path string) *model.File { return v.Facts(path) },
 		Read: func(path string) []byte {

@@ -153,7 +153,7 @@ func (u *update) remove(old storedFile) {
 	if !facts.Language.IsCode() {
 		return
 	}
-	file := resolve.NewFile(old.path, &facts)
+	file := lang.NewFile(old.path, &facts)
 	prints := load(u.session, fingerprintList, `DELETE FROM fingerprints WHERE file = ? RETURNING prints`, old.id)
 	u.lineage.before = append(u.lineage.before, newEdition(file, prints, gitHash))
 	for _, row := range nameRows(old.id, file) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
 // Parser is [Parse], or something that remembers its results.
@@ -42,3 +43,15 @@ func NewSource(paths []string, read func(path string) []byte, parse Parser) *mod
 func FilesOf(source *model.Source, language *spec.Language) []string {
 	return slices.DeleteFunc(slices.Clone(source.Paths), func(file string) bool { return Of(file).Language != language })
 }
+
+// NewResolver returns the general resolver of a source, with every language's rules.
+func NewResolver(ctx context.Context, source *model.Source) *resolve.Resolver {
+	return resolve.New(ctx, source, rulesOf)
+}
+
+// NewFile names the symbols of the facts of a file.
+func NewFile(path string, facts *model.File) *resolve.File {
+	return resolve.NewFile(path, facts, rulesOf(path))
+}
+
+func rulesOf(path string) *resolve.Rules { return &Of(path).Language.Rules }

@@ -23,7 +23,7 @@ func (c *checkers) builtIn(ctx context.Context, match model.Match, query model.Q
 	case !hasChecker || match.Sites[0].Source != c.Source():
 		var answer model.Answer
 		for _, s := range c.Subtypes(c.SymbolAt(match.Sites[0]), query == model.GetImplementations) {
-			answer.Results = append(answer.Results, general.New(c.Resolver, nil).Describe(s))
+			answer.Results = append(answer.Results, general.New(c.Resolver, nil, general.Rules{}).Describe(s))
 		}
 		return answer, nil
 	}

@@ -13,19 +13,21 @@ type Decl struct {
 	Index int
 
 	Package, Name string
+	// Reason says why that package was not read.
+	Reason string
 }
 
-// symbol returns nil for a file or a foreign name.
-func (d Decl) symbol() *model.Declaration {
+// Declaration returns nil for a file or a foreign name.
+func (d Decl) Declaration() *model.Declaration {
 	if d.File == nil || d.Index == model.None {
 		return nil
 	}
 	return &d.File.Symbols[d.Index]
 }
 
-// parent returns what encloses d; a file encloses itself.
-func (d Decl) parent() Decl {
-	if s := d.symbol(); s != nil {
+// Parent returns what encloses d; a file encloses itself.
+func (d Decl) Parent() Decl {
+	if s := d.Declaration(); s != nil {
 		d.Index = s.Parent
 	}
 	return d
@@ -42,12 +44,12 @@ func (d Decl) sameSymbol(other Decl) bool {
 	return d == other || d.File != nil && other.File != nil && d.File.Source == other.File.Source && d.key() == other.key()
 }
 
-func (d Decl) is(kind model.Kind) bool { return d.symbol() != nil && d.symbol().Kind == kind }
+func (d Decl) Is(kind model.Kind) bool { return d.Declaration() != nil && d.Declaration().Kind == kind }
 
-func (d Decl) isCallable() bool { return d.symbol() != nil && d.symbol().Kind.IsCallable() }
+func (d Decl) IsCallable() bool { return d.Declaration() != nil && d.Declaration().Kind.IsCallable() }
 
-// distinct returns a new list with one declaration for each symbol.
-func distinct(decls []Decl) []Decl {
+// Distinct returns a new list with one declaration for each symbol.
+func Distinct(decls []Decl) []Decl {
 	var list []Decl
 	for _, d := range decls {
 		if len(list) < maxParts && !slices.ContainsFunc(list, d.sameSymbol) {
@@ -57,11 +59,11 @@ func distinct(decls []Decl) []Decl {
 	return list
 }
 
-// keep returns the symbols that pass, leaving decls as it is.
-func keep(decls []Decl, pass func(*model.Declaration) bool) []Decl {
+// Keep returns the symbols that pass, leaving decls as it is.
+func Keep(decls []Decl, pass func(*model.Declaration) bool) []Decl {
 	var kept []Decl
 	for _, d := range decls {
-		if pass(d.symbol()) {
+		if pass(d.Declaration()) {
 			kept = append(kept, d)
 		}
 	}
@@ -70,7 +72,7 @@ func keep(decls []Decl, pass func(*model.Declaration) bool) []Decl {
 
 func (d Decl) site() model.Site {
 	site := model.Site{Source: d.File.Source, File: d.File.Path}
-	if s := d.symbol(); s != nil {
+	if s := d.Declaration(); s != nil {
 		site.Line, site.Column = s.Line, s.Column
 	}
 	return site

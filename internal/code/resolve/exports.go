@@ -17,10 +17,14 @@ type Export struct {
 // Exports returns what a file offers, through re-exports, in order of name. Where
 // a package is a folder, that is what the package offers.
 func (r *Resolver) Exports(path string) []Export {
-	f := r.load(path)
-	q := r.ask(f)
+	f := r.File(path)
+	q := r.Ask(f)
 	var exports []Export
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(q.language.offered(q, f)))) {
+	offered := f.ExportedNames
+	if q.rules.Offered != nil {
+		offered = func() []string { return q.rules.Offered(q, f) }
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(offered()))) {
 		if decls := q.exported(f, name); len(decls) > 0 {
 			exports = append(exports, Export{name, symbolsOf(decls)})
 		}
@@ -28,28 +32,27 @@ func (r *Resolver) Exports(path string) []Export {
 	return exports
 }
 
-func (q *query) exported(f *File, name string) []Decl {
+func (q *Query) exported(f *File, name string) []Decl {
 	if name == model.All {
 		return q.foreignStars(f)
 	}
-	return q.language.exported(q, f, name)
-}
-
-// moduleMember is what name stands for in a language whose files are modules.
-func (q *query) moduleMember(f *File, name string) []Decl {
-	return q.targets(q.member(valueOf(f.whole()), name, anything))
-}
-
-func (f *File) declaredAtTop(name string) []Decl {
+	if q.rules.Exported != nil {
+		return q.rules.Exported(q, f, name)
+	}
 	return f.filter(func(i int) bool { return f.Symbols[i].Name == name && f.atTop(i) })
 }
 
-// exportedNames returns the names of the exported symbols at the top of f.
-func (f *File) exportedNames() []string {
+// ModuleMember is what name stands for in a language whose files are modules.
+func (q *Query) ModuleMember(f *File, name string) []Decl {
+	return q.targets(q.Member(ValueOf(f.Whole()), name, WantAny))
+}
+
+// ExportedNames returns the names of the exported symbols at the top of f.
+func (f *File) ExportedNames() []string {
 	var names []string
 	for i := range f.Symbols {
 		s := &f.Symbols[i]
-		atTop := s.Parent == model.None && f.Language != model.CSharp || f.Language == model.CSharp && f.atTop(i)
+		atTop := s.Parent == model.None && !f.rules.HasNamespaces || f.rules.HasNamespaces && f.atTop(i)
 		if atTop && s.Flags.Has(model.Exported) && !attached(s) && s.Kind != model.Impl {
 			names = append(names, s.Name)
 		}
@@ -57,12 +60,12 @@ func (f *File) exportedNames() []string {
 	return names
 }
 
-// starClosure returns f and the modules of the source whose names it all passes on.
-func (q *query) starClosure(f *File) []Decl {
-	modules := []Decl{f.whole()}
-	seen := map[Decl]bool{f.whole(): true}
+// StarClosure returns f and the modules whose names it all passes on.
+func (q *Query) StarClosure(f *File) []Decl {
+	modules := []Decl{f.Whole()}
+	seen := map[Decl]bool{f.Whole(): true}
 	for i := 0; i < len(modules); i++ {
-		for _, d := range q.stars(modules[i]) {
+		for _, d := range q.Stars(modules[i]) {
 			if d.File != nil && !seen[d] {
 				modules, seen[d] = append(modules, d), true
 			}
@@ -71,25 +74,25 @@ func (q *query) starClosure(f *File) []Decl {
 	return modules
 }
 
-// stars returns the modules that module exports whole.
-func (q *query) stars(module Decl) []Decl {
+// Stars returns the modules that module exports whole.
+func (q *Query) Stars(module Decl) []Decl {
 	var decls []Decl
-	for _, e := range q.exportsOf(module, model.All) {
-		decls = append(decls, q.module(module, e.From).decls...)
+	for _, e := range q.ExportsOf(module, model.All) {
+		decls = append(decls, q.Module(module, e.From).Decls...)
 	}
-	if module.File.Language == model.Python && len(module.File.Exports) == 0 {
-		for _, imp := range q.importsOf(module, model.All) {
-			decls = append(decls, q.module(module, imp.From).decls...)
+	for _, imp := range q.importsOf(module, model.All) {
+		if q.rules.PassesOn != nil && q.rules.PassesOn(module.File, imp) {
+			decls = append(decls, q.Module(module, imp.From).Decls...)
 		}
 	}
 	return decls
 }
 
 // foreignStars returns the other packages whose names f all passes on.
-func (q *query) foreignStars(f *File) []Decl {
+func (q *Query) foreignStars(f *File) []Decl {
 	var decls []Decl
-	for _, module := range q.starClosure(f) {
-		decls = append(decls, slices.DeleteFunc(q.stars(module), func(d Decl) bool { return d.File != nil })...)
+	for _, module := range q.StarClosure(f) {
+		decls = append(decls, slices.DeleteFunc(q.Stars(module), func(d Decl) bool { return d.File != nil })...)
 	}
-	return distinct(decls)
+	return Distinct(decls)
 }

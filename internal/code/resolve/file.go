@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,6 +23,7 @@ type File struct {
 	Qualified []string
 	Keys      []Key
 
+	rules     *Rules
 	indexOnce sync.Once
 	tables    fileTables
 	keysOnce  sync.Once
@@ -32,8 +34,8 @@ type File struct {
 const maxQualifiedBytes = 512
 
 // NewFile names the symbols of facts, as found at path.
-func NewFile(path string, facts *model.File) *File {
-	f := &File{File: facts, Path: path, Qualified: make([]string, len(facts.Symbols)), Keys: make([]Key, len(facts.Symbols))}
+func NewFile(path string, facts *model.File, rules *Rules) *File {
+	f := &File{File: facts, Path: path, rules: rules, Qualified: make([]string, len(facts.Symbols)), Keys: make([]Key, len(facts.Symbols))}
 	repeats := make(map[Key]int, len(facts.Symbols))
 	for i := range facts.Symbols {
 		f.Qualified[i] = f.qualify(i)
@@ -102,5 +104,5 @@ func (f *File) naturalKey(i int) Key {
 func (f *File) merges(i int) bool {
 	s := &f.Symbols[i]
 	return s.Flags.Has(model.Partial) || s.Kind == model.Module ||
-		f.Language.IsScript() && (s.Kind == model.Interface || s.Kind == model.Enum)
+		slices.Contains(f.rules.Merged, s.Kind)
 }

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 // Uses resolves the uses in a file, as a [model.Linker] does. The refs are the
 // file's; they are passed in since the index keeps them apart from its declarations.
 func (r *Resolver) Uses(f *File, refs []model.Ref, wanted func(name string) bool) []model.Use {
-	l := linker{query: r.ask(f), wanted: wanted}
+	l := linker{Query: r.Ask(f), wanted: wanted}
 	for _, imp := range f.Imports {
 		l.linkImport(imp)
 	}
@@ -36,7 +35,7 @@ func (r *Resolver) Uses(f *File, refs []model.Ref, wanted func(name string) bool
 }
 
 type linker struct {
-	*query
+	*Query
 	wanted func(name string) bool
 	uses   []model.Use
 }
@@ -45,17 +44,17 @@ func (l *linker) wants(name string) bool { return l.wanted == nil || l.wanted(na
 
 // add notes a use of the targets, or else why it has none.
 func (l *linker) add(use model.Use, targets []Decl, unknown string) {
-	for _, d := range distinct(targets) {
+	for _, d := range Distinct(targets) {
 		if d.File != nil {
 			use.Sites = append(use.Sites, d.site())
 		} else if use.Import == "" {
-			use.Import, unknown = d.Package, "it comes from "+d.Package+", which was not read"
+			use.Import, unknown = d.Package, d.unread()
 		}
 	}
 	if use.Found() {
 		use.Import = ""
-	} else {
-		use.Unknown = unknown
+	} else if !use.Missing {
+		use.Unknown = cmp.Or(use.Unknown, unknown)
 	}
 	l.uses = append(l.uses, use)
 }
@@ -65,15 +64,15 @@ func (l *linker) linkImport(imp model.Import) {
 	if !l.wants(use.Name) && !l.wants(imp.Local) {
 		return
 	}
-	scope := Decl{File: l.home, Index: imp.In}
-	targets := l.targets(l.importValue(scope, imp, anything))
-	if len(targets) == 0 {
-		targets = l.moduleTargets(scope, imp.From)
+	scope := Decl{File: l.Home, Index: imp.In}
+	targets := l.targets(l.ImportValue(scope, imp, WantAny))
+	if module := l.Module(scope, imp.From); len(targets) == 0 && use.Name != "" && len(module.Decls) > 0 {
+		use.Resolution = l.absence(module, use.Name)
+	} else if len(targets) == 0 {
+		targets = l.moduleTargets(module, imp.From)
 	}
 	l.add(use, targets, "the module was not found")
-	// A package's __init__.py imports in order to offer.
-	if strings.HasPrefix(path.Base(l.home.Path), "__init__.") && imp.In == model.None && (imp.Name != model.All || imp.Local == model.All) &&
-		len(l.home.Exports) == 0 {
+	if l.rules.PassesOn != nil && l.rules.PassesOn(l.Home, imp) {
 		use.Kind = model.ReExports
 		l.add(use, targets, "the module was not found")
 	}
@@ -84,23 +83,23 @@ func (l *linker) linkExport(e model.Export) {
 	if !l.wants(use.Name) && !l.wants(e.Name) {
 		return
 	}
-	scope := Decl{File: l.home, Index: e.In}
-	var v value
+	scope := Decl{File: l.Home, Index: e.In}
+	var v Value
 	if e.From != "" {
-		v = l.importValue(scope, model.Import{From: e.From, Name: e.Local}, anything)
+		v = l.ImportValue(scope, model.Import{From: e.From, Name: e.Local}, WantAny)
 	} else {
-		v = l.eval(scope, dotted(e.Local), anything)
+		v = l.Eval(scope, Dotted(e.Local), WantAny)
 	}
-	if elsewhere := slices.DeleteFunc(slices.Clone(v.decls), func(d Decl) bool { return d.File == l.home && e.From == "" }); len(elsewhere) > 0 {
+	if elsewhere := slices.DeleteFunc(slices.Clone(v.Decls), func(d Decl) bool { return d.File == l.Home && e.From == "" }); len(elsewhere) > 0 {
 		l.add(use, elsewhere, "")
 	}
 }
 
 // linkParents notes the parents that d names, and marks the refs that name them.
 func (l *linker) linkParents(d Decl, refs []model.Ref, inClause map[int]bool) {
-	s := d.symbol()
+	s := d.Declaration()
 	for i := range len(s.Extends) + len(s.Implements) {
-		use := model.Use{Name: model.LastName(string(dotted(writtenParent(s, i)))), Line: s.Line, Column: s.Column}
+		use := model.Use{Name: model.LastName(string(Dotted(writtenParent(s, i)))), Line: s.Line, Column: s.Column}
 		if !l.wants(use.Name) {
 			continue
 		}
@@ -119,92 +118,84 @@ func (l *linker) linkParents(d Decl, refs []model.Ref, inClause map[int]bool) {
 }
 
 func (l *linker) linkRef(ref model.Ref) {
-	at := Decl{File: l.home, Index: int(ref.In)}
+	at := Decl{File: l.Home, Index: int(ref.In)}
 	use := model.Use{Name: ref.Name, Kind: model.References, Line: int(ref.Line), Column: int(ref.Column)}
-	w := aValue
+	w := WantValue
 	switch ref.Kind {
 	case model.RefCall:
-		w, use.Kind = aCallable, model.Calls
+		w, use.Kind = WantCallable, model.Calls
 	case model.RefNew:
-		w, use.Kind = aType, model.Calls
+		w, use.Kind = WantType, model.Calls
 	case model.RefType:
-		w = aType
+		w = WantType
 	}
-	var v value
+	var v Value
 	if ref.Receiver == "" {
-		v = l.name(at, ref.Name, w)
+		v = l.Name(at, ref.Name, w)
 	} else {
-		v = l.member(l.eval(at, ref.Receiver, aQualifier), ref.Name, w)
+		receiver := l.Eval(at, ref.Receiver, WantQualifier)
+		if v = l.Member(receiver, ref.Name, w); !v.Known() {
+			use.Resolution = l.absenceAt(ref, receiver)
+		}
 	}
-	if !v.known() && l.language == (csharp{}) && ref.Receiver == "" { // [Tag] names TagAttribute
-		v = l.name(at, ref.Name+"Attribute", aType)
-	}
-	if v.isForeign() && v.decls[0].Name == "" && use.Kind != model.Calls {
+	if v.IsForeign() && v.Decls[0].Name == "" && use.Kind != model.Calls {
 		return // a module is only the way to a name
 	}
-	if !v.known() || v.isForeign() {
-		l.add(use, v.decls, "its declaration was not found")
+	if !v.Known() || v.IsForeign() {
+		l.add(use, v.Decls, "its declaration was not found")
 		return
 	}
-	if len(v.decls) == 0 {
+	if len(v.Decls) == 0 {
 		return
 	}
-	targets := l.used(v.decls, use.Kind)
+	targets := l.used(v.Decls, use.Kind)
 	switch {
 	case len(targets) == 0:
 		return
 	case use.Kind != model.Calls:
-	case !targets[0].symbol().Kind.IsType():
+	case !targets[0].Declaration().Kind.IsType():
 		targets = accepting(targets, ref)
-	case l.home.Language == model.Go: // a conversion or a literal runs nothing
-		use.Kind = model.References
 	default:
 		targets = slices.Concat(targets, accepting(l.constructors(targets), ref))
 	}
 	l.add(use, targets, "")
 }
 
-// moduleTargets stands a namespace for its first file, or else for a foreign package.
-func (l *linker) moduleTargets(scope Decl, from string) []Decl {
-	if module := l.module(scope, from); len(module.decls) > 0 || !l.hasNamespaces() {
-		return module.decls
+// moduleTargets stands a namespace for one of its files, or else for a foreign package.
+func (l *linker) moduleTargets(module Value, from string) []Decl {
+	if targets := l.targets(module); len(targets) > 0 || !l.rules.HasNamespaces {
+		return targets
 	}
-	if f := l.scopeFile(l.home.Language, from); f != nil {
-		return []Decl{f.whole()}
-	}
-	return foreign(from, "").decls
+	return Foreign(from, "").Decls
 }
 
 // used leaves out modules, which are only the way to a symbol; but to call a
-// CommonJS module is to call what it exports.
+// module is to call what it exports.
 func (l *linker) used(decls []Decl, kind model.EdgeKind) []Decl {
-	if decls[0].symbol() == nil && (kind == model.Calls || l.home.Language == model.JavaScript) {
-		decls = l.held(decls[0]).decls
+	if decls[0].Declaration() == nil && kind == model.Calls {
+		decls = l.held(decls[0]).Decls
 	}
-	if slices.ContainsFunc(decls, func(d Decl) bool { return d.symbol() == nil }) {
-		return slices.DeleteFunc(slices.Clone(decls), func(d Decl) bool { return d.symbol() == nil })
+	if slices.ContainsFunc(decls, func(d Decl) bool { return d.Declaration() == nil }) {
+		return slices.DeleteFunc(slices.Clone(decls), func(d Decl) bool { return d.Declaration() == nil })
 	}
 	return decls
 }
 
-func (l *linker) constructors(types []Decl) []Decl {
-	var found []Decl
+func (l *linker) constructors(types []Decl) (found []Decl) {
 	for _, t := range types {
-		for _, name := range []string{t.symbol().Name, "constructor", "__init__"} {
-			found = append(found, keep(l.children(t, name), func(s *model.Declaration) bool { return s.Kind == model.Constructor })...)
-		}
+		found = append(found, t.File.index().constructors[t.Index]...)
 	}
 	return found
 }
 
 // accepting picks the overloads that take as many arguments as a call gives. The
-// body behind TypeScript's or Python's overloads is always kept, since it is what runs.
+// body behind overload signatures is always kept, since it is what runs.
 func accepting(overloads []Decl, call model.Ref) []Decl {
 	args := int(call.Args)
-	if len(overloads) < 2 || overloads[0].File.Language == model.Rust || overloads[0].File.Language == model.Go { // which have none
+	if len(overloads) < 2 || overloads[0].File.rules.LacksOverloads {
 		return overloads
 	}
-	fitting := keep(overloads, func(s *model.Declaration) bool {
+	fitting := Keep(overloads, func(s *model.Declaration) bool {
 		least, most := 0, len(s.Params)
 		for _, p := range s.Params {
 			if p.Rest {

@@ -6,153 +6,147 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// name finds a bare name, from at outwards.
-func (q *query) name(at Decl, name string, w want) value {
-	switch {
-	case model.Expr(name) == model.This:
+// Name finds a bare name, from at outwards.
+func (q *Query) Name(at Decl, Name string, w Want) Value {
+	if q = q.At(at); q.rules.Keyword != nil {
+		if v, isKeyword := q.rules.Keyword(q, at, Name); isKeyword {
+			return v
+		}
+	}
+	switch model.Expr(Name) {
+	case model.This:
 		return q.this(at)
-	case at.File.Language == model.Rust && isPathKeyword(name):
-		return q.once(stepName, at, name, anything, func() value { return rust{}.keyword(q, at, name) })
-	case model.Expr(name) == model.Super:
-		return value{decls: q.inherited(q.this(at).decls), instance: true}
+	case model.Super:
+		return Value{Decls: q.Inherited(q.this(at).Decls), instance: true}
 	}
-	if at.File.Language == model.Go && !at.File.hasLocals(at.Index) {
-		at = at.File.whole() // so that the file's functions share their answers
-	}
-	return q.once(stepName, at, name, w, func() value {
-		for scope := at; ; scope = scope.parent() {
-			if scope != at && scope.Index == model.None && at.File.Language.IsScript() {
-				return q.name(scope, name, w) // so that the file's symbols share the answer
+	return q.once(stepName, at, Name, w, func() Value {
+		for scope := at; ; scope = scope.Parent() {
+			if scope != at && scope.Index == model.None && q.rules.HasFileWideGlobals {
+				return q.Name(scope, Name, w) // so that the file's symbols share the answer
 			}
-			if v := q.inScope(scope, at, name, w); v.known() {
+			if v := q.inScope(scope, at, Name, w); v.Known() {
 				return v
 			}
-			if scope.Index == model.None || scope.File.Language == model.Rust && scope.symbol().Kind == model.Module {
-				return q.language.global(q, at, name, w)
+			if scope.Index == model.None || q.rules.HasOpaqueModules && scope.Is(model.Module) {
+				return q.global(at, Name, w)
 			}
 		}
 	})
 }
 
 // inScope finds a name that one of the scopes around at provides.
-func (q *query) inScope(scope, at Decl, name string, w want) value {
-	s, language := scope.symbol(), scope.File.Language
-	switch {
-	case s == nil && language == model.Go:
-		return q.imported(scope, name, w) // the rest belongs to the package
-	case language == model.CSharp && (s == nil || s.Kind == model.Module):
-		return value{} // a namespace is wider than its file
-	case s == nil && language == model.Java:
-		return q.bound(scope, name, w) // its package comes before its wildcards
-	case language == model.Rust && (s == nil || s.Kind == model.Module):
-		return q.bound(scope, name, w) // crates come before its wildcards
-	case s == nil || s.Kind == model.Module || s.Kind.IsCallable():
-		if v := q.bound(scope, name, w); v.known() {
+func (q *Query) inScope(scope, at Decl, name string, w Want) Value {
+	if q.rules.InScope != nil {
+		if v, handled := q.rules.InScope(q, scope, at, name, w); handled {
 			return v
 		}
-		return q.starred(scope, name, w)
-	case language == model.Java || language == model.CSharp:
-		return q.ofDecl(scope, name, w, false)
-	case language == model.Python && s.Kind == model.Class && at.parent() == scope && at.symbol().Name != name && !at.isCallable():
-		return q.narrow(q.declared(scope, name), w)
 	}
-	return q.narrow(keep(q.declared(scope, name), func(s *model.Declaration) bool {
-		return s.Flags.Has(model.Local) && !s.Kind.IsMember() || scope.symbol().Kind == model.Enum && language.IsScript()
-	}), w)
+	if s := scope.Declaration(); s == nil || s.Kind == model.Module || s.Kind.IsCallable() {
+		if v := q.Bound(scope, name, w); v.Known() {
+			return v
+		}
+		return q.Starred(scope, name, w)
+	}
+	return q.Narrow(Keep(q.Declared(scope, name), func(s *model.Declaration) bool { return s.Flags.Has(model.Local) && !s.Kind.IsMember() }), w)
 }
 
-// bound finds what a module or function declares, or imports by name.
-func (q *query) bound(scope Decl, name string, w want) value {
-	decls := keep(q.declared(scope, name), func(s *model.Declaration) bool { return !s.Kind.IsMember() })
-	if scope.File.Language == model.Rust {
-		decls = rust{}.openModules(q, decls)
+// Bound finds what a module or function declares, or imports by name.
+func (q *Query) Bound(scope Decl, name string, w Want) Value {
+	decls := Keep(q.Declared(scope, name), func(s *model.Declaration) bool { return !s.Kind.IsMember() })
+	for i, d := range decls {
+		if d.Is(model.Module) && q.rules.ModuleFile != nil {
+			if file := q.rules.ModuleFile(q.At(d), d.Parent(), name); file.Known() {
+				decls[i] = file.Decls[0]
+			}
+		}
 	}
-	own := q.narrow(decls, w)
-	if own.known() && (own.decls[0].symbol() == nil || w.fits(own.decls[0].symbol())) {
+	own := q.Narrow(decls, w)
+	if own.Known() && (own.Decls[0].Declaration() == nil || w.fits(own.Decls[0].Declaration())) {
 		return own
 	}
-	if v := q.imported(scope, name, w); v.known() {
+	if v := q.Imported(scope, name, w); v.Known() {
 		return v
 	}
 	return own
 }
 
-// imported follows the imports of a scope that bind name. Of several, as in a
-// Python try and except, the first that stays in the source wins.
-func (q *query) imported(scope Decl, name string, w want) (found value) {
+// Imported follows the imports of a scope that bind name. Of several, as with a
+// fallback for a failed import, the first that can be read wins.
+func (q *Query) Imported(scope Decl, name string, w Want) (found Value) {
 	for _, imp := range q.importsOf(scope, name) {
-		if imp.Local != name { // Python's "import a.b" binds a
+		if imp.Local != name { // "import a.b" binds a
 			imp.From = name
 		}
-		v := q.importValue(scope, imp, w)
-		if v.known() && !v.isForeign() {
+		v := q.ImportValue(scope, imp, w)
+		if v.Known() && !v.IsForeign() {
 			return v
 		}
-		if !found.known() {
+		if !found.Known() {
 			found = v
 		}
 	}
 	return found
 }
 
-func (q *query) importValue(scope Decl, imp model.Import, w want) value {
-	module := q.module(scope, imp.From)
+func (q *Query) ImportValue(scope Decl, imp model.Import, w Want) Value {
+	module := q.Module(scope, imp.From)
 	if imp.Name == "" || imp.Name == model.All {
 		return module
 	}
-	v := q.member(module, imp.Name, w)
-	if len(v.decls) == 0 && q.hasNamespaces() && q.scopeFile(q.home.Language, imp.From) == nil && len(module.decls) == 0 {
-		return foreign(imp.From, imp.Name)
+	v := q.Member(module, imp.Name, w)
+	if len(v.Decls) == 0 && q.rules.Unimported != nil {
+		return q.rules.Unimported(q.At(scope), scope, v, imp)
 	}
 	return v
 }
 
-func (q *query) module(at Decl, from string) value {
-	return q.once(stepModule, at, from, anything, func() value { return q.language.module(q, at, from) })
-}
-
-// starred finds a name among the modules that a scope imports whole. A foreign
+// Starred finds a name among the modules that a scope imports whole. A foreign
 // one cannot be asked, so it gives nothing.
-func (q *query) starred(scope Decl, name string, w want) value {
+func (q *Query) Starred(scope Decl, name string, w Want) Value {
 	for _, imp := range q.importsOf(scope, model.All) {
-		var v value
-		switch module := q.module(scope, imp.From); {
-		case module.isForeign() || !module.known():
-		case scope.File.Language == model.Rust && !isPathKeyword(model.LastName(string(dotted(imp.From)))):
-			v = rust{}.public(q, module.decls[0], name, w)
+		var v Value
+		switch module := q.Module(scope, imp.From); {
+		case module.IsForeign() || !module.Known():
+		case q.rules.Starred != nil:
+			v = q.rules.Starred(q, module, imp.From, name, w)
 		default:
-			v = q.member(module, name, w)
+			v = q.Member(module, name, w)
 		}
-		if len(v.decls) > 0 {
+		if len(v.Decls) > 0 {
 			return v
 		}
 	}
-	return value{}
+	return Value{}
 }
 
 // this returns the type, or the object, that at is a member of.
-func (q *query) this(at Decl) value {
-	for d := at; d.Index != model.None; d = d.parent() {
-		switch s := d.symbol(); {
+func (q *Query) this(at Decl) Value {
+	for d := at; d.Index != model.None; d = d.Parent() {
+		switch s := d.Declaration(); {
 		case s.Kind == model.Impl:
-			if v := q.implType(d); len(v.decls) > 0 && !v.isForeign() {
+			if v := q.ImplType(d); len(v.Decls) > 0 && !v.IsForeign() {
 				return v
 			}
-			return valueOf(d)
+			return ValueOf(d)
 		case s.Kind.IsType():
-			return valueOf(q.parts(d)...)
-		case attached(s) && !d.parent().is(model.Impl):
-			return q.eval(d.parent(), model.Expr(s.Container), aType)
-		case s.Kind == model.Method && s.Parent != model.None && !d.parent().is(model.Impl):
-			return valueOf(q.parts(d.parent())...)
-		case s.Kind == model.Function && d.File.Language.IsScript() && q.hasAttached(d):
-			return valueOf(d) // a constructor function
+			return ValueOf(q.Parts(d)...)
+		case attached(s) && !d.Parent().Is(model.Impl):
+			return q.Eval(d.Parent(), model.Expr(s.Container), WantType)
+		case s.Kind == model.Method && s.Parent != model.None && !d.Parent().Is(model.Impl):
+			return ValueOf(q.Parts(d.Parent())...)
+		case s.Kind == model.Function && q.hasAttached(d):
+			return ValueOf(d) // a constructor function
 		}
 	}
-	return value{}
+	return Value{}
 }
 
-// dotted turns a name as written into an expression.
-func dotted(name string) model.Expr {
+// Dotted turns a name as written into an expression.
+func Dotted(name string) model.Expr {
 	return model.Expr(strings.TrimPrefix(strings.ReplaceAll(strings.TrimPrefix(name, "global::"), "::", "."), "."))
+}
+
+// ImplType returns the type that an impl block adds to.
+func (q *Query) ImplType(impl Decl) Value {
+	return q.Eval(impl.Parent(), Dotted(impl.Declaration().Name), WantType)
 }

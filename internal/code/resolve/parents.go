@@ -6,23 +6,23 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// inherited returns the direct parents of the types, classes before interfaces.
-func (q *query) inherited(types []Decl) []Decl {
+// Inherited returns the direct parents of the types, classes before interfaces.
+func (q *Query) Inherited(types []Decl) []Decl {
 	var all []Decl
 	for _, d := range types {
-		if d.symbol() == nil {
+		if d.Declaration() == nil {
 			continue
 		}
-		all = append(all, q.once(stepParents, d, "", anything, func() value {
+		all = append(all, q.once(stepParents, d, "", WantAny, func() Value {
 			extends, implements := q.allParents(d)
-			return valueOf(append(extends, implements...)...)
-		}).decls...)
+			return ValueOf(append(extends, implements...)...)
+		}).Decls...)
 	}
 	return all
 }
 
-func (q *query) allParents(d Decl) (extends, implements []Decl) {
-	for _, part := range slices.Concat(q.parts(d), q.impls(d)) {
+func (q *Query) allParents(d Decl) (extends, implements []Decl) {
+	for _, part := range slices.Concat(q.Parts(d), q.Impls(d)) {
 		e, i := q.writtenParents(part)
 		extends, implements = append(extends, e...), append(implements, i...)
 	}
@@ -30,8 +30,8 @@ func (q *query) allParents(d Decl) (extends, implements []Decl) {
 }
 
 // writtenParents resolves the parents that one declaration names.
-func (q *query) writtenParents(d Decl) (extends, implements []Decl) {
-	for i := range len(d.symbol().Extends) + len(d.symbol().Implements) {
+func (q *Query) writtenParents(d Decl) (extends, implements []Decl) {
+	for i := range len(d.Declaration().Extends) + len(d.Declaration().Implements) {
 		if parents, kind := q.parentAt(d, i); kind == model.Implements {
 			implements = append(implements, parents...)
 		} else {
@@ -49,12 +49,12 @@ func writtenParent(s *model.Declaration, i int) string {
 	return s.Implements[i-len(s.Extends)]
 }
 
-func (q *query) parentAt(d Decl, i int) ([]Decl, model.EdgeKind) {
-	s := d.symbol()
+func (q *Query) parentAt(d Decl, i int) ([]Decl, model.EdgeKind) {
+	s := d.Declaration()
 	parents := q.parentNamed(d, writtenParent(s, i))
 	isInterface := i >= len(s.Extends)
-	if d.File.Language == model.CSharp && parents[0].symbol() != nil { // whose syntax does not say
-		isInterface = parents[0].is(model.Interface) && s.Kind != model.Interface
+	if q.rules.MixesParents && parents[0].Declaration() != nil {
+		isInterface = parents[0].Is(model.Interface) && s.Kind != model.Interface
 	}
 	if isInterface {
 		return parents, model.Implements
@@ -62,28 +62,28 @@ func (q *query) parentAt(d Decl, i int) ([]Decl, model.EdgeKind) {
 	return parents, model.Extends
 }
 
-func (q *query) parentNamed(d Decl, name string) []Decl {
-	v := q.eval(d.parent(), dotted(name), aType)
-	if len(v.decls) == 1 && v.decls[0] == d { // class Base(Base), after importing Base
-		v = q.imported(d.parent(), name, aType)
+func (q *Query) parentNamed(d Decl, name string) []Decl {
+	v := q.Eval(d.Parent(), Dotted(name), WantType)
+	if len(v.Decls) == 1 && v.Decls[0] == d { // class Base(Base), after importing Base
+		v = q.Imported(d.Parent(), name, WantType)
 	}
-	if len(v.decls) == 1 && !v.isForeign() && !v.decls[0].is(model.Type) && !v.decls[0].isCallable() {
-		if held := q.held(v.decls[0]); len(held.decls) > 0 && !held.instance { // Base = other.Class
+	if len(v.Decls) == 1 && !v.IsForeign() && !v.Decls[0].Is(model.Type) && !v.Decls[0].IsCallable() {
+		if held := q.held(v.Decls[0]); len(held.Decls) > 0 && !held.instance { // Base = other.Class
 			v = held
 		}
 	}
-	parents := slices.DeleteFunc(distinct(v.decls), func(p Decl) bool { return p.File != nil && (p.Index == model.None || p.key() == d.key()) })
+	parents := slices.DeleteFunc(Distinct(v.Decls), func(p Decl) bool { return p.File != nil && (p.Index == model.None || p.key() == d.key()) })
 	if len(parents) == 0 {
-		return foreign(model.UnknownImport, name).decls
+		return Foreign(model.UnknownImport, name).Decls
 	}
 	return parents
 }
 
 // parentsOf returns the types that d directly extends, and those it implements.
 func (r *Resolver) parentsOf(d Decl) (extends, implements []Decl) {
-	if d.symbol() == nil {
+	if d.Declaration() == nil {
 		return nil, nil
 	}
-	extends, implements = r.ask(d.File).allParents(d)
-	return distinct(extends), distinct(implements)
+	extends, implements = r.Ask(d.File).allParents(d)
+	return Distinct(extends), Distinct(implements)
 }

@@ -37,7 +37,7 @@ func symbolsOf(decls []Decl) []model.Symbol {
 // declOf returns a foreign name for a symbol that the facts do not list.
 func (r *Resolver) declOf(s model.Symbol) Decl {
 	if s.Source != nil {
-		if f := r.Of(s.Source).load(s.File); s.Kind == model.WholeFile || 0 <= s.Index && s.Index < len(f.Symbols) {
+		if f := r.Of(s.Source).File(s.File); s.Kind == model.WholeFile || 0 <= s.Index && s.Index < len(f.Symbols) {
 			return Decl{File: f, Index: s.Index}
 		}
 	}
@@ -66,12 +66,12 @@ func (r *Resolver) Parents(s model.Symbol) (extends, implements []model.Symbol) 
 func (r *Resolver) Parts(s model.Symbol) []model.Symbol {
 	d := r.declOf(s)
 	switch {
-	case d.symbol() == nil:
+	case d.Declaration() == nil:
 		return []model.Symbol{s}
-	case d.isCallable() && s.Flags.Has(model.Partial):
-		return symbolsOf(r.ask(d.File).findParts(d))
+	case d.IsCallable() && s.Flags.Has(model.Partial):
+		return symbolsOf(r.Ask(d.File).findParts(d))
 	}
-	return symbolsOf(r.ask(d.File).parts(d))
+	return symbolsOf(r.Ask(d.File).Parts(d))
 }
 
 // Impls returns the blocks that add members to a type from outside it.
@@ -84,8 +84,8 @@ func (r *Resolver) Resolve(in model.Symbol, expr model.Expr) []model.Symbol {
 	if at.File == nil {
 		return nil
 	}
-	q := r.ask(at.File)
-	return symbolsOf(q.targets(q.eval(at, expr, anything)))
+	q := r.Ask(at.File)
+	return symbolsOf(q.targets(q.Eval(at, expr, WantAny)))
 }
 
 // Enclosing returns the index of the symbol that a use is written in, or

@@ -13,14 +13,18 @@ func (f *File) atTop(i int) bool {
 	return s.Kind != model.Module && (s.Parent == model.None || f.Symbols[s.Parent].Kind == model.Module)
 }
 
-// namespace returns the full name of the C# namespace at or around symbol i.
-func (f *File) namespace(i int) string {
+// Namespace returns the full name of the namespace at or around symbol i. In a file
+// that declares none as a symbol, that is its package.
+func (f *File) Namespace(i int) string {
 	for ; i != model.None; i = f.Symbols[i].Parent {
 		if f.Symbols[i].Kind == model.Module {
 			return f.Qualified[i]
 		}
 	}
-	return ""
+	if slices.ContainsFunc(f.Symbols, func(s model.Declaration) bool { return s.Kind == model.Module }) {
+		return ""
+	}
+	return f.Package
 }
 
 // slot is a name within a symbol, or within the file.
@@ -31,17 +35,17 @@ type slot struct {
 
 // fileTables finds a file's facts by name.
 type fileTables struct {
-	children map[slot][]Decl
-	attached map[string]map[string][]Decl
-	imports  map[slot][]model.Import
-	exports  map[slot][]model.Export
-	placed   map[[2]int]int // by the line and column of their names
-	locals   map[int]bool   // the symbols that declare something local
+	children     map[slot][]Decl
+	attached     map[string]map[string][]Decl
+	imports      map[slot][]model.Import
+	exports      map[slot][]model.Export
+	placed       map[[2]int]int // by the line and column of their names
+	constructors map[int][]Decl
 }
 
 func (f *File) index() *fileTables {
 	f.indexOnce.Do(func() {
-		t := fileTables{map[slot][]Decl{}, map[string]map[string][]Decl{}, map[slot][]model.Import{}, map[slot][]model.Export{}, map[[2]int]int{}, map[int]bool{}}
+		t := fileTables{map[slot][]Decl{}, map[string]map[string][]Decl{}, map[slot][]model.Import{}, map[slot][]model.Export{}, map[[2]int]int{}, map[int][]Decl{}}
 		for i := range f.Symbols {
 			t.addSymbol(Decl{File: f, Index: i})
 		}
@@ -58,16 +62,16 @@ func (f *File) index() *fileTables {
 }
 
 func (t *fileTables) addSymbol(d Decl) {
-	s := d.symbol()
+	s := d.Declaration()
 	if _, taken := t.placed[[2]int{s.Line, s.Column}]; !taken && s.Kind != model.Impl {
 		t.placed[[2]int{s.Line, s.Column}] = d.Index
 	}
-	if s.Flags.Has(model.Local) {
-		t.locals[s.Parent] = true
+	if s.Kind == model.Constructor {
+		t.constructors[s.Parent] = append(t.constructors[s.Parent], d)
 	}
 	switch {
-	case s.Kind == model.Impl, d.File.Language == model.Go && s.Parent == model.None: // found through a scope
-	case attached(s) && !d.parent().is(model.Impl):
+	case s.Kind == model.Impl: // found through a scope
+	case attached(s) && !d.Parent().Is(model.Impl):
 		if t.attached[s.Container] == nil {
 			t.attached[s.Container] = map[string][]Decl{}
 		}
@@ -80,16 +84,6 @@ func (t *fileTables) addSymbol(d Decl) {
 func boundName(imp model.Import) string {
 	name, _, _ := strings.Cut(imp.Local, ".")
 	return name
-}
-
-// hasLocals reports whether symbol i, or one around it, declares a local symbol.
-func (f *File) hasLocals(i int) bool {
-	for ; i != model.None; i = f.Symbols[i].Parent {
-		if f.index().locals[i] {
-			return true
-		}
-	}
-	return false
 }
 
 // IndexOf returns the first symbol with that key, or syntax.None for the file's own.
@@ -107,8 +101,6 @@ func (f *File) IndexOf(key Key) (int, bool) {
 	return i, true
 }
 
-func (f *File) whole() Decl { return Decl{File: f, Index: model.None} }
-
 func (f *File) filter(pass func(i int) bool) []Decl {
 	var decls []Decl
 	for i := range f.Symbols {
@@ -118,3 +110,6 @@ func (f *File) filter(pass func(i int) bool) []Decl {
 	}
 	return decls
 }
+
+// Whole returns the file as a module.
+func (f *File) Whole() Decl { return Decl{File: f, Index: model.None} }

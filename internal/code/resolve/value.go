@@ -6,202 +6,205 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// value is what an expression stands for. The zero value is unknown.
-type value struct {
-	decls []Decl
-	// spaces are packages or namespaces, which have no declaration of their own.
-	spaces []string
+// Value is what an expression stands for. The zero value is unknown.
+type Value struct {
+	Decls []Decl
+	// Spaces are packages or namespaces, which have no declaration of their own.
+	Spaces []Space
 	// instance says that it is a value of the type in decls, or what the function
 	// there returned, and depth in how many collections that lies.
 	instance bool
-	depth    int
+	Depth    int
 }
 
-func valueOf(decls ...Decl) value { return value{decls: decls} }
+// Space is a package or a namespace, as one source sees it.
+type Space struct {
+	Source *model.Source
+	Name   string
+}
 
-func foreign(pkg, name string) value { return valueOf(Decl{Package: pkg, Name: name}) }
+// SpaceOf returns the value of one of the source's packages or namespaces.
+func (r *Resolver) SpaceOf(name string) Value { return Value{Spaces: []Space{{r.source, name}}} }
 
-func (v value) known() bool { return len(v.decls)+len(v.spaces) > 0 }
+func ValueOf(decls ...Decl) Value { return Value{Decls: decls} }
 
-func (v value) isForeign() bool { return len(v.decls) > 0 && v.decls[0].File == nil }
+func Foreign(pkg, name string) Value { return ValueOf(Decl{Package: pkg, Name: name}) }
 
-// want is what the place of a name says about its declaration.
-type want uint8
+func (v Value) Known() bool { return len(v.Decls)+len(v.Spaces) > 0 }
+
+func (v Value) IsForeign() bool { return len(v.Decls) > 0 && v.Decls[0].File == nil }
+
+// Want is what the place of a name says about its declaration.
+type Want uint8
 
 const (
-	anything want = iota
-	aType
-	aCallable
-	aValue
-	aQualifier // something with members
+	WantAny Want = iota
+	WantType
+	WantCallable
+	WantValue
+	WantQualifier // something with members
 )
 
-func (w want) fits(s *model.Declaration) bool {
+func (w Want) fits(s *model.Declaration) bool {
 	switch w {
-	case aType:
-		return s.Kind.IsType() || s.Kind == model.EnumMember // as in a Rust pattern
-	case aCallable:
+	case WantType:
+		return s.Kind.IsType() || s.Kind == model.EnumMember // as in a pattern
+	case WantCallable:
 		return s.Kind.IsCallable()
-	case aValue, aQualifier:
+	case WantValue, WantQualifier:
 		return !s.Kind.IsCallable()
 	default:
 		return true
 	}
 }
 
-// narrow keeps the declarations that fit. If none does it keeps them all, unless
+// Narrow keeps the declarations that fit. If none does it keeps them all, unless
 // the language has separate names for such things, so that a search goes on.
-func (q *query) narrow(decls []Decl, w want) value {
-	misfit := func(d Decl) bool { return d.symbol() != nil && !w.fits(d.symbol()) }
+func (q *Query) Narrow(decls []Decl, w Want) Value {
+	misfit := func(d Decl) bool { return d.Declaration() != nil && !w.fits(d.Declaration()) }
 	if !slices.ContainsFunc(decls, misfit) {
-		return valueOf(decls...)
+		return ValueOf(decls...)
 	}
 	fitting := slices.DeleteFunc(slices.Clone(decls), misfit)
-	if len(fitting) > 0 || q.separates(w) {
-		return valueOf(fitting...)
+	if len(fitting) > 0 || slices.Contains(q.rules.Separate, w) {
+		return ValueOf(fitting...)
 	}
-	return valueOf(decls...)
+	return ValueOf(decls...)
 }
 
-func (q *query) separates(w want) bool {
-	switch q.language.(type) {
-	case java:
-		return w == aType || w == aCallable || w == aQualifier
-	case csharp, rust:
-		return w == aType || w == aQualifier
-	default:
-		return false
-	}
-}
-
-// eval follows an expression that is written in at.
-func (q *query) eval(at Decl, expr model.Expr, w want) value {
+// Eval follows an expression that is written in at.
+func (q *Query) Eval(at Decl, expr model.Expr, w Want) Value {
 	if expr == "" || expr == model.Unknown {
-		return value{}
+		return Value{}
 	}
-	return q.once(stepExpr, at, string(expr), w, func() value {
+	return q.once(stepExpr, at, string(expr), w, func() Value {
 		steps := expr.Steps()
-		var v value
+		var v Value
 		for i := 0; i < len(steps); i++ {
 			s := steps[i]
 			switch next := wantBefore(steps[i+1:], w); {
-			case i > 0 && at.File.Language == model.Rust && keepsType(steps[i:]):
+			case i > 0 && i+1 < len(steps) && steps[i+1].Op == model.OpCall && slices.Contains(q.rules.KeepsType, s.Name):
 				v.instance, i = true, i+1
 			case i == 0:
-				v = q.name(at, s.Name, next)
+				v = q.Name(at, s.Name, next)
 			case s.Op == model.OpMember:
-				v = q.member(v, s.Name, next)
+				v = q.Member(v, s.Name, next)
 			case s.Op == model.OpCall:
 				v = q.call(v, s.Result)
 			case s.Op == model.OpInstance:
 				v.instance = true
 			case s.Op == model.OpCollection:
-				v.depth++
+				v.Depth++
 			case s.Op == model.OpElement:
 				v = q.element(v)
 			}
-			if !v.known() {
-				return value{}
+			if !v.Known() {
+				return Value{}
 			}
 		}
 		return v
 	})
 }
 
-func wantBefore(rest []model.Step, last want) want {
+func wantBefore(rest []model.Step, last Want) Want {
 	switch {
 	case len(rest) == 0:
 		return last
 	case rest[0].Op == model.OpInstance:
-		return aType
+		return WantType
 	case rest[0].Op == model.OpCall:
-		return aCallable
+		return WantCallable
 	default:
-		return aQualifier
+		return WantQualifier
 	}
 }
 
-// held returns what a variable holds, what an alias names, or what a CommonJS
+// held returns what a variable holds, what an alias names, or what a
 // module is as a whole.
-func (q *query) held(d Decl) value {
-	s := d.symbol()
+func (q *Query) held(d Decl) Value {
+	s := d.Declaration()
 	switch {
 	case s != nil && !s.Kind.IsCallable():
-		return q.eval(d, s.Yields, anything)
-	case s == nil && d.File != nil && d.File.Language.IsScript():
-		return script{}.ownExport(q, d, "default", anything)
+		return q.Eval(d, s.Yields, WantAny)
+	case s == nil && d.File != nil && q.rules.Whole != nil:
+		return q.rules.Whole(q.At(d), d)
 	}
-	return value{}
+	return Value{}
 }
 
-// follow returns the first thing known of try(v), or else of what v holds in turn.
-func (q *query) follow(v value, try func(value) value) value {
+// Follow returns the first thing known of try(v), or else of what v holds in turn.
+func (q *Query) Follow(v Value, try func(Value) Value) Value {
 	const maxAliases = 16
 	for range maxAliases {
 		found := try(v)
-		if found.known() || v.depth > 0 {
+		if found.Known() || v.Depth > 0 {
 			return found
 		}
-		var next value
-		for _, d := range v.decls {
-			if next = q.held(d); next.known() {
+		var next Value
+		for _, d := range v.Decls {
+			if next = q.held(d); next.Known() {
 				break
 			}
 		}
-		if v = next; !v.known() {
+		if v = next; !v.Known() {
 			break
 		}
 	}
-	return value{}
+	return Value{}
 }
 
-func (q *query) call(callee value, result int) value {
-	return q.follow(callee, func(v value) value {
-		if v.instance || v.depth > 0 {
-			return value{}
+func (q *Query) call(callee Value, result int) Value {
+	return q.Follow(callee, func(v Value) Value {
+		if v.instance || v.Depth > 0 {
+			return Value{}
 		}
-		for _, d := range v.decls {
-			if made := q.returned(d, result); made.known() {
+		for _, d := range v.Decls {
+			if made := q.returned(d, result); made.Known() {
 				return made
 			}
 		}
 		// A function whose result type is written inline has that type's fields.
-		if inline := slices.IndexFunc(v.decls, Decl.isCallable); inline >= 0 && v.decls[inline].File.Language.IsScript() {
-			return value{decls: v.decls, instance: true}
+		if q.rules.HasInlineResults && slices.ContainsFunc(v.Decls, Decl.IsCallable) {
+			return Value{Decls: v.Decls, instance: true}
 		}
-		return value{}
+		return Value{}
 	})
 }
 
-func (q *query) returned(d Decl, result int) value {
-	switch s := d.symbol(); {
+func (q *Query) returned(d Decl, result int) Value {
+	switch s := d.Declaration(); {
 	case s == nil:
-		return value{}
+		return Value{}
 	case s.Kind.IsType():
-		return value{decls: q.parts(d), instance: true}
+		return Value{Decls: q.Parts(d), instance: true}
 	case s.Kind == model.Constructor || s.Kind == model.EnumMember:
-		return value{decls: q.this(d).decls, instance: true}
+		return Value{Decls: q.this(d).Decls, instance: true}
 	case s.Kind.IsCallable():
-		return q.eval(d, s.Yields.Result(result), anything)
+		return q.Eval(d, s.Yields.Result(result), WantAny)
 	}
-	return value{}
+	return Value{}
 }
 
-func (q *query) element(collection value) value {
-	return q.follow(collection, func(v value) value {
-		if v.depth == 0 {
-			return value{}
+func (q *Query) element(collection Value) Value {
+	return q.Follow(collection, func(v Value) Value {
+		if v.Depth == 0 {
+			return Value{}
 		}
-		v.depth--
+		v.Depth--
 		return v
 	})
 }
 
-// targets returns what an edge to v points at. A Go package is stood for by one
-// of its files.
-func (q *query) targets(v value) []Decl {
-	if len(v.decls) == 0 && len(v.spaces) == 1 && q.language == (golang{}) {
-		return []Decl{q.load(q.leadFile(goDir(v.spaces[0]))).whole()}
+// targets returns what an edge to v points at. A package or a namespace is stood
+// for by one of its files.
+func (q *Query) targets(v Value) []Decl {
+	if len(v.Decls) > 0 || q.rules.FileOf == nil {
+		return v.Decls
 	}
-	return v.decls
+	for _, space := range v.Spaces {
+		if f := q.rules.FileOf(q.In(space.Source), space); f != nil {
+			return []Decl{f.Whole()}
+		}
+	}
+	return nil
 }

@@ -13,6 +13,8 @@ import (
 func Language() *spec.Language {
 	return &spec.Language{
 		Name: "csharp", Ecosystem: searchdocs.NuGet,
+		Rules:    nameRules(),
+		API:      apiRules(),
 		Dialects: []spec.Dialect{{Name: model.CSharp, Extensions: []string{".cs", ".csx"}, Extract: walk}},
 		// [Tag] names TagAttribute.
 		Spellings: func(name string) []string { return []string{strings.TrimSuffix(name, "Attribute")} },

@@ -13,6 +13,7 @@ func Language() *spec.Language {
 	return &spec.Language{
 		Name: "go", Ecosystem: searchdocs.Go,
 		Manifest: "go.mod",
+		Rules:    nameRules(),
 		Dialects: []spec.Dialect{{Name: model.Go, Extensions: []string{".go"}, Extract: walk}},
 		Types:    []model.Kind{model.Struct, model.Interface},
 		Promotes: true,

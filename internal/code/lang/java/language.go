@@ -15,6 +15,8 @@ func Language() *spec.Language {
 	return &spec.Language{
 		Name: "java", Ecosystem: searchdocs.Maven,
 		Manifest: "pom.xml",
+		Rules:    nameRules(),
+		API:      apiRules(),
 		Dialects: []spec.Dialect{{Name: model.Java, Extensions: []string{".java"}, Extract: walk}},
 		Liveness: spec.Liveness{Spared: isForSerialization},
 	}

@@ -12,6 +12,8 @@ func Language() *spec.Language {
 	return &spec.Language{
 		Name: "python", Ecosystem: searchdocs.PyPI,
 		Manifest: "pyproject.toml",
+		Rules:    nameRules(),
+		API:      apiRules(),
 		Dialects: []spec.Dialect{{Name: model.Python, Extensions: []string{".py", ".pyi", ".pyw"}, Extract: walk}},
 	}
 }

@@ -16,6 +16,8 @@ func Language() *spec.Language {
 	return &spec.Language{
 		Name: "rust", Ecosystem: searchdocs.Crates,
 		Manifest: "Cargo.toml",
+		Rules:    nameRules(),
+		API:      apiRules(),
 		Dialects: []spec.Dialect{{Name: model.Rust, Extensions: []string{".rs"}, Extract: walk}},
 		Liveness: spec.Liveness{Spared: isMeantUnused, Quoted: attributeValues, HasAlternatives: true, MarksOverrides: true},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
+	"github.com/searchdocs/searchdocs/internal/code/general"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
@@ -20,6 +21,10 @@ type Language struct {
 	Dialects  []Dialect
 	// Manifest, if set, is a file that makes this the main language of its folder.
 	Manifest string
+	// Rules say how the general resolver finds names.
+	Rules resolve.Rules
+	// API says how the general checker lists and compares a public API.
+	API general.Rules
 	// Checker, if set, replaces the general resolver for queries about declarations.
 	// If it is a [model.Linker] too, it supplies the graph's edges.
 	Checker func(*model.Source) model.Checker

@@ -15,6 +15,7 @@ import (
 func Language() *spec.Language {
 	return &spec.Language{
 		Name: "typescript", Ecosystem: searchdocs.NPM,
+		Rules: nameRules(),
 		Dialects: []spec.Dialect{
 			{Name: model.TypeScript, Extensions: []string{".ts", ".mts", ".cts"}, Extract: walkTypeScript},
 			{Name: model.TSX, Extensions: []string{".tsx"}, Extract: walkTSX},

@@ -67,15 +67,25 @@ func (c *Checker) ImportLine(_ context.Context, site model.Site) (string, error)
 	if d == nil || !d.name.IsExported() || d.owner != "" && !token.IsExported(d.owner) || !d.file.isPublic() {
 		return "", nil
 	}
-	dir, module := path.Dir(site.File), c.source.Package.Name
-	if owner := c.projects.Owner(project.Go, site.File); owner != nil {
+	if importPath := ImportPath(c.source, c.projects, site.File); importPath != "" {
+		return "import " + strconv.Quote(importPath), nil
+	}
+	return "", nil
+}
+
+// ImportPath returns the path of the package that holds a file, or "" if nothing names its module.
+func ImportPath(source *model.Source, projects project.Set, file string) string {
+	dir, module := path.Dir(file), source.Package.Name
+	if owner := projects.Owner(project.Go, file); owner != nil && owner.Dir != "." {
 		dir, module = strings.TrimPrefix(strings.TrimPrefix(dir, owner.Dir), "/"), owner.Name
+	} else if owner != nil {
+		module = owner.Name
 	}
 	switch module {
 	case "":
-		return "", nil
+		return ""
 	case "std": // whose paths have no prefix
-		module = ""
+		return dir
 	}
-	return "import " + strconv.Quote(path.Join(module, dir)), nil
+	return path.Join(module, dir)
 }

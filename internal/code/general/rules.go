@@ -1,0 +1,26 @@
+package general
+
+import (
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// Rules is what differs between languages in a package's public face. Every field is optional.
+type Rules struct {
+	// EntryFiles are the names of the files that stand for their folder.
+	EntryFiles []string
+	// IsStub reports whether a file only repeats the declarations of another.
+	IsStub func(file string) bool
+	// List adds the package's API to a Surface; by default, what each file exports.
+	List func(s *Surface)
+	// Members, if set, picks the API among a type's public members, and reports whether
+	// users are kept from implementing the type.
+	Members func(c *Checker, owner model.Symbol, members []model.Symbol) (api []model.Symbol, sealed bool)
+	// Amend corrects the form of a declaration.
+	Amend func(c *Checker, s model.Symbol, form *model.Form)
+	// InheritsConstructors says that a type without a constructor has its parent's.
+	InheritsConstructors bool
+	// Module returns the module of the package that a user means by a dotted name.
+	Module func(c *Checker, name string) (model.Symbol, bool)
+	// ImportLine returns the line that imports a symbol that is no member, or "".
+	ImportLine func(c *Checker, s model.Symbol) string
+}

@@ -1,0 +1,93 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// Query is the work on one file, or one question, as seen from one source. Its
+// memory is not shared with other work, so that where a cycle is cut never depends
+// on what else was asked.
+type Query struct {
+	*Resolver
+	*memory
+	Home  *File
+	rules *Rules
+}
+
+type memory struct {
+	answers map[question]Value
+	depth   int
+	// isCut says that some chain was given up for its length.
+	isCut bool
+}
+
+// question is a step of resolution that is worth remembering.
+type question struct {
+	step  step
+	want  Want
+	file  *File
+	index int
+	name  string
+}
+
+type step uint8
+
+const (
+	stepExpr step = iota
+	stepName
+	stepMember
+	stepModule
+	stepParents
+	stepImpls
+	stepParts
+	stepRule
+)
+
+// Ask starts a question about f.
+func (r *Resolver) Ask(f *File) *Query {
+	return &Query{Resolver: r.Of(f.Source), memory: &memory{answers: map[question]Value{}}, Home: f, rules: f.rules}
+}
+
+// In returns the same work as seen from another source, whose files it then reads.
+func (q *Query) In(source *model.Source) *Query {
+	if source == q.source || source == nil {
+		return q
+	}
+	return &Query{q.Of(source), q.memory, q.Home, q.rules}
+}
+
+// At is [Query.In] the source of d.
+func (q *Query) At(d Decl) *Query {
+	if d.File == nil {
+		return q
+	}
+	return q.In(d.File.Source)
+}
+
+// Remember lets a rule work out an answer about a name once, and so ends its cycles.
+func (q *Query) Remember(at Decl, name string, w Want, answer func() Value) Value {
+	return q.once(stepRule, at, name, w, answer)
+}
+
+// once answers a question once. While it is being answered its answer is
+// nothing, which is what ends a cycle.
+func (q *Query) once(s step, at Decl, name string, w Want, answer func() Value) Value {
+	key := question{s, w, at.File, at.Index, name}
+	if known, ok := q.answers[key]; ok || q.depth >= MaxDepth {
+		q.isCut = q.isCut || !ok
+		return known
+	}
+	q.answers[key] = Value{}
+	q.depth++
+	v := answer()
+	q.depth--
+	bound := MaxDecls
+	if s == stepImpls || s == stepParts {
+		bound = maxParts
+	}
+	v.Decls = slices.Clip(v.Decls[:min(len(v.Decls), bound)])
+	q.answers[key] = v
+	return v
+}
