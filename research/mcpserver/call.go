@@ -16,6 +16,8 @@ func (s *Server) handler(tool tools.Tool) mcp.ToolHandler {
 		ctx, cancel := context.WithCancel(tracing.Enable(ctx))
 		defer cancel()
 		defer context.AfterFunc(s.life, cancel)()
+		s.calls.Store(req, cancel)
+		defer s.calls.Delete(req)
 		ctx, stopProgress := withProgress(ctx, req)
 		defer stopProgress()
 
@@ -26,6 +28,16 @@ func (s *Server) handler(tool tools.Tool) mcp.ToolHandler {
 			return failure(err), nil
 		}
 		return out, nil
+	}
+}
+
+// cancelCalls stops the calls of a session that its client is ending. The SDK
+// would wait for them, and a client's own cancellations may come too late.
+func (s *Server) cancelCalls(sessionID string) {
+	for req, cancel := range s.calls.Range {
+		if sessionID != "" && req.(*mcp.CallToolRequest).Session.ID() == sessionID {
+			cancel.(context.CancelFunc)()
+		}
 	}
 }
 

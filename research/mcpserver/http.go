@@ -102,6 +102,9 @@ func (s *Server) Handler() http.Handler {
 		case r.Header.Get("Mcp-Session-Id") == "" && s.sessions() >= maxSessions:
 			refuse(w, http.StatusServiceUnavailable, limit.Exceeded(searchdocs.TypeSession, "the server", maxSessions, "sessions", "Close sessions that are no longer used.").AsRetryable())
 		default:
+			if r.Method == http.MethodDelete {
+				s.cancelCalls(r.Header.Get("Mcp-Session-Id"))
+			}
 			withSessions.ServeHTTP(w, r)
 		}
 	})

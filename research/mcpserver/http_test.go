@@ -88,6 +88,20 @@ func TestServeStopsItsCalls(t *testing.T) {
 	}
 }
 
+func TestEndingASessionStopsItsCalls(t *testing.T) {
+	tool, options := newStuck()
+	server := newServer(t, options)
+	session := link{"http", "2025-11-25"}.connect(t, server, nil)
+	defer server.Close()
+	go session.CallTool(t.Context(), &mcp.CallToolParams{Name: "stuck"}) //nolint:errcheck // it is cut off
+	await(t, "the call to start", tool.started)
+	end := httptest.NewRequest(http.MethodDelete, "http://127.0.0.1/", nil)
+	end.RemoteAddr = "127.0.0.1:1"
+	end.Header.Set("Mcp-Session-Id", session.ID())
+	go server.Handler().ServeHTTP(httptest.NewRecorder(), end)
+	await(t, "the cancellation", tool.cancelled)
+}
+
 func TestServerInfoHoldsNoSecret(t *testing.T) {
 	session := link{"stdio", "2026-07-28"}.connect(t, newServer(t, mcpserver.Options{Token: "sesame"}), nil)
 	if got := call(t, session, "server-info", `{}`); strings.Contains(got, "sesame") || !strings.Contains(got, `"auth":true`) {

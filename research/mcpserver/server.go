@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -55,6 +56,7 @@ type Server struct {
 	offered []string
 
 	slots *limit.Slots
+	calls sync.Map // the context.CancelFunc of each *mcp.CallToolRequest under way
 	life  context.Context
 	end   context.CancelFunc
 }
