@@ -128,13 +128,16 @@ func (f *Finder) pinAuto(ctx context.Context, loc Location) (Pin, error) {
 	if len(loc.Thin) > 0 {
 		return f.pinOverThin(ctx, loc, pin)
 	}
-	pin.NeedsSource = true
+	pin.NeedsSource = !loc.AsPublished
 	pin.Fallback = !loc.failed(searchdocs.OriginGit) && (!release.Described || len(f.hints(loc, release)) > 0)
 	return pin, nil
 }
 
 // pinOverThin prefers the repository to a copy that is only build output.
 func (f *Finder) pinOverThin(ctx context.Context, loc Location, thin Pin) (Pin, error) {
+	if loc.AsPublished {
+		return thin, nil
+	}
 	warning := fmt.Sprintf("%s ships only build output, which is read in place of its source", thin.Metadata.Label())
 	if !loc.failed(searchdocs.OriginGit) {
 		pin, err := f.pinHinted(ctx, loc, true)

@@ -24,6 +24,9 @@ type Want struct {
 	Newest bool `json:"newest,omitempty"`
 	// TypesOf is the version that an @types package is to describe. Version wins over it.
 	TypesOf string `json:"typesOf,omitempty"`
+	// AsPublished takes the published package even if it holds only build output, as
+	// code that imports it does.
+	AsPublished bool `json:"asPublished,omitempty"`
 	// URL names a repository in any common spelling, a page of one, or a clone
 	// on this machine.
 	URL string `json:"url,omitempty"`

@@ -91,12 +91,13 @@ func isHeldBack(older, newer searchdocs.Metadata, newVersion string) bool {
 }
 
 func (m *Machine) diffSources(ctx context.Context, older, newer *discovery.Source, request Request) (Diff, error) {
-	before, err := m.pool.Open(ctx, specOf(older))
+	in := scope{cmp.Or(request.ProjectDir, m.options.ProjectDir), cmp.Or(request.Source, m.options.Source)}
+	before, err := m.pool.Open(ctx, m.specOf(older, in))
 	if err != nil {
 		return Diff{}, err
 	}
 	defer before.Close()
-	after, err := m.pool.Open(ctx, specOf(newer))
+	after, err := m.pool.Open(ctx, m.specOf(newer, in))
 	if err != nil {
 		return Diff{}, err
 	}

@@ -41,7 +41,7 @@ type discovering struct {
 
 func (m *Machine) runDiscover(ctx context.Context, in discovering) (none machine.Outcome[discovering], _ error) {
 	further := len(in.Sources) > 0
-	found, err := m.steps.discover(context.WithValue(ctx, furtherKey{}, further), in.Want)
+	found, err := m.steps.discover(context.WithValue(ctx, furtherKey{}, further || in.Imported), in.Want)
 	in.Usage = in.Usage.Add(found.Usage)
 	if err == nil && len(found.Candidates) > 0 {
 		prompt := cmp.Or(found.Prompt, fmt.Sprintf("Where is %s?", in.Want.Package))

@@ -50,6 +50,14 @@ func (m *Machine) Resolve(ctx context.Context, request Request) (discovery.Pin, 
 // and stores no run. The cache keeps the source at least until it is closed,
 // unless the host has a Clone step, which is not called again to hold it.
 func (m *Machine) Fetch(ctx context.Context, request Request) (*discovery.Source, error) {
+	got, err := m.fetchRequested(ctx, request)
+	if err == nil {
+		got.Warnings = append(got.Warnings, m.TakeWarnings()...)
+	}
+	return got, err
+}
+
+func (m *Machine) fetchRequested(ctx context.Context, request Request) (*discovery.Source, error) {
 	ctx = snapshot.CheckOnce(ctx)
 	run, err := m.lookUp(ctx, request, StateResearch)
 	if err != nil {
@@ -65,7 +73,7 @@ func (m *Machine) Fetch(ctx context.Context, request Request) (*discovery.Source
 			return nil, searchdocs.AsError(err, searchdocs.TypeDiscovery)
 		}
 	}
-	got.Cached, got.Warnings = in.Sources[0].Cached, append(in.Warnings, m.TakeWarnings()...)
+	got.Cached, got.Warnings = in.Sources[0].Cached, in.Warnings
 	return got, nil
 }
 

@@ -90,7 +90,7 @@ func (m *Machine) runPlan(ctx context.Context, in planning) (none machine.Outcom
 		return unclear.With(plan.ask(in.job)), nil
 	}
 	want := plan.want(request, in.Answer != "")
-	want.Newest = in.Newest
+	want.Newest, want.TypesOf, want.AsPublished = in.Newest, in.TypesOf, in.AsPublished
 	if plan.FollowUp && !request.namesSource() {
 		return in.followUp(want)
 	}

@@ -58,6 +58,11 @@ type terms struct {
 	Newest bool `json:"newest,omitempty"`
 	// Comparing marks a side of a diff, which is not meant to be the project's version.
 	Comparing bool `json:"comparing,omitempty"`
+	// Imported marks a package that code imports, about which nobody is asked.
+	Imported bool `json:"imported,omitempty"`
+	// TypesOf and AsPublished are as in [discovery.Want].
+	AsPublished bool   `json:"asPublished,omitempty"`
+	TypesOf     string `json:"typesOf,omitempty"`
 }
 
 // Result is an answer.

@@ -94,7 +94,7 @@ type work struct {
 }
 
 func (m *Machine) runResearch(ctx context.Context, in researching) (none machine.Outcome[researching], _ error) {
-	opened, err := m.open(ctx, in.Sources)
+	opened, err := m.open(ctx, in.Sources, in.Request.scope())
 	if err != nil {
 		return none, err
 	}

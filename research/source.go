@@ -47,13 +47,14 @@ type openSources struct {
 	named   []source // empty if the host fetched them
 	fetched []*discovery.Source
 	code    []*codebase.Codebase
+	scope   scope
 }
 
 // open opens sources, and keeps them from eviction until they are closed.
-func (m *Machine) open(ctx context.Context, sources []source) (openSources, error) {
-	s := openSources{named: sources}
+func (m *Machine) open(ctx context.Context, sources []source, in scope) (openSources, error) {
+	s := openSources{named: sources, scope: in}
 	for _, named := range sources {
-		got, code, err := m.openNamed(ctx, named)
+		got, code, err := m.openNamed(ctx, named, in)
 		if err != nil {
 			return openSources{}, errors.Join(err, s.close())
 		}
@@ -64,10 +65,10 @@ func (m *Machine) open(ctx context.Context, sources []source) (openSources, erro
 
 // openNamed opens one source. It calls a host's Clone step again only if the
 // folder that it gave has gone.
-func (m *Machine) openNamed(ctx context.Context, s source) (*discovery.Source, *codebase.Codebase, error) {
+func (m *Machine) openNamed(ctx context.Context, s source, in scope) (*discovery.Source, *codebase.Codebase, error) {
 	if m.options.Steps.Clone != nil {
 		got := s.asFetched()
-		if code, err := m.pool.Open(ctx, specOf(got)); err == nil {
+		if code, err := m.pool.Open(ctx, m.specOf(got, in)); err == nil {
 			return got, code, nil
 		}
 	}
@@ -75,25 +76,17 @@ func (m *Machine) openNamed(ctx context.Context, s source) (*discovery.Source, *
 	if err != nil {
 		return nil, nil, err
 	}
-	code, err := m.openCode(ctx, got)
+	code, err := m.openCode(ctx, got, in)
 	return got, code, err
 }
 
 // openCode takes over got: closing the codebase closes it too.
-func (m *Machine) openCode(ctx context.Context, got *discovery.Source) (*codebase.Codebase, error) {
-	code, err := m.pool.Open(ctx, specOf(got))
+func (m *Machine) openCode(ctx context.Context, got *discovery.Source, in scope) (*codebase.Codebase, error) {
+	code, err := m.pool.Open(ctx, m.specOf(got, in))
 	if err != nil {
 		return nil, errors.Join(err, got.Close())
 	}
 	return code.Closing(got), nil
-}
-
-func specOf(got *discovery.Source) codebase.Spec {
-	spec := codebase.Spec{Dir: got.Dir, Working: got.Working, Metadata: got.Metadata}
-	if !got.Working {
-		spec.Key = got.Key
-	}
-	return spec
 }
 
 func (s openSources) close() (err error) {
@@ -128,11 +121,11 @@ func (m *Machine) opener(s openSources) codetool.Opener {
 		if err := s.fetched[selector.Source].Verify(ctx); err != nil {
 			return nil, err
 		}
-		code, err := m.pool.Open(ctx, specOf(s.fetched[selector.Source]))
+		code, err := m.pool.Open(ctx, m.specOf(s.fetched[selector.Source], s.scope))
 		if err == nil || len(s.named) == 0 {
 			return code, err
 		}
-		_, code, err = m.openNamed(ctx, s.named[selector.Source]) // it was deleted during the step
+		_, code, err = m.openNamed(ctx, s.named[selector.Source], s.scope) // it was deleted during the step
 		return code, err
 	}
 }

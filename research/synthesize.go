@@ -49,7 +49,7 @@ type done struct {
 }
 
 func (m *Machine) runSynthesize(ctx context.Context, in synthesizing) (none machine.Outcome[synthesizing], _ error) {
-	opened, err := m.open(ctx, in.Sources)
+	opened, err := m.open(ctx, in.Sources, in.Request.scope())
 	if err != nil {
 		return none, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/cli/setup"
 	"github.com/searchdocs/searchdocs/internal/cli/terminal"
 	"github.com/searchdocs/searchdocs/internal/code/codebase"
+	"github.com/searchdocs/searchdocs/internal/code/dependency"
 )
 
 // To Claude Code, exit code 2 means "block this action". A hook of ours must
@@ -66,7 +67,10 @@ func (a *app) runHook(ctx context.Context, name, project string) (_ setup.Reply,
 	options := m.Options()
 	pool := codebase.NewPool(codebase.Config{CacheDir: options.CacheDir, Logger: options.Logger, Embedder: options.Embedder})
 	defer pool.Close()
-	code, err := pool.Open(ctx, codebase.Spec{Dir: cmp.Or(project, os.Getenv("CLAUDE_PROJECT_DIR"), event.Cwd, "."), Working: true})
+	code, err := pool.Open(ctx, codebase.Spec{
+		Dir: cmp.Or(project, os.Getenv("CLAUDE_PROJECT_DIR"), event.Cwd, "."), Working: true,
+		Dependencies: dependency.Setting{Origin: dependency.OwnFolder},
+	})
 	if err != nil {
 		return setup.Reply{}, err
 	}

@@ -56,6 +56,10 @@ const (
 	ServerBytes = 4 << 30
 	// Sources bounds the sources of one run.
 	Sources = 4
+	// DependencyFetches bounds the packages that are downloaded to follow the imports of one source.
+	DependencyFetches = 20
+	// DependencyFetchTime bounds each of those downloads.
+	DependencyFetchTime = time.Minute
 	// PageBytes bounds a web page, a search reply or a file given to a report, once decompressed.
 	PageBytes = 32 << 20
 	// PageElements bounds the elements of an HTML page.

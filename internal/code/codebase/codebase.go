@@ -13,10 +13,10 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/code/dependency"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
-	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
@@ -31,18 +31,18 @@ type Spec struct {
 	Key string
 	// Metadata describes the source to users. It plays no part in sharing.
 	Metadata searchdocs.Metadata
-	// Dependencies, if set, opens the packages that the source imports. It must be
-	// comparable: what the graph has learned is kept while users give the same.
-	Dependencies model.Dependencies
+	// Dependencies says where the packages that the source imports may come from. What
+	// the graph has learned is kept while users give the same.
+	Dependencies dependency.Setting
 }
 
 // Codebase is one user's hold on a source. It is safe for concurrent use, and
 // must be closed.
 type Codebase struct {
 	*source
-	metadata     searchdocs.Metadata
-	dependencies model.Dependencies
-	release      func() error
+	metadata searchdocs.Metadata
+	lease    *dependency.Lease
+	release  func() error
 }
 
 // Metadata returns what the [Spec] said of the source.
@@ -61,11 +61,12 @@ func (c *Codebase) Closing(other io.Closer) *Codebase {
 
 // source is what the users of one folder share.
 type source struct {
-	id     identity
-	config Config
-	tree   *tree.Tree
-	graph  *graph.Keeper
-	users  int // guarded by the pool's lock
+	id           identity
+	config       Config
+	tree         *tree.Tree
+	graph        *graph.Keeper
+	dependencies *dependency.Keeper
+	users        int // guarded by the pool's lock
 
 	// Each thing built from the source is a part here, with a file of its own.
 	vectors part[*search.Vectors]

@@ -14,7 +14,7 @@ import (
 // wait for the index.
 func (c *Codebase) Graph(ctx context.Context, read func(*graph.Graph) error) error {
 	name := model.Package{Ecosystem: c.metadata.Ecosystem, Name: c.metadata.Package, Version: c.metadata.Version}
-	return c.graph.Read(ctx, graph.Setting{Package: name, Dependencies: c.dependencies}, read)
+	return c.graph.Read(ctx, graph.Setting{Package: name, Opener: c.lease.Opener()}, read)
 }
 
 // IndexedGraph is [Codebase.Graph] with a view of the index beside it, which

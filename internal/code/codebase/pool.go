@@ -12,9 +12,12 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/dependency"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
 
@@ -69,8 +72,12 @@ func (p *Pool) Open(ctx context.Context, spec Spec) (*Codebase, error) {
 	if err != nil {
 		return nil, err
 	}
-	release := sync.OnceValue(func() error { return closeAll(p.release(s)) })
-	return &Codebase{source: s, metadata: spec.Metadata, dependencies: spec.Dependencies, release: release}, nil
+	lease := s.dependencies.Lease(spec.Dependencies)
+	release := sync.OnceValue(func() error {
+		lease.Release()
+		return closeAll(p.release(s))
+	})
+	return &Codebase{source: s, metadata: spec.Metadata, lease: lease, release: release}, nil
 }
 
 // Close closes the idle sources now, and each other one when its last user leaves.
@@ -109,7 +116,11 @@ func (p *Pool) acquire(id identity) (s *source, unused []*source, err error) {
 	s = &source{id: id, config: p.config, tree: files, users: 1}
 	parser := index.NewParser(p.config.CacheDir)
 	s.graph = graph.NewKeeper(files, parser.Parse)
+	s.dependencies = dependency.NewKeeper(func(paths []string, read func(string) []byte) *model.Source {
+		return lang.NewSource(paths, read, parser.Parse)
+	})
 	s.onClose(parser.Close)
+	s.onClose(s.dependencies.Close)
 	s.onClose(files.Close)
 	p.open[id] = s
 	return s, unused, nil

@@ -23,6 +23,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/dependency"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
@@ -70,11 +71,7 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	linker, err := linkerOf(language, source)
-	if err != nil {
-		return err
-	}
-	verdicts, err := judge(ctx, source, linker, references)
+	verdicts, err := judge(ctx, source, graphLinker{graph.New(ctx, source)}, references)
 	if err != nil {
 		return err
 	}
@@ -83,13 +80,14 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	return nil
 }
 
-func linkerOf(language *spec.Language, source *model.Source) (model.Linker, error) {
-	if language.Checker != nil {
-		if linker, ok := language.Checker(source).(model.Linker); ok {
-			return linker, nil
-		}
+// graphLinker asks the graph, which knows each language's linker.
+type graphLinker struct{ *graph.Graph }
+
+func (l graphLinker) Uses(ctx context.Context, file string, wanted func(string) bool) (uses []model.Use, _ error) {
+	for _, use := range l.Graph.Uses(file, wanted) {
+		uses = append(uses, use.Use)
 	}
-	return nil, fmt.Errorf("%s has no linker", language.Name)
+	return uses, ctx.Err()
 }
 
 // chooseFiles returns the language to compare, and its files in the project.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
@@ -25,7 +26,7 @@ type world struct {
 // newWorld writes files, in which $ROOT stands for their folder. A content that
 // starts with "-> " makes a link.
 func newWorld(t *testing.T, ecosystem searchdocs.Ecosystem, files testkit.Files) world {
-	w := world{t, realPath(t.TempDir()), ecosystem}
+	w := world{t, disk.Real(t.TempDir()), ecosystem}
 	for variable, folder := range map[string]string{
 		"HOME": "home", "GOMODCACHE": "modcache", "GOROOT": "goroot", "CARGO_HOME": "cargo", "RUSTUP_HOME": "rustup",
 		"GRADLE_USER_HOME": "gradle", "NUGET_PACKAGES": "nuget",
@@ -122,7 +123,7 @@ func TestNodeModules(t *testing.T) {
 	if w.want(app, "a.ts", "ui/button", "packages/ui:button") != app {
 		t.Error("a member of the workspace is not in the project's source")
 	}
-	w.want(app, "a.ts", "drift", "drift@1.5.0 is not installed: node_modules has version 1.4.0 instead")
+	w.want(app, "a.ts", "drift", "drift@1.5.0 is not installed (node_modules has version 1.4.0 instead")
 	w.want(app, "a.ts", "absent", "absent@3.1.0 is not installed")
 	w.want(app, "a.ts", "stranger", "no dependency of the project provides stranger")
 	w.want(app, "a.ts", "../../etc", "does not name a package")
@@ -178,7 +179,7 @@ func TestVirtualEnvironment(t *testing.T) {
 	w.want(app, "a.py", "acme.cloud.other", "no dependency")
 	w.want(app, "a.py", "pymarkup", "no dependency")
 	w.want(app, "a.py", "common", "shared@0.1 src:")
-	w.want(app, "a.py", "drift", "drift@2.0 is not installed: the virtual environment has version 1.0 instead")
+	w.want(app, "a.py", "drift", "drift@2.0 is not installed (the virtual environment has version 1.0 instead")
 	w.want(app, "a.py", "absent", "absent-kit@1.0 is not installed")
 	w.want(app, "a.py", "os.path", "standard library")
 }
@@ -362,7 +363,7 @@ func TestNamespaces(t *testing.T) {
 		"nuget/loose/2.0.0/contentFiles/cs/A.cs": "namespace Loose.Parts\r\n{\r\n}",
 	})
 	app := w.project()
-	w.want(app, "A.cs", "Acme.Tools.Saw.Blade", "Kit@1.0.0 is not installed: a NuGet package is compiled code")
+	w.want(app, "A.cs", "Acme.Tools.Saw.Blade", "Kit@1.0.0 is not installed (a NuGet package is compiled code")
 	w.want(app, "A.cs", "Loose.Parts", "Loose@2.0.0 :")
 	w.want(app, "A.cs", "Shop.Core", "Core :")
 }

@@ -24,18 +24,18 @@ func folderReader(dir string) openFunc {
 	return func(path string) (fs.File, error) { return os.Open(filepath.Join(dir, filepath.FromSlash(path))) }
 }
 
-// newSource makes every source of this package. Only the listed paths can be
-// read, and listings hold no links, so nothing outside the package can be.
-func (o *Opener) newSource(pkg model.Package, dir string, paths []string, open openFunc) *model.Source {
+// sourceOf makes every source of this package. Only the listed paths can be read,
+// and listings hold no links, so nothing outside the package can be.
+func (o *Opener) sourceOf(pkg model.Package, dir string, paths []string, open openFunc) *model.Source {
 	slices.Sort(paths)
-	source := &model.Source{Package: pkg, Dir: dir, Paths: slices.Compact(paths)}
-	source.Read = func(path string) []byte {
-		if !source.Has(path) {
+	paths = slices.Compact(paths)
+	source := o.newSource(paths, func(path string) []byte {
+		if _, listed := slices.BinarySearch(paths, path); !listed {
 			return nil
 		}
 		return readText(open, path)
-	}
-	source.Facts = o.facts(source)
+	})
+	source.Package, source.Dir = pkg, dir
 	return source
 }
 
@@ -70,10 +70,10 @@ func (o *Opener) list(ctx context.Context, pkg model.Package, c ecosystem.Copy, 
 			return nil, err
 		}
 		o.watchWorking(c.Dir, paths)
-		return o.newSource(pkg, c.Dir, paths, folderReader(c.Dir)), nil
+		return o.sourceOf(pkg, c.Dir, paths, folderReader(c.Dir)), nil
 	}
 	o.watch.Add(c.Dir)
-	return o.newSource(pkg, c.Dir, ecosystem.Files(c), folderReader(c.Dir)), nil
+	return o.sourceOf(pkg, c.Dir, ecosystem.Files(c), folderReader(c.Dir)), nil
 }
 
 func (o *Opener) listArchive(pkg model.Package, file string) (*model.Source, error) {
@@ -89,7 +89,7 @@ func (o *Opener) listArchive(pkg model.Package, file string) (*model.Source, err
 			paths = append(paths, entry.Name)
 		}
 	}
-	return o.newSource(pkg, file, paths, archive.Open), nil
+	return o.sourceOf(pkg, file, paths, archive.Open), nil
 }
 
 // listWorking lists a folder of the user's, without what git ignores.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/searchdocs/searchdocs"
@@ -25,12 +26,12 @@ type importer struct {
 	dir string
 	// local says that the source is a folder of the user's.
 	local bool
-	// environment is the one that the source was found in. The project's own files
-	// have none: each has that of the nearest manifest.
+	// checkout is set for a source that was fetched from a repository.
+	checkout Checkout
+	// environment is the one that the source was found in. The source that was asked
+	// about has none, and looks for a project from its own folders or from projectDir.
 	environment *ecosystem.Environment
-	// project is the source of the user's folder, if that is what was asked about.
-	project    *model.Source
-	projectDir string
+	projectDir  string
 
 	manifests memo.Map[folderKey, []dep.Dependency]
 	answers   sync.Map // from model.Wanted, with File reduced to its folder, to outcome[[]model.Provider]
@@ -47,7 +48,12 @@ func (i *importer) Open(ctx context.Context, wanted model.Wanted) ([]model.Provi
 		return nil, err
 	}
 	providers, err := i.open(ctx, wanted)
-	if ctx.Err() == nil {
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	// A dependency outlasts the present state of the project that it may import from.
+	root := i.opener.root.Load()
+	if i.environment == nil || !slices.ContainsFunc(providers, func(p model.Provider) bool { return p.Source == root }) {
 		i.answers.Store(wanted, outcome[[]model.Provider]{providers, err})
 	}
 	return providers, err
@@ -58,15 +64,14 @@ func (i *importer) open(ctx context.Context, wanted model.Wanted) (found []model
 	if i.dir != "" && filepath.IsLocal(wanted.File) {
 		imported.Dir = filepath.Join(i.dir, filepath.FromSlash(wanted.File))
 	}
-	if i.source != i.project {
+	start := i.projectDir
+	if isProject := i.local && i.environment == nil; isProject {
+		start = cmp.Or(imported.Dir, start)
+	} else {
 		imported.Package, imported.Version = i.source.Package.Name, i.source.Package.Version
 	}
 	environment := i.environment
 	if environment == nil || i.source.Package.Ecosystem != wanted.Ecosystem {
-		start := i.projectDir
-		if i.source == i.project {
-			start = cmp.Or(imported.Dir, start)
-		}
 		if environment, err = i.opener.environmentOf(wanted.Ecosystem, start, i.projectDir); err != nil {
 			return nil, err
 		}
@@ -91,7 +96,7 @@ func (i *importer) open(ctx context.Context, wanted model.Wanted) (found []model
 
 // provider opens a candidate, and confirms that it has the import.
 func (i *importer) provider(ctx context.Context, environment *ecosystem.Environment, candidate dep.Provider, wanted model.Wanted) (model.Provider, error) {
-	source, base, err := i.sourceOf(ctx, environment, candidate)
+	source, base, err := i.sourceOf(ctx, environment, candidate, !wanted.InstalledOnly)
 	if err != nil {
 		return model.Provider{}, err
 	}
@@ -103,14 +108,32 @@ func (i *importer) provider(ctx context.Context, environment *ecosystem.Environm
 }
 
 // sourceOf returns the source that holds a package, and the package's folder in it.
-func (i *importer) sourceOf(ctx context.Context, environment *ecosystem.Environment, p dep.Provider) (*model.Source, string, error) {
-	if !p.OnDisk() {
+func (i *importer) sourceOf(ctx context.Context, environment *ecosystem.Environment, p dep.Provider, mayDownload bool) (*model.Source, string, error) {
+	next := &importer{opener: i.opener, environment: environment, projectDir: i.projectDir}
+	working, base := p.Dir != "", ""
+	if p.OnDisk() {
+		p.Copy.Dir = disk.Real(p.Copy.Dir)
+		next.dir, next.local = p.Copy.Dir, working
+	} else if !mayDownload || i.opener.setting.Fetcher == nil {
 		return nil, "", notInstalled(p)
+	} else {
+		request, err := i.requestFor(p, environment.Dir)
+		if err != nil {
+			return nil, "", err
+		}
+		got, err := i.opener.fetch(ctx, request, p)
+		if err != nil {
+			return nil, "", err
+		}
+		p.Copy.Dir, p.Version, working = disk.Real(got.Dir), got.Metadata.Version, got.Working
+		if got.Metadata.Origin == searchdocs.OriginGit {
+			next.checkout, base = Checkout{got.Metadata.Repository, got.Metadata.Commit}, append(slices.Clip(got.Metadata.SearchPaths), "")[0]
+		}
 	}
-	working := p.Dir != ""
-	if p.Copy.Dir = realPath(p.Copy.Dir); working && i.project != nil {
-		if base := disk.Rel(i.projectDir, p.Copy.Dir); filepath.IsLocal(base) && len(i.project.Under(base)) > 0 {
-			return i.project, base, nil
+	// A member of the workspace is part of the source that was asked about.
+	if root := i.opener.root.Load(); next.local && i.opener.setting.Origin == OwnFolder {
+		if base := disk.Rel(i.projectDir, p.Copy.Dir); filepath.IsLocal(base) && len(root.Under(base)) > 0 {
+			return root, base, nil
 		}
 	}
 	key := sourceKey{Package: model.Package{Ecosystem: p.Ecosystem, Name: p.Package, Version: p.Version}, place: p.Copy.Dir + p.Copy.Archive}
@@ -121,18 +144,16 @@ func (i *importer) sourceOf(ctx context.Context, environment *ecosystem.Environm
 		// The listing is remembered, so it must not be cut short.
 		source, err := i.opener.list(context.WithoutCancel(ctx), key.Package, p.Copy, working)
 		if err == nil {
-			source.Dependencies = &importer{
-				opener: i.opener, source: source, dir: p.Copy.Dir, local: working, environment: environment, project: i.project, projectDir: i.projectDir,
-			}
+			next.source, source.Dependencies = source, next
 		}
 		return outcome[*model.Source]{source, err}
 	})
-	return opened.value, "", opened.err
+	return opened.value, base, opened.err
 }
 
 func notInstalled(p dep.Provider) error {
 	if p.Absence != "" {
-		return fmt.Errorf("%s is not installed: %s", label(p), p.Absence)
+		return fmt.Errorf("%s is not installed (%s)", label(p), p.Absence)
 	}
 	return fmt.Errorf("%s is not installed", label(p))
 }

@@ -24,6 +24,7 @@ type Keeper struct {
 	listing []tree.File
 	// settled says that no file was so new that a further edit could keep its time.
 	settled bool
+	setting Setting
 	source  *model.Source
 	known   map[*model.Source]*knowledge
 }
@@ -32,8 +33,13 @@ type Keeper struct {
 type Setting struct {
 	// Package names the source, if it is a package.
 	Package model.Package
-	// Dependencies must be comparable: what was learned is kept while it stays the same.
-	Dependencies model.Dependencies
+	// Opener, if set, must be comparable: what was learned is kept while it stays the same.
+	Opener Opener
+}
+
+// Opener gives each state of a source its dependencies.
+type Opener interface {
+	For(*model.Source) model.Dependencies
 }
 
 // NewKeeper returns a keeper that has read nothing yet.
@@ -68,7 +74,7 @@ func (k *Keeper) Read(ctx context.Context, setting Setting, use func(*Graph) err
 }
 
 func (k *Keeper) refresh(ctx context.Context, setting Setting) error {
-	same := k.source != nil && setting == Setting{k.source.Package, k.source.Dependencies}
+	same := k.source != nil && setting == k.setting
 	if same && !k.tree.Working() {
 		return nil
 	}
@@ -83,7 +89,10 @@ func (k *Keeper) refresh(ctx context.Context, setting Setting) error {
 		paths[i] = file.Path
 	}
 	k.source, k.known, k.listing = lang.NewSource(paths, k.read, k.parse), map[*model.Source]*knowledge{}, listing
-	k.source.Dir, k.source.Package, k.source.Dependencies = k.tree.Dir(), setting.Package, setting.Dependencies
+	k.source.Dir, k.source.Package, k.setting = k.tree.Dir(), setting.Package, setting
+	if setting.Opener != nil {
+		k.source.Dependencies = setting.Opener.For(k.source)
+	}
 	k.settled = !slices.ContainsFunc(listing, func(file tree.File) bool {
 		return file.ModTime > recent && (lang.NameOf(file.Path).IsCode() || project.Affects(file.Path))
 	})

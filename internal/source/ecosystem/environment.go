@@ -2,7 +2,6 @@ package ecosystem
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -42,9 +41,6 @@ func OpenEnvironment(ecosystem searchdocs.Ecosystem, dir string, watch *dep.Watc
 	rules, err := rulesOf(ecosystem)
 	if err != nil {
 		return nil, err
-	}
-	if rules.Environment == nil {
-		return nil, fmt.Errorf("imports are not followed into %s packages", ecosystem)
 	}
 	read := map[string][]Dependency{"": nil}
 	dependenciesIn := func(dir string) []Dependency {

@@ -131,10 +131,11 @@ func (p *Project) Named(pkg string) []Dependency {
 // Settle returns what another package gets for a dependency that it declares: the
 // project's version if the declared range admits it, and else the declared one.
 // A folder, a file or a repository that the declaration names is never followed.
+// With no range either, it can only be a sibling in the package's own repository.
 func (p *Project) Settle(declared Dependency) (Dependency, error) {
 	pkg := cmp.Or(declared.Package, declared.Name)
-	if !declared.Published() && declared.Range == "" {
-		return Dependency{}, fmt.Errorf("%s is declared as a folder, a file or a repository, which is not followed from another package", pkg)
+	if declared.Git.URL != "" || declared.Archive != "" {
+		return Dependency{}, fmt.Errorf("%s is declared as a file or a repository, which is not followed from another package", pkg)
 	}
 	for _, d := range p.Named(pkg) {
 		if d.Version != "" && !p.Scheme.Excludes(declared.Range, d.Version) {

@@ -25,12 +25,37 @@ func (e imports) Providers(imported dep.Import) ([]dep.Provider, error) {
 	}
 	provider, err := e.provider(imported, name)
 	if err != nil {
-		return nil, err
+		var ok bool
+		if provider, ok = e.typesOf(imported, name); !ok {
+			return nil, err
+		}
 	}
 	provider.Locate = func(files dep.Files) (dep.Place, bool) {
+		if !provider.OnDisk() && provider.Version == "" && provider.Published() { // nothing says that the right files were found
+			if manifest, _ := dep.JSON[packageJSON](files.Read(files.Join(manifestName))); manifest.Name != provider.Package {
+				return dep.Place{}, false
+			}
+		}
 		return dep.Place{Root: files.Join(), Subpath: subpath}, true
 	}
 	return []dep.Provider{provider}, nil
+}
+
+// typesOf offers the published types of a package that the importer has, or is,
+// when nothing declares them.
+func (e imports) typesOf(imported dep.Import, name string) (dep.Provider, bool) {
+	described := describedBy(name)
+	if !validName(described) {
+		return dep.Provider{}, false
+	}
+	types := dep.Provider{Dependency: dep.Dependency{Name: name, Package: name}, TypesOf: imported.Version}
+	if described != imported.Package {
+		p, err := e.provider(imported, described)
+		if types.TypesOf = p.Version; err != nil || !p.Published() || p.Package != described {
+			return dep.Provider{}, false
+		}
+	}
+	return types, scheme().Valid(types.TypesOf)
 }
 
 // splitImport cuts "@scope/name/sub/path" after the package's name.

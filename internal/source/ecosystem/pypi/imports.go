@@ -1,6 +1,7 @@
 package pypi
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -63,6 +64,7 @@ func (e *imports) Providers(imported dep.Import) ([]dep.Provider, error) {
 	providers := e.installedProviders(imported, parts)
 	if len(providers) == 0 {
 		for _, d := range dep.Likeliest(e.notInstalled(imported), parts) {
+			d.Range = cmp.Or(d.Range, ">=0")
 			providers = append(providers, dep.Provider{Dependency: d, Fallback: true, Locate: locator(parts, usualRoots())})
 		}
 	}
