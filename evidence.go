@@ -6,11 +6,8 @@ type Evidence struct {
 	File      string `json:"file"`
 	StartLine int    `json:"startLine"`
 	EndLine   int    `json:"endLine"`
-	// Excerpt is exactly those lines, cut from the file, unless Column is set.
+	// Excerpt is exactly those lines, cut from the file.
 	Excerpt string `json:"excerpt"`
-	// Column is set if Excerpt is only part of one long line, as of a minified
-	// file. It is the byte of that line at which the part starts, from 1.
-	Column int `json:"column,omitempty"`
 	// Relevance says why the span is cited.
 	Relevance string `json:"relevance"`
 	// URL is a permalink, if the source has one.

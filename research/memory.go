@@ -97,6 +97,6 @@ func stillHolds(checker *cite.Checker, memory store.Memory) ([]searchdocs.Eviden
 	for i, f := range then {
 		places[i] = searchdocs.Evidence{File: f.File, StartLine: f.Start, EndLine: f.End}
 	}
-	now, _ := checker.Recut(places)
+	now := checker.Recut(places).Evidence
 	return now, slices.EqualFunc(then, now, func(f footing, e searchdocs.Evidence) bool { return f == footingOf(e) })
 }

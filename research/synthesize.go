@@ -72,11 +72,11 @@ func (m *Machine) runSynthesize(ctx context.Context, in synthesizing) (none mach
 	if len(checked.Faults) > 0 && isDraft && unsupported.Open(ctx) {
 		return unsupported.With(researching{job: in.job, Rejected: in.Findings.Draft, Faults: checked.Faults}), nil
 	}
-	in.warn(removals(checked.Faults)...)
-	if evidence = cite.Union(evidence, checked.Evidence); len(evidence) == 0 && !checker.Verbatim {
+	in.warn(append(removals(checked.Faults), checked.Notes...)...)
+	if evidence = cite.Union(evidence, checked.Evidence); len(evidence)+len(checked.Notes) == 0 && !checker.Verbatim {
 		in.warn("The answer cites nothing, so none of it was checked. The evidence is only what the search found.")
 		evidence = cite.Union(brief.Evidence, nil)
-	} else if isDraft && len(checked.Faults) == 0 {
+	} else if isDraft && len(checked.Faults)+len(checked.Notes) == 0 {
 		m.remember(ctx, &in.job, checked)
 	}
 	in.warn(m.TakeWarnings()...)
@@ -123,9 +123,9 @@ func (j *job) citable(evidence []searchdocs.Evidence) []cite.Span {
 }
 
 func (j *job) recut(checker *cite.Checker, evidence []searchdocs.Evidence) []searchdocs.Evidence {
-	evidence, faults := checker.Recut(evidence)
-	j.warn(removals(faults)...)
-	return evidence
+	checked := checker.Recut(evidence)
+	j.warn(append(removals(checked.Faults), checked.Notes...)...)
+	return checked.Evidence
 }
 
 func removals(faults []string) (warnings []string) {

@@ -44,9 +44,10 @@ func TestTextBeyondTheIndexIsCited(t *testing.T) {
 		{"a plain word", "what is a pyrometer?", testkit.Files{"big.js": "class Pyrometer {}\n" + oversized}, []string{"[big.js:1-1]", "!Nothing"}},
 		{"a message", "Error: the shelf 4 has cracked in the heat", testkit.Files{"big.js": "fail(`the shelf ${n} has cracked in the heat`);\n" + oversized}, []string{"holds the message [big.js:1-1]", "!No line"}},
 		{"a long data file", "peakCone", testkit.Files{"data.yaml": strings.Repeat("filler: 1\n", 8000) + "peakCone: 10\n"}, []string{"[data.yaml:8001-8001]"}},
-		{"a minified file", "soakTime", testkit.Files{"a.min.js": minified + "var soakTime=20;" + minified}, []string{"from column 39884) [a.min.js:1-1]", "soakTime=20"}},
-		{"a use at the end of a long line", "soakTime", testkit.Files{"a.js": strings.Repeat("heat();\n", 4000) + minified[:8000] + "wait(soakTime);\n"}, []string{"[a.js:4001-4001]", "wait(soakTime)"}},
-		{"a declaration there", "soakTime", testkit.Files{"a.js": strings.Repeat("heat();\n", 4000) + minified[:8000] + "var soakTime=20;\n"}, []string{"[a.js:4001-4001]", "soakTime=20"}},
+		{"a minified file", "soakTime", testkit.Files{"a.min.js": minified + "var soakTime=20;" + minified}, []string{"Line 1 of `a.min.js` is too long to cite. Around column 40004", "soakTime=20", "![a.min.js"}},
+		{"a long line that the budget has room for", "soakTime", testkit.Files{"a.min.js": minified[:2400] + "var soakTime=20;" + minified[:800]}, []string{"[a.min.js:1-1]", "var soakTime=20"}},
+		{"a use at the end of a long line", "soakTime", testkit.Files{"a.js": strings.Repeat("heat();\n", 4000) + minified[:8000] + "wait(soakTime);\n"}, []string{"Line 4001 of `a.js`", "wait(soakTime)"}},
+		{"a declaration there", "soakTime", testkit.Files{"a.js": strings.Repeat("heat();\n", 4000) + minified[:8000] + "var soakTime=20;\n"}, []string{"Line 4001 of `a.js`", "soakTime=20"}},
 		{
 			"what cannot be searched is named", "soakTime", testkit.Files{"a.node": "\x00soakTime", "b.json.gz": model[:20], "a.js.map": `{"mappings": "", "names": ["soakTime"]}`},
 			[]string{"`soakTime` was not found", "dependencies were not searched", "a.node (binary); a.js.map (source map); b.json.gz (unreadable)"},

@@ -48,9 +48,6 @@ func askOf(t *testing.T, metadata searchdocs.Metadata, files testkit.Files, ques
 		}
 		content, _ := source.Tree().ReadFile(e.File)
 		want := strings.Join(text.Lines(string(content))[e.StartLine-1:e.EndLine], "\n")
-		if e.Column > 0 {
-			want = want[e.Column-1:][:len(e.Excerpt)]
-		}
 		if e.Excerpt != want || e.EndLine-e.StartLine >= limit.EvidenceLines {
 			t.Errorf("%s:%d-%d quotes %q, the file has %q", e.File, e.StartLine, e.EndLine, e.Excerpt, want)
 		}

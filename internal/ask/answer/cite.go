@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"fmt"
+
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/ask/cite"
 	"github.com/searchdocs/searchdocs/internal/base/text"
@@ -43,17 +45,41 @@ func (g *gathering) cite(places []place) ([]searchdocs.Evidence, error) {
 		allowed := page.left - max(fairShares-1-shown, 0)*g.opts.budget()/(fairShares+2) - captionTokens
 		start, end := g.span(p, lines).Fit(lines, max(allowed, least-captionTokens))
 		e := searchdocs.Evidence{File: p.File, StartLine: start, EndLine: end, Relevance: g.relevance(p, end), Source: g.opts.Source}
-		switch e.Excerpt = strings.Join(lines[start-1:end], "\n"); {
-		case p.Column > 0 && len(e.Excerpt) > shownLineBytes:
-			e.Excerpt, e.Column = cite.Part(e.Excerpt, p.Column-1)
-		case p.Named && shown == 0 && start == end && cost(e) > max(page.left, DefaultTokenBudget):
-			e.Excerpt, e.Column = cite.Part(e.Excerpt, strings.Index(e.Excerpt, p.Name()))
+		e.Excerpt = strings.Join(lines[start-1:end], "\n")
+		fits := cost(e) <= max(page.left, least) && !slices.ContainsFunc(lines[start-1:end], cite.IsTooLong)
+		switch offset := offsetInLongLine(p, e, shown == 0); {
+		case offset >= 0 && !fits:
+			g.note("%s", cite.LongLineNote(p.File, start, e.Excerpt, offset))
+			continue
+		case offset >= 0:
+			e.Relevance += pointAt(e.Excerpt, offset)
 		}
-		if c := (citation{e, []place{p}}); !page.join(c, lines) && !page.repeats(e, -1) && cost(e) <= max(page.left, least) {
+		if c := (citation{e, []place{p}}); !page.join(c, lines) && !page.repeats(e, -1) && fits {
 			page.citations, page.left = append(page.citations, c), page.left-cost(e)
 		}
 	}
 	return page.evidence(), nil
+}
+
+// offsetInLongLine returns where the match is, if e is one line that is too long to
+// show and either a text search found it or it leads the answer. Otherwise it is -1.
+func offsetInLongLine(p place, e searchdocs.Evidence, leads bool) int {
+	switch {
+	case e.StartLine != e.EndLine || len(e.Excerpt) <= shownLineBytes:
+	case p.Column > 0:
+		return p.Column - 1
+	case p.Named && leads:
+		return strings.Index(e.Excerpt, p.Name())
+	}
+	return -1
+}
+
+// pointAt ends a caption with the code at offset, by which [Render] finds the part to show.
+func pointAt(line string, offset int) string {
+	const quotedBytes = 40
+	there, _ := text.Window(line, offset, quotedBytes)
+	there, _, _ = strings.Cut(strings.TrimPrefix(there, "`"), "`")
+	return fmt.Sprintf(" (column %d: %s)", offset+1, code(there))
 }
 
 // span chooses the lines of a place to show.

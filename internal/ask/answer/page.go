@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/ask/cite"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/search"
@@ -38,7 +39,8 @@ func (p *page) join(c citation, lines []string) bool {
 		joined.StartLine, joined.EndLine = min(have.StartLine, c.StartLine), max(have.EndLine, c.EndLine)
 		joined.Excerpt = strings.Join(lines[joined.StartLine-1:joined.EndLine], "\n")
 		extra := cost(joined) - cost(have.Evidence)
-		if extra <= p.left && joined.EndLine-joined.StartLine < limit.EvidenceLines && !p.repeats(joined, i) {
+		if extra <= p.left && joined.EndLine-joined.StartLine < limit.EvidenceLines &&
+			!slices.ContainsFunc(lines[joined.StartLine-1:joined.EndLine], cite.IsTooLong) && !p.repeats(joined, i) {
 			p.citations[i], p.left = citation{joined, append(have.places, c.places...)}, p.left-extra
 			return true
 		}
@@ -58,7 +60,7 @@ func (p *page) repeats(e searchdocs.Evidence, except int) bool {
 
 // adjoins reports whether two spans overlap, or are near and read as one.
 func adjoins(a, b citation, lines []string) bool {
-	if a.File != b.File || a.Column > 0 || b.Column > 0 {
+	if a.File != b.File || a.places[0].Column > 0 || b.places[0].Column > 0 {
 		return false
 	}
 	if a.StartLine > b.StartLine {

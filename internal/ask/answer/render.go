@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -78,6 +77,11 @@ func citationOf(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
 
 func quote(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
 	lines := dedent(text.Lines(text.Inert(e.Excerpt)))
+	if len(lines) == 1 && len(lines[0]) > shownLineBytes {
+		if offset := cite.SubjectIn(lines[0], e.Relevance); offset > shownLineBytes/2 {
+			lines[0] = "…" + cite.Part(lines[0], offset) + "…"
+		}
+	}
 	for i, line := range lines {
 		lines[i] = text.Clip(line, shownLineBytes)
 	}
@@ -86,11 +90,7 @@ func quote(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
 	for strings.Contains(body, fence) {
 		fence += strings.Repeat("`", max(1, len(fence)/4))
 	}
-	caption := inline(e.Relevance)
-	if e.Column > 0 {
-		caption += fmt.Sprintf(" (part of a long line, from column %d)", e.Column)
-	}
-	caption = strings.TrimSpace(caption + " " + citationOf(e, sources))
+	caption := strings.TrimSpace(inline(e.Relevance) + " " + citationOf(e, sources))
 	return caption + "\n" + fence + languageOf(e.File) + "\n" + body + "\n" + fence
 }
 

@@ -61,6 +61,8 @@ type Checked struct {
 	Evidence []searchdocs.Evidence
 	// Faults says of the first bad ones what is wrong with them.
 	Faults []string
+	// Notes name and quote the cited lines that are too long to be evidence.
+	Notes []string
 }
 
 // Check checks every citation in an answer.
@@ -97,7 +99,7 @@ func (c *Checker) pass(checked *Checked) (at int, removed bool) {
 			}
 			if err == nil {
 				good = append(good, span.Citation(c.Sources[span.Source].Label))
-				kept.add(span, 0, c.lines(span.Source, span.File), claim)
+				kept.add(span, c.lines(span.Source, span.File), claim)
 				continue
 			}
 			checked.fault(fmt.Sprintf("%s: %v", ref, err))
@@ -109,13 +111,12 @@ func (c *Checker) pass(checked *Checked) (at int, removed bool) {
 			out = out[:len(out)-1]
 		}
 	}
-	checked.Markdown, checked.Evidence = string(out)+markdown[copied:], kept.evidence
+	checked.Markdown, checked.Evidence, checked.Notes = string(out)+markdown[copied:], kept.evidence, kept.notes
 	return min(at, len(checked.Markdown)), removed
 }
 
-// Recut returns evidence with each excerpt read from its file, and a fault for
-// each span that is not there.
-func (c *Checker) Recut(evidence []searchdocs.Evidence) ([]searchdocs.Evidence, []string) {
+// Recut reads each excerpt from its file again. A span that is not there is a fault.
+func (c *Checker) Recut(evidence []searchdocs.Evidence) Checked {
 	var checked Checked
 	var kept exhibits
 	for _, e := range evidence {
@@ -123,9 +124,10 @@ func (c *Checker) Recut(evidence []searchdocs.Evidence) ([]searchdocs.Evidence, 
 			checked.fault(fmt.Sprintf("%s: %v", reference{e.File, e.StartLine, e.EndLine}, err))
 			continue
 		}
-		kept.add(SpanOf(e), e.Column, c.lines(e.Source, e.File), e.Relevance)
+		kept.add(SpanOf(e), c.lines(e.Source, e.File), e.Relevance)
 	}
-	return kept.evidence, checked.Faults
+	checked.Evidence, checked.Notes = kept.evidence, kept.notes
+	return checked
 }
 
 // Union returns first, and then whatever of second it does not cover.

@@ -3,7 +3,6 @@ package cite_test
 import (
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 	"testing"
 
@@ -103,28 +102,12 @@ func TestVerbatimCodeIsLeftAlone(t *testing.T) {
 }
 
 func TestRecutIgnoresTheGivenExcerpt(t *testing.T) {
-	got, faults := checker().Recut([]searchdocs.Evidence{
+	checked := checker().Recut([]searchdocs.Evidence{
 		{File: "LICENSE", StartLine: 2, EndLine: 3, Excerpt: "made up"},
 		{File: "LICENSE", StartLine: 2, EndLine: 3, Source: 7},
 	})
-	if len(got) != 1 || got[0].Excerpt != numbered("loom@2.0.0", 2, 3) || len(faults) != 1 {
+	if got, faults := checked.Evidence, checked.Faults; len(got) != 1 || got[0].Excerpt != numbered("loom@2.0.0", 2, 3) || len(faults) != 1 {
 		t.Errorf("got %+v, %q", got, faults)
-	}
-}
-
-func TestALongLineIsQuotedInPart(t *testing.T) {
-	long := strings.Repeat("é();", 9000) + "soakTime=20;" + strings.Repeat("é();", 9000)
-	c := &cite.Checker{Sources: []cite.Source{{Read: func(string) ([]byte, error) { return []byte("one\n" + long + "\nthree"), nil }}}}
-	got := c.Check("The default of `soakTime` is 20 [a.min.js:1-3].").Evidence
-	if len(got) != 3 || got[0].Excerpt != "one" || got[2].Excerpt != "three" {
-		t.Fatalf("got %d pieces", len(got))
-	}
-	part := got[1]
-	if len(part.Excerpt) > 500 || !strings.Contains(part.Excerpt, "soakTime=20") || !strings.HasPrefix(long[part.Column-1:], part.Excerpt) {
-		t.Errorf("got %+v", part)
-	}
-	if again, _ := c.Recut([]searchdocs.Evidence{part}); !slices.Equal(again, got[1:2]) {
-		t.Errorf("cut again, it is %+v", again)
 	}
 }
 
@@ -165,4 +148,22 @@ func TestNoBadCitationSurvives(t *testing.T) {
 func FuzzCheck(f *testing.F) {
 	f.Add("a [src/a.ts:1-2, 4] `[b.ts:1]` [gone.ts[gone.ts:1-2]:1-2]\n```\n [x.go:1-2]")
 	f.Fuzz(func(t *testing.T, markdown string) { holds(t, markdown) })
+}
+
+func TestALineIsEvidenceWholeOrNotAtAll(t *testing.T) {
+	bearable, long := strings.Repeat("é();", 1000), strings.Repeat("é();", 9000)+"soakTime=20;"+strings.Repeat("é();", 9000)
+	c := &cite.Checker{Sources: []cite.Source{{Read: func(string) ([]byte, error) { return []byte("one\n" + long + "\n" + bearable), nil }}}}
+	const claim = "The default of `soakTime` is 20"
+	for _, got := range []cite.Checked{
+		c.Check(claim + " [a.min.js:1-3]."),
+		c.Recut([]searchdocs.Evidence{{File: "a.min.js", StartLine: 1, EndLine: 3, Relevance: claim}}),
+	} {
+		if len(got.Evidence) != 2 || got.Evidence[0].Excerpt != "one" || got.Evidence[1].Excerpt != bearable || len(got.Faults) > 0 {
+			t.Errorf("got %d pieces, and the faults %q", len(got.Evidence), got.Faults)
+		}
+		note := strings.Join(got.Notes, "\n")
+		if len(note) > 500 || !strings.HasPrefix(note, "Line 2 of `a.min.js`") || !strings.Contains(note, "column 45001") || !strings.Contains(note, "soakTime=20") {
+			t.Errorf("got the notes %q", note)
+		}
+	}
 }
