@@ -32,7 +32,7 @@ type analysis struct {
 // analyse cuts a file into passages and counts their terms. It returns nil for
 // a file that is not worth searching.
 func analyse(file string, content []byte, facts *model.File, stems *stemmer) *analysis {
-	a := &analysis{role: RoleOf(file), passages: []byte{}, postings: map[string]*[]byte{}}
+	a := &analysis{role: lang.RoleOf(file), passages: []byte{}, postings: map[string]*[]byte{}}
 	language := lang.NameOf(file)
 	switch reason := lang.Skip(file, content); {
 	case reason == lang.Generated && language != model.Text:

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // foldCopies keeps the best of each set of passages with the same text.
@@ -76,7 +78,7 @@ func alike(a, b *candidate) bool {
 // isOriginalOf reports whether c is nearer than a build to their source, and
 // so the better place to send a reader.
 func isOriginalOf(c, built *candidate) bool {
-	return outputFolders(c.File) < outputFolders(built.File) && c.Role == built.Role && c.Message == built.Message &&
+	return classify.BuildDepth(c.File) < classify.BuildDepth(built.File) && c.Role == built.Role && c.Message == built.Message &&
 		!isDeclarations(c.File) && 2*len(c.terms) > len(built.terms)
 }
 

@@ -104,7 +104,7 @@ func (s *Searcher) OnlyMinified() bool {
 		case !isBuilt(f.Path) || isDeclarations(f.Path):
 		case f.Skipped == lang.Minified:
 			minified = max(minified, f.Size)
-		case RoleOf(f.Path) == Code:
+		case lang.RoleOf(f.Path) == Code:
 			readable += f.Size
 		}
 	}

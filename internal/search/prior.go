@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 func (r *request) asksTests() bool { return r.says("tests tested benchmark benchmarks") }
@@ -65,7 +66,7 @@ func (r *request) apiPrior(c *candidate) float64 {
 		{!c.Marks.Has(Public), private},
 		{isInternal(c.File), private},
 		{c.Marks.Has(Deprecated) && c.names == 0, 0.85},
-		{outputFolders(c.File) > 0, 0.97},
+		{classify.BuildDepth(c.File) > 0, 0.97},
 	} {
 		if factor.applies {
 			prior *= factor.value

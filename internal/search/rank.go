@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // rank scores the candidates by all that is known without opening their files,
@@ -72,17 +74,5 @@ func sortCandidates(candidates []*candidate) {
 }
 
 func comparePaths(a, b string) int {
-	return cmp.Or(outputFolders(a)-outputFolders(b), strings.Count(a, "/")-strings.Count(b, "/"), len(a)-len(b), cmp.Compare(a, b))
-}
-
-// outputFolders counts the folders of a path that are named for a build.
-func outputFolders(file string) int {
-	n := 0
-	for folder := range strings.SplitSeq(file, "/") {
-		switch folder {
-		case "dist", "build", "esm", "cjs", "es", "umd", "browser", "legacy":
-			n++
-		}
-	}
-	return n
+	return cmp.Or(classify.BuildDepth(a)-classify.BuildDepth(b), strings.Count(a, "/")-strings.Count(b, "/"), len(a)-len(b), cmp.Compare(a, b))
 }

@@ -130,7 +130,7 @@ func namesType(written, wanted string) bool {
 
 func symbolPrior(s model.Symbol) float64 {
 	prior := 1.0
-	if RoleOf(s.File) != Code || s.Flags.Has(model.Test|model.Local) {
+	if lang.RoleOf(s.File) != Code || s.Flags.Has(model.Test|model.Local) {
 		prior *= 0.6
 	}
 	if !s.Flags.Has(model.Exported) {

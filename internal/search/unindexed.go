@@ -40,7 +40,7 @@ func whyUnindexed(f index.File) tree.Reason {
 		return compressed
 	case f.Skipped != "":
 		return tree.Reason(f.Skipped)
-	case f.Size > dataBytes && isCutShort(f.Language, RoleOf(f.Path)):
+	case f.Size > dataBytes && isCutShort(f.Language, lang.RoleOf(f.Path)):
 		return longData
 	}
 	return ""
@@ -57,7 +57,7 @@ func (s *Searcher) Files() []index.File {
 // UnindexedCode lists the readable code that is too large to index, or that a tool wrote.
 func (s *Searcher) UnindexedCode() []index.File {
 	return slices.DeleteFunc(slices.Clone(s.Files()), func(f index.File) bool {
-		return f.Skipped != lang.Oversized && f.Skipped != lang.Generated || !lang.NameOf(f.Path).IsCode() || RoleOf(f.Path) == Test
+		return f.Skipped != lang.Oversized && f.Skipped != lang.Generated || !lang.NameOf(f.Path).IsCode() || lang.RoleOf(f.Path) == Test
 	})
 }
 
@@ -134,7 +134,7 @@ func (s *Searcher) grep(ctx context.Context, q grep.Query, files []index.File, j
 	isUnindexed := map[string]bool{}
 	for _, f := range files {
 		switch {
-		case RoleOf(f.Path) == Test:
+		case lang.RoleOf(f.Path) == Test:
 		case f.Skipped == lang.SourceMap || f.Skipped == lang.Oversized && strings.HasSuffix(f.Path, ".map"):
 			sourceMaps = append(sourceMaps, f.Path) // the originals in one are no files of the package
 		case whyUnindexed(f) != "":
@@ -143,7 +143,7 @@ func (s *Searcher) grep(ctx context.Context, q grep.Query, files []index.File, j
 			longLines = append(longLines, tree.File{Path: f.Path})
 		}
 	}
-	slices.SortStableFunc(unindexed, func(a, b tree.File) int { return cmp.Compare(RoleOf(a.Path), RoleOf(b.Path)) })
+	slices.SortStableFunc(unindexed, func(a, b tree.File) int { return cmp.Compare(lang.RoleOf(a.Path), lang.RoleOf(b.Path)) })
 	q.Limit, q.PerFile = matchesInAll, matchesPerFile
 	result, err := grep.SearchSome(ctx, s.tree, q, func([]tree.File) []tree.File { return append(unindexed, longLines...) })
 	found := TextMatches{NotSearched: result.NotSearched}
@@ -151,7 +151,7 @@ func (s *Searcher) grep(ctx context.Context, q grep.Query, files []index.File, j
 		found.NotSearched.Add(file, tree.Reason(lang.SourceMap))
 	}
 	for _, m := range result.Matches {
-		h := Hit{Passage: Passage{StartLine: m.Line, EndLine: m.Line}, File: m.File, Role: RoleOf(m.File), Focus: m.Line, Column: m.Column}
+		h := Hit{Passage: Passage{StartLine: m.Line, EndLine: m.Line}, File: m.File, Role: lang.RoleOf(m.File), Focus: m.Line, Column: m.Column}
 		if (isUnindexed[m.File] || m.Column > lineBytes-maxWordBytes) && judge(m.Text, &h) {
 			if !IsComment(m.Text) {
 				h.Score = 1

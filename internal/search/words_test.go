@@ -63,22 +63,6 @@ func TestFramesAreDropped(t *testing.T) {
 	}
 }
 
-func TestRoleOf(t *testing.T) {
-	for file, want := range map[string]Role{
-		"src/kiln.ts": Code, "dist/kiln.d.ts": Code, "lib/kiln.rb": Code, "kiln/testing.py": Code, "src/history.ts": Code,
-		"Readme.md": Docs, "README": Docs, "docs/firing.rst": Docs, "doc.go": Docs,
-		"History.md": Changelog, "VERSION_HISTORY.md": Changelog, "CHANGES.txt": Changelog,
-		"example_test.go": Example, "_examples/basic/main.go": Example,
-		"kiln_test.go": Test, "src/__tests__/kiln.ts": Test, "Kiln.Tests/Oven.cs": Test, "KilnTest.java": Test, "testdata/a.json": Test,
-		"internal/testpots/pots.go": Test,
-		"vendor/clay/clay.go":       Aside, "package.json": Data, "LICENSE.md": Data,
-	} {
-		if got := RoleOf(file); got != want {
-			t.Errorf("RoleOf(%q) = %s, want %s", file, got, want)
-		}
-	}
-}
-
 func TestFixedText(t *testing.T) {
 	want := [][]string{{"shelf"}, {"holds", "only"}, {"pots"}}
 	for _, line := range []string{

@@ -54,7 +54,7 @@ func Render(f Findings, sources []searchdocs.Metadata) string {
 }
 
 func headingOf(e searchdocs.Evidence) string {
-	switch search.RoleOf(e.File) {
+	switch lang.RoleOf(e.File) {
 	case search.Docs:
 		return "Docs (where they differ from the code, the code holds)"
 	case search.Changelog:

@@ -12,7 +12,9 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -124,7 +126,7 @@ func lookupSymbol(ctx context.Context, c *call, in lookupArgs) (out lookupResult
 	return out, err
 }
 
-// declarationsOf puts first what is most likely meant: the very name, then exports.
+// declarationsOf puts first what is most likely meant: the product's own code, the very name, then exports.
 func declarationsOf(v *index.View, name string) []model.Symbol {
 	found := v.Lookup(name)
 	slices.SortStableFunc(found, func(a, b model.Symbol) int { return remoteness(a, name) - remoteness(b, name) })
@@ -132,10 +134,13 @@ func declarationsOf(v *index.View, name string) []model.Symbol {
 }
 
 // remoteness ranks how unlikely it is that name means s. Its bits, from the
-// highest: s is local, s is only a member of that name, s is not exported.
+// highest: s is local, is in a test or an example, is only a member of that name,
+// is in build output, and is not exported.
 func remoteness(s model.Symbol, name string) int {
 	steps := 0
-	for _, remote := range []bool{s.Flags.Has(model.Local | model.Option), !isNamed(s, name), !s.Flags.Has(model.Exported)} {
+	for _, remote := range []bool{
+		s.Flags.Has(model.Local | model.Option), lang.IsPeripheral(s.File), !isNamed(s, name), classify.IsBuildOutput(s.File), !s.Flags.Has(model.Exported),
+	} {
 		if steps *= 2; remote {
 			steps++
 		}

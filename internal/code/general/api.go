@@ -7,6 +7,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // API implements [check.Checker].
@@ -37,7 +38,7 @@ func IsHidden(s model.Symbol) bool {
 
 // Modules returns the files that may offer an API, those with the shortest module names first.
 func (s *Surface) Modules() (modules []model.Symbol) {
-	for _, f := range s.Files(slices.DeleteFunc(slices.Clone(s.files), model.IsAuxiliary)) {
+	for _, f := range s.Files(slices.DeleteFunc(slices.Clone(s.files), classify.IsAuxiliary)) {
 		module := f.Symbol(model.None)
 		if !slices.ContainsFunc(strings.Split(s.ModuleName(module), "."), func(part string) bool {
 			return strings.HasPrefix(part, "_") || strings.EqualFold(part, "internal")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // Checker is the [model.Checker] that reads facts. It lasts as long as its resolver.
@@ -33,7 +34,7 @@ func (c *Checker) serves(file string) bool {
 func (c *Checker) Lookup(ctx context.Context, target, in string) (matches []model.Match, _ error) {
 	for _, group := range c.overloadGroups(c.find(ctx, target, in)) {
 		match := model.Match{
-			Result: c.Describe(group[0]), Public: group[0].Flags.Has(model.Exported) && !model.IsAuxiliary(group[0].File),
+			Result: c.Describe(group[0]), Public: group[0].Flags.Has(model.Exported) && !classify.IsAuxiliary(group[0].File),
 			Answer: func(ctx context.Context, query model.Query) (model.Answer, error) {
 				return c.answer(query, group), ctx.Err()
 			},
@@ -111,7 +112,7 @@ func (c *Checker) entryOf(name string) string {
 	best := ""
 	for _, file := range c.Source().Under(name) {
 		isEntry := slices.Contains(c.rules.EntryFiles, path.Base(file))
-		if isEntry && !model.IsAuxiliary(file) && (best == "" || strings.Count(file, "/") < strings.Count(best, "/")) {
+		if isEntry && !classify.IsAuxiliary(file) && (best == "" || strings.Count(file, "/") < strings.Count(best, "/")) {
 			best = file
 		}
 	}
@@ -123,7 +124,7 @@ func (c *Checker) entryOf(name string) string {
 func (c *Checker) Exports(ctx context.Context, name string) (model.Answer, error) {
 	files := []string{c.entryOf(name)}
 	if files[0] == "" {
-		files = slices.DeleteFunc(slices.Clone(c.Source().Under(name)), func(file string) bool { return !c.serves(file) || model.IsAuxiliary(file) })
+		files = slices.DeleteFunc(slices.Clone(c.Source().Under(name)), func(file string) bool { return !c.serves(file) || classify.IsAuxiliary(file) })
 	}
 	var answer model.Answer
 	var elsewhere []string

@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // DeadCode returns the functions, methods, types and variables that nothing in
@@ -17,7 +18,7 @@ import (
 // framework may call are in use, and so is any symbol whose name stands where the
 // graph cannot see: in an unknown use, or in a file that was not parsed.
 func (g *Graph) DeadCode() (dead []model.Symbol) {
-	r := reach{Graph: g, next: map[string][]string{}, live: map[string]bool{}, inDoubt: map[string]bool{}}
+	r := reach{Graph: g, next: map[string][]string{}, live: map[string]bool{}, inDoubt: map[string]bool{}, isTest: map[string]bool{}}
 	code := g.Files(r.sift())
 	wanted := r.candidates(code)
 	for _, f := range code {
@@ -54,6 +55,7 @@ func (r *reach) sift() (code []string) {
 			r.doubtWords(content)
 		case skipped == "":
 			code = append(code, file)
+			r.isTest[file] = lang.RoleOf(file) == classify.Test || classify.IsAuxiliary(path.Base(file))
 		}
 	}
 	return code
@@ -91,6 +93,7 @@ type reach struct {
 	live    map[string]bool
 	roots   []string
 	inDoubt map[string]bool
+	isTest  map[string]bool // by path
 }
 
 func (r *reach) addEdges(f *resolve.File, names map[string]bool) {
@@ -155,7 +158,7 @@ func (r *reach) spared(f *resolve.File, i int) bool {
 	s, rules := &f.Symbols[i], lang.Of(f.Path).Language.Liveness
 	isPlaceholder := s.Name == "_" || strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
 	switch {
-	case s.Flags.Has(marks) || r.inDoubt[s.Name] || isTestPath(f.Path) || isPlaceholder || rules.Spared != nil && rules.Spared(f, i):
+	case s.Flags.Has(marks) || r.inDoubt[s.Name] || r.isTest[f.Path] || isPlaceholder || rules.Spared != nil && rules.Spared(f, i):
 		return true
 	case s.Kind == model.Method:
 		return !s.Flags.Has(model.Private) && !rules.MarksOverrides && r.mayOverride(f.Symbol(i))
@@ -201,12 +204,4 @@ func (r *reach) spread() {
 			r.live[key], todo = true, append(todo, r.next[key]...)
 		}
 	}
-}
-
-// isTestPath goes by the conventions of the languages and their test runners.
-func isTestPath(file string) bool {
-	words := strings.FieldsFunc(strings.ToLower(file), func(c rune) bool { return strings.ContainsRune("/._-", c) })
-	return slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"test", "tests", "spec", "testdata", "conftest", "fixtures", "benches"}, word)
-	})
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // Reason says why a file is not worth indexing. It is empty if the file is.
@@ -56,8 +58,8 @@ func Skip(name string, content []byte) Reason {
 }
 
 func isLockfile(base string) bool {
-	return strings.HasSuffix(base, ".lock") || strings.HasSuffix(base, ".tsbuildinfo") ||
-		slices.Contains([]string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "packages.lock.json", "go.sum", "go.work.sum"}, base)
+	return strings.HasSuffix(base, ".lock") ||
+		slices.ContainsFunc(All(), func(l *spec.Language) bool { return classify.Matches(base, l.Files.Generated) })
 }
 
 // hasGeneratorNotice reads only the comments that open the file: a generator's

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -132,23 +131,6 @@ func HasWord(content []byte, word string) bool {
 // IsWordByte reports whether b is an ASCII letter, digit or underscore.
 func IsWordByte(b byte) bool {
 	return b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
-}
-
-// IsAuxiliary reports whether file is a test, an example or a copy of a dependency.
-func IsAuxiliary(file string) bool {
-	for dir := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
-		switch dir {
-		case "test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "example", "examples", "_examples",
-			"samples", "benchmarks", "benches", "vendor", "node_modules":
-			return true
-		}
-		if strings.HasSuffix(dir, ".tests") || strings.HasSuffix(dir, ".test") {
-			return true
-		}
-	}
-	name := path.Base(file)
-	return strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") ||
-		strings.HasPrefix(name, "test_") || name == "conftest.py"
 }
 
 // ReadFile is Read for callers that want an error.

@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // checkers chooses among the checkers of a source's languages.
@@ -23,7 +24,7 @@ func languagesIn(files []string) []*spec.Language {
 	const weight = 100
 	counts := map[*spec.Language]int{}
 	for _, file := range files {
-		if isCode(file) && model.IsAuxiliary(file) {
+		if isCode(file) && classify.IsAuxiliary(file) {
 			counts[lang.Of(file).Language]++
 		} else if isCode(file) {
 			counts[lang.Of(file).Language] += weight

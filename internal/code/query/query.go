@@ -15,6 +15,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
@@ -127,7 +128,7 @@ func inOrder(results []model.Result, query model.Query) []model.Result {
 		return results
 	}
 	rank := func(r model.Result) int {
-		if model.IsAuxiliary(r.Location.File) {
+		if lang.IsPeripheral(r.Location.File) {
 			return 1
 		}
 		return 0

@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -40,7 +41,7 @@ func (e *Engine) target(ctx context.Context, c *checkers, request Request) (mode
 		return model.Match{}, err
 	}
 	matches = model.Prefer(matches, func(m model.Match) bool { return m.Location.Line == line })
-	matches = model.Prefer(matches, func(m model.Match) bool { return !model.IsAuxiliary(m.Location.File) })
+	matches = model.Prefer(matches, func(m model.Match) bool { return !lang.IsPeripheral(m.Location.File) })
 	matches = model.Prefer(matches, func(m model.Match) bool { return m.Qualified() == name })
 	matches = model.Prefer(matches, func(m model.Match) bool { return m.Public })
 	matches = model.Prefer(matches, func(m model.Match) bool { return suits(m.Kind, request.QueryType) })

@@ -7,6 +7,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // Language describes it to the registry.
@@ -18,5 +19,6 @@ func Language() *spec.Language {
 		Dialects: []spec.Dialect{{Name: model.CSharp, Extensions: []string{".cs", ".csx"}, Extract: walk}},
 		// [Tag] names TagAttribute.
 		Spellings: func(name string) []string { return []string{strings.TrimSuffix(name, "Attribute")} },
+		Files:     classify.Conventions{Tests: []string{"?*Test.cs", "?*Tests.cs"}, Generated: []string{"packages.lock.json"}},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang/golang/gotypes"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // Language describes it to the registry.
@@ -18,5 +19,8 @@ func Language() *spec.Language {
 		Types:    []model.Kind{model.Struct, model.Interface},
 		Promotes: true,
 		Checker:  func(source *model.Source) model.Checker { return gotypes.New(source) },
+		Files: classify.Conventions{
+			Examples: []string{"*[eE]xample*_test.go"}, Docs: []string{"doc.go"}, Generated: []string{"go.sum", "go.work.sum"},
+		},
 	}
 }

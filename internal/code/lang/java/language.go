@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // Language describes it to the registry.
@@ -19,6 +20,7 @@ func Language() *spec.Language {
 		API:      apiRules(),
 		Dialects: []spec.Dialect{{Name: model.Java, Extensions: []string{".java"}, Extract: walk}},
 		Liveness: spec.Liveness{Spared: isForSerialization},
+		Files:    classify.Conventions{Tests: []string{"?*Test.java", "?*Tests.java"}},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/general"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // Language is a language, or a family whose files import each other. With only a
@@ -33,6 +34,8 @@ type Language struct {
 	// Promotes says that a type embeds its parents, whose methods it hides but does not override.
 	Promotes bool
 	Liveness Liveness
+	// Files are the names that it gives tests, examples and generated files.
+	Files classify.Conventions
 	// Types are the kinds that it declares as types, besides aliases and enums.
 	Types []model.Kind
 	// WithoutBuilds, if set, drops the results that repeat others as build output.

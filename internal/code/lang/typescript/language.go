@@ -9,6 +9,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/solver"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // Language describes it to the registry.
@@ -24,6 +25,11 @@ func Language() *spec.Language {
 		Liveness:      spec.Liveness{Spared: isGlobal},
 		WithoutBuilds: solver.WithoutBuilds,
 		Checker:       func(source *model.Source) model.Checker { return solver.New(source) },
+		Files: classify.Conventions{
+			Tests:     []string{"*.test-d.*", "*.bench.*", "*.cy.*", "*.e2e.*", "*-spec.*", "*-test.*", "?*Test.*", "?*Tests.*"},
+			Examples:  []string{"*.stories.*"},
+			Generated: []string{"*.tsbuildinfo", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"},
+		},
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // hasSource tells authors' files from a compiler's or a bundler's. JavaScript
@@ -26,7 +27,7 @@ func hasSource(files []string) bool {
 		case disk.Fits(ext, ".ts", ".tsx", ".mts", ".cts", ".jsx", ".vue", ".svelte"):
 			typed++
 		case ext != ".js" && ext != ".mjs" && ext != ".cjs":
-		case isBuilt(file) || present[file+".map"]:
+		case classify.IsBuildOutput(file) || present[file+".map"]:
 			built++
 		case present[stem+".d.ts"] || present[stem+".d.mts"] || present[stem+".d.cts"]:
 			declared++
@@ -48,19 +49,10 @@ func hasSource(files []string) bool {
 // module formats, each with its chunks.
 const fewest = 8
 
-func isBuilt(file string) bool {
-	for part := range strings.SplitSeq(path.Dir(file), "/") {
-		if disk.Fits(part, "dist", "dist-*", "build", "out", "cjs", "esm", "esm[0-9]*", "es", "es[0-9]*", "fesm*", "umd", "bundle*", "compiled") {
-			return true
-		}
-	}
-	return disk.Fits(path.Base(file), "*.min.*", "*.bundle.*", "*.umd.*", "*.cjs.*", "*.esm.*", "*.development.*", "*.production.*")
-}
-
 // isAside is true of files that are not the library itself.
 func isAside(file string) bool {
 	top, _, _ := strings.Cut(file, "/")
-	return disk.Fits(top, "test", "tests", "__tests__", "example", "examples", "bin", "scripts", "docs", "template*", ".*", "*.config.*")
+	return classify.IsSample(top) || disk.Fits(top, "bin", "scripts", "docs", "template*", ".*", "*.config.*")
 }
 
 // inSrc reports whether there is code in src, with no sign of a compiler there.

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // maxDocsDepth is how far down a repository's docs are looked for.
@@ -41,7 +43,7 @@ func docsRoot(file string) string {
 	}
 	for i, part := range parts[:min(len(parts)-1, maxDocsDepth)] {
 		switch name := strings.ToLower(part); {
-		case isSample(name) || strings.HasPrefix(name, ".") || isOtherEdition(name):
+		case classify.IsSample(name) || strings.HasPrefix(name, ".") || isOtherEdition(name):
 			return ""
 		case slices.Contains([]string{"docs", "doc", "documentation", "guide", "guides", "manual", "book"}, name),
 			i > 0 && isSite(parts[i-1]) && (name == "content" || name == "pages"):

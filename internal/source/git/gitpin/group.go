@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // A Maven artifact may move to another group and keep its repository and its tags.
@@ -22,7 +23,7 @@ func (s *search) otherGroup(ctx context.Context, at *survey) (string, error) {
 	}
 	for _, m := range at.read {
 		group, name, _ := strings.Cut(m.Name, ":")
-		if name == artifact(s.Name) && group != "" && !strings.Contains(group, "$") && !isSample(m.folder) {
+		if name == artifact(s.Name) && group != "" && !strings.Contains(group, "$") && !classify.IsSample(m.folder) {
 			return group, nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // verdict is what a tag's commit says of the tag, from worst to best.
@@ -98,7 +99,9 @@ func (s *search) acceptMismatch(ctx context.Context, at *survey, t tag) (bool, e
 	if numbersOf(stated) == numbersOf(t.version) && !s.scheme.Prerelease(t.version) && s.leads(at) {
 		return true, nil
 	}
-	if slices.ContainsFunc(at.read, func(m manifest) bool { return !s.isOwn(m) && !isSample(m.folder) && s.same(m.Version, t.version) }) {
+	if slices.ContainsFunc(at.read, func(m manifest) bool {
+		return !s.isOwn(m) && !classify.IsSample(m.folder) && s.same(m.Version, t.version)
+	}) {
 		return false, nil
 	}
 	before, after := s.neighbours(t)

@@ -11,6 +11,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 	"github.com/searchdocs/searchdocs/internal/source/git/gitwire"
 )
 
@@ -50,7 +51,7 @@ func (at *survey) version() string {
 // verifiable reports whether the commit's packages say what they are called.
 // Those built by Gradle or Ant, or named by a program, do not.
 func (at *survey) verifiable() bool {
-	return !at.scripted && slices.ContainsFunc(at.read, func(m manifest) bool { return m.Name != "" && !isSample(m.folder) })
+	return !at.scripted && slices.ContainsFunc(at.read, func(m manifest) bool { return m.Name != "" && !classify.IsSample(m.folder) })
 }
 
 // names reports whether a manifest in folder gives a name.
@@ -119,7 +120,7 @@ func (s *search) listManifests(at *survey) int {
 		switch folder := folderOf(file); {
 		case folder == s.Folder || folder == "":
 			likely = append(likely, file)
-		case isSample(folder):
+		case classify.IsSample(folder):
 			samples = append(samples, file)
 		case slices.Contains(names, label(path.Base(folder), nil)):
 			likely = append(likely, file)
@@ -177,7 +178,7 @@ func (s *search) isOwn(m manifest) bool {
 // monorepo's root, a fixture or a template may bear it too.
 func (s *search) rank(m manifest) int {
 	rank := 0
-	for _, fault := range []bool{isSample(m.folder) && m.folder != s.Folder, m.Private, s.Folder != "" && m.folder != s.Folder, m.Version == ""} {
+	for _, fault := range []bool{classify.IsSample(m.folder) && m.folder != s.Folder, m.Private, s.Folder != "" && m.folder != s.Folder, m.Version == ""} {
 		if rank *= 2; fault {
 			rank++
 		}
@@ -192,7 +193,7 @@ func (s *search) likelyFolder(at *survey) string {
 		return s.Folder
 	}
 	for _, file := range at.tree.Files {
-		if folder := folderOf(file); path.Base(folder) == artifact(s.Name) && isScript("", file) && !isSample(folder) {
+		if folder := folderOf(file); path.Base(folder) == artifact(s.Name) && isScript("", file) && !classify.IsSample(folder) {
 			return folder
 		}
 	}
@@ -210,15 +211,3 @@ func isScript(kind searchdocs.Ecosystem, file string) bool {
 }
 
 func folderOf(file string) string { return file[:max(strings.LastIndexByte(file, '/'), 0)] }
-
-// isSample reports whether a folder holds tests, examples or others' code.
-func isSample(folder string) bool {
-	for part := range strings.SplitSeq(strings.ToLower(folder), "/") {
-		switch strings.TrimSuffix(strings.Trim(part, "_."), "s") {
-		case "test", "testdata", "fixture", "example", "sample", "template", "demo", "playground", "bench", "benchmark",
-			"e2e", "vendor", "third_party", "node_module":
-			return true
-		}
-	}
-	return false
-}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/source/files/grep"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
@@ -90,7 +91,7 @@ func filesWith(ctx context.Context, files *tree.Tree, terms []string) ([]string,
 	var names []string
 	hits, uses := map[string]int{}, map[string]float64{}
 	for _, match := range found.Matches {
-		if hits[match.File]++; hits[match.File] == 1 && search.RoleOf(match.File) == search.Code {
+		if hits[match.File]++; hits[match.File] == 1 && lang.RoleOf(match.File) == search.Code {
 			names = append(names, match.File)
 		}
 		for _, word := range identifier().FindAllString(match.Text, -1) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // API implements [check.Checker], for the importable packages of the outermost module.
@@ -20,7 +21,7 @@ func (c *Checker) API(ctx context.Context) ([]model.APIEntry, error) {
 		if root == "." && dir != "." {
 			rest, inside = dir, true
 		}
-		if !inside || c.inNestedModule(dir, root) || model.IsAuxiliary(rest+"/doc.go") {
+		if !inside || c.inNestedModule(dir, root) || classify.IsAuxiliary(rest+"/doc.go") {
 			continue
 		}
 		if files := b.folder(dir).library; len(files) == 0 || !files[0].isPublic() {

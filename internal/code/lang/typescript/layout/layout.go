@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // Layout reads the manifests of one source as they are needed. It is not safe for
@@ -110,7 +111,7 @@ func (l *Layout) Packages() []*Manifest {
 func (l *Layout) Entries() (*Manifest, map[string]string) {
 	s := search{Layout: l}
 	for _, m := range l.Packages() {
-		if m.Name == "" || model.IsAuxiliary(path.Join(m.Dir, manifestName)) {
+		if m.Name == "" || classify.IsAuxiliary(path.Join(m.Dir, manifestName)) {
 			continue
 		}
 		entries := map[string]string{}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // The tiers of file in which one declaration can appear, best first.
@@ -76,7 +77,7 @@ func (s *solver) isBuildOf(t, first target) bool {
 	a, b := s.fileOf(t.symbol.home()), s.fileOf(first.symbol.home())
 	switch {
 	case a == nil || b == nil || a == b || a.pkg != b.pkg || t.symbol.name != first.symbol.name || !slices.Equal(t.members, first.members),
-		model.IsAuxiliary(a.path) != model.IsAuxiliary(b.path),
+		classify.IsAuxiliary(a.path) != classify.IsAuxiliary(b.path),
 		s.tier(t) == tierSource && s.tier(first) == tierSource:
 		return false
 	case layout.Unbuilt(a.path) == layout.Unbuilt(b.path):

@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // nodeTypes declares Node's modules and globals.
@@ -210,7 +211,7 @@ func (s *solver) published(p *pkg, dir, subpath string, r request) location {
 // mainFile is the file whose tsconfig stands for the whole project's, within dependencies.
 func (c *Checker) mainFile() string {
 	if c.main == "" {
-		inSrc := slices.IndexFunc(c.paths, func(name string) bool { return strings.Contains("/"+name, "/src/") && !model.IsAuxiliary(name) })
+		inSrc := slices.IndexFunc(c.paths, func(name string) bool { return strings.Contains("/"+name, "/src/") && !classify.IsAuxiliary(name) })
 		if c.main = "index.ts"; inSrc >= 0 {
 			c.main = c.paths[inSrc]
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
-	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // showing is what the text of a package's files does with a name. It is read from
@@ -26,7 +26,7 @@ func (s *solver) showing(p *pkg, name string) showing {
 		return shown
 	}
 	for _, file := range p.source.Paths {
-		if s.ctx.Err() != nil || !layout.IsCode(file) && path.Ext(file) != ".node" || p != s.root && model.IsAuxiliary(file) {
+		if s.ctx.Err() != nil || !layout.IsCode(file) && path.Ext(file) != ".node" || p != s.root && classify.IsAuxiliary(file) {
 			continue
 		}
 		content := p.source.Read(file)
@@ -61,7 +61,7 @@ func occurrences(content []byte, name string) (defines, assigns bool) {
 		if line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]); (start <= reach || strings.Contains(before, "\n")) && isCommentLine(line) {
 			continue
 		}
-		mayDefine, isAssigned := classify(strings.TrimRight(before, " \t"), strings.TrimLeft(after, " \t"))
+		mayDefine, isAssigned := classifyWords(strings.TrimRight(before, " \t"), strings.TrimLeft(after, " \t"))
 		defines, assigns = defines || mayDefine || isAssigned, assigns || isAssigned
 	}
 	return defines, assigns
@@ -71,8 +71,8 @@ func isCommentLine(line string) bool {
 	return strings.HasPrefix(line, "//") || (strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "/*")) && !strings.Contains(line, "*/")
 }
 
-// classify judges one occurrence by the text on either side of it.
-func classify(before, after string) (mayDefine, isAssigned bool) {
+// classifyWords judges one occurrence by the text on either side of it.
+func classifyWords(before, after string) (mayDefine, isAssigned bool) {
 	isSet := func(rest string) bool {
 		rest = strings.TrimLeft(strings.TrimLeft(rest, " "), "|?")
 		return strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "==")
