@@ -17,9 +17,11 @@ func isGap(line string) bool {
 	return strings.Trim(line, " \t*#!") == "" || among(strings.TrimSpace(line), "// /// //!")
 }
 
-func isFence(line string) bool {
+// scanFence is [text.Fence.Scan] for a line that may stand in a comment, or
+// underline a heading of reStructuredText.
+func scanFence(fence *text.Fence, line string) bool {
 	line = strings.TrimLeft(line, " \t*/!")
-	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") && !strings.HasPrefix(line, "~~~~")
+	return (fence.IsOpen() || !strings.HasPrefix(line, "~~~~")) && fence.Scan(line)
 }
 
 func (s span) trimmed(lines []string) span {
@@ -36,11 +38,11 @@ func (s span) trimmed(lines []string) span {
 // longer than wholeLines. prose, which may be nil, says which lines are comments.
 func pieces(lines []string, prose []bool, start, end int) []span {
 	var spans []span
-	fenced := false
+	var fence text.Fence
 	for rest := (span{start, end}).trimmed(lines); rest.start < rest.end; rest = rest.trimmed(lines) {
 		at := rest.end
 		if rest.end-rest.start > wholeLines {
-			at, fenced = bestBreak(lines, prose, rest, fenced)
+			at, fence = bestBreak(lines, prose, rest, fence)
 		}
 		spans = append(spans, span{rest.start, at}.trimmed(lines))
 		rest.start = at
@@ -48,19 +50,19 @@ func pieces(lines []string, prose []bool, start, end int) []span {
 	return spans
 }
 
-// bestBreak picks the line that starts the next piece, and says whether that
-// line is inside a code fence.
-func bestBreak(lines []string, prose []bool, rest span, fenced bool) (at int, inFence bool) {
+// bestBreak picks the line that starts the next piece, and returns the state of
+// the code fences before that line.
+func bestBreak(lines []string, prose []bool, rest span, fence text.Fence) (at int, there text.Fence) {
 	const shortest = 6
 	best := 0
 	for i := rest.start + 1; i <= min(rest.start+wholeLines, rest.end-shortest); i++ {
-		fenced = fenced != isFence(lines[i-1])
+		scanFence(&fence, lines[i-1])
 		if i < rest.start+shortest {
 			continue
 		}
 		worth := -max(i-rest.start-pieceLines, pieceLines+rest.start-i) - text.Indent(lines[i])
-		switch {
-		case fenced, isFence(lines[i]):
+		switch next := fence; {
+		case fence.IsOpen(), scanFence(&next, lines[i]):
 			worth -= 40
 		case prose != nil && prose[i-1] && !prose[i] && !isBlank(lines[i-1]):
 			worth -= 40 // a comment belongs with the code below it
@@ -68,10 +70,10 @@ func bestBreak(lines []string, prose []bool, rest span, fenced bool) (at int, in
 			worth += 20
 		}
 		if at == 0 || worth > best {
-			best, at, inFence = worth, i, fenced
+			best, at, there = worth, i, fence
 		}
 	}
-	return at, inFence
+	return at, there
 }
 
 // entries divides a changelog's section into its list items, each with its sub-items.
@@ -93,10 +95,10 @@ func entries(lines []string, start, end int) []span {
 func proseLines(lines []string, language model.Language, role Role) []bool {
 	prose := make([]bool, len(lines))
 	if language == model.Markdown || language == model.RST || language == model.Text && role.IsProse() {
-		fenced := false
+		var fence text.Fence
 		for i, line := range lines {
-			fenced = fenced != isFence(line)
-			prose[i] = !fenced
+			scanFence(&fence, line)
+			prose[i] = !fence.IsOpen()
 		}
 		return prose
 	}

@@ -31,13 +31,13 @@ func bestPassages(content, topic string) (best []passage, _ float64) {
 	}
 	terms := topicTerms(topic)
 	var all []scored
-	inCode := false
+	var fence text.Fence
 	for _, p := range web.Split(content, passageBytes) {
 		if len(p.Text) >= lexical.MinQuoteBytes {
-			all = append(all, scored{passage{Text: p.Text, Heading: text.Clip(p.Heading, maxTitleBytes), InCode: inCode}, lexical.Relevance(p.Heading+"\n"+p.Text, terms)})
+			all = append(all, scored{passage{Text: p.Text, Heading: text.Clip(p.Heading, maxTitleBytes), InCode: fence.IsOpen()}, lexical.Relevance(p.Heading+"\n"+p.Text, terms)})
 		}
-		if markdown.TogglesFence(p.Text) {
-			inCode = !inCode
+		for line := range strings.Lines(p.Text) {
+			fence.Scan(line)
 		}
 	}
 	if len(all) == 0 {

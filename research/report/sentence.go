@@ -111,7 +111,6 @@ func isProse(file string) bool {
 
 var (
 	identifier = text.Pattern(`\w+`)
-	fenced     = text.Pattern("(?ms)^\\s*```.*?(^\\s*```|\\z)")
 	// sentenceBreak ends a sentence, a paragraph, or what leads up to one in a list or a docstring.
 	sentenceBreak = text.Pattern(`(?m)([^\s.]{2}[.!?])\s+|\n\s*\n|^\s*([-+]|\d+\.|:\w[\w ]*:|@\w+)\s|"""|\*/|__Note:__`)
 )
@@ -119,9 +118,11 @@ var (
 // sentencesOf returns the whole sentences of a text, or of the comments in code.
 func sentencesOf(s string, inCode bool) (whole []string) {
 	var kept strings.Builder
-	for line := range strings.Lines(fenced().ReplaceAllString(s, "\n")) {
+	var fence text.Fence
+	for line := range strings.Lines(s) {
 		bare := lexical.Uncomment(line)
-		if isHeading := !inCode && strings.HasPrefix(line, "#"); isHeading || inCode && bare == line && strings.ContainsAny(line, "={};") {
+		isFenced, isHeading := fence.Scan(line) || fence.IsOpen(), !inCode && strings.HasPrefix(line, "#")
+		if isFenced || isHeading || inCode && bare == line && strings.ContainsAny(line, "={};") {
 			bare = "\n\n"
 		}
 		kept.WriteString(bare)

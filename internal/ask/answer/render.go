@@ -85,13 +85,8 @@ func quote(e searchdocs.Evidence, sources []searchdocs.Metadata) string {
 	for i, line := range lines {
 		lines[i] = text.Clip(line, shownLineBytes)
 	}
-	body := strings.Join(lines, "\n")
-	fence := "```"
-	for strings.Contains(body, fence) {
-		fence += strings.Repeat("`", max(1, len(fence)/4))
-	}
 	caption := strings.TrimSpace(inline(e.Relevance) + " " + citationOf(e, sources))
-	return caption + "\n" + fence + languageOf(e.File) + "\n" + body + "\n" + fence
+	return caption + "\n" + text.Fenced(languageOf(e.File), strings.Join(lines, "\n"))
 }
 
 // dedent removes the indentation that all the lines share, which only costs tokens.

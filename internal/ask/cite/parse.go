@@ -49,13 +49,13 @@ var patterns = sync.OnceValue(func() (p struct{ brackets, item, file, bare, colu
 // In a model's prose, a line or a range with no brackets counts too.
 func scan(markdown string, verbatim bool, isFile func(string) bool) []group {
 	var groups []group
-	var fence string
+	var fence text.Fence
 	offset := 0
 	for line := range strings.Lines(markdown) {
-		fence = nextFence(fence, line)
-		if fence == "" || !verbatim {
-			found := scanLine(line, fence != "", isFile)
-			if fence == "" && !verbatim {
+		fence.Scan(line)
+		if !fence.IsOpen() || !verbatim {
+			found := scanLine(line, fence.IsOpen(), isFile)
+			if !fence.IsOpen() && !verbatim {
 				found = withBare(line, found, isFile)
 			}
 			for _, g := range found {
@@ -65,22 +65,6 @@ func scan(markdown string, verbatim bool, isFile func(string) bool) []group {
 		offset += len(line)
 	}
 	return groups
-}
-
-// nextFence returns the fence that is open after line, given the one before it.
-func nextFence(open, line string) string {
-	line = strings.TrimSpace(line)
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return open
-	}
-	info := strings.TrimLeft(line, line[:1])
-	switch marks := line[:len(line)-len(info)]; {
-	case open == "" && !strings.Contains(info, "`"):
-		return marks
-	case open != "" && info == "" && strings.HasPrefix(marks, open):
-		return ""
-	}
-	return open
 }
 
 func scanLine(line string, fenced bool, isFile func(string) bool) (groups []group) {

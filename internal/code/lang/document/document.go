@@ -24,20 +24,19 @@ func walkMarkdown(_ context.Context, b *extract.Builder) {
 	lines := text.Lines(b.Text)
 	title, body := frontMatter(lines)
 	var headings []heading
-	closer, paragraph := "", 0 // what ends the open code block or comment; lines of text so far
+	var fence text.Fence
+	inComment, paragraph := false, 0 // paragraph counts the lines of text so far
 	for i := body; i < len(lines); i++ {
 		line := strings.TrimSpace(lines[i])
 		indented := extract.HasAnyPrefix(lines[i], "    ", "\t")
-		if closer != "" {
-			if closes(line, closer) {
-				closer = ""
-			}
-			continue
-		}
 		before := paragraph
-		paragraph, closer = 0, opens(line)
+		paragraph = 0
 		switch h := markedHeading(line); {
-		case closer != "" || line == "":
+		case inComment:
+			inComment = !strings.Contains(line, "-->")
+		case fence.Scan(line) || fence.IsOpen() || line == "":
+		case strings.HasPrefix(line, "<!--") && !strings.Contains(line, "-->"):
+			inComment = true
 		case h.level > 0 && !indented:
 			headings = append(headings, heading{h.title, h.level, i + 1})
 		case before == 1 && !indented && strings.Trim(line, "=") == "":
@@ -70,29 +69,6 @@ func frontMatter(lines []string) (title string, end int) {
 		}
 	}
 	return "", 0
-}
-
-// opens returns what closes the code fence or comment that line starts, if any.
-func opens(line string) string {
-	if strings.HasPrefix(line, "<!--") && !strings.Contains(line, "-->") {
-		return "-->"
-	}
-	line = strings.TrimLeft(line, "-*+.0123456789 ") // a fence may open a list item
-	if !extract.HasAnyPrefix(line, "```", "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
-}
-
-func closes(line, closer string) bool {
-	if closer == "-->" {
-		return strings.Contains(line, closer)
-	}
-	return strings.HasPrefix(line, closer) && strings.Trim(line, closer[:1]) == ""
 }
 
 // markedHeading reads "## Title" and "<h2>Title</h2>".

@@ -27,7 +27,6 @@ var (
 	// decoration is a link, an image, emphasis or a Sphinx role, around the text that a reader sees.
 	decoration = text.Pattern("(?::\\w+:)?(`[^`]*`)|!?\\[([^][]*)\\]\\([^()\\s]*\\)|\\*\\*([^*]+)\\*\\*|__(\\w+:)__|^\\s*#+ ")
 	listItem   = text.Pattern(`\n\s*([-+] |\d+\. )`)
-	fence      = text.Pattern("\n[ \t]*```+")
 )
 
 // Rendered is [Plain] for Markdown that a source wrote, which it shows as its readers see it.
@@ -58,27 +57,22 @@ func CodeBlock(language, code string) string {
 	for i, line := range lines {
 		lines[i] = text.Clip(text.Inert(line[min(margin, len(line)):]), maxLineBytes)
 	}
-	code, fence := strings.Join(lines, "\n"), "```"
-	for strings.Contains(code, fence) {
-		fence += "`"
-	}
 	if strings.ContainsFunc(language, func(r rune) bool { return !unicode.IsLetter(r) }) {
 		language = ""
 	}
-	return fence + language + "\n" + code + "\n" + fence
+	return text.Fenced(language, strings.Join(lines, "\n"))
 }
 
 // BlockQuote quotes a page's paragraphs, and keeps its code as code.
 func BlockQuote(s string) string {
 	var blocks []string
-	for i, piece := range fence().Split("\n"+s, -1) {
-		if i%2 == 1 {
-			language, code, _ := strings.Cut(piece, "\n")
-			blocks = append(blocks, CodeBlock(language, code))
+	for block := range text.Blocks(s) {
+		if block.IsCode {
+			blocks = append(blocks, CodeBlock(block.Info, block.Text))
 			continue
 		}
 		var quoted []string
-		for paragraph := range strings.SplitSeq(listItem().ReplaceAllString(piece, "\n\n$1"), "\n\n") {
+		for paragraph := range strings.SplitSeq(listItem().ReplaceAllString("\n"+block.Text, "\n\n$1"), "\n\n") {
 			if paragraph = Rendered(paragraph); strings.HasPrefix(paragraph, "#") {
 				quoted = append(quoted, `> \`+paragraph)
 			} else if paragraph != "" {
@@ -116,6 +110,3 @@ func Anchor(title string) string {
 
 // Bullets makes a list of items that are already Markdown.
 func Bullets(items []string) string { return "- " + strings.Join(items, "\n- ") }
-
-// TogglesFence reports whether s opens or closes a code block, taken as a whole.
-func TogglesFence(s string) bool { return len(fence().FindAllString("\n"+s, -1))%2 == 1 }

@@ -3,6 +3,8 @@ package web
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // Passage is a stretch of a page's text, exactly as it stands there but for the
@@ -15,21 +17,20 @@ type Passage struct {
 
 // Split cuts text at its headings, and then what is longer than size bytes at
 // paragraphs, lines, sentences and words, whichever first makes it fit.
-func Split(text string, size int) []Passage {
+func Split(content string, size int) []Passage {
 	var passages []Passage
-	heading, start, at, fenced := "", 0, 0, false
+	var fence text.Fence
+	heading, start, at := "", 0, 0
 	add := func(end int) {
-		for _, part := range cut(text[start:end], max(size, utf8.UTFMax), []string{"\n\n", "\n", ". ", " "}) {
+		for _, part := range cut(content[start:end], max(size, utf8.UTFMax), []string{"\n\n", "\n", ". ", " "}) {
 			if part = strings.TrimSpace(part); part != "" {
 				passages = append(passages, Passage{heading, part})
 			}
 		}
 	}
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-			fenced = !fenced
-		}
-		if title := headingOf(line); title != "" && !fenced {
+	for line := range strings.Lines(content) {
+		fence.Scan(line)
+		if title := headingOf(line); title != "" && !fence.IsOpen() {
 			add(at)
 			heading, start = title, at+len(line)
 		}
@@ -49,22 +50,22 @@ func headingOf(line string) string {
 
 // cut packs the pieces between the first separator into parts of at most size
 // bytes. A piece that is too long by itself is cut at the next separator.
-func cut(text string, size int, separators []string) (parts []string) {
-	for len(text) > size {
+func cut(content string, size int, separators []string) (parts []string) {
+	for len(content) > size {
 		end := size
 		if len(separators) == 0 {
-			for end > size-utf8.UTFMax+1 && !utf8.RuneStart(text[end]) {
+			for end > size-utf8.UTFMax+1 && !utf8.RuneStart(content[end]) {
 				end--
 			}
-		} else if last := strings.LastIndex(text[:size], separators[0]); last >= 0 {
+		} else if last := strings.LastIndex(content[:size], separators[0]); last >= 0 {
 			end = last + len(separators[0])
 		} else {
-			piece, _, _ := strings.Cut(text, separators[0])
-			end = min(len(piece)+len(separators[0]), len(text))
-			parts, text = append(parts, cut(text[:end], size, separators[1:])...), text[end:]
+			piece, _, _ := strings.Cut(content, separators[0])
+			end = min(len(piece)+len(separators[0]), len(content))
+			parts, content = append(parts, cut(content[:end], size, separators[1:])...), content[end:]
 			continue
 		}
-		parts, text = append(parts, text[:end]), text[end:]
+		parts, content = append(parts, content[:end]), content[end:]
 	}
-	return append(parts, text)
+	return append(parts, content)
 }
