@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
-	"github.com/kljensen/snowball/english"
-
+	"github.com/searchdocs/searchdocs/internal/search/token"
 	"github.com/searchdocs/searchdocs/internal/sqlite"
 )
 
@@ -37,7 +35,7 @@ const (
 
 // PutMemory stores memory in place of any for the same scope and question, and prunes.
 func (db *DB) PutMemory(ctx context.Context, memory Memory) error {
-	words := strings.Join(stems(memory.Question), " ")
+	words := strings.Join(stems(memory.Question), " ") // for earlier releases, which read this column
 	return db.file().Write(ctx, func(c *sqlite.Conn) error {
 		err := c.Exec(`REPLACE INTO memories (scope, question, words, created, learning, citations) VALUES (?, ?, ?, ?, ?, ?)`,
 			memory.Scope, memory.Question, words, db.file().Now(), memory.Learning, memory.Citations)
@@ -58,16 +56,15 @@ func (db *DB) SimilarMemories(ctx context.Context, scope, question string, limit
 	}
 	wanted := telling(stems(question))
 	scan := func(rows *sql.Rows, m *Memory) error {
-		var words string
 		var created int64
-		err := rows.Scan(&m.Scope, &m.Question, &words, &created, &m.Learning, &m.Citations)
-		m.Created, m.Similarity = sqlite.Instant(created), dice(wanted, telling(strings.Fields(words)))
+		err := rows.Scan(&m.Scope, &m.Question, &created, &m.Learning, &m.Citations)
+		m.Created, m.Similarity = sqlite.Instant(created), dice(wanted, telling(stems(m.Question)))
 		return err
 	}
 	found := []Memory{}
 	err := db.file().DoIfStored(ctx, func(c *sqlite.Conn) (err error) {
 		found, err = sqlite.Query(c, scan, `
-			SELECT scope, question, words, created, learning, citations FROM memories
+			SELECT scope, question, created, learning, citations FROM memories
 			WHERE scope = ? AND created > ? ORDER BY created DESC, question`, scope, db.file().Now()-int64(memoryLifetime))
 		return err
 	})
@@ -98,14 +95,7 @@ func (db *DB) pruneMemories(c *sqlite.Conn) (int, error) {
 
 // stems returns the sorted set of the stems of the words that carry meaning.
 func stems(s string) []string {
-	var found []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if !english.IsStopWord(word) {
-			found = append(found, english.Stem(word, false))
-		}
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return slices.Compact(slices.Sorted(slices.Values(token.Terms(s))))
 }
 
 // dice is the share of two sorted sets that they have in common.

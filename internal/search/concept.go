@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // maxConcepts bounds the work for a long query, such as a pasted stack trace.
@@ -26,7 +28,7 @@ type variant struct {
 // addWord adds a word of the query and, if it is an identifier, its parts.
 func (r *request) addWord(word string, weight float64) {
 	const partWeight = 0.4 // of an identifier's words, beside the whole
-	parts := split(word)
+	parts := token.Split(word)
 	if weight == 0 || len(parts) == 0 || len(word) > maxWordBytes {
 		return
 	}
@@ -42,7 +44,7 @@ func (r *request) addWord(word string, weight float64) {
 }
 
 func (r *request) add(word, lower string, weight float64) {
-	term := stem(lower)
+	term := token.Stem(lower)
 	if i := slices.IndexFunc(r.concepts, func(c concept) bool { return c.variants[0].term == term }); i >= 0 {
 		r.concepts[i].weight = max(r.concepts[i].weight, weight)
 		return
@@ -54,7 +56,7 @@ func (r *request) add(word, lower string, weight float64) {
 	if weight == 1 && r.intent.asks() && r.on(signalCompounds) {
 		// Code joins these to a word with nothing to split at: autoescape, maxsize.
 		for prefix := range strings.FieldsSeq("auto re max min omit") {
-			c.include([]variant{{term: stem(prefix + lower), weight: spellingWeight}})
+			c.include([]variant{{term: token.Stem(prefix + lower), weight: spellingWeight}})
 		}
 	}
 	if len(r.concepts) < maxConcepts {
@@ -74,7 +76,7 @@ func (r *request) addPair(first, second string) {
 	}
 	for i := range r.concepts {
 		if c := &r.concepts[i]; c.word == first || c.word == second {
-			c.include([]variant{{term: stem(first + second), weight: 1}})
+			c.include([]variant{{term: token.Stem(first + second), weight: 1}})
 		}
 	}
 }
@@ -110,7 +112,7 @@ func (r *request) addPhrase(words ...string) {
 			r.concepts[i].weight *= alone
 		}
 	}
-	c := newConcept(phrase, stem(strings.Join(words, "")), 1)
+	c := newConcept(phrase, token.Stem(strings.Join(words, "")), 1)
 	c.include(variants)
 	r.concepts = append(r.concepts, c)
 }
@@ -121,26 +123,26 @@ func (r *request) addPunctuation(text string) {
 	if !r.intent.asks() || !r.expands() {
 		return
 	}
-	for token := range strings.FieldsSeq(text) {
-		if name := punctuationIn(strings.Trim(token, "?!,;\"'`")); name != "" {
+	for field := range strings.FieldsSeq(text) {
+		if name := punctuationIn(strings.Trim(field, "?!,;\"'`")); name != "" {
 			r.addWord(name, 1)
 		}
 	}
 }
 
-func punctuationIn(token string) string {
+func punctuationIn(field string) string {
 	switch {
-	case strings.Contains(token, "*"):
+	case strings.Contains(field, "*"):
 		return "wildcard"
-	case strings.Contains(token, "[]"):
+	case strings.Contains(field, "[]"):
 		return "brackets"
-	case strings.HasSuffix(token, "/"):
+	case strings.HasSuffix(field, "/"):
 		return "slash"
-	case strings.HasPrefix(token, "^"):
+	case strings.HasPrefix(field, "^"):
 		return "caret"
-	case strings.HasPrefix(token, "~"):
+	case strings.HasPrefix(field, "~"):
 		return "tilde"
-	case strings.HasPrefix(token, ".") && !strings.Contains(token, "("):
+	case strings.HasPrefix(field, ".") && !strings.Contains(field, "("):
 		return "dot"
 	}
 	return ""

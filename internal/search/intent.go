@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // Intent is the kind of answer that a query wants.
@@ -37,7 +38,7 @@ func (i Intent) asks() bool { return i == Reference || i == HowTo || i == Why }
 func intentOf(query string) Intent {
 	query = strings.TrimSpace(query)
 	var all []string
-	for _, word := range words(query) {
+	for _, word := range token.Words(query) {
 		all = append(all, strings.ToLower(word))
 	}
 	says := func(phrases ...string) bool { return holdsPhrase(all, phrases...) }
@@ -68,7 +69,7 @@ func holdsPhrase(words []string, phrases ...string) bool {
 // looksPasted spots the marks of a tool's output. A message without them is
 // known later, when it matches a string in the source.
 func looksPasted(query string) bool {
-	for at, word := range words(query) {
+	for at, word := range token.Words(query) {
 		lower := strings.ToLower(word)
 		labels := among(lower, "panic fatal traceback says with") || strings.HasSuffix(lower, "error") ||
 			strings.HasSuffix(lower, "exception") || strings.HasSuffix(lower, "warning")

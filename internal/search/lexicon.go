@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 var (
@@ -82,7 +84,7 @@ func related(word string) []variant {
 		}
 		for _, other := range s.meant {
 			if !strings.Contains(other, "-") {
-				variants = append(variants, variant{term: stem(other), weight: s.weight})
+				variants = append(variants, variant{term: token.Stem(other), weight: s.weight})
 			}
 		}
 	}
@@ -92,7 +94,7 @@ func related(word string) []variant {
 func stemPhrase(phrase string) string {
 	parts := strings.Split(phrase, "-")
 	for i, part := range parts {
-		parts[i] = stem(part)
+		parts[i] = token.Stem(part)
 	}
 	return strings.Join(parts, "-")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // maxLookedUp bounds the passages that a look-up by name reads.
@@ -153,7 +154,7 @@ func HasWord(text, word string) bool {
 	if !strings.Contains(text, word) {
 		return false
 	}
-	for _, have := range words(text) {
+	for _, have := range token.Words(text) {
 		if have == word {
 			return true
 		}

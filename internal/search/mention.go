@@ -3,6 +3,8 @@ package search
 import (
 	"cmp"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // weighMentions raises the declarations and sections that the best passages name
@@ -38,8 +40,8 @@ func mentioned(c *candidate, lines []string) []string {
 		if c.Role == Code && !IsComment(line) {
 			continue
 		}
-		for at, word := range words(indexed(line)) {
-			if len(split(word)) > 1 || at > 0 && strings.IndexByte("`.[", line[at-1]) >= 0 {
+		for at, word := range token.Words(indexed(line)) {
+			if len(token.Split(word)) > 1 || at > 0 && strings.IndexByte("`.[", line[at-1]) >= 0 {
 				names = append(names, word)
 			}
 		}

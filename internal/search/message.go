@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // messageWeight lets a quoted message outrank any match of mere words.
@@ -64,7 +66,7 @@ func stringsOf(line string) (literals [][][]string) {
 	from := 0
 	flush := func(to int) {
 		var fragment []string
-		for _, word := range words(line[min(from, to):to]) {
+		for _, word := range token.Words(line[min(from, to):to]) {
 			fragment = append(fragment, strings.ToLower(word))
 		}
 		if len(fragment) > 0 {

@@ -5,13 +5,15 @@ import (
 	"math"
 	"path"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // overlap compares a name with the query. It returns the share of the name's
 // words that the query holds, and the concepts that they match with their weights.
 func (r *request) overlap(name string, matched *[maxConcepts]float64) float64 {
 	count, held := 0, 0.0
-	for _, word := range words(name) {
+	for _, word := range token.Words(name) {
 		terms := r.stems.terms(word)
 		parts, whole := terms, 0.0
 		if len(terms) > 1 {

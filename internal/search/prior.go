@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
@@ -88,14 +89,14 @@ func (r *request) optionPrior(c *candidate) float64 {
 // configures reports a declaration that is named, or whose owner is named, as
 // options are: ClientOptions.retries, WithTimeout, SetLevel.
 func configures(p Passage) bool {
-	for _, word := range words(p.Symbol) {
-		for _, part := range split(word) {
+	for _, word := range token.Words(p.Symbol) {
+		for _, part := range token.Split(word) {
 			if among(part, "option options opts config configuration setting settings") {
 				return true
 			}
 		}
 	}
-	parts := split(p.Name())
+	parts := token.Split(p.Name())
 	return p.Kind.IsCallable() && len(parts) > 1 && among(parts[0], "with without set enable disable allow")
 }
 
@@ -104,7 +105,7 @@ func configures(p Passage) bool {
 func (r *request) isBoilerplate(heading string) bool {
 	const subjects = "license licence sponsors sponsor sponsorship backers contributors contributing credits acknowledgements " +
 		"acknowledgments maintainers companies enterprise ecosystem donate funding thanks benchmarks"
-	for _, word := range words(strings.ToLower(heading)) {
+	for _, word := range token.Words(strings.ToLower(heading)) {
 		if among(word, subjects) && !slices.ContainsFunc(r.words, func(own string) bool { return start(own) == start(word) }) {
 			return true
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // Name is a word of a query that may be the name of a declaration.
@@ -73,7 +75,7 @@ func understand(q Query, intent Intent) *request {
 func Without(query string, unwanted ...string) string {
 	var rest strings.Builder
 	from := 0
-	for at, word := range words(query) {
+	for at, word := range token.Words(query) {
 		if slices.Contains(unwanted, word) {
 			rest.WriteString(strings.TrimRight(query[from:at], ".:#"))
 			from = at + len(word)
@@ -84,7 +86,7 @@ func Without(query string, unwanted ...string) string {
 
 // HasSubject reports whether a query holds more than filler.
 func HasSubject(query string) bool {
-	for _, word := range words(query) {
+	for _, word := range token.Words(query) {
 		lower := strings.ToLower(word)
 		if _, weak := filler()[lower]; !weak && !isFunctionWord(lower) && !among(lower, "default option value exist exists available") {
 			return true
@@ -96,7 +98,7 @@ func HasSubject(query string) bool {
 // addWords sorts the words of the query into names and concepts.
 func (r *request) addWords(text string) {
 	previous, previousEnd := "", 0
-	for at, word := range words(text) {
+	for at, word := range token.Words(text) {
 		lower := strings.ToLower(word)
 		gap := text[previousEnd:at]
 		name, isName := r.nameAt(text, at, word, previous, gap)
@@ -141,15 +143,15 @@ func literalsOf(query string) []string {
 	const shortest, most = 3, 8
 	var literals []string
 	for i, quoted := range strings.Split(strings.ReplaceAll(query, "`", `"`), `"`) {
-		if i%2 == 1 && len(quoted) >= shortest && strings.IndexFunc(quoted, func(r rune) bool { return !isWordRune(r) }) >= 0 {
+		if i%2 == 1 && len(quoted) >= shortest && strings.IndexFunc(quoted, func(r rune) bool { return !token.IsWordRune(r) }) >= 0 {
 			literals = append(literals, quoted)
 			continue
 		}
-		for token := range strings.FieldsSeq(quoted) {
-			token = strings.TrimRight(strings.TrimLeft(token, "('"), "?!,.;:)('")
-			isProse := strings.IndexFunc(token, func(r rune) bool { return !isWordRune(r) && r != '\'' && r != '-' }) < 0 && !strings.HasPrefix(token, "-")
-			if len(token) >= shortest && !isProse && token[0] != '/' {
-				literals = append(literals, token)
+		for field := range strings.FieldsSeq(quoted) {
+			field = strings.TrimRight(strings.TrimLeft(field, "('"), "?!,.;:)('")
+			isProse := strings.IndexFunc(field, func(r rune) bool { return !token.IsWordRune(r) && r != '\'' && r != '-' }) < 0 && !strings.HasPrefix(field, "-")
+			if len(field) >= shortest && !isProse && field[0] != '/' {
+				literals = append(literals, field)
 			}
 		}
 	}
@@ -164,8 +166,8 @@ func (r *request) nameAt(text string, at int, word, previous, gap string) (Name,
 	if among(gap, ". :: # ->") {
 		name.Qualifier = previous
 	}
-	qualifies := len(after) > 1 && after[0] == '.' && isWordRune(rune(after[1])) || strings.HasPrefix(after, "::")
-	name.Certain = len(split(word)) > 1 && (strings.Contains(word, "_") || word != strings.ToLower(word)) && !among(word, properNouns) ||
+	qualifies := len(after) > 1 && after[0] == '.' && token.IsWordRune(rune(after[1])) || strings.HasPrefix(after, "::")
+	name.Certain = len(token.Split(word)) > 1 && (strings.Contains(word, "_") || word != strings.ToLower(word)) && !among(word, properNouns) ||
 		strings.HasPrefix(after, "(") || strings.Count(text[:at], "`")%2 == 1
 	capital := at > 0 && unicode.IsUpper(rune(word[0])) && word != strings.ToUpper(word) && !strings.ContainsAny(gap, ".?!:\n")
 	return name, r.intent == Symbol || name.Certain || len(word) > 1 && (capital || name.Qualifier != "" || qualifies)

@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // A pastedMessage is the words of a query that may quote an error message.
@@ -16,7 +18,7 @@ type pastedMessage struct {
 func readMessage(query string) (m pastedMessage) {
 	query = withoutFrames(query)
 	clause, end := 0, 0
-	for at, word := range words(query) {
+	for at, word := range token.Words(query) {
 		if gap := query[end:at]; strings.ContainsAny(gap, "\n\"'`“”") && gap != "'" || strings.Contains(gap, ": ") || strings.Contains(gap, ". ") {
 			clause++
 		}

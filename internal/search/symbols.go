@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // SymbolQuery asks for declarations. Every field that is set must match.
@@ -87,7 +88,7 @@ func (s *Searcher) byName(q SymbolQuery) ([]SymbolHit, error) {
 // byType looks only in the files whose postings hold the type.
 func (s *Searcher) byType(q SymbolQuery) ([]SymbolHit, error) {
 	var term string
-	for _, word := range words(cmp.Or(q.Takes, q.Returns)) {
+	for _, word := range token.Words(cmp.Or(q.Takes, q.Returns)) {
 		term = s.wholeTerm(word)
 	}
 	if err := s.store.loadTerms([]string{term}); err != nil {
@@ -120,7 +121,7 @@ func (q SymbolQuery) admits(s model.Symbol) bool {
 
 // namesType reports whether a type, as written, holds every name in wanted.
 func namesType(written, wanted string) bool {
-	for _, word := range words(wanted) {
+	for _, word := range token.Words(wanted) {
 		if !HasWord(written, word) {
 			return false
 		}
@@ -149,8 +150,8 @@ type namePattern struct {
 
 func newNamePattern(name string) namePattern {
 	p := namePattern{text: name}
-	for _, word := range words(name) {
-		p.parts = append(p.parts, split(word)...)
+	for _, word := range token.Words(name) {
+		p.parts = append(p.parts, token.Split(word)...)
 	}
 	p.flat = strings.Join(p.parts, "")
 	return p
@@ -168,7 +169,7 @@ func (p namePattern) match(name string) float64 {
 		return 0.9
 	case strings.HasPrefix(flat, p.flat):
 		return 0.7 + fit
-	case len(p.parts) > 0 && strings.Contains(flat, p.parts[0][:1]) && p.startsWordsOf(split(name)):
+	case len(p.parts) > 0 && strings.Contains(flat, p.parts[0][:1]) && p.startsWordsOf(token.Split(name)):
 		return 0.55 + fit
 	case strings.Contains(flat, p.flat):
 		return 0.4 + fit

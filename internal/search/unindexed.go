@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 	"github.com/searchdocs/searchdocs/internal/source/files/grep"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
@@ -76,7 +77,7 @@ func (s *Searcher) GrepName(ctx context.Context, name, question string, ignoreCa
 	asked, shared := readMessage(question).words, map[string]int{}
 	files := slices.Clone(s.Files())
 	for _, f := range files {
-		for _, word := range words(strings.ToLower(f.Path)) {
+		for _, word := range token.Words(strings.ToLower(f.Path)) {
 			if slices.Contains(asked, word) {
 				shared[f.Path]++
 			}

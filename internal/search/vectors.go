@@ -9,6 +9,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 const (
@@ -109,8 +110,8 @@ func (s *Searcher) embed(ctx context.Context, v *Vectors, keys []int64, places m
 // lines without their margins.
 func embeddedText(symbol string, lines []string) string {
 	var parts []string
-	for _, word := range words(symbol) {
-		parts = append(parts, split(word)...)
+	for _, word := range token.Words(symbol) {
+		parts = append(parts, token.Split(word)...)
 	}
 	var b strings.Builder
 	b.WriteString(strings.Join(parts, " "))

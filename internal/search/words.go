@@ -4,67 +4,13 @@ import (
 	"iter"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/kljensen/snowball/english"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 // maxWordBytes is longer than any name that people type; hashes and encoded
 // data are longer still.
 const maxWordBytes = 64
-
-// words yields each word or identifier of s with its byte offset. Scripts that
-// are written without spaces yield one character at a time.
-func words(s string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		start := -1
-		for i, r := range s {
-			alone := r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
-			if isWordRune(r) && !alone {
-				if start < 0 {
-					start = i
-				}
-				continue
-			}
-			if start >= 0 && !yield(start, s[start:i]) || alone && !yield(i, string(r)) {
-				return
-			}
-			start = -1
-		}
-		if start >= 0 {
-			yield(start, s[start:])
-		}
-	}
-}
-
-func isWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_' || r == '$'
-	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r)
-}
-
-// split cuts an identifier into its words, in lower case: parseHTTPHeader2
-// gives parse, http, header and 2. The digits of a short word, as in v3 or
-// utf8, stay with it.
-func split(identifier string) []string {
-	const shortWord = 3
-	var parts []string
-	for piece := range strings.FieldsFuncSeq(identifier, func(r rune) bool { return r == '_' || r == '$' }) {
-		runes, start := []rune(piece), 0
-		for i := 1; i < len(runes); i++ {
-			before, r := runes[i-1], runes[i]
-			endsAcronym := i+1 < len(runes) && unicode.IsLower(runes[i+1]) && (runes[i+1] != 's' || i+2 < len(runes) && unicode.IsLower(runes[i+2]))
-			if unicode.IsUpper(r) && (!unicode.IsUpper(before) || endsAcronym) ||
-				unicode.IsDigit(r) && unicode.IsLetter(before) && i-start > shortWord {
-				parts, start = append(parts, strings.ToLower(string(runes[start:i]))), i
-			}
-		}
-		parts = append(parts, strings.ToLower(string(runes[start:])))
-	}
-	return parts
-}
 
 // A stemmer turns words into terms and remembers them, since stemming is most
 // of the cost of reading text. It is safe for concurrent use.
@@ -92,7 +38,7 @@ func (s *stemmer) stem(word string) string {
 	if s.starts != nil && len(word) >= shortWord && !s.starts[start(word)] {
 		return word
 	}
-	return stem(word)
+	return token.Stem(word)
 }
 
 // terms returns the terms of one word. For an identifier of several words they
@@ -106,7 +52,7 @@ func (s *stemmer) terms(word string) []string {
 	}
 	word = strings.Clone(word) // or the cache would keep the whole file alive
 	var terms []string
-	parts := split(word)
+	parts := token.Split(word)
 	for _, part := range parts {
 		if !isFunctionWord(part) {
 			terms = append(terms, s.stem(part))
@@ -122,7 +68,7 @@ func (s *stemmer) terms(word string) []string {
 // of yields the terms of every word in text.
 func (s *stemmer) of(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, word := range words(text) {
+		for _, word := range token.Words(text) {
 			for _, term := range s.terms(word) {
 				if !yield(term) {
 					return
@@ -130,26 +76,6 @@ func (s *stemmer) of(text string) iter.Seq[string] {
 			}
 		}
 	}
-}
-
-// stem reduces a word in lower case. Beyond English endings it drops the agent's
-// -er and -or, because code names the doer (parser) where people name the deed.
-func stem(word string) string {
-	const shortestRoot = 4
-	if len(word) < shortestRoot {
-		return word
-	}
-	word = english.Stem(word, true)
-	if n := len(word) - 2; n >= shortestRoot && (word[n:] == "er" || word[n:] == "or") {
-		word = word[:n]
-		if word[n-1] == word[n-2] && strings.IndexByte("bdgmnprt", word[n-1]) >= 0 {
-			word = word[:n-1]
-		}
-	}
-	if len(word) > shortestRoot {
-		word = strings.TrimSuffix(word, "e")
-	}
-	return word
 }
 
 // isNumeral reports a number too long to be a status, a port or a version.

@@ -3,7 +3,6 @@ package search
 import (
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,17 +12,6 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
-
-func TestSplit(t *testing.T) {
-	for identifier, want := range map[string]string{
-		"parseHTTPHeader2": "parse http header 2", "MAX_IDLE_conns": "max idle conns", "$ref": "ref", "utf8": "utf8",
-		"userIDs": "user ids", "IDsByName": "ids by name", "größeÄndern": "größe ändern", "__": "",
-	} {
-		if got := strings.Join(split(identifier), " "); got != want {
-			t.Errorf("split(%q) = %q, want %q", identifier, got, want)
-		}
-	}
-}
 
 func TestFormsOfAWordShareATerm(t *testing.T) {
 	var stems stemmer

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 	"github.com/searchdocs/searchdocs/research/report/internal/markdown"
 	"github.com/searchdocs/searchdocs/research/report/internal/web"
@@ -19,7 +20,7 @@ const (
 
 // topicTerms are the distinct terms of a topic, less the words that only frame it.
 func topicTerms(topic string) []string {
-	return text.AppendDistinct(nil, lexical.Terms(framing().ReplaceAllString(topic, " "))...)
+	return text.AppendDistinct(nil, token.Terms(framing().ReplaceAllString(topic, " "))...)
 }
 
 // bestPassages returns the passages of a page that bear most on a topic, or its

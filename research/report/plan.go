@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 	"github.com/searchdocs/searchdocs/machine"
 	"github.com/searchdocs/searchdocs/research"
-	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 )
 
 const (
@@ -79,7 +79,7 @@ func aspectOf(rest string, r Request) string {
 			kept = append(kept, word)
 		}
 	}
-	if aspect := dangling().ReplaceAllString(strings.Join(kept, " "), ""); len(lexical.Terms(aspect)) > 0 {
+	if aspect := dangling().ReplaceAllString(strings.Join(kept, " "), ""); len(token.Terms(aspect)) > 0 {
 		return aspect
 	}
 	return overview

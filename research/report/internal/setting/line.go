@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 )
 
@@ -100,10 +101,10 @@ func assignmentIn(line string, terms []string) (m []int, isInline bool) {
 func (s Setting) bearing(terms []string) float64 {
 	around := strings.Join([]string{s.Block, s.Text, s.Doc.Text}, " ")
 	inner := s.Block[strings.LastIndexByte(s.Block, '.')+1:]
-	isTopics := lexical.Relevance(inner, terms) > 0 && !slices.ContainsFunc(lexical.Terms(inner), func(term string) bool {
+	isTopics := lexical.Relevance(inner, terms) > 0 && !slices.ContainsFunc(token.Terms(inner), func(term string) bool {
 		return !slices.Contains(terms, term) && !slices.Contains([]string{"default", "option", "config"}, term)
 	})
-	has := lexical.Terms(around)
+	has := token.Terms(around)
 	missing := len(slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(has, term) }))
 	named := lexical.Relevance(s.Assignment, terms)
 	if 2*missing >= len(terms) && (missing > 1 || named == 0 || !saysBound().MatchString(s.Name)) {

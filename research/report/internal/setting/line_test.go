@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 func TestWhichLinesAreSettings(t *testing.T) {
@@ -17,7 +17,7 @@ func TestWhichLinesAreSettings(t *testing.T) {
 		"const MAX_REDIRECTS = 10;":                          "",
 	} {
 		lines, got := strings.Split(code, "\n"), ""
-		if s, ok := settingAt(lines, len(lines)-1, lexical.Terms("retry")); ok {
+		if s, ok := settingAt(lines, len(lines)-1, token.Terms("retry")); ok {
 			got = s.Assignment + " in " + s.Block
 		}
 		if got != want {

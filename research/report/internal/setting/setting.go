@@ -17,9 +17,9 @@ import (
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 	"github.com/searchdocs/searchdocs/internal/source/files/grep"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
-	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 )
 
 const (
@@ -51,7 +51,7 @@ type Excerpt struct {
 // Find returns the settings that bear most on a topic's terms, best first.
 func Find(ctx context.Context, files *tree.Tree, terms []string) ([]Setting, error) {
 	isMeasure := func(term string) bool {
-		return slices.Contains(lexical.Terms("size count number limit max maximum default option"), term)
+		return slices.Contains(token.Terms("size count number limit max maximum default option"), term)
 	}
 	if subject := slices.DeleteFunc(slices.Clone(terms), isMeasure); len(subject) > 0 { // settings of any kind have those words
 		terms = subject
