@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // Delegate is an import to which a declaration leaves part of its work.
@@ -20,7 +22,7 @@ func (s *Searcher) Delegates(h Hit) ([]Delegate, error) {
 	if err != nil || symbol.Name == "" || symbol.EndLine > len(lines) {
 		return nil, err
 	}
-	body := slices.DeleteFunc(slices.Clone(lines[symbol.StartLine-1:symbol.EndLine]), IsComment)
+	body := slices.DeleteFunc(slices.Clone(lines[symbol.StartLine-1:symbol.EndLine]), text.IsComment)
 	var parents, used []Delegate
 	for _, imported := range s.view.Facts(h.File).Imports {
 		isImported := func(name string) bool { return name == imported.Local || strings.HasPrefix(name, imported.Local+".") }

@@ -85,7 +85,7 @@ func embedAll(ctx context.Context, embedder Embedder, texts []string) ([]vector,
 func identify(ctx context.Context, embedder Embedder, cache *index.BlobCache) (string, error) {
 	const (
 		probe     = "func (c *Client) Close() error // closes idle connections"
-		shelf     = "unnamed models"
+		bucket    = "unnamed models"
 		sameModel = 0.9999
 		most      = 64
 	)
@@ -100,7 +100,7 @@ func identify(ctx context.Context, embedder Embedder, cache *index.BlobCache) (s
 	for i := range slots {
 		slots[i] = int64(i)
 	}
-	known, err := cache.Get(ctx, shelf, slots)
+	known, err := cache.Get(ctx, bucket, slots)
 	if err != nil {
 		return "", err
 	}
@@ -114,5 +114,5 @@ func identify(ctx context.Context, embedder Embedder, cache *index.BlobCache) (s
 		}
 	}
 	data := own[0].encode()
-	return name(data), cache.Put(ctx, shelf, map[int64][]byte{int64(len(known) % most): data})
+	return name(data), cache.Put(ctx, bucket, map[int64][]byte{int64(len(known) % most): data})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/index"
 )
 
-// Embedding is dear, so a model reads only the passages that words rank best, and
+// Embedding is expensive, so a model reads only the passages that words rank best, and
 // a query costs the same in a source of any size. Only if words find next to nothing
 // is a small source embedded whole, for passages that have no word of the query.
 const (

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
@@ -37,7 +38,7 @@ func mentioned(c *candidate, lines []string) []string {
 	const around = 3
 	var names []string
 	for _, line := range lines[max(c.StartLine, c.Focus-around)-1 : min(c.EndLine, c.Focus+around)] {
-		if c.Role == Code && !IsComment(line) {
+		if c.Role == Code && !text.IsComment(line) {
 			continue
 		}
 		for at, word := range token.Words(indexed(line)) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
 const (
@@ -196,7 +197,7 @@ func cutSections(lines []string, sections []model.Section, role Role) []draft {
 
 func hasWords(lines []string) bool {
 	for _, line := range lines {
-		if strings.IndexFunc(line, isWordRune) >= 0 {
+		if strings.IndexFunc(line, token.IsWordRune) >= 0 {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
@@ -30,7 +31,7 @@ func readMessage(query string) (m pastedMessage) {
 // isIn reports whether a string of the line could have printed the message.
 // Sharing some of its words is enough to rank a line, but not to say this.
 func (m pastedMessage) isIn(line string) bool {
-	return !IsComment(line) && slices.ContainsFunc(stringsOf(line), m.isPrintedBy)
+	return !text.IsComment(line) && slices.ContainsFunc(stringsOf(line), m.isPrintedBy)
 }
 
 // isPrintedBy reports whether the message holds a string's fixed text in order,

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // readPassages is how many different passages are opened, at least.
@@ -63,7 +65,7 @@ func (r *request) study(c *candidate, lines []string) {
 		}
 	}
 	c.add(r, signalPhrase, r.weights().phrase*(r.share(&near.paired)+bestLine))
-	if r.intent == Why && c.Role == Code && c.Kind.IsCallable() && !c.Marks.Has(Documented) && (IsComment(c.line) || strings.Contains(c.line, " // ")) {
+	if r.intent == Why && c.Role == Code && c.Kind.IsCallable() && !c.Marks.Has(Documented) && (text.IsComment(c.line) || strings.Contains(c.line, " // ")) {
 		c.scale(r, signalAPI, 1/undocumented) // a remark in the body explains as well as a doc comment
 	}
 	r.studyLiterals(c, lines, bestLine)

@@ -2,7 +2,7 @@
 //
 // [Extension] cuts each file into passages as the index parses it, and stores
 // their postings. A [Searcher] then works in three rounds, each on fewer
-// passages and with dearer evidence:
+// passages and with more expensive evidence:
 //
 //  1. recall scores passages and their files by BM25, from the postings alone;
 //  2. rank adds what their names and paths say, and what the query's [Intent] prefers;

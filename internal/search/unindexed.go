@@ -99,7 +99,7 @@ func (s *Searcher) grepName(ctx context.Context, name string, ignoreCase bool, f
 		`|^\s*(?:(?:readonly|static|public|async|get) )*"?` + quoted + `"?\??(?:\s*:|[<(].*(?:\{|\): .*;)$)`)
 	query := grep.Query{Pattern: `(?:^|[^\w$])` + quoted + `(?:[^\w$]|$)`, IgnoreCase: ignoreCase}
 	return s.grep(ctx, query, files, func(line string, h *Hit) bool {
-		h.Named = !IsComment(line) && declares.MatchString(line)
+		h.Named = !text.IsComment(line) && declares.MatchString(line)
 		return true
 	})
 }
@@ -154,7 +154,7 @@ func (s *Searcher) grep(ctx context.Context, q grep.Query, files []index.File, j
 	for _, m := range result.Matches {
 		h := Hit{Passage: Passage{StartLine: m.Line, EndLine: m.Line}, File: m.File, Role: lang.RoleOf(m.File), Focus: m.Line, Column: m.Column}
 		if (isUnindexed[m.File] || m.Column > lineBytes-maxWordBytes) && judge(m.Text, &h) {
-			if !IsComment(m.Text) {
+			if !text.IsComment(m.Text) {
 				h.Score = 1
 			}
 			found.Hits = append(found.Hits, h)

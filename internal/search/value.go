@@ -2,26 +2,13 @@ package search
 
 import (
 	"cmp"
-	"strings"
 
-	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/search/defaults"
 )
 
 // A question about a default is settled by a line that gives the value. Such a
 // line is often a private constant with no comment, and need not say "default",
 // while many lines that say so give no value.
-
-const literalValue = "(?:-?\\d|['\"`]|(?i:true|false|infinity|null|none|nil|undefined)\\b)"
-
-var (
-	// statedDefault matches "Default: 5", "@default true", "defaults to `GET`" and "5 by default".
-	statedDefault = text.Pattern(`(?i)\bdefault(?:s| value)?(?: is| to| of| will be|:|\s*=)?[\s*_(\[]*` + literalValue +
-		`|@default|\bdefaults to\b|\bdefault(?: \w+){0,3}(?: is\b|:)|(?:\d\w*(?: \w+)?|enabled|disabled|` + "`" + `),? (?:by |\()default`)
-	// fallback matches x ?? 5, x || 5 and x or 5.
-	fallback = text.Pattern(`(?:\?\?|\|\||\bor|unwrap_or\()=?\s*` + literalValue)
-	// assignment matches x = 5, x: 5 and x: Some(5), and the same with a constant.
-	assignment = text.Pattern(`[\w\]'"]\s*(?::=|=|:)\s*(?:\w+\((?:\w+=)?)?(?:` + literalValue + `|(?:\w+(?:\.|::))+[A-Z]\w+[,;]?$)`)
-)
 
 // asksValue reports whether the query asks what holds when the user sets nothing.
 func (r *request) asksValue() bool {
@@ -63,23 +50,15 @@ func (r *request) studyValues(c *candidate, lines []string) {
 
 // givesValue says how surely a line gives a default value.
 func givesValue(c *candidate, line string) float64 {
-	const anyAssignment = 0.7
-	lower := strings.ToLower(line)
 	switch {
-	case strings.HasPrefix(strings.TrimSpace(line), "default:") && c.Role == Code:
-		return 0 // a branch of a switch
-	case strings.Contains(lower, "default") && statedDefault().MatchString(line):
-		return 1
-	case c.Role != Code || IsComment(line):
-		return 0
-	case fallback().MatchString(line):
-		return 1
-	case !assignment().MatchString(line):
-		return 0
-	case strings.Contains(lower, "default") || strings.Contains(strings.ToLower(c.Symbol), "default") && !c.IsDefaultExport():
+	case c.Role == Code && c.IsDefaultExport():
+		return defaults.InCode(line, "")
+	case c.Role == Code:
+		return defaults.InCode(line, c.Symbol)
+	case defaults.IsStated(line):
 		return 1
 	}
-	return anyAssignment
+	return 0
 }
 
 // subjectShare is how much of the query, apart from its asking words, a line
@@ -97,10 +76,4 @@ func (r *request) subjectShare(c *candidate, matched *[maxConcepts]float64) floa
 		return 0
 	}
 	return held / total
-}
-
-// IsComment reports whether a line of code starts as a comment does.
-func IsComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "# ")
 }

@@ -17,9 +17,9 @@ const (
 	// is cut short keeps the batches before.
 	embedBatch = 32
 	// embeddedBytes is how much of a passage a model reads: its name, its comment
-	// and its first lines. A cache's shelf is named for it.
+	// and its first lines. A cache's bucket is named for it.
 	embeddedBytes = 320
-	shelfPrefix   = "320 "
+	bucketPrefix  = "320 "
 )
 
 // Vectors are the embeddings of passages by one model. They are cached by
@@ -28,13 +28,13 @@ const (
 type Vectors struct {
 	embedder Embedder
 	cache    *index.BlobCache
-	shelf    string
+	bucket   string
 }
 
 // NewVectors calls the model once, to learn which it is.
 func NewVectors(ctx context.Context, embedder Embedder, cache *index.BlobCache) (*Vectors, error) {
 	model, err := identify(ctx, embedder, cache)
-	return &Vectors{embedder, cache, shelfPrefix + model}, err
+	return &Vectors{embedder, cache, bucketPrefix + model}, err
 }
 
 func (s *Searcher) passage(m match) Passage { return s.store.documents[m.doc].passages[m.number] }
@@ -55,7 +55,7 @@ func (s *Searcher) vectorsOf(ctx context.Context, v *Vectors, passages []match) 
 		keys, places[key] = append(keys, key), m
 	}
 	missing := slices.Sorted(maps.Keys(places))
-	known, err := v.cache.Get(ctx, v.shelf, missing)
+	known, err := v.cache.Get(ctx, v.bucket, missing)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (s *Searcher) embed(ctx context.Context, v *Vectors, keys []int64, places m
 	for i, vector := range vectors {
 		fresh[read[i]] = vector.encode()
 	}
-	return fresh, v.cache.Put(ctx, v.shelf, fresh)
+	return fresh, v.cache.Put(ctx, v.bucket, fresh)
 }
 
 // embeddedText is a passage as a model reads it: its name in words, then its

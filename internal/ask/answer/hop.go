@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
+	"github.com/searchdocs/searchdocs/internal/search/defaults"
 )
 
 // distinctiveName is the length below which a name is too common to follow by its spelling.
@@ -80,7 +81,7 @@ func raisingLine(lines []string, h search.Hit, name string) int {
 		line := strings.TrimSpace(lines[n-1])
 		raises := slices.ContainsFunc([]string{"return", "throw", "raise", "panic", "Err(", "reject", "append(", "err = ", name + "("},
 			func(verb string) bool { return strings.Contains(line, verb) })
-		if raises && search.HasWord(line, name) && !search.IsComment(line) && !strings.Contains(line, "instanceof") && !strings.Contains(line, "errors.Is(") {
+		if raises && search.HasWord(line, name) && !text.IsComment(line) && !strings.Contains(line, "instanceof") && !strings.Contains(line, "errors.Is(") {
 			return n
 		}
 	}
@@ -211,11 +212,11 @@ func (g *gathering) followDefaults(places []place) ([]place, error) {
 		if err != nil {
 			return nil, err
 		}
-		names := defaultName().FindAllString(strings.Join(lines[max(p.Focus-1, 0):min(p.Focus, len(lines))], ""), 1)
+		option := ""
 		if p.Kind == model.Field {
-			names = append(names, "default"+p.Name(), "default_"+p.Name())
+			option = p.Name()
 		}
-		for _, name := range names {
+		for _, name := range defaults.Constants(strings.Join(lines[max(p.Focus-1, 0):min(p.Focus, len(lines))], ""), option) {
 			declarations, err := g.Declarations(name)
 			if err != nil {
 				return nil, err
@@ -228,9 +229,6 @@ func (g *gathering) followDefaults(places []place) ([]place, error) {
 	}
 	return places, nil
 }
-
-// defaultName matches defaultPort, DefaultPort and DEFAULT_PORT.
-var defaultName = text.Pattern(`\b_?(?:[dD]efault[A-Z_]|DEFAULT_)\w+`)
 
 // followUses adds the code that reads the leading option or calls the leading
 // helper, since that is where its default and its effect can be seen.

@@ -85,7 +85,7 @@ func (g *gathering) insertTextMatches(places []place) ([]place, error) {
 // blockAround returns a line with the comment above it and the lines indented under it.
 func blockAround(lines []string, line int) (start, end int) {
 	depth := text.Indent(lines[line-1])
-	for start = line; start > max(line-shortLines, 1) && search.IsComment(lines[start-2]); {
+	for start = line; start > max(line-shortLines, 1) && text.IsComment(lines[start-2]); {
 		start--
 	}
 	for end = line; end < min(line+shortLines, len(lines)) && text.Indent(lines[end]) > depth; {

@@ -104,3 +104,9 @@ func Indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
+
+// IsComment reports whether a line of code starts as a comment does.
+func IsComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "# ")
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/search/defaults"
 	"github.com/searchdocs/searchdocs/internal/search/token"
 	"github.com/searchdocs/searchdocs/research/report/internal/lexical"
 )
@@ -16,17 +17,10 @@ const (
 )
 
 var (
-	// assignment matches `name = 3`, `name: Type = 3`, `name: 3` and `name: given ?? 3`,
-	// after any keywords. It captures the name, the operator, the value and a comma.
-	assignment = text.Pattern(`^\s*(?:[\w()]+ )*?(\w+)(: [\w.?]+ \?\?|: [^=]+=| *=|:) *` +
-		`(-?\d[\w.]*(?: ?\* ?[\w.]+)*|true|false|True|False|[A-Z][A-Z_]{3,}|"[^"]{1,30}"|'[^']{1,30}'|[A-Z][\w:]*\([\w=., ]*\d[\w=., ]*\))(,?);?\s*(?:(?://|#).*)?$`)
-	// inlineParameter is the same for a parameter of a function whose signature is one line.
-	inlineParameter = text.Pattern(`[(,{] *(\w+)((?:: [\w |]+)? *=) *(-?\d[\w.]*|true|false|True|False)()`)
 	// opener matches the line that starts a function, a type or a literal, and names it.
 	opener       = text.Pattern(`^(?:func \([^)]*\) |(?:[\w*]+ )*?)(?:this\.#?)?(\w+)\s*(?:[(:={<]|$)`)
 	function     = text.Pattern(`\b(def|function) |^constructor\(`)
 	commentStart = text.Pattern(`^\s*(//|#[ :]|/?\*)`)
-	saysDefault  = text.Pattern(`(?i)default`)
 	saysBound    = text.Pattern(`(?i)max|limit|attempts|total`)
 	// docEntry matches `:param name: Words`, `name - Words` and the like.
 	docEntry = text.Pattern(`^\s*(?::param (?:\w+ )?|\* \*\*)?(\w+)\**(?::| --?)(?:$| +(?:\W*[A-Za-z]+ [a-z]+ |\W+optional))`)
@@ -37,29 +31,25 @@ func settingAt(lines []string, i int, terms []string) (s Setting, ok bool) {
 	if len(lines[i]) > maxLineBytes || strings.Contains(lines[i], ">>>") {
 		return s, false
 	}
-	m, isInline := assignmentIn(lines[i], terms)
-	if m == nil {
+	a, isInline := assignmentIn(lines[i], terms)
+	if a.Name == "" {
 		return s, false
 	}
-	part := func(n int) string { return lines[i][m[2*n]:m[2*n+1]] }
-	name, operator, value := part(1), part(2), part(3)
-	b := blockOf(lines, i)
-	isDefault := saysDefault().MatchString(name) || strings.HasSuffix(operator, "??")
-	isConstant := name == strings.ToUpper(name) && operator != ":"
-	isParameter := isInline || b.isFunction && part(4) == ","
-	isField := operator == ":" && saysDefault().MatchString(b.name)
-	if name[0] == '_' || !isDefault && !isConstant && !isParameter && !isField { // a variable, an argument or a table's row
+	name, b := a.Name, blockOf(lines, i)
+	isParameter := isInline || b.isFunction && a.HasComma
+	isField := a.Operator == ":" && defaults.IsMentioned(b.name)
+	if name[0] == '_' || !a.IsDefault() && !a.IsConstant() && !isParameter && !isField { // a variable, an argument or a table's row
 		return s, false
 	}
 	if owner := opener().FindStringSubmatch(strings.TrimSpace(lines[i])); isInline && owner != nil && owner[1] != "__init__" && owner[1] != "constructor" {
 		b.name = strings.TrimPrefix(b.name+"."+owner[1], ".")
 	}
-	s = Setting{Excerpt: excerptAbove(lines, i), Name: name, Block: b.name, Assignment: text.Collapse(lines[i][m[2]:m[7]])}
+	s = Setting{Excerpt: excerptAbove(lines, i), Name: name, Block: b.name, Assignment: a.Text}
 	if isParameter {
 		s.Doc = docOf(lines, i, name)
 	}
-	s.score = s.bearing(terms) * weightOf(name, value)
-	if isDefault || saysDefault().MatchString(b.name) || b.isConstructor {
+	s.score = s.bearing(terms) * weightOf(name, a.Value)
+	if a.IsDefault() || defaults.IsMentioned(b.name) || b.isConstructor {
 		s.score *= 1.5
 	}
 	return s, s.score > 0 && lexical.Holds(s.Text, s.Text)
@@ -78,21 +68,19 @@ func excerptAbove(lines []string, i int) Excerpt {
 	return Excerpt{strings.Join(lines[first:i+1], "\n"), first + 1}
 }
 
-// assignmentIn returns the submatches of a line's assignment, or of the first
-// parameter in its signature that is named after the topic.
-func assignmentIn(line string, terms []string) (m []int, isInline bool) {
-	signature, _, isArrow := strings.Cut(line, ") => ")
-	if !isArrow && !function().MatchString(line) || commentStart().MatchString(line) {
-		return assignment().FindStringSubmatchIndex(line), false
+// assignmentIn returns a line's assignment, or the first parameter in its signature
+// that is named after the topic. With neither, the result has no name.
+func assignmentIn(line string, terms []string) (a defaults.Assignment, isInline bool) {
+	if !strings.Contains(line, ") => ") && !function().MatchString(line) || commentStart().MatchString(line) {
+		a, _ = defaults.Statement(line)
+		return a, false
 	}
-	signature, _, _ = strings.Cut(signature, ") {")
-	for _, m := range inlineParameter().FindAllStringSubmatchIndex(signature, -1) {
-		isWhole := strings.TrimSpace(signature[m[1]:]) == "" || strings.ContainsAny(strings.TrimSpace(signature[m[1]:])[:1], ",)}")
-		if isWhole && lexical.Relevance(line[m[2]:m[3]], terms) > 0 {
-			return m, true
+	for _, parameter := range defaults.Parameters(line) {
+		if lexical.Relevance(parameter.Name, terms) > 0 {
+			return parameter, true
 		}
 	}
-	return nil, false
+	return a, false
 }
 
 // bearing is 0 unless the setting and what surrounds it have most of the topic's
