@@ -63,7 +63,10 @@ function symbolAt(checker, node) {
 }
 
 // isExporting reports whether a name only serves to export something of this file.
-function isExporting(node) {
+function isExporting(checker, node) {
+  if (ts.isExportSpecifier(node.parent)) {
+    return !node.parent.parent.parent.moduleSpecifier && !(checker.getExportSpecifierLocalTargetSymbol(node.parent)?.flags & ts.SymbolFlags.Alias);
+  }
   let holder = node.parent;
   if (ts.isObjectLiteralElement(holder)) holder = holder.parent.parent;
   return ts.isExportAssignment(holder) || ["module", "exports"].includes(node.text) ||
@@ -99,7 +102,7 @@ function referencesIn(program, source, found) {
     if (ts.isJsxClosingElement(node)) return;
     ts.forEachChild(node, visit);
     if (!ts.isMemberName(node) && !ts.isStringLiteralLike(node)) return;
-    let symbol = isExporting(node) ? undefined : symbolAt(checker, node);
+    let symbol = isExporting(checker, node) ? undefined : symbolAt(checker, node);
     if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
     const declarations = symbol?.declarations ?? [];
     const isLeftOut = (d) => isLocal(d) || ts.isIndexSignatureDeclaration(d) || ts.isMappedTypeNode(d) || ts.getNameOfDeclaration(d) === node ||

@@ -85,7 +85,7 @@ func (w *walker) exportDeclaration(declaration cst.Node, isDefault bool) {
 		}
 		export := model.Export{Name: s.Name, Local: s.Name, Line: s.Line, In: w.In}
 		if isDefault {
-			export.Name = jsnode.Default
+			export.Name = model.Default
 		}
 		// Overloads declare one name several times.
 		if last := len(w.File.Exports) - 1; last < 0 || w.File.Exports[last].Name != export.Name || w.File.Exports[last].In != w.In {
@@ -108,7 +108,7 @@ func (w *walker) exportValue(name string, at, whole, value cst.Node) {
 		export.Local = inner.Text()
 	default:
 		s := model.Declaration{Name: name, Kind: model.Variable, Signature: name}
-		if own := inner.Field("name"); name == jsnode.Default && own.Exists() {
+		if own := inner.Field("name"); name == model.Default && own.Exists() {
 			s.Name, at = own.Text(), own
 		}
 		export.Local = s.Name

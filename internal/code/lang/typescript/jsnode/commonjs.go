@@ -94,7 +94,7 @@ func KeyOf(access cst.Node) cst.Node {
 func ExportName(target cst.Node) string {
 	switch {
 	case IsExportsObject(target):
-		return Default
+		return model.Default
 	case IsExportsObject(target.Field("object")):
 		return Name(KeyOf(target))
 	}

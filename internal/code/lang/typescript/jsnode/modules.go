@@ -5,9 +5,6 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-// Default is the name of a module's default export.
-const Default = "default"
-
 // Import is one name that a statement or a require binds.
 type Import struct {
 	// Name is the name in the module, or [model.All] for the module itself, and Key
@@ -57,7 +54,7 @@ func ImportAt(decl cst.Node) Import {
 	parent := decl.Parent()
 	switch decl.Kind() {
 	case "import_clause":
-		return Import{Name: Default, Local: decl.First(), Decl: decl, Source: parent.Field("source")}
+		return Import{Name: model.Default, Local: decl.First(), Decl: decl, Source: parent.Field("source")}
 	case "namespace_import":
 		return Import{Name: model.All, Local: decl.First(), Decl: decl, Source: parent.Parent().Field("source")}
 	case "import_specifier":
@@ -80,12 +77,12 @@ func Exports(statement cst.Node) (all []Export) {
 	}
 	switch namespace := statement.Child("namespace_export"); {
 	case namespace.Exists():
-		key := namespace.Last().Or(namespace.Child(Default))
+		key := namespace.Last().Or(namespace.Child(model.Default))
 		return []Export{{Name: Name(key), Key: key, Decl: namespace, Source: source}}
 	case statement.Has("*"):
 		return []Export{{Name: model.All, Decl: statement, Source: source}}
-	case statement.Has("=") || statement.Has(Default):
-		return []Export{{Name: Default, Decl: statement, Value: statement.Last(), Whole: statement.Has("=")}}
+	case statement.Has("=") || statement.Has(model.Default):
+		return []Export{{Name: model.Default, Decl: statement, Value: statement.Last(), Whole: statement.Has("=")}}
 	}
 	return all
 }

@@ -3,7 +3,6 @@ package solver
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 )
@@ -112,49 +111,6 @@ func (s *solver) intersect(types []*typ) *typ {
 	return intersection(types...)
 }
 
-func (s *solver) tuple(n cst.Node, e *env) *typ {
-	if is(n.First(), "rest_type") && n.First() == n.Last() {
-		return s.typeFrom(n.First(), e)
-	}
-	t := &typ{form: kindTuple}
-	for part := range n.Children() {
-		t.isLoose = t.isLoose || is(part, "optional_type", "optional_parameter", "rest_type") || is(part.Field("name"), "rest_pattern")
-		if !is(part, "rest_type") && !is(part.Field("name"), "rest_pattern") {
-			t.args = append(t.args, s.written(part, e))
-		} else if spread := s.typeFrom(part, e); spread.kind() == kindTuple && len(spread.args) < maxDepth {
-			t.args = append(t.args, spread.args...)
-		} else {
-			t.args = append(t.args, ready(s.element(spread)))
-		}
-	}
-	return t
-}
-
-// template spells out a template literal type whose parts are all literals.
-func (s *solver) template(n cst.Node, e *env) *typ {
-	t := literal("", "string")
-	for part := range n.Children() {
-		next := literal(part.Text(), "string")
-		if is(part, "template_type") {
-			next = s.typeFrom(part.First(), e)
-		}
-		const mostSpellings = 500
-		if len(t.alternatives())*len(next.alternatives()) > mostSpellings {
-			return primitive("string")
-		}
-		t = each(t, func(head *typ) *typ {
-			return each(next, func(tail *typ) *typ {
-				const longest = 200
-				if head.kind() != kindLiteral || tail.kind() != kindLiteral || len(head.name) > longest {
-					return primitive("string")
-				}
-				return literal(head.name+tail.name, "string")
-			})
-		})
-	}
-	return t
-}
-
 // named evaluates a reference to a type, or the name in an extends clause.
 func (s *solver) named(n cst.Node, e *env) *typ {
 	name := n
@@ -175,24 +131,6 @@ func (s *solver) named(n cst.Node, e *env) *typ {
 }
 
 func isTypeParameter(n cst.Node) bool { return is(n, "type_parameter") }
-
-// recased evaluates the types that the compiler has built in.
-func recased(name string, t *typ) *typ {
-	if t.kind() != kindLiteral || t.name == "" {
-		return nil
-	}
-	switch name {
-	case "Uppercase":
-		return literal(strings.ToUpper(t.name), t.base)
-	case "Lowercase":
-		return literal(strings.ToLower(t.name), t.base)
-	case "Capitalize":
-		return literal(strings.ToUpper(t.name[:1])+t.name[1:], t.base)
-	case "Uncapitalize":
-		return literal(strings.ToLower(t.name[:1])+t.name[1:], t.base)
-	}
-	return nil
-}
 
 func (s *solver) parameter(decl cst.Node, e *env) *typ {
 	if value := e.get(decl); value != nil {
@@ -283,6 +221,13 @@ func (s *solver) element(t *typ) *typ {
 			return s.argument(t, 0)
 		case s.isBuiltin(t, "Map"):
 			return &typ{form: kindTuple, args: t.args}
+		}
+		for _, name := range []string{"[Symbol.iterator]", "[Symbol.asyncIterator]"} {
+			if m := s.shapeOf(t).named[name]; m != nil && len(s.shapeOf(s.force(m.value)).calls) > 0 {
+				if iterator := s.result(s.shapeOf(s.force(m.value)).calls[0]); iterator != nil {
+					return s.argument(iterator, 0)
+				}
+			}
 		}
 		return s.anyValue(t)
 	})

@@ -24,15 +24,17 @@ func (s *solver) assignable(from, to *typ, depth int) bool {
 	case to.form == kindUnion:
 		return slices.ContainsFunc(to.parts, fits)
 	case to.form == kindIntersection:
-		return !slices.ContainsFunc(to.parts, func(part *typ) bool { return !fits(part) })
+		return !slices.ContainsFunc(to.parts, func(part *typ) bool { return !fits(part) && !isWeak(s.shapeOf(part)) })
 	case to.form == kindLiteral:
 		return from.equals(to)
 	case to.isPrimitive("object"):
 		return from.form != kindPrimitive && from.form != kindLiteral || from.equals(to)
+	case to.pieces != nil:
+		return fitsPattern(from, to.pieces)
 	case to.form == kindPrimitive:
-		return from.equals(to) || from.base == to.name || from.isNullish() && to.name == "void" || slices.ContainsFunc(from.parts, to.equals)
+		return from.isPrimitive(to.name) || from.base == to.name || from.isNullish() && to.name == "void" || slices.ContainsFunc(from.parts, to.equals)
 	case to.form == kindTuple:
-		return from.form == kindTuple && (from.isLoose || to.isLoose || len(from.args) == len(to.args)) && s.argumentsFit(from, to, depth)
+		return from.form == kindTuple && s.tupleFits(from, to, depth)
 	case from.isNullish() || from.isPrimitive("unknown"):
 		return false
 	}
@@ -41,7 +43,10 @@ func (s *solver) assignable(from, to *typ, depth int) bool {
 
 func (s *solver) argumentsFit(from, to *typ, depth int) bool {
 	for i := range to.args {
-		if !s.assignable(s.argument(from, i), s.argument(to, i), depth+1) {
+		if depth < comparedDepth && from.symbol != nil && s.argument(to, i) == nil {
+			continue // so that the other side need not be worked out
+		}
+		if depth < comparedDepth && !s.assignable(s.argument(from, i), s.argument(to, i), depth+1) {
 			return false
 		}
 	}
@@ -49,8 +54,8 @@ func (s *solver) argumentsFit(from, to *typ, depth int) bool {
 }
 
 func (s *solver) hasShape(from, to *typ, depth int) bool {
-	if from.symbol.same(to.symbol) {
-		return s.argumentsFit(from, to, depth)
+	if instance := s.ancestor(from, to.symbol); instance != nil && from.form != kindUnion {
+		return s.argumentsFit(instance, to, depth)
 	}
 	have, want := s.shapeOf(from), s.shapeOf(to)
 	switch {
@@ -69,21 +74,34 @@ func (s *solver) hasShape(from, to *typ, depth int) bool {
 	case want.index != nil && from.form != kindObject && from.form != kindIntersection && from.form != kindTuple:
 		return false
 	}
-	for _, m := range want.members {
-		own := have.named[m.name]
-		if own == nil || own.partial || own.optional && !m.optional {
-			if !m.optional {
-				return false
-			}
-		} else if !m.isMethod() && !m.optional && !s.assignable(s.force(own.value), s.force(m.value), depth+2) {
+	if want.index != nil && from.symbol == nil && len(have.members) > 0 {
+		if value := s.force(want.index); value.kind() == kindUnion && len(value.parts) == 0 { // as in Record<string, never>
 			return false
 		}
 	}
-	return true
+	if isWeak(want) && len(have.missing) == 0 && (len(have.members)+len(have.calls) > 0 || from.form == kindPrimitive || from.form == kindLiteral) &&
+		!slices.ContainsFunc(want.members, func(m *member) bool { return have.named[m.name] != nil }) {
+		return false
+	}
+	lacks := func(m *member) bool {
+		own := have.named[m.name]
+		return !m.optional && (own == nil || own.partial || own.optional)
+	}
+	differs := func(m *member) bool {
+		return !m.optional && !m.isMethod() && !s.assignable(s.force(have.named[m.name].value), s.force(m.value), depth+2)
+	}
+	// Names are cheap to compare, and settle most cases.
+	return !slices.ContainsFunc(want.members, lacks) && (depth+2 > comparedDepth || !slices.ContainsFunc(want.members, differs))
 }
 
 // canStandFor reports whether a function needs no more arguments than a signature passes.
 func canStandFor(function, signature cst.Node) bool {
 	own, passed := parametersOf(function), parametersOf(signature)
 	return len(own) <= len(passed) || slices.ContainsFunc(passed, isRest) || isOptional(own[len(passed)]) || isRest(own[len(passed)])
+}
+
+// isWeak reports whether a type has only optional members, of which a value must then have one.
+func isWeak(sh *shape) bool {
+	return len(sh.members) > 0 && sh.index == nil && len(sh.calls)+len(sh.constructs)+len(sh.missing) == 0 &&
+		!slices.ContainsFunc(sh.members, func(m *member) bool { return !m.optional })
 }

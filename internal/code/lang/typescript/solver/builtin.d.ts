@@ -27,6 +27,8 @@ type PromiseLike<T> = Promise<T>;
 type IterableIterator<T> = Iterable<T>;
 type Iterator<T> = Iterable<T>;
 type Generator<T> = Iterable<T>;
+type ArrayIterator<T> = Iterable<T>;
+type AsyncIterator<T> = Iterable<T>;
 type AsyncIterable<T> = Iterable<T>;
 type AsyncIterableIterator<T> = Iterable<T>;
 type AsyncGenerator<T> = Iterable<T>;
@@ -68,6 +70,8 @@ declare class Array<T> {
   slice(start?: number, end?: number): T[];
   splice(start: number, ...rest: any[]): T[];
   reverse(): T[];
+  toReversed(): T[];
+  flat(): (T extends (infer Inner)[] ? Inner : T)[];
   join(separator?: string): string;
   values(): Iterable<T>;
   entries(): Iterable<[number, T]>;
@@ -130,6 +134,7 @@ declare const Object: {
   defineProperty<T>(o: T, p: PropertyKey, attributes: any): T;
   freeze<T>(o: T): T;
   seal<T>(o: T): T;
+  fromEntries<T>(entries: Iterable<[any, T]>): { [key: string]: T };
   keys(o: any): string[];
   values<T>(o: T): T[keyof T][];
   entries<T>(o: T): [string, T[keyof T]][];

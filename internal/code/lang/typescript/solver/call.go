@@ -131,7 +131,7 @@ func (s *solver) elementAt(t *typ, i int) *typ {
 func (s *solver) call(n cst.Node, e *env) *typ {
 	callee := n.Field("function")
 	if y := s.entity(n, asValue); y != nil {
-		if is(callee, "import") {
+		if is(callee, "import") && !isInType(n) {
 			return s.builtin("Promise", ready(s.valueOf(y, nil)))
 		}
 		return s.valueOf(y, nil)
@@ -221,138 +221,10 @@ func (s *solver) callee(n cst.Node, e *env, wanted cst.Node) *signature {
 	return sig.in(bound)
 }
 
-// inferCall binds a signature's type parameters from the arguments of call n.
-func (s *solver) inferCall(sig *signature, n cst.Node, e *env, wanted cst.Node) *env {
-	parameters, args := typeParametersOf(sig.generic()), argumentsOf(n)
-	found := newInference(parameters)
-	open := sig.in(sig.env)
-	for _, parameter := range parameters { // a recursive call has its own type arguments
-		open.env = open.env.with(parameter, ready(&typ{form: kindParameter, node: parameter, env: sig.env}))
+// isInType reports whether n starts the operand of a type's typeof.
+func isInType(n cst.Node) bool {
+	for is(n.Parent(), "member_expression", "subscript_expression") {
+		n = n.Parent()
 	}
-	for _, functions := range []bool{false, true} {
-		for i, arg := range args {
-			if t := s.evidence(arg, e, wanted, functions); t != nil && found.isOpen() {
-				s.infer(found, s.parameterAt(open, i), s.force(t), 0)
-			}
-		}
-	}
-	if found.isOpen() && wanted.Exists() {
-		s.infer(found, s.result(open), s.expected(n, e), 0)
-	}
-	return s.settle(found, parameters, sig.env)
-}
-
-// evidence returns the type of an argument for one round of inference, or nil: first
-// without the functions that need a context, and then with those before wanted.
-func (s *solver) evidence(arg cst.Node, e *env, wanted cst.Node, functions bool) *lazy {
-	switch {
-	case arg == wanted:
-		return nil
-	case !needsContext(arg) && !holds(arg, wanted):
-		if functions {
-			return nil
-		}
-	case is(arg, "object") || isTag(arg):
-		return ready(object(func(into *shape) {
-			for _, m := range s.shapeOf(s.typeOf(arg, e)).members {
-				if len(m.decls) == 0 || !holds(arg, m.decls[0]) {
-					into.add(m)
-				} else if value := s.evidence(memberValue(m.decls[0]), e, wanted, functions); value != nil {
-					into.add(&member{name: m.name, decls: m.decls, value: value})
-				}
-			}
-		}))
-	case !functions || wanted.Exists() && arg.End() > wanted.Start():
-		return nil
-	}
-	return later(func() *typ { return s.argumentType(arg, e) })
-}
-
-// memberValue returns the expression, or the method, that a part of an object or a tag gives.
-func memberValue(part cst.Node) cst.Node {
-	if is(part, "jsx_attribute") {
-		return attributeValue(part)
-	}
-	return part.Field("value").Or(part)
-}
-
-// settle binds type parameters to what was inferred, or else to their default or constraint.
-func (s *solver) settle(found inference, parameters []cst.Node, e *env) *env {
-	for _, parameter := range parameters {
-		if t := found[parameter]; t != nil {
-			e = e.with(parameter, ready(t))
-		} else {
-			e = e.with(parameter, s.written(fallbackOf(parameter), e))
-		}
-	}
-	return e
-}
-
-// needsContext reports whether an argument has a function that takes its parameters' types from the callee.
-func needsContext(arg cst.Node) bool {
-	if is(arg, "object") || isTag(arg) {
-		return slices.ContainsFunc(slices.Collect(arg.Children()), func(part cst.Node) bool { return needsContext(memberValue(part)) })
-	}
-	return (jsnode.IsFunction(arg) || isMethod(arg)) && slices.ContainsFunc(parametersOf(arg), func(p cst.Node) bool { return !p.Field("type").Exists() })
-}
-
-func (s *solver) argumentType(arg cst.Node, e *env) *typ {
-	if is(arg, "spread_element") {
-		return s.element(s.typeOf(arg.First(), e))
-	}
-	return s.typeOf(arg, e)
-}
-
-// choose picks an overload. The choice is a guess unless the others would give the
-// same kind of thing, or the first is plainly the one.
-func (s *solver) choose(signatures []*signature, args []cst.Node, e *env, wanted cst.Node) *signature {
-	fitting := slices.DeleteFunc(slices.Clone(signatures), func(sig *signature) bool { return !takes(sig, args) })
-	if len(fitting) == 0 {
-		s.doubt()
-		return signatures[0]
-	}
-	chosen := len(fitting) - 1
-	s.aside(func() {
-		if i := slices.IndexFunc(fitting[:chosen], func(sig *signature) bool { return s.accepts(sig, args, e, wanted) }); i >= 0 {
-			chosen = i
-		}
-	})
-	gives := func(sig *signature) string {
-		if wanted.Exists() {
-			return sig.node.Field("parameters").Nth(slices.IndexFunc(args, func(arg cst.Node) bool { return holds(arg, wanted) })).Field("type").Text()
-		}
-		return jsnode.Result(sig.node).Text()
-	}
-	isPlain := func(arg cst.Node) bool { return constant(arg) != nil || jsnode.IsFunction(arg) }
-	if slices.ContainsFunc(fitting, func(sig *signature) bool { return gives(sig) != gives(fitting[chosen]) }) &&
-		(chosen > 0 || slices.ContainsFunc(args, func(arg cst.Node) bool { return !isPlain(arg) })) {
-		s.doubt()
-	}
-	return fitting[chosen]
-}
-
-func takes(sig *signature, args []cst.Node) bool {
-	parameters := parametersOf(sig.node)
-	if slices.ContainsFunc(args, func(arg cst.Node) bool { return is(arg, "spread_element") }) {
-		return slices.ContainsFunc(parameters, isRest)
-	}
-	if len(args) > len(parameters) {
-		return slices.ContainsFunc(parameters, isRest)
-	}
-	return !slices.ContainsFunc(parameters[len(args):], func(p cst.Node) bool { return !isOptional(p) && !isRest(p) })
-}
-
-func (s *solver) accepts(sig *signature, args []cst.Node, e *env, wanted cst.Node) bool {
-	for i, arg := range args {
-		if holds(arg, wanted) && !jsnode.IsFunction(arg) && !is(arg, "object") {
-			continue
-		}
-		// Null and undefined are passed over: narrowing has often ruled them out.
-		for _, t := range s.argumentType(arg, e).alternatives() {
-			if !t.isNullish() && !s.assignable(t, s.apparent(s.parameterAt(sig, i)), comparedDepth-2) {
-				return false
-			}
-		}
-	}
-	return true
+	return is(n.Parent(), "type_query")
 }

@@ -111,13 +111,6 @@ func (s *solver) answer(query model.Query, t target) model.Answer {
 		answer.Results = s.overloads(t)
 	case model.ResolveType:
 		answer = s.resolveType(t)
-	case model.GetReferences:
-		answer = s.references(t.inSource())
-		if t.source == nil && t.script != nil {
-			built := s.references(*t.script)
-			answer.Results, answer.Warnings = append(answer.Results, built.Results...), append(answer.Warnings, built.Warnings...)
-		}
-		return answer
 	default:
 		answer.Results = s.descendants(t.inSource(), query == model.GetImplementations)
 	}
@@ -128,8 +121,6 @@ func (s *solver) answer(query model.Query, t target) model.Answer {
 func (s *solver) answerForeign(query model.Query, t target) model.Answer {
 	answer := model.Answer{Warnings: []string{t.name + " is declared in the package " + t.symbol.foreign + "; ask there for its type."}}
 	switch query {
-	case model.GetReferences:
-		answer.Results = s.references(t).Results
 	case model.GetImplementations, model.GetExtensions:
 		answer.Results = s.descendants(t, query == model.GetImplementations)
 	default:

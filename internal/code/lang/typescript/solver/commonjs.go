@@ -3,6 +3,7 @@ package solver
 import (
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // isExportAssignment reports whether n is "module.exports = …" or "exports.a = …".
@@ -15,7 +16,7 @@ func (e *exports) collectCommonJS(n cst.Node) {
 	if is(n, "lexical_declaration", "variable_declaration") { // var app = module.exports = {}
 		for value := n.First().Field("value"); is(value, "assignment_expression"); value = value.Field("right") {
 			if target := value.Field("left"); jsnode.IsExportsObject(target) && is(target, "member_expression") {
-				e.whole = &symbol{name: jsnode.Default, decls: []cst.Node{target}}
+				e.whole = &symbol{name: model.Default, decls: []cst.Node{target}}
 			}
 		}
 	}
@@ -44,4 +45,15 @@ func (s *solver) besideWhole(y *symbol, name string) *symbol {
 		return found
 	}
 	return nil
+}
+
+// onlyExports reports whether a name directly in n is merely being exported.
+func onlyExports(n cst.Node) bool {
+	if is(n, "arrow_function") && jsnode.IsBundledExport(n.Parent()) {
+		return true
+	}
+	if is(n, "pair") {
+		n = n.Parent()
+	}
+	return is(n, "export_statement") || isExportAssignment(n) || is(n, "object") && isExportAssignment(n.Parent())
 }

@@ -42,14 +42,15 @@ func (s *solver) branch(n cst.Node, subject *typ, e *env) *typ {
 	return s.typeFrom(n.Field("consequence"), inner)
 }
 
-// isOpen reports whether t is, or is put together from, a type parameter with no value.
+// isOpen reports whether t is, or is put together from, a type parameter with no
+// value or a part that is not known.
 func (s *solver) isOpen(t *typ) bool {
 	if t == nil || !s.enter() {
 		return false
 	}
 	defer s.leave()
 	if t.form == kindTuple {
-		return slices.ContainsFunc(t.args, func(arg *lazy) bool { return s.isOpen(s.force(arg)) })
+		return slices.ContainsFunc(t.args, func(arg *lazy) bool { return s.force(arg) == nil || s.isOpen(s.force(arg)) })
 	}
 	return t.form == kindParameter || slices.ContainsFunc(t.parts, s.isOpen)
 }

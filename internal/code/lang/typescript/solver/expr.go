@@ -51,6 +51,10 @@ func (s *solver) expression(n cst.Node, e *env) *typ {
 		return s.valueOf(&symbol{name: n.Field("name").Text(), decls: []cst.Node{n}}, e)
 	case "object", "jsx_opening_element", "jsx_self_closing_element":
 		return object(func(into *shape) { s.addLiteral(into, n, e) })
+	case "literal_type", "predefined_type": // the key in the type "typeof x['a']"
+		return s.typeFrom(n, e)
+	case "meta_property":
+		return s.instantiate(s.global("ImportMeta", asType), nil)
 	case "array":
 		return s.list(n, e)
 	}
@@ -110,6 +114,8 @@ func (s *solver) binary(n cst.Node, e *env) *typ {
 		return union(s.typeOf(n.Field("left"), e), s.typeOf(n.Field("right"), e))
 	case "===", "!==", "==", "!=", "<", ">", "<=", ">=", "in", "instanceof":
 		return primitive("boolean")
+	case "-", "*", "/", "%", "**":
+		return primitive("number")
 	}
 	return nil
 }

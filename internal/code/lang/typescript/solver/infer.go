@@ -31,25 +31,69 @@ func (s *solver) infer(found inference, pattern, actual *typ, depth int) {
 			found[pattern.node] = actual
 		}
 	case pattern.form == kindUnion || pattern.form == kindIntersection:
-		// A bare parameter takes only what no other part matched.
-		for _, bare := range []bool{false, true} {
-			for _, part := range pattern.parts {
-				if (part.kind() == kindParameter) == bare && (bare || pattern.form == kindIntersection || s.mayMatch(actual, part)) {
-					s.infer(found, part, actual, depth)
-				}
-			}
+		s.inferToParts(found, pattern, actual, depth)
+	case pattern.pieces != nil && actual.form == kindLiteral:
+		for i, part := range splitBy(pattern.pieces, actual.name) {
+			s.infer(found, pattern.pieces[i], literal(part, "string"), depth)
 		}
 	case actual.form == kindUnion && !s.isBuiltin(pattern, "Array", "Iterable"):
 		s.inferFromUnion(found, pattern, actual, depth)
 	case s.isBuiltin(pattern, "Array", "Iterable"):
 		s.infer(found, s.argument(pattern, 0), s.element(actual), depth+1)
 	case pattern.form == kindTuple:
-		for i := range pattern.args {
-			s.infer(found, s.argument(pattern, i), s.elementAt(actual, i), depth+1)
-		}
+		s.inferFromTuple(found, pattern, actual, depth+1)
+	case is(pattern.node, "mapped_type_clause") && s.inferToMapped(found, pattern, actual, depth+1):
 	case pattern.form == kindObject:
 		s.inferFromObject(found, pattern, s.apparent(actual), depth+1)
 	}
+}
+
+// inferToParts matches each part of a union or an intersection. A bare parameter
+// comes last, and takes the alternatives that no primitive part stands for.
+func (s *solver) inferToParts(found inference, pattern, actual *typ, depth int) {
+	for _, part := range pattern.parts {
+		if part.kind() != kindParameter && (pattern.form == kindIntersection || s.mayMatch(actual, part)) {
+			s.infer(found, part, actual, depth)
+		}
+	}
+	if actual.form == kindUnion && pattern.form == kindUnion {
+		actual = without(actual, func(alternative *typ) bool { return slices.ContainsFunc(pattern.parts, alternative.equals) })
+	}
+	for _, part := range pattern.parts {
+		if part.kind() == kindParameter {
+			s.infer(found, part, actual, depth)
+		}
+	}
+}
+
+// inferToMapped finds the T of Partial<T> and its like, or the K and V of
+// Record<K, V>. It reports whether the pattern is one of those.
+func (s *solver) inferToMapped(found inference, pattern, actual *typ, depth int) bool {
+	keys, value := pattern.node.Field("type"), pattern.node.Parent().Field("type").First()
+	if is(keys, "index_type_query") {
+		template := s.typeFrom(keys.First(), pattern.env)
+		if template.kind() == kindParameter && is(value, "lookup_type") {
+			s.infer(found, template, actual, depth)
+		}
+		return template.kind() == kindParameter
+	}
+	key := s.typeFrom(keys, pattern.env)
+	if key.kind() == kindParameter {
+		s.infer(found, key, s.keysOf(actual), depth)
+		s.infer(found, s.typeFrom(value, pattern.env), s.valuesOf(actual), depth)
+	}
+	return key.kind() == kindParameter
+}
+
+// valuesOf returns what t has under any of its keys.
+func (s *solver) valuesOf(t *typ) *typ {
+	const most = 50
+	sh := s.shapeOf(t)
+	values := []*typ{s.force(sh.index)}
+	for _, m := range sh.members[:min(most, len(sh.members))] {
+		values = append(values, s.force(m.value))
+	}
+	return union(values...)
 }
 
 // inferFromUnion joins what each alternative says. A parameter of a function
@@ -89,7 +133,11 @@ func (s *solver) inferFromObject(found inference, pattern, actual *typ, depth in
 			s.infer(found, s.force(m.value), s.force(own.value), depth)
 		}
 	}
-	s.infer(found, s.force(want.index), s.force(have.index), depth)
+	if want.index != nil && have.index == nil && actual != nil && actual.symbol == nil && found.isOpen() {
+		s.infer(found, s.force(want.index), s.valuesOf(actual), depth)
+	} else if want.index != nil {
+		s.infer(found, s.force(want.index), s.force(have.index), depth)
+	}
 	for _, pair := range [][2][]*signature{{want.calls, have.calls}, {want.constructs, have.constructs}} {
 		if len(pair[0]) > 0 && len(pair[1]) > 0 && found.isOpen() {
 			s.inferFromSignature(found, pair[0][0], pair[1][len(pair[1])-1], depth)
@@ -111,11 +159,7 @@ func (s *solver) inferFromSignature(found inference, pattern, actual *signature,
 	for i, parameter := range parametersOf(pattern.node) {
 		want := s.typeFrom(parameter.Field("type"), pattern.env)
 		if isRest(parameter) {
-			rest := &typ{form: kindTuple, isLoose: true}
-			for _, p := range own[min(i, len(own)):] {
-				rest.args = append(rest.args, s.written(p.Field("type"), actual.env))
-			}
-			s.infer(found, want, rest, depth)
+			s.infer(found, want, s.parameterList(actual, i), depth)
 		} else if i < len(own) {
 			s.infer(found, want, s.typeFrom(own[i].Field("type"), actual.env), depth)
 		}

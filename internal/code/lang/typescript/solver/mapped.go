@@ -16,9 +16,9 @@ func (s *solver) mapped(clause cst.Node, e *env) *typ {
 			model.HasWord([]byte(clause.Parent().Text()), bound.First().Text()) {
 			template = s.typeFrom(bound.First(), e)
 		}
-		return object(func(into *shape) {
+		return &typ{form: kindObject, node: clause, env: e, build: func(into *shape) {
 			s.addMapped(into, clause, s.apparent(s.typeFrom(keys, e)).alternatives(), template, e)
-		})
+		}}
 	}
 	parameter := s.parameterIn(keys.First())
 	over := func(template *typ) *typ {
@@ -29,7 +29,7 @@ func (s *solver) mapped(clause cst.Node, e *env) *typ {
 			}
 			inner = e.with(parameter, ready(template))
 		}
-		return object(func(into *shape) {
+		return &typ{form: kindObject, node: clause, env: inner, build: func(into *shape) {
 			var names []*typ
 			for _, m := range s.shapeOf(template).members {
 				if !m.hidden && !m.partial {
@@ -40,7 +40,7 @@ func (s *solver) mapped(clause cst.Node, e *env) *typ {
 				names = append(names, primitive("string"))
 			}
 			s.addMapped(into, clause, names, template, inner)
-		})
+		}}
 	}
 	if parameter.Exists() {
 		return each(s.typeFrom(keys.First(), e), over)

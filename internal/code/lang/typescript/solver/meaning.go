@@ -184,7 +184,7 @@ func (s *solver) receiverOf(n cst.Node) (receiver *typ, isAccess bool) {
 
 // hasOnlyStandardMembers reports whether whatever t has under name is built into the language.
 func (s *solver) hasOnlyStandardMembers(t *typ, name string) bool {
-	if t = s.apparent(t); t == nil {
+	if t = s.apparent(t); t == nil || len(t.alternatives()) == 0 {
 		return false
 	}
 	if sh := s.shapeOf(t); jsnode.IsObjectMember(name) || len(sh.calls)+len(sh.constructs) > 0 && jsnode.IsFunctionMember(name) {

@@ -200,7 +200,7 @@ func (s *solver) entity(n cst.Node, m meaning) *symbol {
 		}
 		container := s.entity(n.First(), m&asValue|asNamespace)
 		y := s.export(container, n.Last().Text())
-		if y == nil && n.Last().Text() == jsnode.Default && is(container.home(), "program") {
+		if y == nil && n.Last().Text() == model.Default && is(container.home(), "program") {
 			return s.wholeOf(container)
 		} else if y == nil {
 			return nil

@@ -111,3 +111,11 @@ func (s *solver) aside(work func()) {
 	work()
 	s.doubts = before
 }
+
+// briefly is aside for work that may be cut short, and so gets only half of the steps left.
+func (s *solver) briefly(work func()) {
+	kept := s.fuel / 2
+	s.fuel -= kept
+	s.aside(work)
+	s.fuel = max(0, s.fuel) + kept
+}

@@ -63,3 +63,52 @@ func (s *solver) children(y *symbol, implementing bool) []cst.Node {
 	}
 	return children
 }
+
+// reach returns the files that may use y and the names that it goes by there,
+// following it through every import and export that renames it.
+func (s *solver) reach(y *symbol, name string) (files []*file, names map[string]bool) {
+	if isLocal(y.home()) && s.isInRoot(y.home()) {
+		return []*file{s.fileOf(y.home())}, map[string]bool{y.name: true}
+	}
+	names = map[string]bool{}
+	seen := map[*file]bool{}
+	for pending := []string{y.name, name}; len(pending) > 0; pending = pending[1:] {
+		if names[pending[0]] {
+			continue
+		}
+		names[pending[0]] = true
+		var next []*file
+		if pending[0] == "default" { // importers need not mention any name of it
+			next = s.loadOwn(s.paths)
+		} else {
+			next = s.mentioning(pending[0])
+		}
+		for _, f := range next {
+			if !seen[f] {
+				seen[f] = true
+				files = append(files, f)
+			}
+			pending = append(pending, s.aliasesIn(f, y, names)...)
+		}
+	}
+	return files, names
+}
+
+// aliasesIn returns the further names that a file gives to y.
+func (s *solver) aliasesIn(f *file, y *symbol, names map[string]bool) []string {
+	var aliases []string
+	e := s.exportsOf(f.module)
+	for _, table := range []map[string]*symbol{s.scopeOf(f.root).names, e.names, {"default": e.whole}} {
+		for name, alias := range table {
+			// Following an import loads its file, so pass over those that plainly name something else.
+			if original := alias.home().Field("name"); alias == nil || names[name] || is(alias.home(), "import_specifier", "export_specifier") && !names[unquote(original)] {
+				continue
+			}
+			if s.refuel(); (names["default"] || !is(alias.home(), "import_clause")) && s.resolve(alias).same(y) {
+				aliases = append(aliases, name)
+			}
+		}
+	}
+	slices.Sort(aliases)
+	return aliases
+}

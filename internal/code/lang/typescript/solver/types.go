@@ -12,7 +12,7 @@ const (
 	kindUnknown   kind = iota // of the nil *typ; also any
 	kindPrimitive             // name
 	kindLiteral               // name is the value, and base its primitive
-	kindObject                // shape; for a class or an interface also symbol and args
+	kindObject                // shape; for a class or an interface also symbol and args; for a mapped type, node and env
 	kindTuple                 // args
 	kindUnion                 // parts; never has none
 	kindIntersection
@@ -26,12 +26,15 @@ type typ struct {
 	parts      []*typ
 	symbol     *symbol
 	args       []*lazy
-	isLoose    bool // a tuple with optional or rest parts, whose length is not fixed
-	this       *typ // what "this" is, if not the type itself
-	node       cst.Node
-	env        *env
-	build      func(*shape)
-	shape      *shape
+	// optional counts the parts of a tuple that may be absent, its rest included.
+	optional int
+	rest     *spread
+	pieces   []*typ // of a string that is a template's pattern
+	this     *typ   // what "this" is, if not the type itself
+	node     cst.Node
+	env      *env
+	build    func(*shape)
+	shape    *shape
 }
 
 func (t *typ) kind() kind {
