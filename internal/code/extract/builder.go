@@ -122,12 +122,17 @@ func (b *Builder) Yield(id int, value model.Expr) {
 type Usage struct {
 	Kind model.RefKind
 	args uint8
+	// Flags and Keywords are as in [model.Ref].
+	Flags    model.RefFlags
+	Keywords string
 }
 
 func AsValue() Usage { return Usage{Kind: model.RefValue} }
 func AsType() Usage  { return Usage{Kind: model.RefType} }
 
-func Called(kind model.RefKind, args int) Usage { return Usage{kind, uint8(min(args, math.MaxUint8))} }
+func Called(kind model.RefKind, args int) Usage {
+	return Usage{Kind: kind, args: uint8(min(args, math.MaxUint8))}
+}
 
 // Use notes a bare name, unless it is local or built in, and returns its value.
 func (b *Builder) Use(name string, offset int, how Usage) model.Expr {
@@ -192,7 +197,7 @@ func (b *Builder) Ref(receiver model.Expr, name string, offset int, how Usage) {
 	line, column := b.lines.Position(offset)
 	b.File.Refs = append(b.File.Refs, model.Ref{
 		Name: name, Receiver: receiver, Line: int32(line), Column: int32(column),
-		In: int32(b.In), Kind: how.Kind, Args: how.args,
+		In: int32(b.In), Kind: how.Kind, Args: how.args, Flags: how.Flags, Keywords: how.Keywords,
 	})
 }
 

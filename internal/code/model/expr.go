@@ -3,6 +3,8 @@ package model
 import (
 	"strconv"
 	"strings"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
 )
 
 // Expr says how to find a value from names that are visible outside any
@@ -11,9 +13,14 @@ import (
 //
 //	.name  the member of that name
 //	()     the result of calling it, which for a type is an instance; (1) is a second result
+//	(:a,b) the same, with the arguments given; see [Expr.CallWith]
 //	{}     an instance of that type
+//	{a,b}  the same, with a value of each type argument
 //	*      a collection of those
 //	[]     an element of that collection
+//
+// In place of the name may stand <a|b>, which is either of those. A type parameter
+// is named as any type is.
 //
 // After "db := store.Open()", the receiver in "db.Rows[0].Scan" is
 // "store.Open().Rows[]", and that of a parameter "db *store.DB" is "store.DB{}".
@@ -33,13 +40,14 @@ const (
 // Op is what a step does.
 type Op uint8
 
-// The steps of an [Expr]. The first is always a Member: the name it starts from.
+// The steps of an [Expr]. The first is a Union, or a Member: the name it starts from.
 const (
 	OpMember Op = iota
 	OpCall
 	OpInstance
 	OpCollection
 	OpElement
+	OpUnion
 )
 
 // Step is one step of an [Expr].
@@ -48,10 +56,16 @@ type Step struct {
 	// Name is the member's name, and Result the index of the call's result.
 	Name   string
 	Result int
+	// Args are a call's arguments, an instance's type arguments or a union's
+	// alternatives. They are nil for a call whose arguments were not recorded.
+	Args []Expr
 }
 
 // MaxExprBytes ends a chain, so that a long one costs no more than its length.
-const MaxExprBytes = 240
+const MaxExprBytes = 480
+
+// maxArgumentBytes bounds one argument, so that it leaves room for the rest of its chain.
+const maxArgumentBytes = MaxExprBytes / 3
 
 // Steps splits e. It returns nil if e is empty or Unknown.
 func (e Expr) Steps() []Step {
@@ -61,16 +75,24 @@ func (e Expr) Steps() []Step {
 	var steps []Step
 	for rest := string(e); rest != ""; {
 		var step Step
+		var inside string
 		switch rest[0] {
 		case '(':
-			var index string
-			index, rest, _ = strings.Cut(rest[1:], ")")
 			step.Op = OpCall
+			inside, rest = bracketed(rest)
+			index, args, isRecorded := strings.Cut(inside, ":")
 			if index != "" {
 				step.Result, _ = strconv.Atoi(index)
 			}
+			if isRecorded {
+				step.Args = append([]Expr{}, split(args, ',')...)
+			}
 		case '{':
-			step.Op, rest = OpInstance, strings.TrimPrefix(rest[1:], "}")
+			inside, rest = bracketed(rest)
+			step.Op, step.Args = OpInstance, split(inside, ',')
+		case '<':
+			inside, rest = bracketed(rest)
+			step.Op, step.Args = OpUnion, split(inside, '|')
 		case '[':
 			step.Op, rest = OpElement, strings.TrimPrefix(rest[1:], "]")
 		case '*':
@@ -88,13 +110,59 @@ func (e Expr) Steps() []Step {
 	return steps
 }
 
-// Result picks one result from a [Symbol.Yields], or Unknown if there is none.
-func (e Expr) Result(index int) Expr {
-	for result := range strings.SplitSeq(string(e), ",") {
-		if index == 0 && result != "" {
-			return Expr(result)
+// nesting is how a byte changes the depth of brackets.
+func nesting(b byte) int {
+	switch b {
+	case '(', '{', '<':
+		return 1
+	case ')', '}', '>':
+		return -1
+	}
+	return 0
+}
+
+// bracketed returns what is in the brackets that s starts with, and what follows them.
+func bracketed(s string) (inside, rest string) {
+	depth := 0
+	for i := range len(s) {
+		if depth += nesting(s[i]); depth == 0 {
+			return s[1:i], s[i+1:]
 		}
-		index--
+	}
+	return s[1:], ""
+}
+
+// split cuts s at each separator that is outside brackets.
+func split(s string, separator byte) (parts []Expr) {
+	if s == "" {
+		return nil
+	}
+	depth, start := 0, 0
+	for i := range len(s) {
+		if depth += nesting(s[i]); depth == 0 && s[i] == separator {
+			parts, start = append(parts, Expr(s[start:i])), i+1
+		}
+	}
+	return append(parts, Expr(s[start:]))
+}
+
+// cutLast splits e before the brackets that it ends with, if closing ends them.
+func (e Expr) cutLast(closing byte) (before, last Expr, ok bool) {
+	if e == "" || e[len(e)-1] != closing {
+		return e, "", false
+	}
+	for i, depth := len(e)-1, 0; i > 0; i-- {
+		if depth += nesting(e[i]); depth == 0 {
+			return e[:i], e[i:], true
+		}
+	}
+	return e, "", false
+}
+
+// Result picks one result from a [Declaration.Yields], or Unknown if there is none.
+func (e Expr) Result(index int) Expr {
+	if results := split(string(e), ','); index < len(results) && results[index] != "" {
+		return results[index]
 	}
 	return Unknown
 }
@@ -133,8 +201,8 @@ func (e Expr) NthResult(index int) Expr {
 	if index == 0 {
 		return e
 	}
-	if callee, ok := strings.CutSuffix(string(e), "()"); ok {
-		return Expr(callee).then("(" + strconv.Itoa(index) + ")")
+	if callee, call, ok := e.cutLast(')'); ok {
+		return callee.then("(" + strconv.Itoa(index) + string(call[1:]))
 	}
 	return Unknown
 }
@@ -147,12 +215,90 @@ func (e Expr) Or(other Expr) Expr {
 	return other
 }
 
-// Named is the type that e is an instance of.
+// Named is the type that e is an instance of, without its arguments.
 func (e Expr) Named() Expr {
-	if typ, ok := strings.CutSuffix(string(e), "{}"); ok {
-		return Expr(typ)
+	if typ, _, ok := e.cutLast('}'); ok {
+		return typ
 	}
 	return Unknown
+}
+
+// Callee is what the call that e ends with calls.
+func (e Expr) Callee() Expr {
+	if callee, _, ok := e.cutLast(')'); ok {
+		return callee
+	}
+	return Unknown
+}
+
+// Of is an instance of the generic type e. Each argument is a value of that type
+// argument, so Map<K, V> is Expr("Map").Of("K{}", "V{}").
+func (e Expr) Of(args ...Expr) Expr {
+	if e.IsShape() {
+		return e.Instance()
+	}
+	return e.then("{" + joined(args, ",") + "}").Or(e.Instance())
+}
+
+// Spread stands, among a call's arguments, for any number of them.
+const Spread Expr = "..."
+
+// CallWith is the result of a call whose arguments may choose an overload or tell
+// its type arguments. They are left out of a chain that is already long.
+func (e Expr) CallWith(args ...Expr) Expr {
+	if list := joined(args, ","); len(e)+len(list) <= MaxExprBytes-maxArgumentBytes && !e.IsShape() {
+		return e.then("(:" + list + ")")
+	}
+	return e.Call()
+}
+
+// As makes e an argument that is passed by name.
+func (e Expr) As(name string) Expr {
+	if !e.Known() || e.IsShape() || len(name)+len(e) >= maxArgumentBytes {
+		e = Unknown
+	}
+	return Expr(name) + "=" + e
+}
+
+// Argument undoes [Expr.As]. The name is empty for any other argument.
+func (e Expr) Argument() (name string, value Expr) {
+	if i := strings.IndexAny(string(e), "=({<"); i > 0 && e[i] == '=' {
+		return string(e[:i]), e[i+1:]
+	}
+	return "", e
+}
+
+// Either is a value that may be any of the alternatives, of which some may be Unknown.
+func Either(alternatives ...Expr) Expr {
+	var distinct []Expr
+	for _, each := range alternatives {
+		parts := []Expr{each.Or(Unknown)}
+		if strings.HasPrefix(string(each), "<") {
+			if inside, rest := bracketed(string(each)); rest == "" {
+				parts = split(inside, '|')
+			}
+		}
+		distinct = text.AppendDistinct(distinct, parts...)
+	}
+	for ; len(distinct) > 1; distinct = append(distinct[:len(distinct)-2], Unknown) {
+		if union := "<" + joined(distinct, "|") + ">"; len(union) <= MaxExprBytes-maxArgumentBytes {
+			return Expr(union)
+		}
+	}
+	if len(distinct) == 0 {
+		return Unknown
+	}
+	return distinct[0]
+}
+
+func joined(list []Expr, separator string) string {
+	parts := make([]string, len(list))
+	for i, e := range list {
+		if parts[i] = string(e); e == "" || e.IsShape() || len(e) > maxArgumentBytes {
+			parts[i] = string(Unknown)
+		}
+	}
+	return strings.Join(parts, separator)
 }
 
 func (e Expr) IsCollection() bool { return strings.HasSuffix(string(e), "*") }

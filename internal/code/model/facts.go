@@ -107,6 +107,10 @@ const (
 	Extension
 	// Hidden is public only so that other code of its package can reach it: #[doc(hidden)].
 	Hidden
+	// InstanceOnly is a field that a method declares by assigning to it.
+	InstanceOnly
+	// Reassigned is a variable or a field that its file assigns more than once.
+	Reassigned
 )
 
 // Has reports whether any of the marks is set.
@@ -148,12 +152,29 @@ type Declaration struct {
 	// the parts of an intersection. C# syntax does not tell the two apart, so
 	// there a name such as IThing is taken for an interface.
 	Extends, Implements []string
+	// GenericParents holds an instance of each parent that is given type arguments.
+	GenericParents []Expr
+	// TypeParams are in scope in the declaration and in all that it encloses. The
+	// Yields of an [Impl] says how its parameters stand to those of its type.
+	TypeParams []TypeParam
+	// Decorators may replace what the name stands for. The outermost comes first.
+	Decorators []Expr
+}
+
+// TypeParam is one type parameter. Bound and Default, if set, are values of those types.
+type TypeParam struct {
+	Name           string
+	Bound, Default Expr
 }
 
 // Param is one parameter. A receiver (this, self) is not one.
 type Param struct {
 	Name, Type, Default string
-	Optional, Rest      bool
+	// Yields is a value of its type. With Rest, that is one of the arguments.
+	Yields         Expr
+	Optional, Rest bool
+	// ByName and ByPosition say that it can be passed in that way alone.
+	ByName, ByPosition bool
 }
 
 // All stands for every name of a module, or for the module itself.
@@ -175,13 +196,16 @@ const Default = "default"
 //	import a.b.C       (Java)  From a.b     Name C        Local C
 type Import struct {
 	From, Name, Local string
-	Line              int
+	// Column is that of Name, if it is known.
+	Line, Column int
 	// In is the enclosing symbol, such as an inline Rust module, or None.
 	In int
 	// Renamed says that the source spells Local out.
 	Renamed bool
 	// Global is a C# global using, which holds for the whole project.
 	Global bool
+	// Guarded says that the code is ready for the import to fail, or may not run it.
+	Guarded bool
 }
 
 // Export is one name that a JavaScript or TypeScript module exports, one entry
@@ -224,8 +248,30 @@ type Ref struct {
 	In   int32
 	Kind RefKind
 	// Args is how many arguments a call or construction passes, which tells most overloads apart.
-	Args uint8
+	Args  uint8
+	Flags RefFlags
+	// Keywords are the names of the arguments that a call passes by name, joined by commas.
+	Keywords string
 }
+
+// RefFlags is a set of marks on a use.
+type RefFlags uint8
+
+// The marks on a use.
+const (
+	// Guarded is a use that the code expects may fail, or may not run.
+	Guarded RefFlags = 1 << iota
+	// Stored is the target of an assignment.
+	Stored
+	// SoleReceiver says that the receiver has no other value than its expression gives.
+	SoleReceiver
+	// SpreadsArgs and SpreadsKeywords mark a call that passes a list or a map as arguments.
+	SpreadsArgs
+	SpreadsKeywords
+)
+
+// Has reports whether any of the marks is set.
+func (f RefFlags) Has(marks RefFlags) bool { return f&marks != 0 }
 
 // Section is a heading of a document and the text up to the next heading. Text
 // before the first heading is a section of level 0.

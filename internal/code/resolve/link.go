@@ -60,14 +60,16 @@ func (l *linker) add(use model.Use, targets []Decl, unknown string) {
 }
 
 func (l *linker) linkImport(imp model.Import) {
-	use := model.Use{Name: strings.TrimPrefix(imp.Name, model.All), Kind: model.Imports, Line: imp.Line}
+	use := model.Use{Name: strings.TrimPrefix(imp.Name, model.All), Kind: model.Imports, Line: imp.Line, Column: imp.Column}
 	if !l.wants(use.Name) && !l.wants(imp.Local) {
 		return
 	}
 	scope := Decl{File: l.Home, Index: imp.In}
 	targets := l.targets(l.ImportValue(scope, imp, WantAny))
 	if module := l.Module(scope, imp.From); len(targets) == 0 && use.Name != "" && len(module.Decls) > 0 {
-		use.Resolution = l.absence(module, use.Name)
+		if use.Resolution = l.absence(module, use.Name); use.Missing && imp.Guarded {
+			use.Missing, use.Unknown = false, guardedUse
+		}
 	} else if len(targets) == 0 {
 		targets = l.moduleTargets(module, imp.From)
 	}
@@ -131,10 +133,12 @@ func (l *linker) linkRef(ref model.Ref) {
 	}
 	var v Value
 	if ref.Receiver == "" {
-		v = l.Name(at, ref.Name, w)
+		if v = l.Name(at, ref.Name, w); v.Param != "" && v.Param != thisParam && v.Param != string(model.Super) {
+			return // a type parameter is as local as a variable
+		}
 	} else {
 		receiver := l.Eval(at, ref.Receiver, WantQualifier)
-		if v = l.Member(receiver, ref.Name, w); !v.Known() {
+		if v = l.Member(receiver, ref.Name, w).flattened(); !v.Known() {
 			use.Resolution = l.absenceAt(ref, receiver)
 		}
 	}
@@ -173,7 +177,7 @@ func (l *linker) moduleTargets(module Value, from string) []Decl {
 // module is to call what it exports.
 func (l *linker) used(decls []Decl, kind model.EdgeKind) []Decl {
 	if decls[0].Declaration() == nil && kind == model.Calls {
-		decls = l.held(decls[0]).Decls
+		decls = l.Held(ValueOf(decls[0])).Decls
 	}
 	if slices.ContainsFunc(decls, func(d Decl) bool { return d.Declaration() == nil }) {
 		return slices.DeleteFunc(slices.Clone(decls), func(d Decl) bool { return d.Declaration() == nil })
@@ -183,7 +187,7 @@ func (l *linker) used(decls []Decl, kind model.EdgeKind) []Decl {
 
 func (l *linker) constructors(types []Decl) (found []Decl) {
 	for _, t := range types {
-		found = append(found, t.File.index().constructors[t.Index]...)
+		found = append(found, l.Constructors(t)...)
 	}
 	return found
 }
@@ -192,7 +196,7 @@ func (l *linker) constructors(types []Decl) (found []Decl) {
 // body behind overload signatures is always kept, since it is what runs.
 func accepting(overloads []Decl, call model.Ref) []Decl {
 	args := int(call.Args)
-	if len(overloads) < 2 || overloads[0].File.rules.LacksOverloads {
+	if len(overloads) < 2 || overloads[0].File.rules.LacksOverloads || call.Flags.Has(model.SpreadsArgs|model.SpreadsKeywords) {
 		return overloads
 	}
 	fitting := Keep(overloads, func(s *model.Declaration) bool {

@@ -13,6 +13,11 @@ func (q *Query) Member(v Value, name string, w Want) Value {
 		if v.Depth > 0 {
 			return Value{}
 		}
+		if q.rules.Member != nil {
+			if found, handled := q.rules.Member(q, v, name, w); handled {
+				return found
+			}
+		}
 		if len(v.Spaces) > 0 {
 			return q.inModule(Value{Spaces: v.Spaces}, name, w)
 		}
@@ -20,16 +25,29 @@ func (q *Query) Member(v Value, name string, w Want) Value {
 			if i > 0 && d.sameSymbol(v.Decls[i-1]) {
 				continue
 			}
-			if found := q.OfDecl(d, name, w, v.instance); found.Known() {
-				return found
+			if found := q.OfDecl(d, name, w, v.Instance); found.Known() {
+				return found.memberOf(v)
 			}
 		}
 		return Value{}
 	})
 	if q.rules.Extend != nil {
-		return q.rules.Extend(q, v, found, name, w)
+		if found = q.rules.Extend(q, v, found, name, w); found.Receiver == nil && len(found.Decls) > 0 && found.Decls[0].IsCallable() {
+			return found.ReadFrom(q.TypeOf(v))
+		}
 	}
 	return found
+}
+
+// memberOf notes the receiver of a member. What super reaches is a member of this.
+func (v Value) memberOf(owner Value) Value {
+	switch {
+	case len(v.Decls) == 0 || v.Decls[0].Declaration() == nil || owner.Decls[0].Declaration() == nil:
+		return v
+	case owner.Param == string(model.Super) && owner.Receiver != nil:
+		return v.ReadFrom(*owner.Receiver)
+	}
+	return v.ReadFrom(owner)
 }
 
 // OfDecl finds a member of one declaration, its own or inherited.
@@ -54,6 +72,9 @@ func (q *Query) OfDecl(d Decl, name string, w Want, instance bool) Value {
 // inheritedMember searches breadth first, so the nearest declaration wins.
 func (q *Query) inheritedMember(d Decl, name string, w Want) Value {
 	lineage := []Decl{d}
+	if q.rules.Lineage != nil {
+		lineage = slices.DeleteFunc(slices.Clone(q.Lineage(d)), func(p Decl) bool { return p.Declaration() == nil })
+	}
 	for i := 0; i < len(lineage) && i < MaxDecls; i++ {
 		if v := q.Narrow(q.ownMembers(lineage[i], name), w); v.Known() {
 			if w == WantCallable && q.rules.InheritsOverloads {
@@ -67,7 +88,7 @@ func (q *Query) inheritedMember(d Decl, name string, w Want) Value {
 			}
 		}
 		if i > 0 && lineage[i].Is(model.Type) { // a parent may be an alias
-			if v := q.Member(q.held(lineage[i]), name, w); v.Known() && !v.IsForeign() {
+			if v := q.Member(q.Held(ValueOf(lineage[i])), name, w); v.Known() && !v.IsForeign() {
 				return v
 			}
 		}

@@ -3,12 +3,16 @@ package resolve
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
-const unknownReceiver = "the receiver's type is not known"
+const (
+	unknownReceiver = "the receiver's type is not known"
+	guardedUse      = "the code allows for its absence"
+)
 
 // unread says why a foreign name has no declaration.
 func (d Decl) unread() string {
@@ -44,12 +48,40 @@ func (r *Resolver) MemberOf(owner model.Symbol, name string) (resolution model.R
 // absenceAt explains why the member at a use was not found. The type of a value is
 // only inferred, and at run time it may be a subtype or have been replaced.
 func (q *Query) absenceAt(ref model.Ref, receiver Value) model.Resolution {
-	resolution := q.absence(receiver, ref.Name)
-	isNamed := !receiver.instance && ref.Receiver != model.This && len(receiver.Decls) > 0 && receiver.Decls[0].hasMembers()
-	if resolution.Missing && !isNamed && (q.rules.IsSure == nil || !q.rules.IsSure(q, ref)) {
-		resolution.Missing, resolution.Unknown = false, "the receiver may be of another type than "+resolution.Owner.Word()
+	owners := q.owners(receiver)
+	if len(owners) == 0 {
+		return model.Resolution{Unknown: unknownReceiver}
+	}
+	resolution := model.Resolution{Owner: owners[0].site()}
+	isNamed := !receiver.Instance && receiver.Param == "" && !strings.ContainsAny(string(ref.Receiver), "({[<") &&
+		len(receiver.Decls) > 0 && receiver.Decls[0].hasMembers()
+	switch {
+	case ref.Flags.Has(model.Stored):
+		resolution.Unknown = "the use assigns it"
+	case ref.Flags.Has(model.Guarded):
+		resolution.Unknown = guardedUse
+	case !isNamed && (q.rules.IsSure == nil || !q.rules.IsSure(q, ref)):
+		resolution.Unknown = "the receiver may be of another type than " + resolution.Owner.Word()
+	default:
+		return q.absence(receiver, ref.Name)
 	}
 	return resolution
+}
+
+// owners returns the modules or types that a receiver may be, or none if one of them is not known.
+func (q *Query) owners(receiver Value) (owners []Decl) {
+	for _, v := range q.Follow(receiver, func(v Value) Value {
+		if v.Depth == 0 && len(v.Decls) > 0 && len(v.Spaces) == 0 && v.Decls[0].hasMembers() {
+			return v
+		}
+		return Value{}
+	}).Alternatives() {
+		if len(v.Decls) == 0 {
+			return nil
+		}
+		owners = append(owners, v.Decls...)
+	}
+	return owners
 }
 
 // hasMembers reports whether d is a module or a type, and not a name for one or a value.
@@ -60,12 +92,7 @@ func (d Decl) hasMembers() bool {
 
 // absence proves that receiver has no member of that name, or says why it cannot.
 func (q *Query) absence(receiver Value, name string) model.Resolution {
-	owners := q.Follow(receiver, func(v Value) Value {
-		if v.Depth == 0 && len(v.Decls) > 0 && len(v.Spaces) == 0 && v.Decls[0].hasMembers() {
-			return v
-		}
-		return Value{}
-	}).Decls
+	owners := q.owners(receiver)
 	if len(owners) == 0 {
 		return model.Resolution{Unknown: unknownReceiver}
 	}
@@ -88,6 +115,8 @@ func (q *Query) absence(receiver Value, name string) model.Resolution {
 
 func (q *Query) doubt(d Decl, name string) string {
 	switch {
+	case d.File == nil && q.rules.AddsNothing != nil && q.rules.AddsNothing(d):
+		return ""
 	case d.File == nil:
 		return "it may be inherited from " + cmp.Or(d.Name, d.Package) + ", which was not read"
 	case !d.hasMembers():

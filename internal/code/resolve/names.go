@@ -15,14 +15,20 @@ func (q *Query) Name(at Decl, Name string, w Want) Value {
 	}
 	switch model.Expr(Name) {
 	case model.This:
-		return q.this(at)
+		return q.self(at)
 	case model.Super:
-		return Value{Decls: q.Inherited(q.this(at).Decls), instance: true}
+		if parents := q.Inherited(q.this(at).Decls); len(parents) > 0 {
+			return Value{Decls: parents, Instance: true, Param: Name}.ReadFrom(q.self(at))
+		}
+		return Value{}
 	}
 	return q.once(stepName, at, Name, w, func() Value {
 		for scope := at; ; scope = scope.Parent() {
 			if scope != at && scope.Index == model.None && q.rules.HasFileWideGlobals {
 				return q.Name(scope, Name, w) // so that the file's symbols share the answer
+			}
+			if v := q.typeParam(scope, Name); v.Known() {
+				return v
 			}
 			if v := q.inScope(scope, at, Name, w); v.Known() {
 				return v
@@ -117,6 +123,15 @@ func (q *Query) Starred(scope Decl, name string, w Want) Value {
 		}
 	}
 	return Value{}
+}
+
+// self is this as a type parameter, for which a member's receiver is later put.
+func (q *Query) self(at Decl) Value {
+	v := q.this(at)
+	if len(v.Decls) > 0 {
+		v.Param = thisParam
+	}
+	return v
 }
 
 // this returns the type, or the object, that at is a member of.

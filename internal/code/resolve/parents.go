@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -19,6 +20,24 @@ func (q *Query) Inherited(types []Decl) []Decl {
 		}).Decls...)
 	}
 	return all
+}
+
+// Lineage returns a type and its ancestors, in the order in which a member is sought.
+func (q *Query) Lineage(d Decl) []Decl {
+	lineage := q.once(stepLineage, d, "", WantAny, func() Value {
+		if q.rules.Lineage != nil {
+			return ValueOf(q.rules.Lineage(q, d)...)
+		}
+		all := []Decl{d}
+		for i := 0; i < len(all) && i < MaxDecls; i++ {
+			all = text.AppendDistinct(all, q.Inherited(all[i:i+1])...)
+		}
+		return ValueOf(all...)
+	}).Decls
+	if len(lineage) == 0 { // it is its own ancestor
+		return []Decl{d}
+	}
+	return lineage
 }
 
 func (q *Query) allParents(d Decl) (extends, implements []Decl) {
@@ -68,7 +87,7 @@ func (q *Query) parentNamed(d Decl, name string) []Decl {
 		v = q.Imported(d.Parent(), name, WantType)
 	}
 	if len(v.Decls) == 1 && !v.IsForeign() && !v.Decls[0].Is(model.Type) && !v.Decls[0].IsCallable() {
-		if held := q.held(v.Decls[0]); len(held.Decls) > 0 && !held.instance { // Base = other.Class
+		if held := q.Held(v); len(held.Decls) > 0 && !held.Instance { // Base = other.Class
 			v = held
 		}
 	}

@@ -19,6 +19,8 @@ type Query struct {
 type memory struct {
 	answers map[question]Value
 	depth   int
+	// work counts the steps since depth was last 0.
+	work int
 	// isCut says that some chain was given up for its length.
 	isCut bool
 }
@@ -42,6 +44,8 @@ const (
 	stepParents
 	stepImpls
 	stepParts
+	stepTypeParams
+	stepLineage
 	stepRule
 )
 
@@ -75,19 +79,32 @@ func (q *Query) Remember(at Decl, name string, w Want, answer func() Value) Valu
 // nothing, which is what ends a cycle.
 func (q *Query) once(s step, at Decl, name string, w Want, answer func() Value) Value {
 	key := question{s, w, at.File, at.Index, name}
-	if known, ok := q.answers[key]; ok || q.depth >= MaxDepth {
-		q.isCut = q.isCut || !ok
+	if known, ok := q.answers[key]; ok || !q.descend() {
 		return known
 	}
 	q.answers[key] = Value{}
-	q.depth++
 	v := answer()
-	q.depth--
+	q.ascend()
 	bound := MaxDecls
-	if s == stepImpls || s == stepParts {
+	if s == stepImpls || s == stepParts || s == stepLineage {
 		bound = maxParts
 	}
 	v.Decls = slices.Clip(v.Decls[:min(len(v.Decls), bound)])
 	q.answers[key] = v
 	return v
 }
+
+// descend starts a step, unless the chain is too deep or has branched too often.
+func (q *Query) descend() bool {
+	if q.depth == 0 {
+		q.work = 0
+	}
+	if q.work++; q.depth >= MaxDepth || q.work > maxWork {
+		q.isCut = true
+		return false
+	}
+	q.depth++
+	return true
+}
+
+func (q *Query) ascend() { q.depth-- }

@@ -71,7 +71,9 @@ func (r *Resolver) Files(paths []string) []*File {
 
 const (
 	// MaxDepth bounds a chain of aliases, re-exports, parents and initializers.
-	MaxDepth = 200
+	MaxDepth = 400
+	// maxWork bounds the steps taken for one name.
+	maxWork = 200_000
 	// MaxDecls bounds what one name may stand for: overloads, or one declaration
 	// for each platform.
 	MaxDecls = 64

@@ -56,6 +56,27 @@ type Rules struct {
 	// Extend corrects what was found as a member of receiver, as extension methods do.
 	Extend func(q *Query, receiver, found Value, name string, w Want) Value
 
+	// Lineage returns a type and its ancestors, if they are not searched breadth first.
+	Lineage func(q *Query, d Decl) []Decl
+
+	// The next rules see each value on the way through variables, aliases and unions.
+	// One that has a second result returns false to leave a value to the usual rule.
+
+	// Member finds a member that no declaration gives, such as a [Value.Builtin]'s.
+	Member func(q *Query, receiver Value, name string, w Want) (Value, bool)
+	// Call returns the result of calling what is no plain function or type.
+	Call func(q *Query, callee Value, call Call) (Value, bool)
+	// Held corrects what d, one of v's declarations, holds.
+	Held func(q *Query, v Value, d Decl, held Value) Value
+	// Instantiate replaces the usual way from a type to a value of it.
+	Instantiate func(q *Query, typ Value, args []Value) Value
+	// TypeParams returns a value of each parameter of a type whose facts list none.
+	TypeParams func(q *Query, d Decl) []Value
+	// AsBuiltin returns v as a value of a built-in generic type, if it is one.
+	AsBuiltin func(q *Query, v Value, builtin string) Value
+	// Fits decides whether a parameter takes an argument.
+	Fits func(q *Query, param, arg Value) (fits, decided bool)
+
 	// Offered lists the names that a file may export; by default, those marked so.
 	Offered func(q *Query, f *File) []string
 	// Exported returns what one of those names stands for; by default, its declarations.
@@ -66,6 +87,8 @@ type Rules struct {
 	// Doubt says how a module or one type of a lineage may have a member that it does
 	// not declare, or returns "" if it cannot. Without it, nothing is ever missing.
 	Doubt func(q *Query, owner Decl, name string) string
+	// AddsNothing reports whether a parent that is not read is known to have no members.
+	AddsNothing func(parent Decl) bool
 	// IsSure reports whether the receiver of a use can only be what it was resolved
 	// to. Without it, a member of an instance is never missing at a use.
 	IsSure func(q *Query, ref model.Ref) bool
@@ -86,6 +109,8 @@ type Rules struct {
 	HasInlineResults bool
 	// InheritsOverloads says that a method hides only its parents' with the same parameters.
 	InheritsOverloads bool
+	// InheritsConstructors says that a type without a constructor has its parent's.
+	InheritsConstructors bool
 	// LacksOverloads says that callables of one name are never chosen among by a call.
 	LacksOverloads bool
 	// MixesParents says that syntax does not tell a base class from an interface.

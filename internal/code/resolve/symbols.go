@@ -62,6 +62,24 @@ func (r *Resolver) Parents(s model.Symbol) (extends, implements []model.Symbol) 
 	return symbolsOf(e), symbolsOf(i)
 }
 
+// Lineage returns a type and its ancestors, in the order in which a member is sought.
+func (r *Resolver) Lineage(s model.Symbol) []model.Symbol {
+	d := r.declOf(s)
+	if d.Declaration() == nil {
+		return []model.Symbol{s}
+	}
+	return symbolsOf(r.Ask(d.File).Lineage(d))
+}
+
+// Constructors returns those that make a value of a type, its own or inherited.
+func (r *Resolver) Constructors(s model.Symbol) []model.Symbol {
+	d := r.declOf(s)
+	if d.Declaration() == nil {
+		return nil
+	}
+	return symbolsOf(r.Ask(d.File).Constructors(d))
+}
+
 // Parts returns s and the other declarations that add up to the same symbol, in order.
 func (r *Resolver) Parts(s model.Symbol) []model.Symbol {
 	d := r.declOf(s)

@@ -11,10 +11,20 @@ type Value struct {
 	Decls []Decl
 	// Spaces are packages or namespaces, which have no declaration of their own.
 	Spaces []Space
-	// instance says that it is a value of the type in decls, or what the function
-	// there returned, and depth in how many collections that lies.
-	instance bool
+	// Instance says that it is a value of the type in Decls, or what the function
+	// there returned, and Depth in how many collections that lies.
+	Instance bool
 	Depth    int
+	// Builtin names a type or a function that the language's rules know with no declaration.
+	Builtin string
+	// Args are a value of each of the type's arguments.
+	Args []Value
+	// Param is the type parameter that it stands for, or "this". The rest is then its bound.
+	Param string
+	// Union holds the alternatives of a value that may be any of several.
+	Union []Value
+	// Receiver is what a member was read from.
+	Receiver *Value
 }
 
 // Space is a package or a namespace, as one source sees it.
@@ -30,7 +40,9 @@ func ValueOf(decls ...Decl) Value { return Value{Decls: decls} }
 
 func Foreign(pkg, name string) Value { return ValueOf(Decl{Package: pkg, Name: name}) }
 
-func (v Value) Known() bool { return len(v.Decls)+len(v.Spaces) > 0 }
+func (v Value) Known() bool {
+	return len(v.Decls)+len(v.Spaces)+len(v.Union)+len(v.Builtin)+len(v.Param) > 0
+}
 
 func (v Value) IsForeign() bool { return len(v.Decls) > 0 && v.Decls[0].File == nil }
 
@@ -72,132 +84,10 @@ func (q *Query) Narrow(decls []Decl, w Want) Value {
 	return ValueOf(decls...)
 }
 
-// Eval follows an expression that is written in at.
-func (q *Query) Eval(at Decl, expr model.Expr, w Want) Value {
-	if expr == "" || expr == model.Unknown {
-		return Value{}
-	}
-	return q.once(stepExpr, at, string(expr), w, func() Value {
-		steps := expr.Steps()
-		var v Value
-		for i := 0; i < len(steps); i++ {
-			s := steps[i]
-			switch next := wantBefore(steps[i+1:], w); {
-			case i > 0 && i+1 < len(steps) && steps[i+1].Op == model.OpCall && slices.Contains(q.rules.KeepsType, s.Name):
-				v.instance, i = true, i+1
-			case i == 0:
-				v = q.Name(at, s.Name, next)
-			case s.Op == model.OpMember:
-				v = q.Member(v, s.Name, next)
-			case s.Op == model.OpCall:
-				v = q.call(v, s.Result)
-			case s.Op == model.OpInstance:
-				v.instance = true
-			case s.Op == model.OpCollection:
-				v.Depth++
-			case s.Op == model.OpElement:
-				v = q.element(v)
-			}
-			if !v.Known() {
-				return Value{}
-			}
-		}
-		return v
-	})
-}
-
-func wantBefore(rest []model.Step, last Want) Want {
-	switch {
-	case len(rest) == 0:
-		return last
-	case rest[0].Op == model.OpInstance:
-		return WantType
-	case rest[0].Op == model.OpCall:
-		return WantCallable
-	default:
-		return WantQualifier
-	}
-}
-
-// held returns what a variable holds, what an alias names, or what a
-// module is as a whole.
-func (q *Query) held(d Decl) Value {
-	s := d.Declaration()
-	switch {
-	case s != nil && !s.Kind.IsCallable():
-		return q.Eval(d, s.Yields, WantAny)
-	case s == nil && d.File != nil && q.rules.Whole != nil:
-		return q.rules.Whole(q.At(d), d)
-	}
-	return Value{}
-}
-
-// Follow returns the first thing known of try(v), or else of what v holds in turn.
-func (q *Query) Follow(v Value, try func(Value) Value) Value {
-	const maxAliases = 16
-	for range maxAliases {
-		found := try(v)
-		if found.Known() || v.Depth > 0 {
-			return found
-		}
-		var next Value
-		for _, d := range v.Decls {
-			if next = q.held(d); next.Known() {
-				break
-			}
-		}
-		if v = next; !v.Known() {
-			break
-		}
-	}
-	return Value{}
-}
-
-func (q *Query) call(callee Value, result int) Value {
-	return q.Follow(callee, func(v Value) Value {
-		if v.instance || v.Depth > 0 {
-			return Value{}
-		}
-		for _, d := range v.Decls {
-			if made := q.returned(d, result); made.Known() {
-				return made
-			}
-		}
-		// A function whose result type is written inline has that type's fields.
-		if q.rules.HasInlineResults && slices.ContainsFunc(v.Decls, Decl.IsCallable) {
-			return Value{Decls: v.Decls, instance: true}
-		}
-		return Value{}
-	})
-}
-
-func (q *Query) returned(d Decl, result int) Value {
-	switch s := d.Declaration(); {
-	case s == nil:
-		return Value{}
-	case s.Kind.IsType():
-		return Value{Decls: q.Parts(d), instance: true}
-	case s.Kind == model.Constructor || s.Kind == model.EnumMember:
-		return Value{Decls: q.this(d).Decls, instance: true}
-	case s.Kind.IsCallable():
-		return q.Eval(d, s.Yields.Result(result), WantAny)
-	}
-	return Value{}
-}
-
-func (q *Query) element(collection Value) Value {
-	return q.Follow(collection, func(v Value) Value {
-		if v.Depth == 0 {
-			return Value{}
-		}
-		v.Depth--
-		return v
-	})
-}
-
 // targets returns what an edge to v points at. A package or a namespace is stood
 // for by one of its files.
 func (q *Query) targets(v Value) []Decl {
+	v = v.flattened()
 	if len(v.Decls) > 0 || q.rules.FileOf == nil {
 		return v.Decls
 	}
@@ -207,4 +97,82 @@ func (q *Query) targets(v Value) []Decl {
 		}
 	}
 	return nil
+}
+
+// maxAlternatives bounds a union. The rest of a longer one is unknown.
+const maxAlternatives = 12
+
+// Either returns the value that may be any of the alternatives. An unknown one is kept
+// among them, since it stands in the way of a proof.
+func Either(alternatives ...Value) Value {
+	var union []Value
+	for _, alternative := range alternatives {
+		for _, v := range alternative.Alternatives() {
+			if len(union) >= maxAlternatives {
+				v = Value{}
+			}
+			if !slices.ContainsFunc(union, v.same) {
+				union = append(union, v)
+			}
+		}
+	}
+	switch len(union) {
+	case 0:
+		return Value{}
+	case 1:
+		return union[0]
+	}
+	return Value{Union: union}
+}
+
+// Alternatives returns those of a union, or else v alone.
+func (v Value) Alternatives() []Value {
+	if len(v.Union) == 0 || v.Depth > 0 || v.Param != "" {
+		return []Value{v}
+	}
+	return v.Union
+}
+
+// Each returns the union of what change makes of each alternative of v.
+func (v Value) Each(change func(Value) Value) Value {
+	if len(v.Union) == 0 || v.Depth > 0 || v.Param != "" {
+		return change(v)
+	}
+	changed := make([]Value, len(v.Union))
+	for i, alternative := range v.Union {
+		changed[i] = change(alternative)
+	}
+	return Either(changed...)
+}
+
+// Arg returns a type argument, which is unknown if there is none.
+func (v Value) Arg(i int) Value {
+	if i < 0 || i >= len(v.Args) {
+		return Value{}
+	}
+	return v.Args[i]
+}
+
+// same looks no deeper than the type arguments' own names.
+func (v Value) same(other Value) bool {
+	return v.sameName(other) && v.Receiver == other.Receiver && slices.EqualFunc(v.Args, other.Args, Value.sameName)
+}
+
+func (v Value) sameName(other Value) bool {
+	return v.Instance == other.Instance && v.Depth == other.Depth && v.Builtin == other.Builtin && v.Param == other.Param &&
+		len(v.Union) == len(other.Union) && slices.Equal(v.Decls, other.Decls) && slices.Equal(v.Spaces, other.Spaces)
+}
+
+// flattened puts together the declarations of a union's alternatives: those that
+// were read, if there are any.
+func (v Value) flattened() Value {
+	if len(v.Union) == 0 {
+		return v
+	}
+	var all Value
+	for _, alternative := range v.Union {
+		all.Decls = append(all.Decls, alternative.Decls...)
+	}
+	all.Decls = model.Prefer(all.Decls, func(d Decl) bool { return d.File != nil })
+	return all
 }

@@ -29,6 +29,8 @@ func Refs(c *Codec, refs *[]model.Ref) {
 		Int(c, &r.In)
 		Int(c, &r.Kind)
 		Int(c, &r.Args)
+		Int(c, &r.Flags)
+		Word(c, &r.Keywords)
 	})
 }
 
@@ -50,6 +52,13 @@ func symbol(c *Codec, s *model.Declaration) {
 	Word(c, &s.Yields)
 	List(c, &s.Extends, Word)
 	List(c, &s.Implements, Word)
+	List(c, &s.GenericParents, Word)
+	List(c, &s.Decorators, Word)
+	List(c, &s.TypeParams, func(c *Codec, p *model.TypeParam) {
+		Word(c, &p.Name)
+		Word(c, &p.Bound)
+		Word(c, &p.Default)
+	})
 }
 
 func param(c *Codec, p *model.Param) {
@@ -58,6 +67,9 @@ func param(c *Codec, p *model.Param) {
 	Text(c, &p.Default)
 	Bool(c, &p.Optional)
 	Bool(c, &p.Rest)
+	Bool(c, &p.ByName)
+	Bool(c, &p.ByPosition)
+	Word(c, &p.Yields)
 }
 
 func imported(c *Codec, i *model.Import) {
@@ -65,6 +77,8 @@ func imported(c *Codec, i *model.Import) {
 	Word(c, &i.Name)
 	Word(c, &i.Local)
 	Int(c, &i.Line)
+	Int(c, &i.Column)
+	Bool(c, &i.Guarded)
 	Int(c, &i.In)
 	Bool(c, &i.Renamed)
 	Bool(c, &i.Global)

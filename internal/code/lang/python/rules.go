@@ -141,7 +141,7 @@ func offered(q *resolve.Query, f *resolve.File) []string {
 func nameRules() resolve.Rules {
 	return resolve.Rules{
 		Module: findModule, InModule: inModule, Global: findGlobal, ModuleName: moduleName,
-		Offered: offered, Exported: (*resolve.Query).ModuleMember, PassesOn: passesOnImport,
+		Offered: offered, Exported: (*resolve.Query).ModuleMember, PassesOn: passesOnImport, InheritsConstructors: true,
 		InScope: func(q *resolve.Query, scope, at resolve.Decl, name string, w resolve.Want) (resolve.Value, bool) {
 			// Only what stands directly in a class's body sees its names.
 			if !scope.Is(model.Class) || at.Parent() != scope || at.Declaration().Name == name || at.IsCallable() {
