@@ -124,7 +124,7 @@ func repositoryRules(dir string) *ruleSet {
 	if dir == "" {
 		return nil
 	}
-	rules := &ruleSet{rules: readRules(filepath.Join(dir, ".git", "info", "exclude"))}
+	rules := &ruleSet{rules: excludeRules(dir)}
 	for _, name := range names {
 		rules = &ruleSet{parent: rules, rules: readRules(filepath.Join(dir, ignoreFile))}
 		if rules.ignores(name, name, true) {

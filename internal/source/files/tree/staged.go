@@ -77,14 +77,10 @@ func repositoryOf(dir string) (root string, names []string) {
 // gitDirOf follows the .git file of a linked work tree or a submodule.
 func gitDirOf(root string) string {
 	own := filepath.Join(root, ".git")
-	link, isLink := strings.CutPrefix(string(readOutside(own)), "gitdir:")
-	switch link = strings.TrimSpace(link); {
-	case !isLink:
-		return own
-	case filepath.IsAbs(link):
-		return link
+	if link, isLink := strings.CutPrefix(string(readOutside(own)), "gitdir:"); isLink {
+		return resolvePath(root, strings.TrimSpace(link))
 	}
-	return filepath.Join(root, link)
+	return own
 }
 
 // readOutside reads one of git's files, which may lie above the source. Git too

@@ -92,6 +92,8 @@ func TestIgnoresWhatGitDoes(t *testing.T) {
 	for _, name := range strings.Fields("x a.c {a} a/x a/b.c a/b/x a/b/a.c a/b/a/x b/a b/x.c/x") {
 		files[name] = ""
 	}
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	dir := testkit.Folder(t, files)
 	git := func(args ...string) string {
 		cmd := exec.Command("git", append([]string{"-C", dir, "-c", "core.excludesFile=" + os.DevNull}, args...)...)
