@@ -15,7 +15,7 @@ const defaultSurvey = 100
 func surveyTools(open Opener) []tools.Tool {
 	return []tools.Tool{
 		define(open, "find_dead_code", "List the functions, methods, types and variables that nothing in use reaches. "+
-			"Exports, entry points and tests count as in use.", findDeadCode),
+			"A library's exports, entry points and tests count as in use.", findDeadCode),
 		define(open, "find_endpoints", "List the HTTP routes of Express, Fastify, net/http, chi, gin, Flask, FastAPI, axum, Spring and ASP.NET.", findEndpoints),
 	}
 }

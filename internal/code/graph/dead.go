@@ -14,12 +14,13 @@ import (
 )
 
 // DeadCode returns the functions, methods, types and variables that nothing in
-// use can reach, without their members. Exports, entry points, tests and what a
-// framework may call are in use, and so is any symbol whose name stands where the
+// use can reach, without their members. A library's exports, entry points, tests and
+// what a framework may call are in use, and so is any symbol whose name stands where the
 // graph cannot see: in an unknown use, or in a file that was not parsed.
 func (g *Graph) DeadCode() (dead []model.Symbol) {
-	r := reach{Graph: g, next: map[string][]string{}, live: map[string]bool{}, inDoubt: map[string]bool{}, isTest: map[string]bool{}}
+	r := reach{Graph: g, next: map[string][]string{}, live: map[string]bool{}, inDoubt: map[string]bool{}, isTest: map[string]bool{}, elsewhere: map[string]bool{}}
 	code := g.Files(r.sift())
+	r.findUnpublished(code)
 	wanted := r.candidates(code)
 	for _, f := range code {
 		r.addEdges(f, wanted)
@@ -45,7 +46,8 @@ func (g *Graph) DeadCode() (dead []model.Symbol) {
 func (r *reach) sift() (code []string) {
 	for _, file := range r.Source().Paths {
 		kind := lang.Of(file)
-		if !kind.Name.IsCode() && (kind.Name != model.Text || path.Ext(file) == ".txt") || r.ctx.Err() != nil {
+		isProse := !kind.Name.IsCode() && kind.Name != model.Text && path.Ext(file) != ".mdx" || path.Ext(file) == ".txt"
+		if isProse || r.ctx.Err() != nil {
 			continue
 		}
 		content := r.Source().Read(file)
@@ -94,6 +96,11 @@ type reach struct {
 	roots   []string
 	inDoubt map[string]bool
 	isTest  map[string]bool // by path
+	// unpublished holds the exports that must earn their place as private symbols do.
+	unpublished map[declared]bool
+	// elsewhere holds the names that have a use which does not lead into the source. It may
+	// yet mean an export, through an alias or a link that only the build knows.
+	elsewhere map[string]bool
 }
 
 func (r *reach) addEdges(f *resolve.File, names map[string]bool) {
@@ -106,6 +113,9 @@ func (r *reach) addEdges(f *resolve.File, names map[string]bool) {
 	for _, use := range r.Uses(f.Path, func(name string) bool { return names[name] || local[name] }) {
 		if use.IsUnknown() {
 			r.inDoubt[use.Name] = true
+		}
+		if !slices.ContainsFunc(use.Sites, func(site model.Site) bool { return site.Source == r.Source() }) {
+			r.elsewhere[use.Name] = true
 		}
 		from := f.Symbol(f.Enclosing(use.Use, f.Refs)).ID
 		for _, site := range use.Sites {
@@ -151,27 +161,6 @@ func (r *reach) addSymbols(f *resolve.File) {
 	for _, e := range f.Endpoints {
 		r.roots = append(r.roots, f.Symbol(e.In).ID)
 	}
-}
-
-func (r *reach) spared(f *resolve.File, i int) bool {
-	const marks = model.Exported | model.Entry | model.Test | model.Override | model.Decorated | model.Abstract | model.Local | model.Option
-	s, rules := &f.Symbols[i], lang.Of(f.Path).Language.Liveness
-	isPlaceholder := s.Name == "_" || strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__")
-	switch {
-	case s.Flags.Has(marks) || r.inDoubt[s.Name] || r.isTest[f.Path] || isPlaceholder || rules.Spared != nil && rules.Spared(f, i):
-		return true
-	case s.Kind == model.Method:
-		return !s.Flags.Has(model.Private) && !rules.MarksOverrides && r.mayOverride(f.Symbol(i))
-	}
-	return s.Kind != model.Function && s.Kind != model.Variable && s.Kind != model.Constant && !s.Kind.IsType()
-}
-
-// mayOverride reports whether a method's type has a parent that declares the
-// same name, or one that cannot be asked.
-func (r *reach) mayOverride(method model.Symbol) bool {
-	return slices.ContainsFunc(slices.Concat(r.Parents(r.Container(method))), func(parent model.Symbol) bool {
-		return parent.Source != r.Source() || len(r.Resolve(parent, model.This.Member(method.Name))) > 0
-	})
 }
 
 // tieAlternatives spares conditionally compiled declarations, of which a use reaches only

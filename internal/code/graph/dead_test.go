@@ -31,3 +31,60 @@ func main() {}`,
 	same(t, "dead", labels(g.DeadCode()), "M.java:M.idle", "a.py:A._idle", "a.ts:left", "lib.rs:idle",
 		"main.go:box.spare", "main.go:unused", "main.go:onlyForUnused", "main.go:ping", "main.go:pong")
 }
+
+func TestUnusedPrivateMethodsAreDead(t *testing.T) {
+	g := graphOf(t, files{
+		"a.ts":   "export class A {\n run() { this.used(); this.#kept(); this['keyed']() }\n private used() {}\n private keyed() {}\n #kept() {}\n private idle() {}\n #spare() {}\n private static left() {}\n protected forHeirs() {}\n @hook private called() {}\n private constructor() {}\n}",
+		"a.py":   "class B:\n  def run(self): self.__used2()\n  def __used2(self): ...\n  def __idle2(self): ...",
+		"C.cs":   "public class C { public void Run() { Used(); } void Used() {} private void Idle() {} }",
+		"lib.rs": "pub struct D;\nimpl D { pub fn run(&self) { self.used3() } fn used3(&self) {} fn idle3(&self) {} }",
+	})
+	same(t, "dead", labels(g.DeadCode()), "C.cs:C.Idle", "a.py:B.__idle2", "a.ts:A.idle", "a.ts:A.#spare", "a.ts:A.left", "lib.rs:D.idle3")
+}
+
+func TestUnusedExportsOfAnApplicationAreDead(t *testing.T) {
+	for name, c := range map[string]struct {
+		files files
+		dead  []string
+	}{
+		"go": {files{
+			"go.mod":                     "module kiln.example/k",
+			"api.go":                     "package k\nimport \"kiln.example/k/internal/heat\"\nfunc Offered() { heat.Used().Method(); heat.PerSystem() }",
+			"internal/heat/a.go":         "package heat\ntype T struct{}\nfunc (T) Method() {}\nfunc (T) Reflected() {}\nfunc Used() T { return T{} }\nfunc Idle() { Below() }\nfunc Below() {}\nfunc Tested() {}\nfunc ForTool() {}",
+			"internal/heat/a_linux.go":   "package heat\nfunc PerSystem() {}",
+			"internal/heat/a_windows.go": "package heat\nfunc PerSystem() {}",
+			"internal/heat/a_test.go":    "package heat_test\nimport \"kiln.example/k/internal/heat\"\nvar _ = heat.Tested",
+			"tool/go.mod":                "module kiln.example/k/tool",
+			"tool/main.go":               "package main\nimport \"kiln.example/k/internal/heat\"\nfunc main() { heat.ForTool() }\nfunc Left() {}\n//export ForC\nfunc ForC() {}",
+			"plugin/main.go":             "package main\nfunc main() {}\nfunc LookedUp() {}",
+		}, []string{"internal/heat/a.go:Idle", "internal/heat/a.go:Below", "tool/main.go:Left"}},
+		"typescript": {files{
+			"package.json":       `{"private": true, "workspaces": ["ui", "pub"], "scripts": {"job": "tsx src/job.ts"}}`,
+			"src/main.ts":        "import { used, Shape } from './parts'\nimport * as all from './tables'\nimport { Button } from '@k/ui'\nimport { run } from './job'\nimport { loader } from './routes/home'\nimport { aliased } from '~/util'\nimport { one } from './lazy'\nexport const s: Shape = used(all, Button, run, loader, aliased, one, import('./lazy'))",
+			"src/parts/index.ts": "export * from '../util'",
+			"src/util.ts":        "export function used() {}\nexport function idle() {}\nexport interface Shape {}\nexport type Left = 1\nexport const aliased = 1\nexport function Shown() {}\nexport default function fallback() {}",
+			"src/tables.ts":      "export const pots = 1",
+			"src/lazy.ts":        "export const one = 1\nexport const two = 2",
+			"src/job.ts":         "export function run() {}\nexport function stop() {}",
+			"src/routes/home.ts": "export function loader() {}\nexport function action() {}",
+			"src/autoloaded.ts":  "export function up() {}",
+			"docs/a.mdx":         "<Shown />",
+			"ui/package.json":    `{"name": "@k/ui", "private": true, "main": "dist/entry2.js"}`,
+			"ui/src/entry2.ts":   "export * from './button'",
+			"ui/src/button.ts":   "export function Button() {}\nexport function Link() {}",
+			"pub/package.json":   `{"name": "pub"}`,
+			"pub/a.ts":           "import { b } from './b'\nb()",
+			"pub/b.ts":           "export function b() {}\nexport function deep() {}",
+		}, []string{"src/util.ts:idle", "src/util.ts:Left"}},
+		"rust": {files{
+			"app/Cargo.toml":  "[package]\nname = \"app\"",
+			"app/src/main.rs": "mod heat;\nfn main() { heat::used() }",
+			"app/src/heat.rs": "pub fn used() {}\npub fn idle() {}\n#[no_mangle]\npub fn for_c() {}",
+			"lib/Cargo.toml":  "[package]\nname = \"lib\"",
+			"lib/src/lib.rs":  "pub fn offered() {}",
+			"lib/src/main.rs": "fn main() {}",
+		}, []string{"app/src/heat.rs:idle"}},
+	} {
+		same(t, name, labels(graphOf(t, c.files).DeadCode()), c.dead...)
+	}
+}

@@ -22,5 +22,6 @@ func Language() *spec.Language {
 		Files: classify.Conventions{
 			Examples: []string{"*[eE]xample*_test.go"}, Docs: []string{"doc.go"}, Generated: []string{"go.sum", "go.work.sum"},
 		},
+		Liveness: spec.Liveness{Unpublished: unpublished, Quoted: directives},
 	}
 }

@@ -19,7 +19,7 @@ func Language() *spec.Language {
 		Rules:    nameRules(),
 		API:      apiRules(),
 		Dialects: []spec.Dialect{{Name: model.Rust, Extensions: []string{".rs"}, Extract: walk}},
-		Liveness: spec.Liveness{Spared: isMeantUnused, Quoted: attributeValues, HasAlternatives: true, MarksOverrides: true},
+		Liveness: spec.Liveness{Spared: isMeantUnused, Unpublished: unpublished, Quoted: attributeValues, HasAlternatives: true, MarksOverrides: true},
 	}
 }
 

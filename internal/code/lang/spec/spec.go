@@ -57,6 +57,9 @@ type Dialect struct {
 type Liveness struct {
 	// Spared reports whether a declaration is meant to have no use in the code.
 	Spared func(f *resolve.File, i int) bool
+	// Unpublished returns a test for the exports of an application: those that only the
+	// source's own code can use, and no other package, framework or manifest.
+	Unpublished func(r *resolve.Resolver, files []*resolve.File) func(f *resolve.File, i int) bool
 	// Quoted returns the text in which a file may name functions as strings.
 	Quoted func(content []byte) []byte
 	// HasAlternatives says that namesakes may be compiled in place of each other.

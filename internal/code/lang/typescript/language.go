@@ -22,7 +22,7 @@ func Language() *spec.Language {
 			{Name: model.TSX, Extensions: []string{".tsx"}, Extract: walkTSX},
 			{Name: model.JavaScript, Extensions: []string{".js", ".mjs", ".cjs", ".jsx"}, Extract: walkJavaScript, OftenMinified: true},
 		},
-		Liveness:      spec.Liveness{Spared: isGlobal},
+		Liveness:      spec.Liveness{Spared: isGlobal, Unpublished: unpublished},
 		WithoutBuilds: solver.WithoutBuilds,
 		Checker:       func(source *model.Source) model.Checker { return solver.New(source) },
 		Files: classify.Conventions{
