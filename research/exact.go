@@ -5,7 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"strings"
+
 	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 )
 
@@ -29,9 +32,13 @@ type Exact struct {
 }
 
 func (e Exact) check() error {
+	var known []string
+	for _, server := range lang.Servers() {
+		known = append(known, server.Language)
+	}
 	for name := range e.Commands {
-		if !slices.ContainsFunc(lsp.Languages(), func(l lsp.Language) bool { return l.Name == name }) {
-			return limit.InvalidInput("no language server is known for %q", name).WithHint("Use typescript, go, python, rust or csharp.")
+		if !slices.Contains(known, name) {
+			return limit.InvalidInput("no language server is known for %q", name).WithHint("Use one of %s.", strings.Join(known, ", "))
 		}
 	}
 	if e.Timeout < 0 || e.MemoryBytes < 0 {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
-	"github.com/searchdocs/searchdocs/internal/code/lsp"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
 	"github.com/searchdocs/searchdocs/research"
 	"github.com/searchdocs/searchdocs/research/report"
@@ -81,8 +81,8 @@ func (s *settings) table() *pflag.FlagSet {
 	t.BoolVar(&s.exact.Restore, "exact-restore", false, "let them restore and build a working folder, which runs its code; never a fetched source")
 	t.DurationVar(&s.exact.Timeout, "exact-timeout", limit.ServerTime, "time limit of one query of a language server, with its start")
 	t.Var(&s.exactMemory, "exact-memory", "memory that one language server may use")
-	for _, language := range lsp.Languages() {
-		s.servers[language.Name] = t.String("server-"+language.Name, "", "its language server's `command`; by default "+strings.Join(language.Commands, ", else "))
+	for _, server := range lang.Servers() {
+		s.servers[server.Language] = t.String("server-"+server.Language, "", "its language server's `command`; by default "+strings.Join(server.Commands, ", else "))
 	}
 
 	bounds := report.DefaultBounds()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -44,7 +45,7 @@ func analyse(file string, content []byte, facts *model.File, stems *stemmer) *an
 		content = content[:min(len(content), dataBytes)]
 	}
 	lines := text.Lines(string(content))
-	prose := proseLines(lines, language, a.role)
+	prose := proseLines(lines, lang.Of(file), a.role)
 	drafts := cut(lines, prose, facts, a.role)
 	if len(drafts) == 0 {
 		return nil
@@ -55,7 +56,7 @@ func analyse(file string, content []byte, facts *model.File, stems *stemmer) *an
 	for i, d := range drafts {
 		own := lines[d.StartLine-1 : d.EndLine]
 		tally.count(d, own, prose[d.StartLine-1:d.EndLine], names[i])
-		d.Marks |= marksOfText(d, own, prose[d.StartLine-1:d.EndLine], len(facts.Sections) > 0)
+		d.Marks |= marksOfText(d, own, prose[d.StartLine-1:d.EndLine], len(facts.Sections) > 0, lang.StyleOf(file))
 		d.print = fingerprint(own)
 		a.add(d.Passage, &tally)
 	}
@@ -68,9 +69,9 @@ func isCutShort(language model.Language, role Role) bool {
 }
 
 // marksOfText tells lists of names and links, and comments that stand alone.
-func marksOfText(d draft, lines []string, prose []bool, document bool) Marks {
+func marksOfText(d draft, lines []string, prose []bool, document bool, style *spec.Style) Marks {
 	switch {
-	case document && mostlyLinks(lines), !document && d.Kind == "" && mostlyImports(lines):
+	case document && mostlyLinks(lines), !document && d.Kind == "" && mostlyImports(lines, style):
 		return Imports
 	case !document && d.Kind == "" && !slices.Contains(prose, false) && !strings.Contains(strings.ToLower(strings.Join(lines, " ")), "copyright"):
 		return Documented | Public

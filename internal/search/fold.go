@@ -1,10 +1,9 @@
 package search
 
 import (
-	"path"
 	"slices"
-	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
@@ -58,7 +57,7 @@ func (r *request) foldVariants(sorted []*candidate) []*candidate {
 // builds of one name, since compilers rewrite much and one build may add checks.
 func alike(a, b *candidate) bool {
 	const builds, others = 0.7, 0.9
-	twoBuilds := a.doc != b.doc && a.Name() == b.Name() && a.Kind != "" && isBuilt(a.File) && isBuilt(b.File)
+	twoBuilds := a.doc != b.doc && a.Name() == b.Name() && a.Kind != "" && lang.StyleOf(a.File).HasCopies && lang.StyleOf(b.File).HasCopies
 	shared, missed := 0, 0
 	for term := range b.terms {
 		if a.terms[term] {
@@ -82,17 +81,15 @@ func isOriginalOf(c, built *candidate) bool {
 		!isDeclarations(c.File) && 2*len(c.terms) > len(built.terms)
 }
 
-func isDeclarations(file string) bool { return strings.Contains(path.Base(file), ".d.") }
-
-// isBuilt reports files of the kinds that a build writes several times over.
-func isBuilt(file string) bool {
-	return among(file[strings.LastIndexByte(file, '.')+1:], "js mjs cjs jsx ts mts cts tsx py pyi")
-}
-
 func (c *candidate) absorb(other *candidate) {
 	for _, file := range append(other.Copies, other.File) {
 		if file != c.File && !slices.Contains(c.Copies, file) {
 			c.Copies = append(c.Copies, file)
 		}
 	}
+}
+
+func isDeclarations(file string) bool {
+	is := lang.StyleOf(file).IsDeclarations
+	return is != nil && is(file)
 }

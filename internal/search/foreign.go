@@ -1,10 +1,10 @@
 package search
 
 import (
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
@@ -44,7 +44,14 @@ func (s *Searcher) Reexported(name string) (Reexport, bool, error) {
 
 // WholeReexports lists the packages of which an entry of the source passes on every name.
 func (s *Searcher) WholeReexports() ([]string, error) {
-	ids, err := s.store.ids(`role = ? AND (path GLOB '*index.*' OR path GLOB '*__init__.py' OR path GLOB '*lib.rs') AND path NOT GLOB '*/*/*/*'`, Code)
+	var entries []string
+	args := []any{Code}
+	for _, language := range lang.All() {
+		if language.Style.Entry != "" {
+			entries, args = append(entries, "path GLOB ?"), append(args, "*"+language.Style.Entry)
+		}
+	}
+	ids, err := s.store.ids(`role = ? AND (`+strings.Join(entries, " OR ")+`) AND path NOT GLOB '*/*/*/*'`, args...)
 	if ids = ids[:min(len(ids), 4*maxEntries)]; err == nil {
 		err = s.store.loadDocuments(ids)
 	}
@@ -73,14 +80,8 @@ func foreignOf(exports []resolve.Export, name string) string {
 
 // mayBeEntry reports a file near the top of a language that has re-exports.
 func mayBeEntry(file string) bool {
-	const deepest = 2
-	switch lang.NameOf(file) {
-	case model.JavaScript, model.TypeScript, model.TSX:
-		return strings.Count(file, "/") < deepest || strings.HasPrefix(path.Base(file), "index.")
-	case model.Python, model.Rust:
-		return strings.Count(file, "/") <= deepest
-	}
-	return false
+	may := lang.StyleOf(file).MayReexport
+	return may != nil && may(file)
 }
 
 func (s *Searcher) exportLine(file, name string) int {
@@ -94,14 +95,14 @@ func (s *Searcher) exportLine(file, name string) int {
 	return 1
 }
 
-// OnlyMinified reports whether nearly all of the source's JavaScript is minified,
-// with no TypeScript beside it but declarations.
+// OnlyMinified reports whether nearly all of the source's code is minified build
+// output, with nothing beside it but declarations.
 func (s *Searcher) OnlyMinified() bool {
 	const share = 10 // a few readable lines may choose between the builds
 	var minified, readable int64
 	for _, f := range s.Files() {
 		switch {
-		case !isBuilt(f.Path) || isDeclarations(f.Path):
+		case !lang.StyleOf(f.Path).IsTranspiled || isDeclarations(f.Path):
 		case f.Skipped == lang.Minified:
 			minified = max(minified, f.Size)
 		case lang.RoleOf(f.Path) == Code:
@@ -111,8 +112,10 @@ func (s *Searcher) OnlyMinified() bool {
 	return minified > share*readable
 }
 
-// HasTypes reports whether the source holds any TypeScript.
-func (s *Searcher) HasTypes() (bool, error) {
-	ids, err := s.store.ids(`path GLOB '*.ts' OR path GLOB '*.[cm]ts' LIMIT 1`)
-	return len(ids) > 0, err
+// HasTypes reports whether the source holds a typed file of a language whose types are optional.
+func (s *Searcher) HasTypes() bool {
+	return slices.ContainsFunc(s.Files(), func(f index.File) bool {
+		isTyped := lang.StyleOf(f.Path).IsTyped
+		return isTyped != nil && isTyped(f.Path)
+	})
 }

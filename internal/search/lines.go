@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -92,9 +94,9 @@ func entries(lines []string, start, end int) []span {
 
 // proseLines says which lines are written for people: comments and docstrings
 // in code, and everything outside fences in a document.
-func proseLines(lines []string, language model.Language, role Role) []bool {
+func proseLines(lines []string, kind *lang.Kind, role Role) []bool {
 	prose := make([]bool, len(lines))
-	if language == model.Markdown || language == model.RST || language == model.Text && role.IsProse() {
+	if !kind.Name.IsCode() && (kind.Name != model.Text || role.IsProse()) {
 		var fence text.Fence
 		for i, line := range lines {
 			scanFence(&fence, line)
@@ -102,7 +104,7 @@ func proseLines(lines []string, language model.Language, role Role) []bool {
 		}
 		return prose
 	}
-	hashes := language == model.Python || language == model.Text
+	hashes := kind.Language.Style.HashComments
 	closer := ""
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
@@ -128,7 +130,7 @@ func proseLines(lines []string, language model.Language, role Role) []bool {
 }
 
 // mostlyImports reports lines that only name things declared elsewhere.
-func mostlyImports(lines []string) bool {
+func mostlyImports(lines []string, style *spec.Style) bool {
 	imports, others := 0, 0
 	for _, line := range lines {
 		line = strings.TrimSpace(line)
@@ -136,11 +138,8 @@ func mostlyImports(lines []string) bool {
 		switch {
 		case line == "" || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*"):
 		case among(first, "import from use using package #include __all__"), strings.Contains(line, "require("),
-			strings.HasPrefix(line, "export {"), strings.HasPrefix(line, "export *"), strings.HasPrefix(line, "export type {"),
-			strings.HasPrefix(line, "pub use "), strings.HasPrefix(line, "exports.") && strings.HasSuffix(line, ";"),
-			strings.Contains(line, "defineProperty(exports"),
-			!strings.ContainsAny(line, " (") && (strings.HasSuffix(line, ",") || strings.HasSuffix(line, `"`)),
-			strings.Contains(line, ": () => ") && !strings.Contains(line, "{"):
+			style.IsReexportLine != nil && style.IsReexportLine(line),
+			!strings.ContainsAny(line, " (") && (strings.HasSuffix(line, ",") || strings.HasSuffix(line, `"`)):
 			imports++
 		default:
 			others++

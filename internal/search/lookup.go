@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search/token"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // maxLookedUp bounds the passages that a look-up by name reads.
@@ -57,12 +59,13 @@ func (s *Searcher) Example(declaration Hit) (Hit, bool, error) {
 	if err != nil {
 		return Hit{}, false, err
 	}
-	// A Go example is about its own package.
+	// An example that is written as a test, beside the code, is about its own package.
 	hits = slices.DeleteFunc(hits, func(h Hit) bool {
-		return strings.HasSuffix(h.File, "_test.go") && path.Dir(h.File) != path.Dir(declaration.File)
+		return classify.Matches(path.Base(h.File), lang.Of(h.File).Language.Files.Examples) && path.Dir(h.File) != path.Dir(declaration.File)
 	})
 	return s.firstWith(hits, func(line string) bool {
-		return HasWord(line, name) && (!declaration.Kind.IsCallable() || strings.Contains(line, name+"(") || strings.Contains(line, name+"<")) && !mostlyImports([]string{line})
+		return HasWord(line, name) && (!declaration.Kind.IsCallable() || strings.Contains(line, name+"(") || strings.Contains(line, name+"<")) &&
+			!mostlyImports([]string{line}, lang.StyleOf(declaration.File))
 	})
 }
 
@@ -81,7 +84,7 @@ func (s *Searcher) Use(declaration Hit) (Hit, bool, error) {
 		return 1
 	}
 	hits = slices.DeleteFunc(hits, func(h Hit) bool {
-		return !h.Kind.IsCallable() || h.Name() == name || h.Role != Code || isDeclarations(h.File) || strings.HasSuffix(h.File, ".go") && away(h) > 0
+		return !h.Kind.IsCallable() || h.Name() == name || h.Role != Code || isDeclarations(h.File) || lang.StyleOf(h.File).FolderScoped && away(h) > 0
 	})
 	slices.SortStableFunc(hits, func(a, b Hit) int { return away(a) - away(b) })
 	return s.firstWith(hits, func(line string) bool {

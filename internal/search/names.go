@@ -6,6 +6,9 @@ import (
 	"path"
 	"strings"
 
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
@@ -62,7 +65,7 @@ func (r *request) pathMatch(file string) float64 {
 	const floor, folderWeight = 0.3, 0.5
 	folder, base := path.Split(file)
 	name := strings.TrimSuffix(strings.TrimSuffix(base, path.Ext(base)), ".d")
-	if among(strings.ToLower(name), "index mod __init__ lib main doc readme") && folder != "" {
+	if (among(strings.ToLower(name), "index main readme") || slices.Contains(lang.StyleOf(file).FolderFiles, name)) && folder != "" {
 		folder, name = path.Split(strings.TrimSuffix(folder, "/"))
 	}
 	var inName, inFolder [maxConcepts]float64

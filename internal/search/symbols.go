@@ -48,7 +48,7 @@ func (s *Searcher) Symbols(q SymbolQuery) ([]SymbolHit, bool, error) {
 	seen := map[[2]string]bool{}
 	hits = slices.DeleteFunc(hits, func(h SymbolHit) bool {
 		key := [2]string{h.Qualified, h.Signature}
-		repeats := seen[key] && isBuilt(h.File) && lang.NameOf(h.File) != model.Python
+		repeats := seen[key] && lang.StyleOf(h.File).IsTranspiled
 		seen[key] = true
 		return repeats
 	})

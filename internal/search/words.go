@@ -5,6 +5,10 @@ import (
 	"strings"
 	"sync"
 
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/search/token"
 )
 
@@ -87,8 +91,7 @@ func isNumeral(word string) bool {
 // isCompilerHelper reports the functions that compilers and bundlers write into
 // their output, whose names would drown the words that they are made of.
 func isCompilerHelper(word string) bool {
-	return strings.HasPrefix(word, "__") && among(word[2:], "assign read values spread spreadArray spreadValues spreadProps rest extends "+
-		"awaiter generator export exportStar importDefault importStar createBinding publicField privateGet privateSet privateAdd esModule")
+	return strings.HasPrefix(word, "__") && slices.ContainsFunc(lang.All(), func(l *spec.Language) bool { return slices.Contains(l.Style.Helpers, word) })
 }
 
 // isFunctionWord reports words that say nothing in any text, and so are not indexed.

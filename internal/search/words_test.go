@@ -9,7 +9,6 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
-	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/testkit/property"
 )
 
@@ -82,7 +81,7 @@ func TestLinesThatGiveAValue(t *testing.T) {
 func TestPiecesHoldEveryLineOnceAndAreShort(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOfN(rapid.SampledFrom([]string{"", "text", "\tindented", "```", "// note", "- item"}), 0, 200).Draw(t, "lines")
-		for _, spans := range [][]span{pieces(lines, proseLines(lines, model.Go, Code), 0, len(lines)), entries(lines, 0, len(lines))} {
+		for _, spans := range [][]span{pieces(lines, proseLines(lines, lang.Of("a.go"), Code), 0, len(lines)), entries(lines, 0, len(lines))} {
 			next := 0
 			for _, s := range append(spans, span{len(lines), len(lines)}) {
 				if s.start < next || s.end-s.start > wholeLines || slices.ContainsFunc(lines[next:s.start], func(line string) bool { return line != "" }) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
-	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -72,8 +71,8 @@ func describe(h search.Hit) string {
 
 // kindOf names a declaration's kind as its language does.
 func kindOf(h search.Hit) string {
-	if h.Kind == model.Interface && lang.NameOf(h.File) == model.Rust {
-		return "trait"
+	if own := lang.StyleOf(h.File).KindNames[h.Kind]; own != "" {
+		return own
 	}
 	return strings.ReplaceAll(string(h.Kind), "_", " ")
 }

@@ -28,7 +28,8 @@ func (g *gathering) followReexports(places []place) ([]place, error) {
 			places = insert(places, 0, place{found.Hit, "re-exports " + code(name.Text)})
 		}
 	}
-	return places, g.findTypes()
+	g.findTypes()
+	return places, nil
 }
 
 // followFacade names the package behind one that declares nothing on the subject,
@@ -60,19 +61,17 @@ func (g *gathering) passedOn() ([]string, error) {
 
 // findTypes points a question about the types of a package that ships none
 // to the package that by convention holds them.
-func (g *gathering) findTypes() error {
+func (g *gathering) findTypes() {
 	question := strings.ToLower(g.question)
 	aboutTypes := slices.ContainsFunc([]string{"typescript", "typings", "the type of", "what type ", "type definition", "type declaration", "type parameter", "interface", "generic", ".d.ts"},
 		func(phrase string) bool { return strings.Contains(question, phrase) })
 	types := ecosystem.Types(g.source.Ecosystem, g.source.Package)
 	if types == "" || !aboutTypes {
-		return nil
+		return
 	}
-	typed, err := g.HasTypes()
-	if typed || err != nil {
-		return err
+	if g.HasTypes() {
+		return
 	}
 	g.findings.Foreign = append(g.findings.Foreign, Foreign{Package: types})
 	g.note("No type declarations were found in %s. If it has any, they are in %s, which is versioned apart from it.", g.label(), code(types))
-	return nil
 }

@@ -67,7 +67,7 @@ func (g *gathering) errorName(p place) (string, error) {
 	switch {
 	case p.Kind == model.Variable || p.Kind == model.Constant || p.Kind == model.EnumMember:
 		return p.Name(), nil
-	case p.Kind == model.Constructor, p.Kind.IsType(), isMember && slices.Contains([]string{"Error", "__str__", "__init__"}, p.Name()):
+	case p.Kind == model.Constructor, p.Kind.IsType(), isMember && slices.Contains(lang.StyleOf(p.File).MessageMethods, p.Name()):
 		return owner, nil
 	case p.Kind == model.Function && p.EndLine-p.StartLine < shortLines && conditionAbove(lines, p.StartLine, p.Focus) == p.Focus:
 		return p.Name(), nil
@@ -194,10 +194,10 @@ func sharedPath(a, b string) int {
 }
 
 // isNear reports whether a bare name in one file can mean a declaration in the
-// other. In Go it must be of the same package.
+// other.
 func isNear(a, b string) bool {
 	folder := func(file string) string { return file[:strings.LastIndexByte(file, '/')+1] }
-	return lang.NameOf(a) != model.Go || folder(a) == folder(b)
+	return !lang.StyleOf(a).FolderScoped || folder(a) == folder(b)
 }
 
 // followDefaults adds the constant that holds a default, when one of the first

@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/searchdocs/searchdocs/internal/code/codebase"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 )
 
@@ -36,7 +37,8 @@ func TestIntegrationLanguageServers(t *testing.T) {
 	} {
 		t.Run(strings.Fields(c.command)[0], func(t *testing.T) {
 			config := lsp.Config{Commands: map[string]string{c.language: c.command}, Trust: true}
-			if _, err := lsp.Probe(t.Context(), c.language, config); err != nil && c.optional {
+			at := slices.IndexFunc(lang.Servers(), func(s lsp.Server) bool { return s.Language == c.language })
+			if _, err := lsp.Probe(t.Context(), lang.Servers()[at], config); err != nil && c.optional {
 				t.Skip(err)
 			}
 			t.Run("fetched", func(t *testing.T) {

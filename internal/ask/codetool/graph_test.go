@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
@@ -91,5 +92,24 @@ func TestAnIDOutlivesARenameAndNoAnswerIsStale(t *testing.T) {
 	got, _ := f.call(t.Context(), "get_callers", `{"id": "`+found.Symbols[0].ID+`"}`)
 	if want := `{symbol:{name:new},callers:[{symbol:{name:one},file:a.py,line:3}],truncated:false}`; brief(got) != want {
 		t.Errorf("got %s, want %s", brief(got), want)
+	}
+}
+
+func TestABareNameMeansTheProductsOwnDeclaration(t *testing.T) {
+	for extension, code := range map[string]string{".ts": "export function open() {}\n", ".py": "def open(): ...\n", ".go": "package a\nfunc open() {}\n"} {
+		files := map[string]string{}
+		for _, name := range []string{"src/door", "e2e/door", "spec/door", "demo/door", "playground/door", "scripts/door", "src/door_test"} {
+			files[name+extension] = code
+		}
+		f := newFixture(t, files)
+		for tool, args := range map[string]string{"get_symbol": `{"name": "open"}`, "ast_query": `{"queryType": "get_signature", "target": "open"}`} {
+			if got, _ := f.call(t.Context(), tool, args); !strings.Contains(got, `"file":"src/door`+extension) {
+				t.Errorf("%s of %s: got %s", tool, extension, got)
+			}
+		}
+		testkit.Write(t, f.dir, map[string]string{"core/hatch" + extension: code})
+		if got, _ := f.call(t.Context(), "get_symbol", `{"name": "open"}`); got != string(searchdocs.CodeAmbiguous) {
+			t.Errorf("with two in the product's %s, got %s", extension, got)
+		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/embed"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/source/cache/snapshot"
 	"github.com/searchdocs/searchdocs/internal/sqlite"
@@ -64,8 +65,8 @@ func (d Doctor) Run(ctx context.Context) []Check {
 		probes = append(probes, func() Check { return checkKey(key) })
 	}
 	probes = append(probes, d.checkRuntime, func() Check { return d.checkEmbedding(ctx) })
-	for _, language := range lsp.Languages() {
-		probes = append(probes, func() Check { return d.checkServer(ctx, language.Name) })
+	for _, server := range lang.Servers() {
+		probes = append(probes, func() Check { return d.checkServer(ctx, server) })
 	}
 	checks := make([]Check, len(probes))
 	var running sync.WaitGroup
@@ -149,11 +150,11 @@ func checkKey(name string) Check {
 	return Check{"keys", name, OK, "set (not tried)", ""}
 }
 
-func (d Doctor) checkServer(ctx context.Context, language string) Check {
-	found, err := lsp.Probe(ctx, language, lsp.Config{Commands: d.ServerCommands})
+func (d Doctor) checkServer(ctx context.Context, server lsp.Server) Check {
+	found, err := lsp.Probe(ctx, server, lsp.Config{Commands: d.ServerCommands})
 	if err != nil {
 		cause := searchdocs.AsError(err, searchdocs.TypeAST)
-		return Check{"language servers", language, Absent, cause.Message, strings.TrimSpace("Only --exact needs it. " + cause.Hint)}
+		return Check{"language servers", server.Language, Absent, cause.Message, strings.TrimSpace("Only --exact needs it. " + cause.Hint)}
 	}
-	return Check{"language servers", language, OK, found, ""}
+	return Check{"language servers", server.Language, OK, found, ""}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/exact"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/query"
@@ -27,7 +28,7 @@ func (s *source) Exact(ctx context.Context, g *graph.Graph) (*exact.Tier, error)
 		return nil, err
 	}
 	servers, err := s.servers.get(ctx, 0, func() (*lsp.Workspace, error) {
-		servers := lsp.New(s.tree, *s.config.Exact)
+		servers := lsp.New(s.tree, lang.Servers(), *s.config.Exact)
 		s.onClose(servers.Close)
 		return servers, nil
 	})

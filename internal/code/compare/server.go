@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
@@ -41,7 +42,7 @@ func (s server) References(ctx context.Context, project *model.Source, files []s
 		return nil, err
 	}
 	defer folder.Close()
-	workspace := lsp.New(folder, lsp.Config{Trust: true, Timeout: time.Hour})
+	workspace := lsp.New(folder, lang.Servers(), lsp.Config{Trust: true, Timeout: time.Hour})
 	defer workspace.Close()
 	listed := lsp.Files{}
 	for _, file := range project.Paths {

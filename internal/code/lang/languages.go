@@ -13,6 +13,7 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/lang/rust"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript"
+	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
@@ -36,7 +37,9 @@ type Kind struct {
 }
 
 // plainText is the kind of any file that no language claims.
-var plainText = &Kind{Dialect: spec.Dialect{Name: model.Text, OftenMinified: true}, Language: &spec.Language{Name: string(model.Text)}}
+var plainText = &Kind{Dialect: spec.Dialect{Name: model.Text, OftenMinified: true}, Language: &spec.Language{
+	Name: string(model.Text), Style: spec.Style{HashComments: true},
+}}
 
 var byExtension = sync.OnceValue(func() map[string]*Kind {
 	kinds := map[string]*Kind{}
@@ -60,3 +63,16 @@ func Of(file string) *Kind {
 
 // NameOf returns the name of a file's dialect.
 func NameOf(file string) model.Language { return Of(file).Name }
+
+// Servers lists the language servers.
+func Servers() (servers []lsp.Server) {
+	for _, language := range All() {
+		if language.Server != nil {
+			servers = append(servers, *language.Server)
+		}
+	}
+	return servers
+}
+
+// StyleOf returns the style of a file's language.
+func StyleOf(file string) *spec.Style { return &Of(file).Language.Style }

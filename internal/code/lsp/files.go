@@ -23,16 +23,16 @@ func (s *Session) prepare(ctx context.Context, parent string) (err error) {
 	if rel, err := filepath.Rel(s.source.Dir(), parent); parent == "" || err == nil && filepath.IsLocal(rel) {
 		parent = os.TempDir()
 	}
-	if s.scratch, err = newScratch(parent); err != nil {
+	if s.Scratch, err = newScratch(parent); err != nil {
 		return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeDisk, "cannot make a folder for %s: %w", s.name, err).
 			WithHint("Check that the cache folder can be written.")
 	}
-	if s.trusted || s.source.Working() && s.name == s.harmless {
-		s.root, err = filepath.EvalSymlinks(s.source.Dir())
+	if s.Trusted || s.source.Working() && s.name == s.Harmless {
+		s.Root, err = filepath.EvalSymlinks(s.source.Dir())
 		return err
 	}
-	s.root = s.copyDir()
-	for file := range s.files {
+	s.Root = s.copyDir()
+	for file := range s.Files {
 		if err := s.copy(ctx, file); err != nil {
 			return err
 		}
@@ -60,15 +60,15 @@ func newScratch(parent string) (string, error) {
 	return filepath.EvalSymlinks(dir) // servers answer with real paths
 }
 
-func (s *Session) copyDir() string { return filepath.Join(s.scratch, "source") }
+func (s *Session) copyDir() string { return filepath.Join(s.Scratch, "source") }
 
 // copy writes a file as UTF-8, the one encoding that every server reads.
 func (s *Session) copy(ctx context.Context, file string) error {
 	content, err := s.source.ReadFile(file)
-	if err != nil || s.root != s.copyDir() {
+	if err != nil || s.Root != s.copyDir() {
 		return ctx.Err() // a file that is not text is of no use to a server
 	}
-	name := filepath.Join(s.root, filepath.FromSlash(file))
+	name := filepath.Join(s.Root, filepath.FromSlash(file))
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}
@@ -83,11 +83,11 @@ func (s *Session) copy(ctx context.Context, file string) error {
 // until then, so for those a new server is the only sure way.
 func (s *Session) canFollow(files Files) bool {
 	for file, version := range files {
-		if old, ok := s.files[file]; !ok || old != version && s.languageID(file) == "" {
+		if old, ok := s.Files[file]; !ok || old != version && s.languageID(file) == "" {
 			return false
 		}
 	}
-	return len(files) == len(s.files) && s.alive()
+	return len(files) == len(s.Files) && s.alive()
 }
 
 // follow tells the server of edits.
@@ -95,9 +95,9 @@ func (s *Session) follow(ctx context.Context, files Files) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
-	_ = os.Chtimes(s.scratch, now, now) // in use, and not to be swept
+	_ = os.Chtimes(s.Scratch, now, now) // in use, and not to be swept
 	for file, version := range files {
-		if s.files[file] == version {
+		if s.Files[file] == version {
 			continue
 		}
 		if err := s.copy(ctx, file); err != nil {
@@ -107,7 +107,7 @@ func (s *Session) follow(ctx context.Context, files Files) error {
 			return err
 		}
 	}
-	s.files = files
+	s.Files = files
 	return nil
 }
 

@@ -28,7 +28,7 @@ const (
 
 // Config says which servers to start and how. The zero value works.
 type Config struct {
-	// Commands replaces the command lines of the [Languages] that it names.
+	// Commands replaces the command lines of the languages that it names.
 	Commands map[string]string
 	// Trust lets servers restore and build a working folder, in place.
 	Trust bool
@@ -52,7 +52,7 @@ type Workspace struct {
 
 // slot is the place of one language's server.
 type slot struct {
-	server
+	Server
 	turn     chan struct{} // guards the rest
 	session  *Session
 	idle     *time.Timer
@@ -62,13 +62,13 @@ type slot struct {
 }
 
 // New returns a workspace that has started nothing yet. The caller must close it.
-func New(source *tree.Tree, config Config) *Workspace {
+func New(source *tree.Tree, servers []Server, config Config) *Workspace {
 	config.Trust = config.Trust && source.Working()
 	config.Timeout = cmp.Or(config.Timeout, limit.ServerTime)
 	config.Memory = cmp.Or(config.Memory, limit.ServerBytes)
 	w := &Workspace{source: source, config: config}
-	for _, s := range servers() {
-		w.slots = append(w.slots, &slot{server: s, turn: make(chan struct{}, 1)})
+	for _, s := range servers {
+		w.slots = append(w.slots, &slot{Server: s, turn: make(chan struct{}, 1)})
 	}
 	return w
 }
@@ -128,7 +128,7 @@ func (w *Workspace) attempt(ctx context.Context, s *slot, files Files, use func(
 	}
 	isNew := s.session == nil
 	if isNew {
-		if s.session, err = w.start(ctx, s.server, files); err != nil {
+		if s.session, err = w.start(ctx, s.Server, files); err != nil {
 			return err
 		}
 	}
@@ -177,10 +177,12 @@ func (w *Workspace) Close() error {
 	return nil
 }
 
-func failure(format string, args ...any) *searchdocs.Error {
+// Failure is the error of a server that cannot work.
+func Failure(format string, args ...any) *searchdocs.Error {
 	return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeToolFailed, format, args...)
 }
 
-func missing(format string, args ...any) *searchdocs.Error {
+// Missing is the error of a server that lacks something on this machine.
+func Missing(format string, args ...any) *searchdocs.Error {
 	return searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeToolMissing, format, args...)
 }

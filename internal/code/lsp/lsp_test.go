@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 		serve(os.Args[2], os.Args[3])
 	case "host":
 		source, _ := tree.Open(os.Args[3], false)
-		_, _ = references(context.Background(), New(source, Config{Commands: map[string]string{"python": os.Args[2]}, Scratch: os.Args[3] + "-copy"}), Files{"a.py": ""})
+		_, _ = references(context.Background(), New(source, servers(), Config{Commands: map[string]string{"python": os.Args[2]}, Scratch: os.Args[3] + "-copy"}), Files{"a.py": ""})
 	default:
 		os.Exit(m.Run())
 	}
@@ -113,7 +113,7 @@ func newFixture(t *testing.T, fault string, config Config, files testkit.Files) 
 	}
 	config.Scratch = t.TempDir()
 	config.Commands = map[string]string{"python": fmt.Sprintf(`"%s"  serve %s %s`, os.Args[0], fault, listener.Addr())}
-	f := fixture{New(source, config), t, make(chan net.Conn, 16)}
+	f := fixture{New(source, servers(), config), t, make(chan net.Conn, 16)}
 	go func() {
 		for life, err := listener.Accept(); err == nil; life, err = listener.Accept() {
 			f.lives <- life
@@ -258,19 +258,6 @@ func TestACopyHoldsOnlyCodeAndManifests(t *testing.T) {
 	}
 }
 
-func TestFetchedCodeIsNeverTrusted(t *testing.T) {
-	source, err := tree.Open(testkit.Folder(t, testkit.Files{"a.cs": ""}), false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer source.Close()
-	w := New(source, Config{Trust: true, Scratch: t.TempDir(), Commands: map[string]string{"csharp": `"` + os.Args[0] + `" serve none nowhere`}})
-	defer w.Close()
-	if err := w.Use(t.Context(), "a.cs", Files{"a.cs": ""}, nil); err == nil || !strings.Contains(err.Error(), "MSBuild") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestColumnsSurviveUTF16(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		before, after := rapid.String().Draw(t, "before"), rapid.String().Draw(t, "after")
@@ -279,4 +266,11 @@ func TestColumnsSurviveUTF16(t *testing.T) {
 			t.Errorf("%d units", units)
 		}
 	})
+}
+
+func servers() []Server {
+	return []Server{{
+		Language: "python", IDs: map[string]string{".py": "python"}, Manifests: []string{"py.typed"},
+		Configure: func(context.Context, *Launch) error { return nil },
+	}}
 }

@@ -88,14 +88,14 @@ func (s *Session) places(ctx context.Context, method string, at Place, anywhere 
 	params := queryParams{TextDocument: document{URI: s.uri(at.File)}, Position: position{at.Line - 1, toUnits(s.Line(at.File, at.Line), at.Column-1)}}
 	var reply json.RawMessage
 	if err := s.call(ctx, method, params, &reply); err != nil {
-		return nil, failure("%s failed at %s:%d: %w", s.name, at.File, at.Line, err)
+		return nil, Failure("%s failed at %s:%d: %w", s.name, at.File, at.Line, err)
 	}
 	if bytes.HasPrefix(reply, []byte("{")) {
 		reply = slices.Concat([]byte("["), reply, []byte("]"))
 	}
 	var locations []location
 	if err := json.Unmarshal(reply, &locations); err != nil && len(reply) > 0 {
-		return nil, failure("%s answered with %s", s.name, text.Clip(string(reply), 100))
+		return nil, Failure("%s answered with %s", s.name, text.Clip(string(reply), 100))
 	}
 	places := make([]Place, len(locations))
 	for i, l := range locations {
@@ -114,7 +114,7 @@ func (p Place) Compare(other Place) int {
 }
 
 func (s *Session) uri(file string) string {
-	name := filepath.ToSlash(filepath.Join(s.root, file))
+	name := filepath.ToSlash(filepath.Join(s.Root, file))
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(name, "/")}).String()
 }
 
@@ -126,11 +126,11 @@ func (s *Session) fileOf(uri string) string {
 		return ""
 	}
 	name := parsed.Path
-	if filepath.VolumeName(s.root) != "" {
+	if filepath.VolumeName(s.Root) != "" {
 		name = strings.TrimPrefix(name, "/")
 	}
-	rel, err := filepath.Rel(s.root, filepath.FromSlash(name))
-	if _, ok := s.files[filepath.ToSlash(rel)]; err != nil || !ok {
+	rel, err := filepath.Rel(s.Root, filepath.FromSlash(name))
+	if _, ok := s.Files[filepath.ToSlash(rel)]; err != nil || !ok {
 		return filepath.FromSlash(name)
 	}
 	return filepath.ToSlash(rel)

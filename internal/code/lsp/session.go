@@ -26,8 +26,8 @@ import (
 
 // Session is one running server. Its queries are safe for concurrent use.
 type Session struct {
-	server
-	launch
+	Server
+	Launch
 	name    string
 	source  *tree.Tree
 	process *proc.Process
@@ -45,9 +45,9 @@ type Session struct {
 	lines    map[string][]string
 }
 
-func (w *Workspace) start(ctx context.Context, server server, files Files) (_ *Session, err error) {
+func (w *Workspace) start(ctx context.Context, server Server, files Files) (_ *Session, err error) {
 	s := &Session{
-		server: server, launch: launch{trusted: w.config.Trust, files: files}, source: w.source, status: make(chan error, 1),
+		Server: server, Launch: Launch{Trusted: w.config.Trust, Files: files}, source: w.source, status: make(chan error, 1),
 		versions: map[string]int{}, lines: map[string][]string{},
 	}
 	words, err := server.command(w.config)
@@ -57,18 +57,18 @@ func (w *Workspace) start(ctx context.Context, server server, files Files) (_ *S
 	s.name = strings.TrimSuffix(filepath.Base(words[0]), filepath.Ext(words[0]))
 	defer func() {
 		if err != nil {
-			_ = os.RemoveAll(s.scratch) // at worst it is swept later
+			_ = os.RemoveAll(s.Scratch) // at worst it is swept later
 		}
 	}()
 	if err := s.prepare(ctx, w.config.Scratch); err != nil {
 		return nil, err
 	}
-	if err := server.configure(ctx, &s.launch); err != nil {
+	if err := server.Configure(ctx, &s.Launch); err != nil {
 		return nil, err
 	}
-	command := proc.Command{Name: words[0], Args: words[1:], Dir: s.scratch, Env: s.env}
-	if s.trusted {
-		command.Dir = s.root
+	command := proc.Command{Name: words[0], Args: words[1:], Dir: s.Scratch, Env: s.Env}
+	if s.Trusted {
+		command.Dir = s.Root
 	}
 	ctx = context.WithoutCancel(ctx) // the server outlasts the query that starts it
 	if s.process, err = proc.Start(ctx, command); err != nil {
@@ -96,7 +96,7 @@ func (s *Session) initialize(ctx context.Context) error {
 	var reply struct {
 		Capabilities struct{ ImplementationProvider json.RawMessage }
 	}
-	params := fmt.Sprintf(initializeParams, os.Getpid(), s.uri("."), cmp.Or(s.options, "{}"))
+	params := fmt.Sprintf(initializeParams, os.Getpid(), s.uri("."), cmp.Or(s.Options, "{}"))
 	if err := s.conn.Call(ctx, "initialize", json.RawMessage(params), &reply); err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (s *Session) initialize(ctx context.Context) error {
 	if err := s.conn.Notify(ctx, "initialized", struct{}{}); err != nil {
 		return err
 	}
-	if !s.reportsStatus { // pyright reads no settings, and answers nothing, until it is told this
+	if !s.ReportsStatus { // pyright reads no settings, and answers nothing, until it is told this
 		return s.conn.Notify(ctx, "workspace/didChangeConfiguration", json.RawMessage(`{"settings": null}`))
 	}
 	select {
@@ -131,13 +131,13 @@ func (s *Session) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.
 	case request.Method == "workspace/configuration":
 		sections := make([]json.RawMessage, len(params.Items))
 		for i, item := range params.Items {
-			sections[i] = json.RawMessage(cmp.Or(s.sections[item.Section], "{}"))
+			sections[i] = json.RawMessage(cmp.Or(s.Sections[item.Section], "{}"))
 		}
 		return sections, nil
 	case request.Method == "experimental/serverStatus" && params.Quiescent:
 		var err error
 		if params.Health == "error" {
-			err = failure("%s", text.Clip(text.OneLine(params.Message), 300))
+			err = Failure("%s", text.Clip(text.OneLine(params.Message), 300))
 		}
 		select {
 		case s.status <- err:
@@ -199,9 +199,9 @@ func (s *Session) obituary(err error) error {
 	_ = s.process.Close() // so that all of its last words are there
 	cause := err.Error()
 	if errors.Is(err, jsonrpc2.ErrClosed) {
-		cause = cmp.Or(complaint(s.process.Stderr()), "it gave no reason")
+		cause = cmp.Or(Complaint(s.process.Stderr()), "it gave no reason")
 	}
-	return failure("%s stopped: %s", s.name, cause).WithHint("Run `search-docs doctor` to check it.")
+	return Failure("%s stopped: %s", s.name, cause).WithHint("Run `search-docs doctor` to check it.")
 }
 
 // kill needs no farewell: a server holds nothing that is worth saving.
@@ -212,12 +212,12 @@ func (s *Session) kill() {
 
 func (s *Session) close() {
 	s.kill()
-	_ = os.RemoveAll(s.scratch) // at worst it is swept later
+	_ = os.RemoveAll(s.Scratch) // at worst it is swept later
 }
 
-// complaint returns the line of a program's errors that most likely says why it
+// Complaint returns the line of a program's errors that most likely says why it
 // failed: the last that is marked as an error, as a backtrace may follow it.
-func complaint(stderr string) string {
+func Complaint(stderr string) string {
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")
 	best := lines[len(lines)-1]
 	for _, line := range lines {

@@ -20,5 +20,6 @@ func Language() *spec.Language {
 		// [Tag] names TagAttribute.
 		Spellings: func(name string) []string { return []string{strings.TrimSuffix(name, "Attribute")} },
 		Files:     classify.Conventions{Tests: []string{"?*Test.cs", "?*Tests.cs"}, Generated: []string{"packages.lock.json"}},
+		Server:    server(),
 	}
 }

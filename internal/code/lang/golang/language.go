@@ -23,5 +23,7 @@ func Language() *spec.Language {
 			Examples: []string{"*[eE]xample*_test.go"}, Docs: []string{"doc.go"}, Generated: []string{"go.sum", "go.work.sum"},
 		},
 		Liveness: spec.Liveness{Unpublished: unpublished, Quoted: directives},
+		Server:   server(),
+		Style:    style(),
 	}
 }

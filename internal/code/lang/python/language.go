@@ -15,5 +15,7 @@ func Language() *spec.Language {
 		Rules:    nameRules(),
 		API:      apiRules(),
 		Dialects: []spec.Dialect{{Name: model.Python, Extensions: []string{".py", ".pyi", ".pyw"}, Extract: walk}},
+		Server:   server(),
+		Style:    style(),
 	}
 }

@@ -20,6 +20,8 @@ func Language() *spec.Language {
 		API:      apiRules(),
 		Dialects: []spec.Dialect{{Name: model.Rust, Extensions: []string{".rs"}, Extract: walk}},
 		Liveness: spec.Liveness{Spared: isMeantUnused, Unpublished: unpublished, Quoted: attributeValues, HasAlternatives: true, MarksOverrides: true},
+		Server:   server(),
+		Style:    style(),
 	}
 }
 

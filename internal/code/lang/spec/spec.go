@@ -8,6 +8,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/general"
+	"github.com/searchdocs/searchdocs/internal/code/lsp"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
@@ -34,6 +35,9 @@ type Language struct {
 	// Promotes says that a type embeds its parents, whose methods it hides but does not override.
 	Promotes bool
 	Liveness Liveness
+	// Server, if set, is its language server.
+	Server *lsp.Server
+	Style  Style
 	// Files are the names that it gives tests, examples and generated files.
 	Files classify.Conventions
 	// Types are the kinds that it declares as types, besides aliases and enums.

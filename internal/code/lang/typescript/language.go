@@ -30,6 +30,8 @@ func Language() *spec.Language {
 			Examples:  []string{"*.stories.*"},
 			Generated: []string{"*.tsbuildinfo", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"},
 		},
+		Server: server(),
+		Style:  style(),
 	}
 }
 

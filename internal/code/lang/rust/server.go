@@ -1,4 +1,4 @@
-package lsp
+package rust
 
 import (
 	"cmp"
@@ -14,47 +14,55 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/base/disk"
 	"github.com/searchdocs/searchdocs/internal/base/proc"
+	"github.com/searchdocs/searchdocs/internal/code/lsp"
 )
+
+func server() *lsp.Server {
+	return &lsp.Server{
+		Language: "rust", Commands: []string{"rust-analyzer"}, VersionArg: "--version", IDs: map[string]string{".rs": "rust"},
+		Manifests: []string{"Cargo.toml", "Cargo.lock"}, ReportsStatus: true, Configure: configureServer,
+	}
+}
 
 // maxCargoRuns bounds the workspaces of one source that cargo is asked about.
 const maxCargoRuns = 20
 
-func configureRust(ctx context.Context, l *launch) error {
-	if !l.trusted {
-		l.env = []string{"CARGO_NET_OFFLINE=true", "RUSTUP_AUTO_INSTALL=0"}
+func configureServer(ctx context.Context, l *lsp.Launch) error {
+	if !l.Trusted {
+		l.Env = []string{"CARGO_NET_OFFLINE=true", "RUSTUP_AUTO_INSTALL=0"}
 	}
-	library, err := l.rustLibrary(ctx)
+	library, err := rustLibrary(ctx, l)
 	if err != nil {
 		return err
 	}
 	projects := []byte("[]")
-	if !l.trusted {
-		if projects, err = l.rustProjects(ctx, library); err != nil {
+	if !l.Trusted {
+		if projects, err = rustProjects(ctx, l, library); err != nil {
 			return err
 		}
 	}
-	l.options = fmt.Sprintf(`{
+	l.Options = fmt.Sprintf(`{
 		"linkedProjects": %[4]s, "procMacro": {"enable": %[1]t},
 		"cargo": {"buildScripts": {"enable": %[1]t}, "features": "all", "sysrootSrc": %[2]s, "targetDir": %[3]s},
 		"checkOnSave": false, "cachePriming": {"enable": false}, "diagnostics": {"enable": false}
-	}`, l.trusted, quote(library), quote(filepath.Join(l.scratch, "target")), projects)
-	l.sections = map[string]string{"rust-analyzer": l.options}
+	}`, l.Trusted, lsp.Quote(library), lsp.Quote(filepath.Join(l.Scratch, "target")), projects)
+	l.Sections = map[string]string{"rust-analyzer": l.Options}
 	return nil
 }
 
 // rustLibrary finds the standard library's source. Without it most types are
 // unknown, and rust-analyzer would have rustup download it.
-func (l *launch) rustLibrary(ctx context.Context) (string, error) {
+func rustLibrary(ctx context.Context, l *lsp.Launch) (string, error) {
 	library := os.Getenv("RUST_SRC_PATH")
 	if library == "" {
-		out, err := proc.Run(ctx, proc.Command{Name: "rustc", Args: []string{"--print", "sysroot"}, Dir: l.root, Env: l.env})
+		out, err := proc.Run(ctx, proc.Command{Name: "rustc", Args: []string{"--print", "sysroot"}, Dir: l.Root, Env: l.Env})
 		if err != nil {
 			return "", err
 		}
 		library = filepath.Join(strings.TrimSpace(string(out.Stdout)), "lib", "rustlib", "src", "rust", "library")
 	}
 	if !disk.Exists(filepath.Join(library, "core")) {
-		return "", missing("the source of Rust's standard library is not installed").WithHint("Run `rustup component add rust-src`, or set RUST_SRC_PATH.")
+		return "", lsp.Missing("the source of Rust's standard library is not installed").WithHint("Run `rustup component add rust-src`, or set RUST_SRC_PATH.")
 	}
 	return library, nil
 }
@@ -83,8 +91,8 @@ type dependency struct {
 // rustProjects describes the crates outright. Left to cargo with no network,
 // rust-analyzer would lose every link between crates, and every feature, for one
 // dependency that is not cached, even one of the standard library's.
-func (l *launch) rustProjects(ctx context.Context, library string) ([]byte, error) {
-	packages, err := l.cargoPackages(ctx)
+func rustProjects(ctx context.Context, l *lsp.Launch, library string) ([]byte, error) {
+	packages, err := cargoPackages(ctx, l)
 	if err != nil {
 		return nil, err
 	}
@@ -109,30 +117,30 @@ type cargoPackage struct {
 }
 
 // cargoPackages reads the manifests of the copy, outermost first.
-func (l *launch) cargoPackages(ctx context.Context) (packages []cargoPackage, err error) {
-	manifests := slices.DeleteFunc(slices.Sorted(maps.Keys(l.files)), func(file string) bool { return path.Base(file) != "Cargo.toml" })
+func cargoPackages(ctx context.Context, l *lsp.Launch) (packages []cargoPackage, err error) {
+	manifests := slices.DeleteFunc(slices.Sorted(maps.Keys(l.Files)), func(file string) bool { return path.Base(file) != "Cargo.toml" })
 	slices.SortStableFunc(manifests, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	runs, cause := 0, ""
 	for _, file := range manifests {
-		manifest := filepath.Join(l.root, filepath.FromSlash(file))
+		manifest := filepath.Join(l.Root, filepath.FromSlash(file))
 		if runs == maxCargoRuns || slices.ContainsFunc(packages, func(p cargoPackage) bool { return p.Manifest == manifest }) {
 			continue
 		}
 		runs++
 		out, err := proc.Run(ctx, proc.Command{
-			Name: "cargo", Args: []string{"metadata", "--no-deps", "--format-version=1", "--manifest-path", manifest}, Dir: l.scratch, Env: l.env,
+			Name: "cargo", Args: []string{"metadata", "--no-deps", "--format-version=1", "--manifest-path", manifest}, Dir: l.Scratch, Env: l.Env,
 		})
 		if err != nil {
 			return nil, err
 		}
 		var workspace struct{ Packages []cargoPackage }
 		if json.Unmarshal(out.Stdout, &workspace) != nil {
-			cause = cmp.Or(cause, complaint(out.Stderr))
+			cause = cmp.Or(cause, lsp.Complaint(out.Stderr))
 		}
 		packages = append(packages, workspace.Packages...)
 	}
 	if len(packages) == 0 {
-		return nil, failure("cargo found no package: %s", cmp.Or(cause, "there is no Cargo.toml"))
+		return nil, lsp.Failure("cargo found no package: %s", cmp.Or(cause, "there is no Cargo.toml"))
 	}
 	return packages, nil
 }
