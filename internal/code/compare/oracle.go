@@ -25,6 +25,8 @@ type oracle interface {
 // oracles has a row for each language that can be compared, under its name in lang.All.
 func oracles() map[string]oracle {
 	return map[string]oracle{
+		"go":         goToolchain{},
+		"java":       javaCompiler{},
 		"python":     pyright(),
 		"rust":       rustAnalyzer(),
 		"typescript": typeScriptCompiler{},

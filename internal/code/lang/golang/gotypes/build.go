@@ -14,8 +14,12 @@ type build struct {
 	*Checker
 	variant
 	folders map[string]*folder
-	outside map[string]*dependency // by import path
-	stubs   map[string]*types.Package
+	outside map[address]*types.Package
+	// filesOf holds what each package was checked from. A stub has no files.
+	filesOf map[*types.Package][]*file
+	// failures says, by import path, why a package could not be had.
+	failures map[string]error
+	stubs    map[string]*types.Package
 	// checked holds what the names mean in each file whose bodies have been checked.
 	checked map[*file]*types.Info
 	depth   int // of imports being checked
@@ -40,7 +44,8 @@ func (c *Checker) newBuild(v variant) *build {
 	return &build{
 		Checker: c, variant: v, folders: map[string]*folder{},
 		checked: map[*file]*types.Info{},
-		outside: map[string]*dependency{}, stubs: map[string]*types.Package{},
+		filesOf: map[*types.Package][]*file{}, failures: map[string]error{},
+		outside: map[address]*types.Package{}, stubs: map[string]*types.Package{},
 	}
 }
 
@@ -100,7 +105,7 @@ func (b *build) packageIn(ctx context.Context, dir string) *types.Package {
 	p := b.folder(dir)
 	if p.types == nil && !p.checking {
 		p.checking = true
-		p.types = b.check(ctx, dir, p.library, nil)
+		p.types = b.checkImported(ctx, dir, p.library)
 		p.checking = false
 	}
 	return p.types

@@ -84,7 +84,7 @@ func ImportPath(source *model.Source, projects project.Set, file string) string 
 	switch module {
 	case "":
 		return ""
-	case "std": // whose paths have no prefix
+	case standardLibrary: // whose paths have no prefix
 		return dir
 	}
 	return path.Join(module, dir)

@@ -23,48 +23,60 @@ func (b *build) load(ctx context.Context, importPath string, importer *file) *ty
 	if importPath == "unsafe" {
 		return types.Unsafe
 	}
-	dir, pkg := b.ownDir(importPath), b.outside[importPath]
-	if dir == "" && pkg == nil {
-		pkg = b.open(ctx, importPath, importer)
-	}
-	if dir == "" && pkg.source == b.source {
-		dir = pkg.dir
-	}
-	switch {
-	case dir == "":
-		return pkg.types
-	case len(b.folder(dir).library) == 0:
+	switch at := b.locate(ctx, importPath, importer); {
+	case at.source == nil:
 		return nil
+	case at.source != b.source:
+		return b.dependencyAt(ctx, at, importPath)
+	case len(b.folder(at.dir).library) == 0:
+		return nil
+	default:
+		return b.packageIn(ctx, at.dir)
 	}
-	return b.packageIn(ctx, dir)
 }
 
-// dependency is an imported package that is not found by the source's own go.mod files.
-type dependency struct {
+// address is where a package is. An import path does not tell: two modules of one
+// source may require different versions, and the standard library vendors its own.
+type address struct {
 	source *model.Source
 	dir    string
-	files  []*file
-	// types is nil while it is being checked, and if it cannot be had; then failure says why.
-	types   *types.Package
-	failure error
 }
 
-func (b *build) open(ctx context.Context, importPath string, importer *file) *dependency {
-	pkg := &dependency{}
-	b.outside[importPath] = pkg
+func (b *build) locate(ctx context.Context, importPath string, importer *file) address {
+	isOwn := importer.source == b.source
+	if dir := b.ownDir(importPath); dir != "" && (isOwn || len(b.modules) > 0 && importer.source.Package.Name != standardLibrary) {
+		return address{b.source, dir}
+	}
 	// What only a dependency imports is seldom worth a download.
-	wanted := model.Wanted{Ecosystem: searchdocs.Go, Import: importPath, File: importer.path, InstalledOnly: !b.fetches || importer.source != b.source}
-	var providers []model.Provider
-	if providers, pkg.failure = importer.source.Open(ctx, wanted); pkg.failure == nil {
-		pkg.source, pkg.dir = providers[0].Source, path.Clean(providers[0].Subpath)
+	providers, err := importer.source.Open(ctx, model.Wanted{Ecosystem: searchdocs.Go, Import: importPath, File: importer.path, InstalledOnly: !b.fetches || !isOwn})
+	if err != nil {
+		b.failures[importPath] = err
+		return address{}
 	}
-	if pkg.source != nil && pkg.source != b.source {
-		if pkg.files = b.readDependency(pkg.source, pkg.dir); len(pkg.files) > 0 {
-			pkg.types = b.check(ctx, importPath, pkg.files, nil)
-		}
+	return address{providers[0].Source, path.Clean(providers[0].Subpath)}
+}
+
+// dependencyAt returns a package of another source. It is nil for an import cycle.
+func (b *build) dependencyAt(ctx context.Context, at address, importPath string) *types.Package {
+	if pkg, known := b.outside[at]; known {
+		return pkg
 	}
+	b.outside[at] = nil
+	if files := b.readDependency(at.source, at.dir); len(files) > 0 {
+		b.outside[at] = b.checkImported(ctx, importPath, files)
+	}
+	pkg := b.outside[at]
 	if ctx.Err() != nil {
-		delete(b.outside, importPath)
+		delete(b.outside, at)
+	}
+	return pkg
+}
+
+// checkImported checks a package without its bodies, and remembers its files.
+func (b *build) checkImported(ctx context.Context, name string, files []*file) *types.Package {
+	pkg := b.check(ctx, name, files, nil)
+	if pkg != nil {
+		b.filesOf[pkg] = files
 	}
 	return pkg
 }

@@ -1,9 +1,11 @@
 package gotypes
 
 import (
+	"bytes"
 	"cmp"
 	"go/ast"
 	"go/types"
+	"go/version"
 	"path"
 	"slices"
 	"strings"
@@ -43,28 +45,25 @@ func isStruct(t types.Type) bool {
 // unread explains a name from a package that could not be had.
 func (b *build) unread(importPath string) model.Resolution {
 	reason := importPath + " could not be read"
-	if pkg := b.outside[importPath]; pkg != nil && pkg.failure != nil {
-		reason = pkg.failure.Error()
+	if failure := b.failures[importPath]; failure != nil {
+		reason = failure.Error()
 	}
 	return model.Resolution{Import: importPath, Unknown: reason}
 }
 
-// filesOf returns the files that a package was checked from; none for a stub.
-func (b *build) filesOf(pkg *types.Package) []*file {
-	if pkg == nil || b.stubs[pkg.Path()] == pkg {
-		return nil
+// needsNewerGo reports whether source is a standard library that may be too old for the file.
+func (l *linker) needsNewerGo(source *model.Source) bool {
+	if source.Package.Name != standardLibrary {
+		return false
 	}
-	if outside := b.outside[pkg.Path()]; outside != nil && outside.types == pkg {
-		return outside.files
-	}
-	if own := b.folders[pkg.Path()]; own != nil {
-		return own.library
-	}
-	return nil
+	have := "go" + source.Package.Version
+	isNewer := func(wanted string) bool { return version.Compare(version.Lang(wanted), version.Lang(have)) > 0 }
+	return !l.home.builtFor(l.platform) || isNewer(l.home.syntax.GoVersion) ||
+		slices.ContainsFunc(l.modules, func(m *module) bool { return isNewer("go" + m.goVersion) })
 }
 
 func (b *build) absentFromPackage(pkg *types.Package, name string) model.Resolution {
-	files := b.filesOf(pkg)
+	files := b.filesOf[pkg]
 	if len(files) == 0 {
 		return b.unread(pkg.Path())
 	}
@@ -94,10 +93,15 @@ func (b *build) absentFromType(t types.Type, name string) model.Resolution {
 			return model.Resolution{Unknown: b.unread(named.Obj().Pkg().Path()).Unknown}
 		}
 		owners, homes = append(owners, named.Obj().Name()), append(homes, b.anyFileAt(named.Obj().Pos()).site(named.Obj().Pos()))
+		if origin := b.structOf(named); origin != nil {
+			owners, homes = append(owners, origin.name.Name), append(homes, origin.site())
+		}
 	}
 	for _, home := range homes {
 		// Another platform may declare the type anew, with other fields or embedded types.
-		doubt := b.doubt(home, name, func(d *declaration) bool { return d.owner != "" && slices.Contains(owners, d.owner) })
+		doubt := b.doubt(home, name, func(d *declaration) bool {
+			return d.owner != "" && (slices.Contains(owners, d.owner) || !d.file.builtFor(b.platform))
+		})
 		if resolution.Unknown = cmp.Or(resolution.Unknown, doubt); b.isDeclaredTwice(home) {
 			resolution.Unknown = cmp.Or(resolution.Unknown, "the type differs between platforms")
 		}
@@ -105,17 +109,42 @@ func (b *build) absentFromType(t types.Type, name string) model.Resolution {
 	if len(homes) == 0 {
 		return model.Resolution{Unknown: "the receiver's type is built in"}
 	}
+	if slices.ContainsFunc(membersOf(t), func(m member) bool { return m.Name() == name }) {
+		resolution.Unknown = cmp.Or(resolution.Unknown, "it cannot be used in this way")
+	}
 	resolution.Owner, resolution.Missing = homes[0], resolution.Unknown == ""
 	return resolution
+}
+
+// structOf returns the declaration that gives t its fields, if that is another type's, as in "type T U".
+func (b *build) structOf(t *types.Named) *declaration {
+	body, ok := t.Underlying().(*types.Struct)
+	if !ok || body.NumFields() == 0 || b.anyFileAt(body.Field(0).Pos()) == nil {
+		return nil
+	}
+	field := body.Field(0).Pos()
+	for _, d := range b.anyFileAt(field).declarations() {
+		if d.owner == "" && d.node.Pos() < field && field < d.node.End() && d.name.Pos() != t.Obj().Pos() {
+			return d
+		}
+	}
+	return nil
 }
 
 // isWhole reports whether go/types understood a type and all that it embeds directly.
 func isWhole(t *types.Named) bool {
 	isValid := func(t types.Type) bool { return pointee(t).Underlying() != types.Typ[types.Invalid] }
-	if contract, ok := t.Underlying().(*types.Interface); ok {
-		for embedded := range contract.EmbeddedTypes() {
-			if !isValid(embedded) {
-				return false
+	switch body := t.Underlying().(type) {
+	case *types.Pointer: // which has the fields of what it points to
+		return false
+	case *types.Interface:
+		// A type that is defined as a stub is an empty interface too.
+		isStub := body.NumEmbeddeds()+body.NumExplicitMethods() == 0 && t.Obj().Pos().IsValid()
+		return !isStub && !slices.ContainsFunc(slices.Collect(body.EmbeddedTypes()), func(t types.Type) bool { return !isValid(t) })
+	case *types.Struct:
+		for field := range body.Fields() {
+			if its, ok := pointee(field.Type()).(*types.Named); ok && !field.Embedded() && its.TypeArgs().Len() > 0 && its.Obj().Name() == field.Name() {
+				return false // [breakGenericCycles] may have named it
 			}
 		}
 	}
@@ -128,6 +157,9 @@ func (b *build) doubt(in model.Site, name string, pass func(*declaration) bool) 
 	for _, f := range b.allFiles(in) {
 		if f.damaged {
 			return "part of " + f.path + " could not be parsed"
+		}
+		if in.Source.Package.Version == "" && bytes.Contains(f.content, []byte("\n//go:generate ")) {
+			return f.path + " has code generated, which may not be here"
 		}
 		if slices.ContainsFunc(f.declarations(), func(d *declaration) bool { return d.name.Name == name && pass(d) }) {
 			return "it is declared in " + f.path + ", which this build leaves out or does not export"

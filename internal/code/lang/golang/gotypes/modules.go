@@ -11,9 +11,14 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
+// standardLibrary is the name of that module.
+const standardLibrary = "std"
+
 // module is a go.mod in the source.
 type module struct {
 	dir, path string
+	// goVersion is the least version of Go that it builds with, if it says.
+	goVersion string
 }
 
 func readModules(source *model.Source) []*module {
@@ -27,6 +32,9 @@ func readModules(source *model.Source) []*module {
 			continue
 		}
 		m := &module{dir: path.Dir(name), path: parsed.Module.Mod.Path}
+		if parsed.Go != nil {
+			m.goVersion = parsed.Go.Version
+		}
 		modules = append(modules, m)
 	}
 	slices.SortStableFunc(modules, func(a, b *module) int { return cmp.Compare(len(b.path), len(a.path)) })

@@ -151,10 +151,11 @@ func (c *Checker) matching(ctx context.Context, site model.Site, pass func(subje
 		b = c.buildOf(d.file)
 		subject = b.object(ctx, d)
 	}
-	named := b.namedTypes(ctx) // which loads what the source imports
-	for _, pkg := range b.outside {
-		if pkg.types != nil && pkg.source == site.Source && pkg.dir == path.Dir(site.File) {
-			subject = pkg.types.Scope().Lookup(site.Word())
+	named := b.namedTypes(ctx)
+	if site.Source != c.source {
+		importPath := ImportPath(site.Source, c.of(site.Source).projects, site.File)
+		if pkg := b.dependencyAt(ctx, address{site.Source, path.Dir(site.File)}, importPath); pkg != nil {
+			subject = pkg.Scope().Lookup(site.Word())
 		}
 	}
 	for _, other := range named {

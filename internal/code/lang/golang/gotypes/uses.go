@@ -45,9 +45,12 @@ type linker struct {
 func (l *linker) linkImports() {
 	for _, spec := range l.home.syntax.Imports {
 		importPath, _ := strconv.Unquote(spec.Path.Value) // a broken path names no package
+		if importPath == "unsafe" || importPath == "C" {  // which are built in
+			continue
+		}
 		use := model.Use{Kind: model.Imports, Line: l.home.site(spec.Pos()).Line}
-		if pkg := l.load(l.ctx, importPath, l.home); len(l.filesOf(pkg)) > 0 {
-			lead := slices.MinFunc(l.filesOf(pkg), func(a, b *file) int { return cmp.Compare(LeadOrder(a.path), LeadOrder(b.path)) })
+		if files := l.filesOf[l.load(l.ctx, importPath, l.home)]; len(files) > 0 {
+			lead := slices.MinFunc(files, func(a, b *file) int { return cmp.Compare(LeadOrder(a.path), LeadOrder(b.path)) })
 			use.Sites = []model.Site{{Source: lead.source, File: lead.path}}
 		} else {
 			use.Resolution = l.unread(importPath)
@@ -81,6 +84,9 @@ func (l *linker) link(ident *ast.Ident, stack []ast.Node) {
 	switch {
 	case object == nil:
 		use.Resolution = l.explain(info, ident, stack)
+		if use.Missing && l.needsNewerGo(use.Owner.Source) {
+			use.Missing, use.Unknown = false, "the file may be meant for another version of Go than "+use.Owner.Source.Package.Version
+		}
 	case !object.Pos().IsValid():
 		use.Resolution = l.unread(object.Pkg().Path())
 	default:
