@@ -42,6 +42,14 @@ func TestToolsFetchDependenciesThroughTheSteps(t *testing.T) {
 			return next(ctx, want)
 		}
 	}}})
+	for _, tool := range m.CodeTools() {
+		if tool.Name() == "get_callers" || tool.Name() == "get_symbol" {
+			testkit.Must(tool.Invoke(t.Context(), json.RawMessage(`{"name": "moor"}`)))(t)
+		}
+	}
+	if len(wanted) > 0 {
+		t.Errorf("the uses of the project's own function cost %v", wanted)
+	}
 	for range 2 {
 		contains(t, "the callees", calleesOfMoor(t, m.CodeTools()), "src/wait.ts", `"1.4.0"`, "moonphase", `"1.1.0"`)
 	}
@@ -54,6 +62,12 @@ func TestToolsFetchDependenciesThroughTheSteps(t *testing.T) {
 		"node_modules/tidewatch/built.d.ts":   "export declare function waitFor(port: string): void;\n",
 	})
 	contains(t, "after an install", calleesOfMoor(t, m.CodeTools()), "built.d.ts", "!src/wait.ts")
+}
+
+func TestTheCallersOfADependencysFunctionFetchIt(t *testing.T) {
+	all := newWorld(t).machine(research.Options{ProjectDir: harbour(t)}).CodeTools()
+	callers := all[slices.IndexFunc(all, func(tool tools.Tool) bool { return tool.Name() == "get_callers" })]
+	contains(t, "the callers", string(testkit.Must(callers.Invoke(t.Context(), json.RawMessage(`{"name": "waitFor"}`)))(t)), "moor", `"1.4.0"`)
 }
 
 func TestOnlyTheProjectMayCauseDownloads(t *testing.T) {

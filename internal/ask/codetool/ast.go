@@ -2,6 +2,7 @@ package codetool
 
 import (
 	"context"
+	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/query"
@@ -26,9 +27,19 @@ type astArgs struct {
 }
 
 func astQuery(ctx context.Context, c *call, in astArgs) (query.Response, error) {
-	response, err := c.Queries().Query(ctx, query.Request{
-		QueryType: model.Query(in.QueryType), Target: in.Target, File: in.File, Limit: in.Limit, Exact: c.ExactQuery(),
-	})
+	var response query.Response
+	request := query.Request{QueryType: model.Query(in.QueryType), Target: in.Target, File: in.File, Limit: in.Limit, Exact: c.ExactQuery()}
+	ask := func(ctx context.Context) (err error) {
+		response, err = c.Queries().Query(ctx, request)
+		return err
+	}
+	var err error
+	// Only these describe what a name leads to. The rest look over the source itself.
+	if slices.Contains([]model.Query{model.GetSignature, model.ResolveType, model.FindExports}, request.QueryType) {
+		err = ask(ctx)
+	} else {
+		err = downloadingIfNeeded(ctx, ask)
+	}
 	room := in.budget(usualResultBytes)
 	for i, r := range response.Results {
 		if !room.spend(r.Signature, r.Doc) && i > 0 {

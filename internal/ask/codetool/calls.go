@@ -35,7 +35,7 @@ type unknownCall struct {
 }
 
 func getCallers(ctx context.Context, c *call, in symbolArgs) (out callersResult, err error) {
-	err = c.withSymbol(ctx, in, func(g codeGraph, symbols []model.Symbol) {
+	err = c.withUsedSymbol(ctx, in, func(g codeGraph, symbols []model.Symbol) {
 		s := symbols[0]
 		var overridden []model.Symbol
 		if s.Kind == model.Method {

@@ -10,6 +10,7 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/dependency"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
@@ -163,6 +164,21 @@ type symbolArgs struct {
 	ID   string `json:"id,omitempty" jsonschema:"From another result, instead of name"`
 	File string `json:"file,omitempty" jsonschema:"The file or folder that declares it"`
 	common
+}
+
+// withUsedSymbol is withSymbol for a tool that looks for a symbol's uses. That reads
+// much of the source, so it downloads dependencies only for a symbol of theirs.
+func (c *call) withUsedSymbol(ctx context.Context, in symbolArgs, read func(codeGraph, []model.Symbol)) error {
+	return downloadingIfNeeded(ctx, func(ctx context.Context) error { return c.withSymbol(ctx, in, read) })
+}
+
+// downloadingIfNeeded runs a query without downloads, and again with them if it does not find its symbol.
+func downloadingIfNeeded(ctx context.Context, query func(context.Context) error) error {
+	err := query(dependency.WithoutDownloads(ctx))
+	if searchdocs.HasCode(err, searchdocs.CodeTypeNotFound) {
+		return query(ctx)
+	}
+	return err
 }
 
 // withSymbol calls read with the symbol that the arguments name, and its overloads.

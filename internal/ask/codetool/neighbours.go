@@ -105,7 +105,7 @@ type symbolResult struct {
 }
 
 func getSymbol(ctx context.Context, c *call, in symbolArgs) (out symbolResult, err error) {
-	err = c.withSymbol(ctx, in, func(g codeGraph, symbols []model.Symbol) {
+	err = c.withUsedSymbol(ctx, in, func(g codeGraph, symbols []model.Symbol) {
 		out = symbolResult{Warnings: g.damaged(symbols[0])}
 		doc := ""
 		for _, part := range g.Parts(symbols[0]) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/code/dependency"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/model"
@@ -79,7 +80,7 @@ func findEndpoints(ctx context.Context, c *call, in endpointArgs) (out endpoints
 		return out, err
 	}
 	limit := in.limitOr(defaultSurvey)
-	err = c.IndexedGraph(ctx, func(g *graph.Graph, v *index.View) error {
+	err = c.IndexedGraph(dependency.WithoutDownloads(ctx), func(g *graph.Graph, v *index.View) error {
 		var found []endpoint
 		for _, file := range v.Files() {
 			if !wanted(file.Path) || len(found) > limit {

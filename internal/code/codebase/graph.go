@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/searchdocs/searchdocs/internal/code/apidiff"
+	"github.com/searchdocs/searchdocs/internal/code/dependency"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/model"
@@ -27,7 +28,7 @@ func (c *Codebase) IndexedGraph(ctx context.Context, read func(*graph.Graph, *in
 
 // DeadCode returns what [graph.Graph.DeadCode] does, with lasting IDs.
 func (c *Codebase) DeadCode(ctx context.Context) (dead []model.Symbol, err error) {
-	err = c.IndexedGraph(ctx, func(g *graph.Graph, v *index.View) error {
+	err = c.IndexedGraph(dependency.WithoutDownloads(ctx), func(g *graph.Graph, v *index.View) error {
 		dead = g.DeadCode()
 		for i, s := range dead {
 			dead[i] = v.Identify(s)

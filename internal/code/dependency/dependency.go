@@ -63,6 +63,8 @@ type Opener struct {
 	// failed is when a fetch first failed.
 	failed  atomic.Pointer[time.Time]
 	fetches fetches
+	// withheld says that a query did without a package that could have been fetched.
+	withheld atomic.Bool
 
 	projects     memo.Map[folderKey, string]
 	environments memo.Map[folderKey, outcome[*ecosystem.Environment]]

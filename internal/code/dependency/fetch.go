@@ -57,6 +57,24 @@ type fetches struct {
 	outages map[searchdocs.Ecosystem]error
 }
 
+type withoutDownloadsKey struct{}
+
+// errWithheld is the cause when a package could have been fetched, but was not to be.
+var errWithheld = errors.New("this query downloads nothing")
+
+// WithoutDownloads returns a context under which only what is installed, or was
+// fetched before, is opened. It suits a query that reads much of a source to learn
+// about the source itself, and would otherwise fetch all that the source imports.
+func WithoutDownloads(ctx context.Context) context.Context {
+	return context.WithValue(ctx, withoutDownloadsKey{}, true)
+}
+
+// Outdated reports, once, that a package was withheld from an earlier query which
+// this one may download. What was worked out without it should be forgotten.
+func (o *Opener) Outdated(ctx context.Context) bool {
+	return ctx.Value(withoutDownloadsKey{}) == nil && o.withheld.Swap(false)
+}
+
 // requestFor returns how to ask for a package that is not on this machine.
 func (i *importer) requestFor(p dep.Provider, projectDir string) (Request, error) {
 	request := Request{Ecosystem: p.Ecosystem, Package: p.Package, TypesOf: p.TypesOf, ProjectDir: projectDir, Published: p.Published() && !p.Compiled}
@@ -87,6 +105,10 @@ func (o *Opener) fetch(ctx context.Context, request Request, p dep.Provider) (Fe
 	}
 	if known, ok := f.results[request]; ok {
 		return known.value, known.err
+	}
+	if ctx.Value(withoutDownloadsKey{}) != nil {
+		o.withheld.Store(true)
+		return Fetched{}, fmt.Errorf("%w, and %w", notInstalled(p), errWithheld)
 	}
 	got, err := o.download(ctx, request, p)
 	if err != nil && ctx.Err() != nil {

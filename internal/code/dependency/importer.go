@@ -3,6 +3,7 @@ package dependency
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -47,19 +48,20 @@ func (i *importer) Open(ctx context.Context, wanted model.Wanted) ([]model.Provi
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	providers, err := i.open(ctx, wanted)
+	providers, final, err := i.open(ctx, wanted)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	// A dependency outlasts the present state of the project that it may import from.
 	root := i.opener.root.Load()
-	if i.environment == nil || !slices.ContainsFunc(providers, func(p model.Provider) bool { return p.Source == root }) {
+	if final && (i.environment == nil || !slices.ContainsFunc(providers, func(p model.Provider) bool { return p.Source == root })) {
 		i.answers.Store(wanted, outcome[[]model.Provider]{providers, err})
 	}
 	return providers, err
 }
 
-func (i *importer) open(ctx context.Context, wanted model.Wanted) (found []model.Provider, err error) {
+// open also reports whether its answer would be the same for a query that may download.
+func (i *importer) open(ctx context.Context, wanted model.Wanted) (found []model.Provider, final bool, err error) {
 	imported := dep.Import{Path: wanted.Import, Local: i.local, Declared: func() []dep.Dependency { return i.declared(wanted.Ecosystem, wanted.File) }}
 	if i.dir != "" && filepath.IsLocal(wanted.File) {
 		imported.Dir = filepath.Join(i.dir, filepath.FromSlash(wanted.File))
@@ -73,25 +75,26 @@ func (i *importer) open(ctx context.Context, wanted model.Wanted) (found []model
 	environment := i.environment
 	if environment == nil || i.source.Package.Ecosystem != wanted.Ecosystem {
 		if environment, err = i.opener.environmentOf(wanted.Ecosystem, start, i.projectDir); err != nil {
-			return nil, err
+			return nil, true, err
 		}
 	}
 	candidates, reason := environment.Providers(imported)
+	final = true
 	for _, candidate := range candidates {
 		if candidate.Fallback && len(found) > 0 {
 			continue
 		}
 		provider, err := i.provider(ctx, environment, candidate, wanted)
-		if err == nil {
+		if final = final && !errors.Is(err, errWithheld); err == nil {
 			found = append(found, provider)
 		} else if reason == nil {
 			reason = err
 		}
 	}
 	if len(found) == 0 {
-		return nil, cmp.Or(reason, imported.Undeclared())
+		return nil, final, cmp.Or(reason, imported.Undeclared())
 	}
-	return found, nil
+	return found, final, nil
 }
 
 // provider opens a candidate, and confirms that it has the import.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
@@ -74,7 +75,7 @@ func (g *Graph) FileEdges(file string, kinds ...model.EdgeKind) (edges []Edge) {
 func (g *Graph) UsesIn(s model.Symbol, nested bool) (uses []Use) {
 	for _, part := range g.Parts(s) {
 		f := g.File(part.File)
-		for _, use := range g.Uses(part.File, nil) {
+		for _, use := range g.Uses(part.File, g.writtenIn(part)) {
 			in := f.Enclosing(use.Use, f.Refs)
 			for nested && in > part.Index { // parents come first
 				in = f.Symbols[in].Parent
@@ -85,6 +86,16 @@ func (g *Graph) UsesIn(s model.Symbol, nested bool) (uses []Use) {
 		}
 	}
 	return uses
+}
+
+// writtenIn accepts the names in a symbol's text, so that the rest of its file opens no dependency.
+func (g *Graph) writtenIn(s model.Symbol) func(name string) bool {
+	lines := text.Lines(string(g.Source().Read(s.File)))
+	if s.Index == model.None || s.StartLine < 1 || s.EndLine > len(lines) {
+		return nil
+	}
+	body := strings.Join(lines[s.StartLine-1:s.EndLine], "\n")
+	return func(name string) bool { return strings.Contains(body, name) }
 }
 
 // Outgoing returns the edges that leave s, of the given kinds or else of all.

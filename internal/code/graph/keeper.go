@@ -40,6 +40,8 @@ type Setting struct {
 // Opener gives each state of a source its dependencies.
 type Opener interface {
 	For(*model.Source) model.Dependencies
+	// Outdated reports whether this query may open packages that earlier ones could not.
+	Outdated(ctx context.Context) bool
 }
 
 // NewKeeper returns a keeper that has read nothing yet.
@@ -74,8 +76,10 @@ func (k *Keeper) Read(ctx context.Context, setting Setting, use func(*Graph) err
 }
 
 func (k *Keeper) refresh(ctx context.Context, setting Setting) error {
-	same := k.source != nil && setting == k.setting
-	if same && !k.tree.Working() {
+	same := k.source != nil && setting == k.setting && (setting.Opener == nil || !setting.Opener.Outdated(ctx))
+	if !same {
+		k.source = nil
+	} else if !k.tree.Working() {
 		return nil
 	}
 	const coarsestClock = 2 * time.Second
