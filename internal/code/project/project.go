@@ -38,19 +38,10 @@ type Project struct {
 	Roots []string `json:"roots,omitempty"`
 	// Entries are the files that the manifest names as ways in.
 	Entries []string `json:"entries,omitempty"`
-	// Aliases map import specifiers to files, most specific first.
-	Aliases []Alias `json:"aliases,omitempty"`
 	// Usings are the namespaces that every file of a C# project sees.
 	Usings []string `json:"usings,omitempty"`
 	// Problem says why the manifest could not be read.
 	Problem string `json:"problem,omitempty"`
-}
-
-// Alias maps a specifier to the places to try. One * in Pattern matches any
-// text, which replaces the * of each target.
-type Alias struct {
-	Pattern string   `json:"pattern"`
-	Targets []string `json:"targets"`
 }
 
 // ReadFunc returns the decoded text of a file of the source.
@@ -114,18 +105,10 @@ func Detect(files []string, read ReadFunc) Set {
 		if err != nil {
 			p.Problem = err.Error()
 		}
-		slices.SortFunc(p.Aliases, bySpecificity)
 		set = append(set, p)
 	}
 	slices.SortFunc(set, func(a, b Project) int { return cmp.Compare(a.Manifest, b.Manifest) })
 	return set
-}
-
-// bySpecificity puts exact patterns first, then those with the longest prefix.
-func bySpecificity(a, b Alias) int {
-	fixed := func(alias Alias) int { return strings.Index(alias.Pattern+"**", "*") }
-	wild := func(alias Alias) int { return strings.Count(alias.Pattern, "*") }
-	return cmp.Or(wild(a)-wild(b), fixed(b)-fixed(a), cmp.Compare(a.Pattern, b.Pattern))
 }
 
 // Owner returns the innermost project of the kind that holds file, or nil.
@@ -146,23 +129,6 @@ func Within(dir, name string) bool {
 	return dir == "." || ok && (rest == "" || rest[0] == '/')
 }
 
-// Expand returns the places that p's aliases give for a specifier.
-func (p *Project) Expand(specifier string) []string {
-	var places []string
-	for _, alias := range p.Aliases {
-		prefix, suffix, wild := strings.Cut(alias.Pattern, "*")
-		rest, hasPrefix := strings.CutPrefix(specifier, prefix)
-		middle, hasSuffix := strings.CutSuffix(rest, suffix)
-		if !hasPrefix || !hasSuffix || !wild && middle != "" {
-			continue
-		}
-		for _, target := range alias.Targets {
-			places = append(places, strings.Replace(target, "*", middle, 1))
-		}
-	}
-	return places
-}
-
 // join makes paths written in p's manifest relative to the source.
 func (p *Project) join(names ...string) []string {
 	var joined []string
@@ -172,9 +138,4 @@ func (p *Project) join(names ...string) []string {
 		}
 	}
 	return joined
-}
-
-// ByDepth orders projects from the outermost inwards.
-func ByDepth(a, b *Project) int {
-	return strings.Count(a.Manifest, "/") - strings.Count(b.Manifest, "/")
 }

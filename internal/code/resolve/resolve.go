@@ -10,6 +10,7 @@ package resolve
 
 import (
 	"context"
+	"reflect"
 	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/base/memo"
@@ -30,6 +31,7 @@ type Resolver struct {
 	folders  func() map[string][]string
 	files    memo.Map[string, *File]
 	tables   memo.Map[tableGroup, map[TableKey][]Decl]
+	shared   memo.Map[reflect.Type, any]
 	// packages holds the resolver of each source that a name has led to.
 	packages *memo.Map[*model.Source, *Resolver]
 }
@@ -48,6 +50,12 @@ func (r *Resolver) Of(source *model.Source) *Resolver {
 			projects: sync.OnceValue(func() project.Set { return project.Detect(source.Paths, source.ReadFile) }),
 		}
 	})
+}
+
+// Shared returns the one value of type T that a language's rules keep for r's source.
+func Shared[T any](r *Resolver, compute func() T) T {
+	value, _ := r.shared.Get(reflect.TypeFor[T](), func(reflect.Type) any { return compute() }).(T)
+	return value
 }
 
 // Source returns the source that r is about.

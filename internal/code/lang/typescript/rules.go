@@ -3,15 +3,28 @@ package typescript
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
+// sharedLayout serves a resolver, whose queries run at once.
+type sharedLayout struct {
+	mu     sync.Mutex
+	layout *layout.Layout
+}
+
+func (l *sharedLayout) resolve(importer, specifier string) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.layout.Resolve(importer, specifier)
+}
+
 func findModule(q *resolve.Query, at resolve.Decl, from string) resolve.Value {
-	scripts := project.Scripts{Has: q.Source().Has, Projects: func(project.Kind) project.Set { return q.Projects() }, SourceFirst: true}
-	if file := scripts.Resolve(at.File.Path, from); file != "" {
+	files := resolve.Shared(q.Resolver, func() *sharedLayout { return &sharedLayout{layout: layout.New(q.Source(), nil)} })
+	if file := files.resolve(at.File.Path, from); file != "" {
 		return resolve.ValueOf(q.File(file).Whole())
 	}
 	if strings.HasPrefix(from, ".") {

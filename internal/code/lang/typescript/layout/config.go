@@ -119,29 +119,20 @@ func (c *Config) includes(file string) bool {
 func (l *Layout) configAt(file string) *Config {
 	config, known := l.configs[file]
 	if !known && l.source.Has(file) {
-		config, _ = l.readConfig(file) // what was read before a fault still holds
+		config = &Config{Path: file}
+		l.apply(config, l.source, file)
 		l.configs[file] = config
 	}
 	return config
 }
 
-func (l *Layout) readConfig(file string) (*Config, error) {
-	c := &Config{Path: file}
-	return c, l.apply(c, l.source, file)
-}
-
-// apply lays a tsconfig over those that it extends. One that cannot be found is passed over.
-func (l *Layout) apply(c *Config, source *model.Source, file string) error {
-	v, err := parseJSON(source.Read(file))
-	if err != nil {
-		return err
-	}
+// apply lays a tsconfig over those that it extends. One that cannot be read is passed over.
+func (l *Layout) apply(c *Config, source *model.Source, file string) {
+	v := parseJSON(source.Read(file))
 	for _, parent := range v.get("extends").leaves() {
 		if holder, name := l.extended(source, file, parent); name != "" && c.extended < maxConfigs {
 			c.extended++
-			if err := l.apply(c, holder, name); err != nil {
-				return err
-			}
+			l.apply(c, holder, name)
 		}
 	}
 	options := v.get("compilerOptions")
@@ -152,7 +143,6 @@ func (l *Layout) apply(c *Config, source *model.Source, file string) error {
 	if source == l.source { // a path in another package leads to none of these files
 		c.applyPaths(v, file)
 	}
-	return nil
 }
 
 func (c *Config) applyPaths(v value, file string) {

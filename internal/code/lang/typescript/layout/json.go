@@ -25,9 +25,13 @@ type field struct {
 
 type fields []field
 
-func parseJSON(content []byte) (value, error) {
+// parseJSON reads content that cannot be parsed as nothing.
+func parseJSON(content []byte) value {
 	parsed, err := jsonc.Parse(content)
-	return valueOf(parsed), err
+	if err != nil {
+		return value{}
+	}
+	return valueOf(parsed)
 }
 
 func valueOf(parsed hujson.Value) (v value) {

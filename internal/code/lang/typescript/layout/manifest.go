@@ -17,23 +17,22 @@ type Manifest struct {
 	source, types, module, main string
 	// exports is keyed by subpath, "." for the root. It is nil if the field is absent.
 	exports, imports, typesVersions fields
-	bin, workspaces, dependencies   []string
+	dependencies                    []string
 }
 
-func readManifest(dir string, content []byte) (*Manifest, error) {
-	v, err := parseJSON(content)
+func readManifest(dir string, content []byte) *Manifest {
+	v := parseJSON(content)
 	m := &Manifest{
 		Name: v.get("name").text, Dir: dir, kind: v.get("type").text,
 		source: v.get("source").text, types: cmp.Or(v.get("types").text, v.get("typings").text), module: v.get("module").text, main: v.get("main").text,
 		exports: subpathsOf(v.get("exports")), imports: v.get("imports").fields, typesVersions: v.get("typesVersions").fields,
-		bin: v.get("bin").leaves(), workspaces: v.get("workspaces").leaves(),
 	}
 	for _, section := range []string{"dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {
 		for _, dependency := range v.get(section).fields {
 			m.dependencies = append(m.dependencies, dependency.key)
 		}
 	}
-	return m, err
+	return m
 }
 
 // subpathsOf reads an exports field: a map of subpaths, or the targets of ".".
@@ -71,7 +70,7 @@ func joinAll(dir string, names []string) []string {
 func (l *Layout) manifestIn(dir string) *Manifest {
 	m, known := l.manifests[dir]
 	if name := path.Join(dir, manifestName); !known && l.source.Has(name) {
-		m, _ = readManifest(dir, l.source.Read(name))
+		m = readManifest(dir, l.source.Read(name))
 		l.manifests[dir] = m
 	}
 	return m

@@ -113,7 +113,7 @@ func (s *solver) aliased(decl cst.Node) *symbol {
 		switch module := s.module(imported.Source); {
 		case imported.Name != model.All:
 			return s.importedFrom(module, imported.Name)
-		case is(decl, "namespace_import") || jsnode.HelperName(decl.Parent().Field("value")) != "require":
+		case !is(decl, "import_require_clause") && jsnode.HelperName(decl.Parent().Field("value")) != "require":
 			return module // it has a default
 		default:
 			return s.wholeOf(module)

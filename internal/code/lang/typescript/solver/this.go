@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
@@ -33,7 +34,7 @@ func (s *solver) thisAt(n cst.Node, e *env) *typ {
 		case isType:
 		case isMethod(n) && is(holder, "object"):
 			s.doubt()
-			return s.objectThis(holder, e)
+			return cmp.Or(s.expectedThis(n, e), s.objectThis(holder, e))
 		case is(n, "function_expression", "generator_function") || isFunctionDeclaration(n):
 			s.doubt()
 			return s.functionThis(n, e)
@@ -67,7 +68,7 @@ func (s *solver) functionThis(function cst.Node, e *env) *typ {
 	case isFunctionDeclaration(function):
 		return s.instantiate(s.symbolOf(function), nil)
 	case is(holder, "pair"):
-		return s.objectThis(holder.Parent(), e)
+		return cmp.Or(s.expectedThis(function, e), s.objectThis(holder.Parent(), e))
 	case is(holder, "assignment_expression"):
 		owner, onPrototype := assignedOwner(holder)
 		if onPrototype {
@@ -75,9 +76,14 @@ func (s *solver) functionThis(function cst.Node, e *env) *typ {
 		}
 		return s.typeOf(owner, e)
 	}
-	if calls := s.shapeOf(s.expected(function, e)).calls; len(calls) > 0 {
-		if first := calls[0].node.Field("parameters").First(); is(first.Field("pattern"), "this") {
-			return s.typeFrom(first.Field("type"), calls[0].env)
+	return s.expectedThis(function, e)
+}
+
+// expectedThis returns the "this" parameter of the signature that a function's place calls for.
+func (s *solver) expectedThis(function cst.Node, e *env) *typ {
+	if sig := s.expectedSignature(function, e); sig != nil {
+		if first := sig.node.Field("parameters").First(); is(first.Field("pattern"), "this") {
+			return s.typeFrom(first.Field("type"), sig.env)
 		}
 	}
 	return nil
