@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
+	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search/token"
@@ -199,4 +201,16 @@ func (s *Searcher) holding(term string, wanted func(Role, counts) bool) ([]Hit, 
 		hits = append(hits, c.Hit)
 	}
 	return hits, nil
+}
+
+// Outline returns what [index.View.Outline] does.
+func (s *Searcher) Outline(name model.Package) *graph.Graph { return s.view.Outline(name) }
+
+// IsExported reports whether a file near the top exports a name, whatever that stands for.
+func (s *Searcher) IsExported(name string) bool {
+	return slices.ContainsFunc(s.view.Files(), func(f index.File) bool {
+		const deepest = 2
+		return f.Language.IsCode() && strings.Count(f.Path, "/") < deepest &&
+			slices.ContainsFunc(s.view.Facts(f.Path).Exports, func(e model.Export) bool { return e.Name == name })
+	})
 }

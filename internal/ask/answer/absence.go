@@ -4,7 +4,8 @@ package answer
 //
 // A search cannot prove that a name is missing: an option may be passed on to a
 // dependency, a member inherited from one, or either be made at run time. So each
-// sentence says what was searched and what was not, and none says "does not exist".
+// sentence says what was searched and what was not. Only a proof by the code model
+// leads to "does not exist".
 
 import (
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/source/files/tree"
 )
@@ -40,6 +42,12 @@ type unfound struct {
 	// providers are the dependencies that it most likely comes from.
 	providers   []string
 	notSearched tree.Omissions
+	// notExported says that the package is proved not to export it, though it may be
+	// a member or an option. doubt is why its owner could not be proved to lack it.
+	notExported bool
+	doubt       string
+	// isSettled says that the code model has found it, or proved it missing.
+	isSettled bool
 }
 
 // note says that the name was not found, and why that is no proof. others are the
@@ -51,6 +59,12 @@ func (u unfound) note(others []string) string {
 	}
 	if len(u.similar) > 0 {
 		note += " Similar names: " + codeList(u.similar) + "."
+	}
+	if u.doubt != "" {
+		return note + " That does not prove it missing, since " + plain(u.doubt) + "." + listed(" Also not searched", u.notSearched)
+	}
+	if u.notExported {
+		note += " The package exports nothing of that name."
 	}
 	dependencies := "its dependencies"
 	if len(others) > 0 {
@@ -65,6 +79,20 @@ func (u unfound) note(others []string) string {
 // noteFoundIn says that a further package has the name.
 func (u unfound) noteFoundIn(other string) string {
 	return fmt.Sprintf("%s was found in the code of %s, though not in that of %s itself.", code(u.Text), other, u.source)
+}
+
+// noteMissing says that a member does not exist. at is its place among the unfound
+// names, or -1 if other code has a namesake.
+func (g *gathering) noteMissing(name, proof string, at int) {
+	similar := ""
+	if at >= 0 && len(g.findings.unfound[at].similar) > 0 {
+		similar = " Similar names: " + codeList(g.findings.unfound[at].similar) + "."
+	}
+	g.note("%s does not exist in %s: %s.%s", code(name), g.label(), plain(proof), similar)
+}
+
+func (g *gathering) noteDeclaredIn(name string, site model.Site) {
+	g.note("%s has %s from %s, which declares it at line %d of %s.", g.label(), code(name), plain(site.Source.Package.String()), site.Line, code(site.File))
 }
 
 // IndexScope says what a look-up in the index of these files does not cover, for

@@ -29,6 +29,9 @@ func (g *gathering) relevance(p place, end int) string {
 	case len(p.Matched) > 0:
 		said += ": matches " + strings.Join(p.Matched[:min(mostWords, len(p.Matched))], ", ")
 	}
+	if p.importLine != "" {
+		said += "; import it with " + code(p.importLine)
+	}
 	if g.opts.Explain && len(p.Reasons) > 0 {
 		said += fmt.Sprintf(" (%s; %s)", g.results.Intent, p.Explain())
 	}

@@ -25,7 +25,7 @@ func (g *gathering) followReexports(places []place) ([]place, error) {
 		if from := ecosystem.PackageOf(g.source.Ecosystem, found.Package); ok && from != "" {
 			g.findings.Foreign = text.AppendDistinct(g.findings.Foreign, Foreign{from, name.Text})
 			g.note("%s is declared in the package %s; %s passes it on.", code(name.Text), code(from), g.label())
-			places = insert(places, 0, place{found.Hit, "re-exports " + code(name.Text)})
+			places = insert(places, 0, place{Hit: found.Hit, because: "re-exports " + code(name.Text)})
 		}
 	}
 	g.findTypes()

@@ -23,11 +23,14 @@ type place struct {
 	search.Hit
 	// because, if set, says how a hop reached it.
 	because string
+	// importLine, if set, is the line of code that imports its declaration.
+	importLine string
 }
 
 // A gathering is the work on one question.
 type gathering struct {
 	*search.Searcher
+	code     *codebase.Codebase
 	source   searchdocs.Metadata
 	question string
 	opts     Options
@@ -35,6 +38,8 @@ type gathering struct {
 	findings Findings
 	working  bool // the source is a working folder
 
+	// asked are the names of the whole question.
+	asked []search.Name
 	// unindexed are the question's identifiers that no indexed code holds.
 	unindexed []search.Name
 	// restOnly says that the results are those of the question without them.
@@ -51,7 +56,7 @@ type gathering struct {
 func Gather(ctx context.Context, source *codebase.Codebase, question string, opts Options) (Findings, error) {
 	var findings Findings
 	err := source.Search(ctx, func(s *search.Searcher) (err error) {
-		g := &gathering{Searcher: s, source: source.Metadata(), question: question, opts: opts, working: source.Tree().Working()}
+		g := &gathering{Searcher: s, code: source, source: source.Metadata(), question: question, opts: opts, working: source.Tree().Working()}
 		g.findings.source = source.Metadata()
 		err = g.run(ctx)
 		findings = g.findings
@@ -65,9 +70,12 @@ func (g *gathering) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := g.resolveNames(ctx, places); err != nil {
+		return err
+	}
 	for _, step := range []func([]place) ([]place, error){
 		g.followRaises, g.followDefaults, g.followTypes, g.completeLead, g.widen, g.followUses, g.addUsage,
-		g.findProviders, g.addMentions, g.insertTextMatches, g.followReexports,
+		g.findProviders, g.addMentions, g.insertTextMatches, g.followReexports, g.addImportLine,
 	} {
 		if places, err = step(places); err != nil {
 			return err
@@ -76,6 +84,7 @@ func (g *gathering) run(ctx context.Context) error {
 	if g.findings.Evidence, err = g.cite(places); err != nil {
 		return err
 	}
+	g.findings.unfound = slices.DeleteFunc(g.findings.unfound, func(u unfound) bool { return u.isSettled })
 	for i, u := range g.findings.unfound {
 		g.findings.Notes = slices.Insert(g.findings.Notes, i, u.note(nil))
 	}
@@ -90,6 +99,7 @@ func (g *gathering) findPlaces(ctx context.Context) ([]place, error) {
 	if err := g.search(ctx, g.question); err != nil {
 		return nil, err
 	}
+	g.asked = g.results.Names
 	if err := g.recordHeld(); err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func (g *gathering) followRaises(places []place) ([]place, error) {
 		}
 		if m.Focus = raisingLine(lines, m, name); m.Role == search.Code && m.Focus > 0 && m.Name() != name {
 			m.Message = true
-			raises = append(raises, place{m, verb + code(name)})
+			raises = append(raises, place{Hit: m, because: verb + code(name)})
 		}
 	}
 	slices.SortStableFunc(raises, func(a, b place) int { return cmp.Compare(g.affinity(b.Hit), g.affinity(a.Hit)) })
@@ -158,7 +158,7 @@ func (g *gathering) followTypes(places []place) ([]place, error) {
 		if g.results.Intent != search.Why && !g.results.WantsValue && lead.Named && lead.Coverage > 0.5 && search.HasWord(g.question, lead.Name()) {
 			at = 2 + added
 		}
-		places = insert(places, at, place{declarations[0], "a type in the signature of " + code(lead.Name())})
+		places = insert(places, at, place{Hit: declarations[0], because: "a type in the signature of " + code(lead.Name())})
 		if added++; added == most {
 			break
 		}
@@ -223,7 +223,7 @@ func (g *gathering) followDefaults(places []place) ([]place, error) {
 			}
 			at := slices.IndexFunc(declarations, func(h search.Hit) bool { return h.IsSetting() && isNear(h.File, p.File) })
 			if at >= 0 && !strings.EqualFold(name, p.Name()) {
-				return insert(places, i+1, place{declarations[at], "holds the default"}), nil
+				return insert(places, i+1, place{Hit: declarations[at], because: "holds the default"}), nil
 			}
 		}
 	}
@@ -250,7 +250,7 @@ func (g *gathering) followUses(places []place) ([]place, error) {
 	if g.results.Intent == search.Architecture {
 		at = 2
 	}
-	return insert(places, at, place{use, "uses " + code(name)}), nil
+	return insert(places, at, place{Hit: use, because: "uses " + code(name)}), nil
 }
 
 // addUsage makes room for one example of the leading declaration, if none is in sight.
@@ -269,5 +269,5 @@ func (g *gathering) addUsage(places []place) ([]place, error) {
 	if !found || err != nil {
 		return places, err
 	}
-	return insert(places, inSight, place{usage, "uses " + code(name)}), nil
+	return insert(places, inSight, place{Hit: usage, because: "uses " + code(name)}), nil
 }

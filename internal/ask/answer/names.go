@@ -45,7 +45,7 @@ func (g *gathering) checkNames(ctx context.Context, places []place) error {
 }
 
 // locate decides what to say of a name that no indexed code holds: either a text
-// search finds it, or it is unfound. No other function makes that decision.
+// search finds it, or it is unfound. Only the code model can say more of it.
 func (g *gathering) locate(ctx context.Context, name search.Name) error {
 	g.unindexed = append(g.unindexed, name)
 	found, err := g.GrepName(ctx, name.Text, g.question, false)
@@ -128,7 +128,7 @@ func (g *gathering) addMentions(places []place) ([]place, error) {
 	for _, u := range g.findings.unfound {
 		slices.SortStableFunc(u.mentions, func(a, b search.Hit) int { return order(a) - order(b) })
 		for _, h := range u.mentions[:min(most, len(u.mentions))] {
-			places, at = insert(places, at, place{h, "mentions " + code(u.Text)}), at+1
+			places, at = insert(places, at, place{Hit: h, because: "mentions " + code(u.Text)}), at+1
 		}
 	}
 	return places, nil

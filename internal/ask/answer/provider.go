@@ -16,6 +16,9 @@ func (g *gathering) findProviders(places []place) ([]place, error) {
 	const worthFetching = 0.2 // of the question
 	for i := range g.findings.unfound {
 		u := &g.findings.unfound[i]
+		if u.isSettled {
+			continue
+		}
 		passedOn, err := g.passedOn()
 		if err != nil {
 			return nil, err

@@ -22,7 +22,7 @@ func (g *gathering) addTextMatches(hits []search.Hit, name string, leads bool) {
 	const most = 2
 	for i, h := range hits[:min(most, len(hits))] {
 		if h.Column == 0 || leads && i == 0 {
-			g.textMatches = append(g.textMatches, textMatch{place{h, "a text search found " + code(name)}, leads})
+			g.textMatches = append(g.textMatches, textMatch{place{Hit: h, because: "a text search found " + code(name)}, leads})
 		}
 	}
 }

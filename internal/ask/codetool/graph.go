@@ -79,13 +79,14 @@ type declaration struct {
 	symbolInfo
 	Signature  string `json:"signature,omitempty"`
 	Doc        string `json:"doc,omitempty"`
+	Import     string `json:"import,omitempty" jsonschema:"The line that imports it, or its type"`
 	Exported   bool   `json:"exported,omitempty"`
 	Deprecated bool   `json:"deprecated,omitempty"`
 	Component  bool   `json:"component,omitempty"`
 }
 
 func declarationOf(s model.Symbol, doc string) declaration {
-	return declaration{infoOf(s), text.Clip(s.Signature, signatureBytes), text.Clip(doc, docBytes),
+	return declaration{infoOf(s), text.Clip(s.Signature, signatureBytes), text.Clip(doc, docBytes), "",
 		s.Flags.Has(model.Exported), s.Flags.Has(model.Deprecated), s.Flags.Has(model.Component)}
 }
 
@@ -119,8 +120,11 @@ func lookupSymbol(ctx context.Context, c *call, in lookupArgs) (out lookupResult
 		if found, out.Truncated = firstOf(found, in.limitOr(defaultSymbols)); len(found) == 0 {
 			out.Near, out.Note = nearTo(v, in.Name), c.indexScope(v.Files())
 		}
+		outline := v.Outline(model.PackageOf(c.Metadata()))
 		for _, s := range found {
-			out.Symbols = append(out.Symbols, declarationOf(s, s.Doc))
+			d := declarationOf(s, s.Doc)
+			d.Import = outline.ImportLine(outline.Adopt(s).Site())
+			out.Symbols = append(out.Symbols, d)
 		}
 		return nil
 	})
@@ -202,7 +206,7 @@ func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(codeGrap
 		}
 		found = slices.DeleteFunc(found, func(s model.Symbol) bool { return !wanted(s.File) })
 		if len(found) == 0 && in.File == "" {
-			found = g.Imported(strings.ReplaceAll(name, "::", "."))
+			found = g.Imported(name)
 		}
 		if len(found) == 0 {
 			near, hint := nearTo(v, name), "Try search_symbols."
@@ -217,9 +221,7 @@ func (c *call) withSymbol(ctx context.Context, in symbolArgs, read func(codeGrap
 			return err
 		}
 		for i, s := range meant {
-			site := s.Site()
-			site.Source = cmp.Or(site.Source, g.Source()) // the index's symbols have none
-			meant[i] = g.SymbolAt(site)
+			meant[i] = g.Adopt(s)
 		}
 		read(codeGraph{g, v}, meant)
 		return nil

@@ -55,7 +55,7 @@ func TestGraphTools(t *testing.T) {
 		{"get_symbol", `{"name": "Store"}`, `outgoing:[{edge:contains,total:1,uses:[{symbol:{name:Store.get},file:src/store.ts,line:1}]}]`},
 		{"get_symbol", `{"name": "Store"}`, `{edge:implements,total:1,uses:[{symbol:{name:Disk},file:src/store.ts,line:4}]}`},
 		{"get_symbol", `{"name": "Disk"}`, `spans:[{file:src/store.ts,startLine:2,endLine:6}]`},
-		{"get_symbol", `{"name": "src/app.ts"}`, `{edge:imports,total:3,uses:[{symbol:{name:default,package:express}`},
+		{"get_symbol", `{"name": "src/app.ts"}`, `{edge:imports,total:5,uses:[{symbol:{name:default,package:express}`},
 		{"get_symbol", `{"name": "get"}`, `AMBIGUOUS`},
 		{"get_symbol", `{"name": "Dsik"}`, `TYPE_NOT_FOUND`},
 		{"get_symbol", `{}`, `INVALID_INPUT`},

@@ -117,7 +117,7 @@ func getSymbol(ctx context.Context, c *call, in symbolArgs) (out symbolResult, e
 			if i == 0 {
 				d = declarationOf(s, doc)
 			}
-			d.symbolInfo = g.infoOf(s)
+			d.symbolInfo, d.Import = g.infoOf(s), g.ImportLine(s.Site())
 			out.Overloads = append(out.Overloads, d)
 			outgoing, incoming = append(outgoing, g.Outgoing(s)...), append(incoming, g.Incoming(s)...)
 		}

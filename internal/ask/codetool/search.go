@@ -155,6 +155,7 @@ type symbolHits struct {
 type symbolHit struct {
 	symbolInfo
 	Signature  string  `json:"signature"`
+	Import     string  `json:"import,omitempty" jsonschema:"The line that imports it, or its type"`
 	Score      float64 `json:"score"`
 	Deprecated bool    `json:"deprecated,omitempty"`
 }
@@ -172,9 +173,10 @@ func searchSymbols(ctx context.Context, c *call, in searchSymbolsArgs) (out symb
 		if out = (symbolHits{Results: []symbolHit{}, Truncated: more}); len(hits) == 0 {
 			out.Note = c.indexScope(s.Files())
 		}
+		outline := s.Outline(model.PackageOf(c.Metadata()))
 		for _, h := range hits {
 			out.Results = append(out.Results, symbolHit{
-				infoOf(h.Symbol), text.Clip(h.Signature, signatureBytes), rounded(h.Score), h.Flags.Has(model.Deprecated),
+				infoOf(h.Symbol), text.Clip(h.Signature, signatureBytes), outline.ImportLine(outline.Adopt(h.Symbol).Site()), rounded(h.Score), h.Flags.Has(model.Deprecated),
 			})
 		}
 		return err

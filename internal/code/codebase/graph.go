@@ -14,7 +14,7 @@ import (
 // Graph calls read, alone, with the graph of the source as it is now. It does not
 // wait for the index.
 func (c *Codebase) Graph(ctx context.Context, read func(*graph.Graph) error) error {
-	name := model.Package{Ecosystem: c.metadata.Ecosystem, Name: c.metadata.Package, Version: c.metadata.Version}
+	name := model.PackageOf(c.metadata)
 	return c.graph.Read(ctx, graph.Setting{Package: name, Opener: c.lease.Opener()}, read)
 }
 
@@ -44,4 +44,17 @@ func (c *Codebase) Queries() *query.Engine { return query.New(c.tree, c.Graph) }
 // DiffSource returns the source as one side of an API comparison.
 func (c *Codebase) DiffSource() apidiff.Source {
 	return apidiff.Source{Metadata: c.metadata, Tree: c.tree, AST: c.Queries()}
+}
+
+// Lookup returns the graph's symbols of a name: the source's own or, if it has
+// none, those that it uses in its dependencies.
+func Lookup(g *graph.Graph, v *index.View, name string) []model.Symbol {
+	found := v.Lookup(name)
+	for i, s := range found {
+		found[i] = g.Adopt(s)
+	}
+	if len(found) == 0 {
+		return g.Imported(name)
+	}
+	return found
 }

@@ -11,6 +11,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -101,6 +102,12 @@ func (g *Graph) SymbolAt(site model.Site) model.Symbol {
 		s.Qualified = f.Qualified[s.Parent] + "." + s.Name
 	}
 	return s
+}
+
+// Adopt returns the graph's own symbol for one that may come from the index, where it has no source.
+func (g *Graph) Adopt(s model.Symbol) model.Symbol {
+	s.Source = cmp.Or(s.Source, g.Source())
+	return g.SymbolAt(s.Site())
 }
 
 // SitesOf returns where the symbols, with all their parts, are declared.

@@ -6,7 +6,8 @@ import (
 	"encoding/binary"
 	"strconv"
 
-	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/base/limit"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
@@ -59,16 +60,27 @@ func (v *View) Lookup(name string) []model.Symbol {
 // Exports returns what a file offers, as [resolve.Resolver.Exports] does. It opens no dependency.
 func (v *View) Exports(path string) []resolve.Export { return v.resolver().Exports(path) }
 
-// newResolver returns a resolver that reads the stored facts.
-func (v *View) newResolver() *resolve.Resolver {
-	return lang.NewResolver(v.ctx, &model.Source{
+// newSource returns the source as it is stored. Its facts lack their Refs.
+func (v *View) newSource() *model.Source {
+	return &model.Source{
+		Dir:   v.tree.Dir(),
 		Paths: column[string](v.session, `SELECT path FROM files ORDER BY path`),
 		Facts: func(_ context.Context, path string) *model.File { return v.Facts(path) },
 		Read: func(path string) []byte {
-			content, _ := v.tree.ReadFile(path) // a manifest that cannot be read says nothing
-			return content
+			if content, err := v.tree.ReadFile(path); err == nil && len(content) <= limit.ParsedFileBytes {
+				return content
+			}
+			return nil
 		},
-	})
+	}
+}
+
+// Outline returns a graph that knows the source's declarations, but neither their
+// uses nor any dependency. It costs no further listing of a working folder.
+func (v *View) Outline(name model.Package) *graph.Graph {
+	source := v.newSource()
+	source.Package = name
+	return graph.New(v.ctx, source)
 }
 
 // Names returns every declared name once, in order.

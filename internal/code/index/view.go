@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/base/memo"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
@@ -95,7 +96,7 @@ type View struct {
 func (ix *Index) newView(s *session) *View {
 	v := &View{session: s, tree: ix.tree, at: s.state()}
 	v.identities = sync.OnceValue(v.loadIdentities)
-	v.resolver = sync.OnceValue(v.newResolver)
+	v.resolver = sync.OnceValue(func() *resolve.Resolver { return lang.NewResolver(v.ctx, v.newSource()) })
 	return v
 }
 

@@ -6,6 +6,7 @@ import "context"
 // family of languages. It need not be safe for concurrent use, and what it has
 // learned must survive a cancelled call. Every error is the context's.
 type Checker interface {
+	Exporter
 	// Lookup finds what target, Name or Type.member, names. With a file it looks
 	// at what that file declares or, failing that, exports or imports.
 	Lookup(ctx context.Context, target, file string) ([]Match, error)

@@ -140,3 +140,6 @@ func (s *Source) ReadFile(file string) ([]byte, error) {
 	}
 	return nil, fs.ErrNotExist
 }
+
+// PackageOf returns the name of a source that has that metadata.
+func PackageOf(m searchdocs.Metadata) Package { return Package{m.Ecosystem, m.Package, m.Version} }

@@ -116,10 +116,17 @@ func ambiguous(name string, matches []model.Match) error {
 }
 
 func (e *Engine) notFound(ctx context.Context, c *checkers, name, place string) error {
-	failure := searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "%s is not declared in this source", name)
+	failure := searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "no declaration of %s was found in this source", name)
 	var near []string
-	if place != "." {
-		failure = searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "%s is not declared in %s", name, place)
+	if place == "." && strings.Contains(name, ".") {
+		resolution := Resolve(ctx, c.Graph, name)
+		if proof := Proof(ctx, c.Graph, name, resolution); proof != "" {
+			failure = searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "%s does not exist: %s", name, proof)
+		} else if resolution.Owner.Source != nil && resolution.Unknown != "" {
+			failure.Message += "; that does not prove it missing, since " + resolution.Unknown
+		}
+	} else if place != "." {
+		failure = searchdocs.Errorf(searchdocs.TypeAST, searchdocs.CodeTypeNotFound, "no declaration of %s was found in %s", name, place)
 		elsewhere, _ := c.lookup(ctx, name, ".") // suggestions are worth no error of their own
 		for _, m := range elsewhere {
 			near = append(near, m.Location.String()+"#"+m.Qualified())

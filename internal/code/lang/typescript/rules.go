@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -101,6 +102,9 @@ const scriptGlobals = "globals"
 func nameRules() resolve.Rules {
 	return resolve.Rules{
 		Module: findModule, InModule: inModule, Global: findGlobal, Offered: offered, Exported: (*resolve.Query).ModuleMember,
+		ModuleName: func(_ *resolve.Resolver, f *resolve.File) string {
+			return strings.TrimSuffix(strings.TrimSuffix(f.Path, path.Ext(f.Path)), ".d")
+		},
 		Whole: func(q *resolve.Query, module resolve.Decl) resolve.Value {
 			return ownExport(q, module, model.Default, resolve.WantAny)
 		},
