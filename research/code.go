@@ -35,7 +35,7 @@ func (m *Machine) Open(ctx context.Context, request Request) (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := m.openCode(ctx, got)
+	source, err := m.openCode(ctx, got, m.scopeOf(request))
 	if err != nil {
 		return nil, searchdocs.AsError(err, searchdocs.TypeSearch)
 	}

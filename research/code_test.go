@@ -13,8 +13,8 @@ import (
 	"github.com/searchdocs/searchdocs/tools"
 )
 
-// harbour is a project whose one function reaches two packages through a re-export.
-func harbour(t *testing.T) string {
+// sailingProject is a project whose one function reaches two packages through a re-export.
+func sailingProject(t *testing.T) string {
 	return testkit.Folder(t, testkit.Files{
 		"package.json":      `{"name":"harbour","private":true,"dependencies":{"tidewatch":"2.0.0"}}`,
 		"package-lock.json": `{"lockfileVersion":3,"packages":{"":{"dependencies":{"tidewatch":"2.0.0"}},"node_modules/tidewatch":{"version":"2.0.0"},"node_modules/moonphase":{"version":"1.1.0"}}}`,
@@ -31,7 +31,7 @@ func harbour(t *testing.T) string {
 }
 
 func TestAHostReadsTheGraphAsGoValues(t *testing.T) {
-	m := researchtest.NewMachine(t, research.Options{ProjectDir: harbour(t)})
+	m := researchtest.NewMachine(t, research.Options{ProjectDir: sailingProject(t), Source: searchdocs.SourceInstalled})
 	code := testkit.Must(m.Open(t.Context(), research.Request{}))(t)
 	defer code.Close()
 
@@ -72,7 +72,7 @@ func TestAHostReadsTheGraphAsGoValues(t *testing.T) {
 }
 
 func TestToolsAndAnswersCrossIntoDependencies(t *testing.T) {
-	m := researchtest.NewMachine(t, research.Options{ProjectDir: harbour(t)})
+	m := researchtest.NewMachine(t, research.Options{ProjectDir: sailingProject(t), Source: searchdocs.SourceInstalled})
 	call := func(name, arguments string) string {
 		all := m.CodeTools()
 		reply, err := all[slices.IndexFunc(all, func(tool tools.Tool) bool { return tool.Name() == name })].Call(t.Context(), arguments)

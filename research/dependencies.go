@@ -1,6 +1,7 @@
 package research
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
@@ -19,8 +20,10 @@ type scope struct {
 
 func (r Request) scope() scope { return scope{r.ProjectDir, r.Source} }
 
-// defaultScope serves the tools, whose callers choose neither a project nor a kind of source.
-func (m *Machine) defaultScope() scope { return scope{m.options.ProjectDir, m.options.Source} }
+// scopeOf returns the scope of a request that the machine's options are yet to complete.
+func (m *Machine) scopeOf(r Request) scope {
+	return scope{cmp.Or(r.ProjectDir, m.options.ProjectDir), cmp.Or(r.Source, m.options.Source)}
+}
 
 func (m *Machine) specOf(got *discovery.Source, in scope) codebase.Spec {
 	spec := codebase.Spec{Dir: got.Dir, Working: got.Working, Metadata: got.Metadata}

@@ -91,7 +91,7 @@ func isHeldBack(older, newer searchdocs.Metadata, newVersion string) bool {
 }
 
 func (m *Machine) diffSources(ctx context.Context, older, newer *discovery.Source, request Request) (Diff, error) {
-	in := scope{cmp.Or(request.ProjectDir, m.options.ProjectDir), cmp.Or(request.Source, m.options.Source)}
+	in := m.scopeOf(request)
 	before, err := m.pool.Open(ctx, m.specOf(older, in))
 	if err != nil {
 		return Diff{}, err

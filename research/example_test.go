@@ -193,3 +193,27 @@ func ExampleParseSpec() {
 	// "" "@xstate/react" "3"
 	// "pypi" "httpx" "==0.27.0"
 }
+
+func ExampleMachine_Open() {
+	dir, _ := os.MkdirTemp("", "example")
+	defer os.RemoveAll(dir)
+	project := filepath.Join(dir, "project")
+	_ = os.Mkdir(project, 0o700)
+	_ = os.WriteFile(filepath.Join(project, "tide.py"), []byte("def height(hour): ...\n\ndef noon():\n    return height(12)\n"), 0o600)
+
+	m, err := research.NewMachine(research.Options{ProjectDir: project, CacheDir: filepath.Join(dir, "cache")})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer m.Close()
+	code, err := m.Open(context.Background(), research.Request{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer code.Close()
+	uses, _ := code.References(context.Background(), "height")
+	for _, use := range uses {
+		fmt.Printf("%s:%d %s %s\n", use.File, use.Line, use.Kind, use.Declarations[0].Signature)
+	}
+	// Output: tide.py:4 calls def height(hour)
+}

@@ -88,13 +88,13 @@ func (m *Machine) openSelected(ctx context.Context, selector codetool.Selector) 
 	if p, ok := ctx.Value(provenanceKey{}).(*provenance); ok {
 		p.ReadFrom.Metadata, p.ReadFrom.Warnings = got.Metadata, got.Warnings
 	}
-	return m.openCode(ctx, got, m.defaultScope())
+	return m.openCode(ctx, got, m.scopeOf(Request{}))
 }
 
 // SourceTools returns the tools of [Machine.CodeTools] on sources from
 // [Machine.Fetch], which they select by index. Keep those open meanwhile.
 func (m *Machine) SourceTools(sources ...*discovery.Source) []tools.Tool {
-	return codetool.All(m.opener(openSources{fetched: sources, scope: m.defaultScope()}))
+	return codetool.All(m.opener(openSources{fetched: sources, scope: m.scopeOf(Request{})}))
 }
 
 // DiscoveryTools returns registry_lookup, import_map_lookup, git_probe and git_clone.

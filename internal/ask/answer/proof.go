@@ -44,7 +44,7 @@ func (g *gathering) doubtfulNames(places []place) (names []dottedName, _ error) 
 		return nil, nil // the names are the user's own values
 	}
 	for _, name := range g.asked {
-		if name.Qualifier == "" || !search.HasWord(g.question, name.Qualifier+"."+name.Text) && !search.HasWord(g.question, name.Qualifier+"::"+name.Text) {
+		if name.Qualifier == "" {
 			continue
 		}
 		owners, err := g.Declarations(name.Qualifier)

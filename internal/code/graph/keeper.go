@@ -52,10 +52,8 @@ func NewKeeper(files *tree.Tree, parse lang.Parser) *Keeper {
 // Read calls use, alone, with the graph of the files as they are now. Every error
 // is a [*searchdocs.Error].
 func (k *Keeper) Read(ctx context.Context, setting Setting, use func(*Graph) error) (err error) {
-	select {
-	case k.turn <- struct{}{}:
-	case <-ctx.Done():
-		return searchdocs.AsError(ctx.Err(), searchdocs.TypeAST)
+	if err := k.takeTurn(ctx); err != nil {
+		return searchdocs.AsError(err, searchdocs.TypeAST)
 	}
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -73,6 +71,27 @@ func (k *Keeper) Read(ctx context.Context, setting Setting, use func(*Graph) err
 		return searchdocs.AsError(err, searchdocs.TypeAST)
 	}
 	return nil
+}
+
+// takeTurn waits for the query before, which may itself be waiting for a download.
+// So that other work goes on meanwhile, a server's call holds no slot.
+func (k *Keeper) takeTurn(ctx context.Context) error {
+	select {
+	case k.turn <- struct{}{}:
+		return nil
+	default:
+	}
+	resume, err := limit.Yield(ctx)
+	if err != nil {
+		return err
+	}
+	defer resume()
+	select {
+	case k.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (k *Keeper) refresh(ctx context.Context, setting Setting) error {
