@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
@@ -20,26 +19,34 @@ const mostResolved = 3
 // declared where the question puts them. It alone can prove that one is missing, or
 // that a dependency declares it.
 func (g *gathering) resolveNames(ctx context.Context, places []place) error {
-	doubtful, err := g.doubtfulNames(places)
-	if err != nil || len(doubtful) == 0 {
+	members, err := g.doubtfulMembers(places)
+	if err != nil {
 		return err
 	}
-	return g.code.Graph(ctx, func(code *graph.Graph) error {
-		for _, name := range doubtful[:min(mostResolved, len(doubtful))] {
-			g.resolveName(ctx, code, name)
+	for i, u := range g.findings.unfound {
+		// A bare name may still be an option, so the little that can be proved is worth no download.
+		if u.Qualifier == "" {
+			g.findings.unfound[i].notExported = query.Resolve(ctx, g.Outline(model.PackageOf(g.source)), u.Text).Missing
+		}
+	}
+	if len(members) == 0 {
+		return nil
+	}
+	return g.code.Graph(ctx, func(source *graph.Graph) error {
+		for _, name := range members[:min(mostResolved, len(members))] {
+			g.resolveMember(ctx, source, name)
 		}
 		return nil
 	})
 }
 
-// A dottedName is a name of the question, with the owner that it is said to have, if any.
+// A dottedName is a name of the question, with the owner that it is said to have.
 type dottedName struct{ owner, name string }
 
-func (d dottedName) String() string { return strings.TrimPrefix(d.owner+"."+d.name, ".") }
+func (d dottedName) String() string { return d.owner + "." + d.name }
 
-// doubtfulNames returns each Owner.member whose owner the source declares without
-// that member, and then the names that were found nowhere.
-func (g *gathering) doubtfulNames(places []place) (names []dottedName, _ error) {
+// doubtfulMembers returns each Owner.member whose owner the source declares without that member.
+func (g *gathering) doubtfulMembers(places []place) (names []dottedName, _ error) {
 	if g.results.Intent == search.PastedError || len(places) > 0 && places[0].Message {
 		return nil, nil // the names are the user's own values
 	}
@@ -59,19 +66,14 @@ func (g *gathering) doubtfulNames(places []place) (names []dottedName, _ error) 
 		isPackage := name.Qualifier == path.Base(g.source.Package)
 		isOwner := isPackage || slices.ContainsFunc(owners, func(h search.Hit) bool { return h.Symbol == name.Qualifier && h.Marks.Has(search.Public) })
 		isDeclared := slices.ContainsFunc(members, func(h search.Hit) bool { return h.Symbol == dotted.String() || isPackage && h.Symbol == name.Text })
-		if !isDeclared && (isOwner || len(owners) == 0 && g.IsExported(name.Qualifier)) {
+		if !isDeclared && (isOwner || g.IsExported(name.Qualifier)) {
 			names = text.AppendDistinct(names, dotted)
-		}
-	}
-	for _, u := range g.findings.unfound {
-		if u.Qualifier == "" {
-			names = text.AppendDistinct(names, dottedName{name: u.Text})
 		}
 	}
 	return names, nil
 }
 
-func (g *gathering) resolveName(ctx context.Context, source *graph.Graph, name dottedName) {
+func (g *gathering) resolveMember(ctx context.Context, source *graph.Graph, name dottedName) {
 	resolution := query.Resolve(ctx, source, name.String())
 	at := slices.IndexFunc(g.findings.unfound, func(u unfound) bool { return u.Text == name.name })
 	proof := query.Proof(ctx, source, name.String(), resolution)
@@ -82,11 +84,8 @@ func (g *gathering) resolveName(ctx context.Context, source *graph.Graph, name d
 		g.noteDeclaredIn(name.String(), site)
 	case proof != "":
 		g.noteMissing(name.String(), proof, at)
-	case at < 0:
-		return
 	default:
-		g.findings.unfound[at].notExported = resolution.Missing && name.owner == ""
-		if resolution.Owner.Source != nil && name.owner != "" {
+		if at >= 0 && resolution.Owner.Source != nil {
 			g.findings.unfound[at].doubt = resolution.Unknown
 		}
 		return
