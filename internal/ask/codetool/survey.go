@@ -1,6 +1,7 @@
 package codetool
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -17,7 +18,7 @@ func surveyTools(open Opener) []tools.Tool {
 	return []tools.Tool{
 		define(open, "find_dead_code", "List the functions, methods, types and variables that nothing in use reaches. "+
 			"A library's exports, entry points and tests count as in use.", findDeadCode),
-		define(open, "find_endpoints", "List the HTTP routes of Express, Fastify, net/http, chi, gin, Flask, FastAPI, axum, Spring and ASP.NET.", findEndpoints),
+		define(open, "find_endpoints", "List the HTTP routes of Express, Fastify, Hono, NestJS, Next.js, net/http, chi, gin, Flask, FastAPI, axum, Spring, ASP.NET and others.", findEndpoints),
 	}
 }
 
@@ -61,12 +62,13 @@ func (in endpointArgs) admits(e model.Endpoint) bool {
 }
 
 type endpoint struct {
-	Method    string      `json:"method"`
-	Route     string      `json:"route"`
-	Framework string      `json:"framework"`
-	File      string      `json:"file"`
-	Line      int         `json:"line"`
-	Handler   *symbolInfo `json:"handler,omitempty" jsonschema:"Absent for an inline function"`
+	Method     string      `json:"method"`
+	Route      string      `json:"route"`
+	Unresolved bool        `json:"unresolved,omitempty" jsonschema:"The route holds code whose value is not known, as ${code}"`
+	Framework  string      `json:"framework"`
+	File       string      `json:"file"`
+	Line       int         `json:"line"`
+	Handler    *symbolInfo `json:"handler,omitempty" jsonschema:"Absent for an inline function"`
 }
 
 type endpointsResult struct {
@@ -86,9 +88,9 @@ func findEndpoints(ctx context.Context, c *call, in endpointArgs) (out endpoints
 			if !wanted(file.Path) || len(found) > limit {
 				continue
 			}
-			for _, e := range v.Facts(file.Path).Endpoints {
+			for _, e := range g.Endpoints(file.Path, v.Facts(file.Path)) {
 				if in.admits(e) {
-					found = append(found, endpoint{e.Method, e.Path, e.Framework, file.Path, e.Line, codeGraph{g, v}.handlerOf(file.Path, e)})
+					found = append(found, endpoint{e.Method, e.Path, e.Unresolved, cmp.Or(e.Framework, "unknown"), file.Path, e.Line, codeGraph{g, v}.handlerOf(file.Path, e)})
 				}
 			}
 		}

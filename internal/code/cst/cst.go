@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -50,9 +51,9 @@ func NewGrammar(language unsafe.Pointer, repairs ...Repair) *Grammar {
 	return g
 }
 
-// Parse returns the root of source's tree. Syntax errors are not failures: they
-// become ERROR nodes, and [Node.HasError] says so. The error is the context's,
-// or [ErrTooCostly].
+// Parse returns the root of source's tree. Syntax errors are not failures: each
+// costs the statement or declaration that holds it, and [Node.Unparsed] lists them.
+// The error is the context's, or [ErrTooCostly].
 //
 // Valid syntax that is newer than the grammar is parsed as if it were written
 // in an older form of the same length; a node's text is always the original.
@@ -78,13 +79,25 @@ func Parse(ctx context.Context, g *Grammar, source string) (Node, error) {
 			}
 		}
 	}
+	var unparsed []span
+	switch nodes[root].flags & (damaged | tooDeep) {
+	case damaged:
+		nodes, unparsed = g.recover(ctx, parsed, nodes, deadline)
+	case damaged | tooDeep:
+		unparsed = slices.Collect(errorSpans(nodes))
+		for _, n := range nodes[root+1:] {
+			if n.flags&tooDeep != 0 {
+				unparsed = append(unparsed, span{int(n.start), int(n.end)})
+			}
+		}
+	}
 	for _, fix := range kept {
 		fix.relocate(nodes, source)
 	}
 	if err := ctx.Err(); err != nil {
 		return Node{}, err
 	}
-	return Node{&tree{Grammar: g, nodes: nodes, source: source, lines: LinesOf(source), deadline: deadline}, root}, nil
+	return Node{&tree{Grammar: g, nodes: nodes, source: source, lines: LinesOf(source), deadline: deadline, unparsed: unparsed}, root}, nil
 }
 
 // Reparse parses the text between n's first and last bytes, its brackets, as a
@@ -123,12 +136,36 @@ func (g *Grammar) parse(ctx context.Context, source string, deadline time.Time) 
 // damage scores a parse by how much of the source the parser gave up on.
 func damage(nodes []node) int {
 	total := 0
-	for _, n := range nodes {
-		if n.symbol == errorSymbol || n.flags&(damaged|hasChild) == damaged {
-			total += 1 + int(n.end-n.start)
-		}
+	for s := range errorSpans(nodes) {
+		total += 1 + s.end - s.start
 	}
 	return total
+}
+
+// errorSpans yields what the parser skipped, and the places where it made a token up.
+func errorSpans(nodes []node) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		if nodes[root].flags&damaged == 0 {
+			return
+		}
+		for id, n := range nodes {
+			if n.flags&damaged == 0 && n.symbol != errorSymbol {
+				continue
+			}
+			// A made-up token may be hidden, and then only its parent shows the damage.
+			inChild := false
+			for child := uint32(id + 1); n.flags&hasChild != 0 && child != 0 && !inChild; child = nodes[child].next {
+				inChild = nodes[child].flags&damaged != 0
+			}
+			s := span{int(n.start), int(n.end)}
+			if n.symbol != errorSymbol {
+				s.start = s.end
+			}
+			if (n.symbol == errorSymbol || !inChild && n.flags&tooDeep == 0) && !yield(s) {
+				return
+			}
+		}
+	}
 }
 
 // node has the layout of FlatNode.
@@ -144,6 +181,7 @@ const (
 	extra    = C.FLAT_EXTRA
 	hasChild = C.FLAT_HAS_CHILD
 	damaged  = C.FLAT_DAMAGED
+	tooDeep  = C.FLAT_TOO_DEEP
 
 	errorSymbol = 0xFFFF
 	root        = 1

@@ -73,7 +73,8 @@ static FlatTree flatten(TSNode root, uint32_t max_depth) {
     else if (parent) nodes[parent].flags |= FLAT_HAS_CHILD;
 
     if (depth == max_depth) {
-      nodes[1].flags |= FLAT_DAMAGED;
+      nodes[1].flags |= FLAT_DAMAGED | FLAT_TOO_DEEP;
+      nodes[at].flags |= FLAT_TOO_DEEP;
     } else if (ts_tree_cursor_goto_first_child(&cursor)) {
       parent = at, prev = 0, depth++;
       continue;

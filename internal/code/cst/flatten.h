@@ -11,7 +11,7 @@ typedef struct {
   uint8_t flags;
 } FlatNode;
 
-enum { FLAT_NAMED = 1, FLAT_EXTRA = 2, FLAT_HAS_CHILD = 4, FLAT_DAMAGED = 8 };
+enum { FLAT_NAMED = 1, FLAT_EXTRA = 2, FLAT_HAS_CHILD = 4, FLAT_DAMAGED = 8, FLAT_TOO_DEEP = 16 };
 
 // FlatTree has no nodes if parsing was stopped. The caller frees them.
 typedef struct {

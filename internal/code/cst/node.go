@@ -14,6 +14,7 @@ type tree struct {
 	lines  Lines
 	// deadline ends the time that the file may take, with all its parts parsed again.
 	deadline time.Time
+	unparsed []span
 }
 
 // Node is a place in a tree. Nodes are comparable. The zero Node is no node, and
@@ -118,6 +119,25 @@ func (n Node) IsComment() bool {
 
 // HasError reports whether anything in n failed to parse.
 func (n Node) HasError() bool { return n.data().flags&damaged != 0 }
+
+// Unparsed yields the byte offsets of what did not parse in n's file, in no order.
+// They are equal where something is missing.
+func (n Node) Unparsed() iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		if n.tree == nil {
+			return
+		}
+		for _, s := range n.tree.unparsed {
+			if !yield(s.start, s.end) {
+				return
+			}
+		}
+	}
+}
+
+// TimedOut reports whether n's file has used up its time, so that recovery or
+// [Node.Reparse] may have stopped early.
+func (n Node) TimedOut() bool { return n.tree != nil && time.Now().After(n.tree.deadline) }
 
 // Parent is the node that holds n.
 func (n Node) Parent() Node { return n.at(n.data().parent) }

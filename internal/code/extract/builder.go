@@ -24,7 +24,10 @@ type Builder struct {
 	File   *model.File
 	Text   string
 	lines  cst.Lines
+	root   cst.Node
 	Routes routeTable
+	// Constants holds the values of the names that an earlier walk listed in [model.File.RouteNames].
+	Constants map[model.Position]string
 	// lastDoc is the comment before lastDocumented.
 	lastDoc        Comment
 	lastDocumented cst.Node
@@ -51,11 +54,46 @@ func CountLines(content []byte) int {
 // Parse returns the file's tree, or no node if there is none to be had.
 func (b *Builder) Parse(ctx context.Context, grammar *cst.Grammar) cst.Node {
 	root, err := cst.Parse(ctx, grammar, b.Text)
-	b.File.HasErrors = err != nil || root.HasError()
+	if b.root = root; err != nil {
+		b.CutShort()
+	}
+	for start, end := range root.Unparsed() {
+		b.Unparsed(start, end)
+	}
 	return root
 }
 
+// Unparsed notes that the text between two offsets did not parse.
+func (b *Builder) Unparsed(start, end int) {
+	b.File.HasErrors = true
+	b.File.Unparsed = append(b.File.Unparsed, model.LineRange{Start: b.line(min(start, max(end-1, 0))), End: b.line(max(end-1, 0))})
+}
+
+// CutShort notes that the file was not read to its end, for want of time.
+func (b *Builder) CutShort() {
+	b.File.CutShort = true
+	b.Unparsed(0, len(b.Text))
+}
+
+// merged sorts ranges, and joins those that overlap or touch.
+func merged(ranges []model.LineRange) (joined []model.LineRange) {
+	slices.SortFunc(ranges, func(x, y model.LineRange) int { return cmp.Compare(x.Start, y.Start) })
+	for _, r := range ranges {
+		if last := len(joined) - 1; last >= 0 && r.Start <= joined[last].End+1 {
+			joined[last].End = max(joined[last].End, r.End)
+		} else {
+			joined = append(joined, r)
+		}
+	}
+	return joined
+}
+
+// Finish returns the facts.
 func (b *Builder) Finish() *model.File {
+	if b.root.TimedOut() {
+		b.CutShort()
+	}
+	b.File.Unparsed = merged(b.File.Unparsed)
 	slices.SortFunc(b.File.Refs, func(x, y model.Ref) int {
 		return cmp.Or(cmp.Compare(x.Line, y.Line), cmp.Compare(x.Column, y.Column))
 	})

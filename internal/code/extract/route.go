@@ -15,12 +15,14 @@ const (
 
 // routeTable joins routes to their prefixes once the whole file is read, since
 // a router is often mounted after its routes are added. Routers go by the keys
-// that [builder.routerKey] gives.
+// that [Builder.RouterKey] gives.
 type routeTable struct {
 	Routes []route
 	Mounts map[string]Mount
 	// prefixes holds what a router was made with, whatever it is mounted on.
 	prefixes map[string]string
+	// frameworks holds the routers that the file makes itself, with what makes them.
+	frameworks map[string]string
 }
 
 type route struct {
@@ -46,6 +48,35 @@ func (t *routeTable) SetPrefix(router, prefix string) {
 	t.prefixes[router] = prefix
 }
 
+// Rename gives a router that was just made the key of its variable.
+func (t *routeTable) Rename(made, variable string) {
+	t.SetPrefix(variable, t.prefixes[made])
+	t.SetPrefix(made, "")
+	t.Mount(made, variable, "")
+}
+
+// SetFramework notes which framework makes a router.
+func (t *routeTable) SetFramework(router, framework string) {
+	if t.frameworks == nil {
+		t.frameworks = map[string]string{}
+	}
+	t.frameworks[router] = framework
+}
+
+// Framework returns what [routeTable.SetFramework] was told of a router.
+func (t *routeTable) Framework(router string) string { return t.frameworks[router] }
+
+// ImportOf returns the module that the first name of a dotted path is imported from, if any.
+func (b *Builder) ImportOf(path string) string {
+	name, _, _ := strings.Cut(path, ".")
+	for _, imported := range b.File.Imports {
+		if imported.Local == name {
+			return imported.From
+		}
+	}
+	return ""
+}
+
 func (t *routeTable) endpoints() []model.Endpoint {
 	var endpoints []model.Endpoint
 	for _, r := range t.Routes {
@@ -53,7 +84,7 @@ func (t *routeTable) endpoints() []model.Endpoint {
 		for range MaxMounts {
 			r.Path = JoinRoute(t.prefixes[router], r.Path)
 			m, ok := t.Mounts[router]
-			if function, _, isLocal := strings.Cut(router, "()"); !ok && isLocal {
+			if function, _, isLocal := strings.Cut(router, "()"); !ok && isLocal && function != "" {
 				// A function's own router goes wherever the function is mounted.
 				m, ok = t.Mounts[function+"()"]
 			}
@@ -62,22 +93,30 @@ func (t *routeTable) endpoints() []model.Endpoint {
 			}
 			router, r.Path = m.parent, JoinRoute(m.prefix, r.Path)
 		}
-		if !strings.Contains(r.Path, "/") && r.Path != "*" {
+		if !strings.Contains(r.Path, "/") && r.Path != "*" && !StartsUnknown(r.Path) {
 			r.Path = "/" + r.Path
 		}
+		r.Unresolved = strings.Contains(r.Path, unknownMark)
 		endpoints = append(endpoints, r.Endpoint)
 	}
 	return endpoints
 }
 
+// JoinRoute puts a path under a prefix. It adds no slash before an unknown part, which may have its own.
 func JoinRoute(prefix, path string) string {
-	switch {
-	case prefix == "" || len(path) > MaxSignatureBytes:
+	if prefix == "" || len(path) > MaxSignatureBytes {
 		return path
-	case path == "" || path == "/":
-		return "/" + strings.TrimPrefix(prefix, "/")
 	}
-	return strings.TrimSuffix("/"+strings.Trim(prefix, "/"), "/") + "/" + strings.TrimPrefix(path, "/")
+	if !StartsUnknown(prefix) {
+		prefix = "/" + strings.TrimPrefix(prefix, "/")
+	}
+	switch {
+	case path == "" || path == "/":
+		return prefix
+	case StartsUnknown(path):
+		return strings.TrimRight(prefix, "/") + path
+	}
+	return strings.TrimRight(prefix, "/") + "/" + strings.TrimPrefix(path, "/")
 }
 
 // AddRoute notes a route of the router with that key.

@@ -33,6 +33,8 @@ type Binding struct {
 	Value model.Expr
 	// Declared marks a symbol or import: it hides outer locals, and uses of it are refs.
 	Declared bool
+	// text is the string that it holds, if that is known.
+	text model.String
 	// hidden is the binding that this one shadows, or -1.
 	hidden int
 	// In is the symbol that it was made in, and serial tells it from every other.

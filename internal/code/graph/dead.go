@@ -45,7 +45,7 @@ func (g *Graph) DeadCode() (dead []model.Symbol) {
 // generated code do.
 func (r *reach) sift() (code []string) {
 	for _, file := range r.Source().Paths {
-		kind := lang.Of(file)
+		kind := lang.In(r.Source(), file)
 		isProse := !kind.Name.IsCode() && kind.Name != model.Text && path.Ext(file) != ".mdx" || path.Ext(file) == ".txt"
 		if isProse || r.ctx.Err() != nil {
 			continue
@@ -72,7 +72,7 @@ func (r *reach) candidates(code []*resolve.File) map[string]bool {
 			if atStake[i] = !r.spared(f, i) || s.Container != "" || s.Parent != model.None && atStake[s.Parent]; atStake[i] {
 				names[s.Name] = true
 			}
-			if further := lang.Of(f.Path).Language.Spellings; further != nil && atStake[i] {
+			if further := lang.In(r.Source(), f.Path).Language.Spellings; further != nil && atStake[i] {
 				for _, name := range further(s.Name) {
 					names[name] = true
 				}
@@ -106,7 +106,7 @@ type reach struct {
 func (r *reach) addEdges(f *resolve.File, names map[string]bool) {
 	if f.HasErrors {
 		r.doubtWords(r.Source().Read(f.Path))
-	} else if quoted := lang.Of(f.Path).Language.Liveness.Quoted; quoted != nil {
+	} else if quoted := lang.In(r.Source(), f.Path).Language.Liveness.Quoted; quoted != nil {
 		r.doubtWords(quoted(r.Source().Read(f.Path)))
 	}
 	local := localNames(f.File, names)
@@ -173,7 +173,7 @@ func (r *reach) tieAlternatives(code []*resolve.File) {
 	twins := map[named][]string{}
 	for _, f := range code {
 		for i, s := range f.Symbols {
-			if lang.Of(f.Path).Language.Liveness.HasAlternatives {
+			if lang.In(r.Source(), f.Path).Language.Liveness.HasAlternatives {
 				id := named{s.Container, s.Name, s.Kind}
 				twins[id] = append(twins[id], f.Keys[i].ID())
 			}

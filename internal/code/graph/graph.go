@@ -13,7 +13,6 @@ package graph
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/general"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
@@ -124,6 +123,11 @@ func (g *Graph) SitesOf(symbols ...model.Symbol) []model.Site {
 // Damaged returns a warning that names those of the files of which a part did
 // not parse, or none.
 func (g *Graph) Damaged(files ...string) []string {
-	return model.Warn("Part of these files could not be parsed, so results from them may be incomplete",
-		slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !g.Source().Has(file) || !g.Facts(file).HasErrors }))
+	var damaged []string
+	for _, file := range files {
+		if g.Source().Has(file) && g.Facts(file).HasErrors {
+			damaged = append(damaged, file+g.Facts(file).Damage())
+		}
+	}
+	return model.Warn("Part of these files could not be parsed, so results from them may be incomplete", damaged)
 }

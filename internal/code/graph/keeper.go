@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"time"
 
@@ -117,7 +118,7 @@ func (k *Keeper) refresh(ctx context.Context, setting Setting) error {
 		k.source.Dependencies = setting.Opener.For(k.source)
 	}
 	k.settled = !slices.ContainsFunc(listing, func(file tree.File) bool {
-		return file.ModTime > recent && (lang.NameOf(file.Path).IsCode() || project.Affects(file.Path))
+		return file.ModTime > recent && (lang.NameOf(file.Path).IsCode() || path.Ext(file.Path) == "" || project.Affects(file.Path))
 	})
 	return nil
 }

@@ -58,7 +58,7 @@ func (g *Graph) Uses(file string, wanted func(name string) bool) []Use {
 func byPlace(a, b model.Use) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
 
 func (g *Graph) link(file string, wanted func(name string) bool) []model.Use {
-	kind := lang.Of(file)
+	kind := lang.In(g.Source(), file)
 	uses, known := g.uses[file]
 	if known || !kind.Name.IsCode() {
 		return uses
@@ -101,7 +101,7 @@ func (g *Graph) UsesOf(sites ...model.Site) (uses, possible []Use) {
 	}
 	names := g.spellings(sites)
 	own := maps.Clone(names)
-	for use := range g.named(lang.Of(sites[0].File).Language, names) {
+	for use := range g.named(lang.In(sites[0].Source, sites[0].File).Language, names) {
 		if slices.ContainsFunc(use.Sites, func(site model.Site) bool { return slices.Contains(sites, site) }) {
 			uses = append(uses, use)
 		} else if use.IsUnknown() && own[use.Name] {

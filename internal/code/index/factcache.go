@@ -51,7 +51,7 @@ func openFactCache(ctx context.Context, dir string) *factCache {
 // for concurrent use, and leaves it to the caller to add what was not reused.
 func (c *factCache) facts(ctx context.Context, path string, content []byte) (_ *model.File, packed packedFacts, reused bool) {
 	hash := sha256.Sum256(content)
-	packed = packedFacts{hash: hash[:], language: lang.NameOf(path)}
+	packed = packedFacts{hash: hash[:], language: lang.Detect(path, content).Name}
 	if packed.language == model.Text {
 		return lang.Parse(ctx, path, content), packed, false
 	}

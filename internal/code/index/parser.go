@@ -37,7 +37,7 @@ func (p *Parser) Parse(ctx context.Context, path string, content []byte) *model.
 
 	facts, packed, reused := cache.facts(ctx, path, content)
 	// A parse that was cut short gives only part of the facts.
-	if !reused && packed.declarations != nil && ctx.Err() == nil {
+	if !reused && packed.declarations != nil && !facts.CutShort {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		cache.add(context.WithoutCancel(ctx), packed)

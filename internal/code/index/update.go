@@ -89,6 +89,9 @@ func (u *update) replace(edited []tree.File, missing []string, stored map[string
 			if u.ix.tree.Working() && (!seen.trusts(edited[i]) || f.skipped == Unreadable) {
 				f.ModTime, trusted = doubtful, false
 			}
+			if f.facts.CutShort { // the next update tries it again
+				f.ModTime, f.hash = doubtful, nil
+			}
 			if u.add(f); progress != nil {
 				progress(i+1, len(edited))
 			}
@@ -113,8 +116,9 @@ func (u *update) add(f *parsedFile) {
 	if f.reused {
 		u.stats.Reused++
 	} else {
-		u.stats.Parsed++
-		u.cache.add(u.ctx, f.packed)
+		if u.stats.Parsed++; !f.facts.CutShort {
+			u.cache.add(u.ctx, f.packed)
+		}
 	}
 	u.exec(`INSERT INTO declarations VALUES (?, ?)`, f.id, f.packed.declarations)
 	if f.facts.Language.IsCode() {

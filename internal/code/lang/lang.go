@@ -15,14 +15,19 @@ import (
 
 // Version changes whenever the same content would give other facts, which
 // makes cached facts stale.
-const Version = 7
+const Version = 8
 
-// Parse returns the facts of content, which is decoded text; path only chooses
-// the language. It never returns nil: a file that cannot be parsed, wholly or
-// in time, gives what it can and has HasErrors set. Facts made under a context
-// that has since ended may be incomplete and must not be cached.
-func Parse(ctx context.Context, path string, content []byte) (file *model.File) {
-	kind := Of(path)
+// Parse returns the facts of content, which is decoded text; path only helps
+// to choose the language. It never returns nil: a file that cannot be parsed, wholly or
+// in time, gives what it can and has HasErrors set. Facts that are CutShort must
+// not be cached.
+func Parse(ctx context.Context, path string, content []byte) *model.File {
+	return ParseWith(ctx, path, content, nil)
+}
+
+// ParseWith is [Parse], given the values of some of the file's [model.File.RouteNames].
+func ParseWith(ctx context.Context, path string, content []byte, constants map[model.Position]string) (file *model.File) {
+	kind := Detect(path, content)
 	if len(content) > limit.ParsedFileBytes {
 		return &model.File{Language: kind.Name, HasErrors: true}
 	}
@@ -30,13 +35,16 @@ func Parse(ctx context.Context, path string, content []byte) (file *model.File) 
 		return &model.File{Language: kind.Name, Lines: extract.CountLines(content)}
 	}
 	b := extract.NewBuilder(kind.Name, content)
+	b.Constants = constants
 	defer func() {
 		// A tree of unforeseen shape must cost one file's facts, not the process.
 		if recover() != nil {
+			b.Unparsed(0, len(content))
 			file = b.Finish()
-			file.HasErrors = true
 		}
 	}()
-	kind.Extract(ctx, b)
+	if kind.Extract(ctx, b); ctx.Err() != nil {
+		b.CutShort()
+	}
 	return b.Finish()
 }

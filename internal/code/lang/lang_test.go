@@ -98,7 +98,7 @@ func describe(f *model.File) string {
 		}
 	}
 	for _, e := range f.Endpoints {
-		line(fmt.Sprint(e.Line), e.Framework, e.Method, e.Path, e.Handler)
+		line(fmt.Sprint(e.Line), e.Framework, e.Method, e.Path, e.Handler, label("unresolved", e.Unresolved))
 	}
 	for _, s := range f.Sections {
 		line(fmt.Sprintf("%d-%d h%d", s.StartLine, s.EndLine, s.Level), strings.Join(s.Path, " > "), label("release", s.Release))
@@ -165,7 +165,7 @@ func checkPlaces(t *testing.T, f *model.File, source string) {
 
 // factsOf is Parse without its recovery, so that a panic fails the test.
 func factsOf(ctx context.Context, path, source string) *model.File {
-	kind := Of(path)
+	kind := Detect(path, []byte(source))
 	b := extract.NewBuilder(kind.Name, []byte(source))
 	if kind.Extract != nil {
 		kind.Extract(ctx, b)
@@ -234,7 +234,7 @@ func TestCancelledParseSaysSoAndSpoilsNoOther(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	source := []byte("export function f() {}")
-	if file := Parse(ctx, "a.ts", source); !file.HasErrors {
+	if file := Parse(ctx, "a.ts", source); !file.HasErrors || !file.CutShort {
 		t.Error("a cancelled parse passes for a whole one")
 	}
 	if file := Parse(t.Context(), "a.ts", source); file.HasErrors || len(file.Symbols) != 1 {

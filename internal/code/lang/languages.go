@@ -1,10 +1,13 @@
 package lang
 
 import (
+	"context"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/lang/csharp"
 	"github.com/searchdocs/searchdocs/internal/code/lang/document"
 	"github.com/searchdocs/searchdocs/internal/code/lang/golang"
@@ -76,3 +79,32 @@ func Servers() (servers []lsp.Server) {
 
 // StyleOf returns the style of a file's language.
 func StyleOf(file string) *spec.Style { return &Of(file).Language.Style }
+
+// Detect is [Of], but also knows a script with no extension by its #! line.
+func Detect(file string, content []byte) *Kind {
+	if interpreter := extract.Interpreter(content); interpreter != "" && path.Ext(file) == "" {
+		return find(func(d spec.Dialect) bool { return slices.Contains(d.Interpreters, interpreter) })
+	}
+	return Of(file)
+}
+
+// In is [Detect] for a file of a source.
+func In(source *model.Source, file string) *Kind {
+	if path.Ext(file) != "" || source == nil || !source.Has(file) {
+		return Of(file)
+	}
+	return named(source.Facts(context.Background(), file).Language) // the source remembers them
+}
+
+func named(name model.Language) *Kind {
+	return find(func(d spec.Dialect) bool { return d.Name == name })
+}
+
+func find(matches func(spec.Dialect) bool) *Kind {
+	for _, language := range All() {
+		if i := slices.IndexFunc(language.Dialects, matches); i >= 0 {
+			return &Kind{language.Dialects[i], language}
+		}
+	}
+	return plainText
+}

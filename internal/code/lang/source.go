@@ -41,7 +41,7 @@ func NewSource(paths []string, read func(path string) []byte, parse Parser) *mod
 
 // FilesOf returns the files of a source that are in one language.
 func FilesOf(source *model.Source, language *spec.Language) []string {
-	return slices.DeleteFunc(slices.Clone(source.Paths), func(file string) bool { return Of(file).Language != language })
+	return slices.DeleteFunc(slices.Clone(source.Paths), func(file string) bool { return In(source, file).Language != language })
 }
 
 // NewResolver returns the general resolver of a source, with every language's rules.
@@ -51,7 +51,9 @@ func NewResolver(ctx context.Context, source *model.Source) *resolve.Resolver {
 
 // NewFile names the symbols of the facts of a file.
 func NewFile(path string, facts *model.File) *resolve.File {
-	return resolve.NewFile(path, facts, rulesOf(path))
+	return resolve.NewFile(path, facts, &named(facts.Language).Language.Rules)
 }
 
-func rulesOf(path string) *resolve.Rules { return &Of(path).Language.Rules }
+func rulesOf(source *model.Source, path string) *resolve.Rules {
+	return &In(source, path).Language.Rules
+}

@@ -1,5 +1,10 @@
 package model
 
+import (
+	"strconv"
+	"strings"
+)
+
 // File holds the facts of one file. Lines and columns count from 1, columns in
 // bytes, and ranges include both ends. Everything is in source order.
 type File struct {
@@ -16,8 +21,49 @@ type File struct {
 	Refs      []Ref
 	Sections  []Section
 	Endpoints []Endpoint
+	// Framework is the web framework that the file imports, if any.
+	Framework string
+	// RouteNames are the names that may spell a route's path. Endpoints is final
+	// only once the file has been read again with their values.
+	RouteNames []Position
 	// HasErrors says that part of the file did not parse, so facts may be missing.
 	HasErrors bool
+	// Unparsed lists those parts.
+	Unparsed []LineRange
+	// CutShort says that parsing was cancelled or ran out of time. Another try may
+	// give more, so these facts must not be stored.
+	CutShort bool
+}
+
+// Damage says what did not parse, to follow the file's name: " (lines 3, 7-9)". It is empty if that is not known.
+func (f *File) Damage() string {
+	const shown = 3
+	var lines []string
+	for _, r := range f.Unparsed[:min(shown, len(f.Unparsed))] {
+		lines = append(lines, r.String())
+	}
+	switch {
+	case f.CutShort:
+		return " (it took too long)"
+	case len(lines) == 0:
+		return ""
+	case len(f.Unparsed) > shown:
+		lines = append(lines, "...")
+	case len(lines) == 1 && f.Unparsed[0].Start == f.Unparsed[0].End:
+		return " (line " + lines[0] + ")"
+	}
+	return " (lines " + strings.Join(lines, ", ") + ")"
+}
+
+// LineRange is a run of lines.
+type LineRange struct{ Start, End int }
+
+// String returns "7" or "7-9".
+func (r LineRange) String() string {
+	if r.Start == r.End {
+		return strconv.Itoa(r.Start)
+	}
+	return strconv.Itoa(r.Start) + "-" + strconv.Itoa(r.End)
 }
 
 // None stands where an index into [File.Symbols] names no symbol.
@@ -147,6 +193,8 @@ type Declaration struct {
 	// declared type or else the initializer. Go results are joined by commas;
 	// see [Expr.Result].
 	Yields Expr
+	// Value is set for a short string, or a name, that is assigned only once.
+	Value String
 	// Extends and Implements name parents as written but without type
 	// arguments, such as "pkg.Base". Extends also holds embedded Go types and
 	// the parts of an intersection. C# syntax does not tell the two apart, so
@@ -283,18 +331,4 @@ type Section struct {
 	StartLine, EndLine int
 	// Release is the version that this heading or one above it announces, as in a changelog.
 	Release string
-}
-
-// Endpoint is an HTTP route.
-type Endpoint struct {
-	// Method is in upper case; ANY matches every method.
-	Method string
-	// Path includes the prefixes that the same file gives it.
-	Path string
-	// Handler is the handler's name as written; it is empty for an inline function.
-	Handler   string
-	Framework string
-	Line      int
-	// In is the handler if the route decorates it, else the enclosing symbol, or None.
-	In int
 }

@@ -8,6 +8,9 @@ const (
 	TypeScript Language = "typescript"
 	TSX        Language = "tsx"
 	JavaScript Language = "javascript"
+	Vue        Language = "vue"
+	Svelte     Language = "svelte"
+	Astro      Language = "astro"
 	Go         Language = "go"
 	Python     Language = "python"
 	Rust       Language = "rust"
@@ -22,4 +25,6 @@ const (
 func (l Language) IsCode() bool { return l != "" && l != Text && l != Markdown && l != RST }
 
 // IsScript reports whether l is JavaScript or TypeScript, whose files import each other.
-func (l Language) IsScript() bool { return l == TypeScript || l == TSX || l == JavaScript }
+func (l Language) IsScript() bool {
+	return l == TypeScript || l == TSX || l == JavaScript || l == Vue || l == Svelte || l == Astro
+}

@@ -14,8 +14,8 @@ import (
 
 // builtIn answers a query about a declaration with no language server.
 func (c *checkers) builtIn(ctx context.Context, match model.Match, query model.Query) (model.Answer, error) {
-	_, isLinker := c.Checker(lang.Of(match.Location.File).Language).(model.Linker)
-	hasChecker := lang.Of(match.Location.File).Language.Checker != nil
+	_, isLinker := c.Checker(lang.In(c.Source(), match.Location.File).Language).(model.Linker)
+	hasChecker := lang.In(c.Source(), match.Location.File).Language.Checker != nil
 	switch {
 	case query == model.GetSignature || query == model.ResolveType || len(match.Sites) == 0:
 	case query == model.GetReferences && (isLinker || !hasChecker):
@@ -93,7 +93,7 @@ func (c *checkers) imported(ctx context.Context, name string) (matches []model.M
 		if slices.ContainsFunc(matches, func(m model.Match) bool { return slices.Contains(m.Sites, s.Site()) }) {
 			continue // an overload
 		}
-		found, err := c.Of(s.Source).Checker(lang.Of(s.File).Language).Lookup(ctx, s.Qualified, s.File)
+		found, err := c.Of(s.Source).Checker(lang.In(s.Source, s.File).Language).Lookup(ctx, s.Qualified, s.File)
 		if err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ import (
 type Resolver struct {
 	ctx     context.Context //nolint:containedctx // a resolver lasts for one query
 	source  *model.Source
-	rulesOf func(path string) *Rules
+	rulesOf func(source *model.Source, path string) *Rules
 	// root is the source that was asked about.
 	root     *model.Source
 	projects func() project.Set
@@ -37,7 +37,7 @@ type Resolver struct {
 }
 
 // New returns a resolver, given the rules for each file. It loads only what it is asked about.
-func New(ctx context.Context, source *model.Source, rulesOf func(path string) *Rules) *Resolver {
+func New(ctx context.Context, source *model.Source, rulesOf func(source *model.Source, path string) *Rules) *Resolver {
 	return (&Resolver{ctx: ctx, rulesOf: rulesOf, root: source, packages: &memo.Map[*model.Source, *Resolver]{}}).Of(source)
 }
 
@@ -64,7 +64,7 @@ func (r *Resolver) Source() *model.Source { return r.source }
 // File returns the declarations of a file. It never returns nil.
 func (r *Resolver) File(path string) *File {
 	return r.files.Get(path, func(path string) *File {
-		f := NewFile(path, r.source.Facts(r.ctx, path), r.rulesOf(path))
+		f := NewFile(path, r.source.Facts(r.ctx, path), r.rulesOf(r.source, path))
 		f.Source = r.source
 		return f
 	})

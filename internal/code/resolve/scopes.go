@@ -40,7 +40,7 @@ func (q *Query) InTable(scope, owner, name string) []Decl {
 
 // mentioning returns the files of the query's language that hold a word, or all for none.
 func (q *Query) mentioning(word string) []string {
-	paths := slices.DeleteFunc(slices.Clone(q.source.Paths), func(file string) bool { return q.rulesOf(file) != q.rules })
+	paths := slices.DeleteFunc(slices.Clone(q.source.Paths), func(file string) bool { return q.rulesOf(q.source, file) != q.rules })
 	if word != "" {
 		paths, _ = q.source.Mentioning(q.ctx, paths, word) // the caller reports a done ctx
 	}

@@ -12,11 +12,18 @@ func Declarations(c *Codec, f *model.File) {
 	Text(c, &f.Doc)
 	Int(c, &f.Lines)
 	Bool(c, &f.HasErrors)
+	List(c, &f.Unparsed, func(c *Codec, r *model.LineRange) {
+		Int(c, &r.Start)
+		Int(c, &r.End)
+	})
+	Bool(c, &f.CutShort)
 	List(c, &f.Symbols, symbol)
 	List(c, &f.Imports, imported)
 	List(c, &f.Exports, exported)
 	List(c, &f.Sections, section)
 	List(c, &f.Endpoints, endpoint)
+	Word(c, &f.Framework)
+	List(c, &f.RouteNames, position)
 }
 
 // Refs codes the uses of a file.
@@ -50,6 +57,7 @@ func symbol(c *Codec, s *model.Declaration) {
 	List(c, &s.Params, param)
 	Word(c, &s.Type)
 	Word(c, &s.Yields)
+	List(c, (*[]model.Piece)(&s.Value), piece)
 	List(c, &s.Extends, Word)
 	List(c, &s.Implements, Word)
 	List(c, &s.GenericParents, Word)
@@ -104,8 +112,20 @@ func section(c *Codec, s *model.Section) {
 func endpoint(c *Codec, e *model.Endpoint) {
 	Word(c, &e.Method)
 	Text(c, &e.Path)
+	Bool(c, &e.Unresolved)
 	Text(c, &e.Handler)
 	Word(c, &e.Framework)
 	Int(c, &e.Line)
 	Int(c, &e.In)
+}
+
+func position(c *Codec, p *model.Position) {
+	Int(c, &p.Line)
+	Int(c, &p.Column)
+}
+
+func piece(c *Codec, p *model.Piece) {
+	Text(c, &p.Text)
+	Bool(c, &p.IsCode)
+	position(c, &p.Name)
 }

@@ -117,6 +117,9 @@ func (w *walker) statement(n cst.Node) {
 				w.value(part)
 			}
 		}
+	case "assignment_expression":
+		w.children(n)
+		w.SetLocal(n.Field("left").Text(), nil)
 	case "attribute":
 		w.attribute(n)
 	default:
@@ -133,6 +136,7 @@ func (w *walker) variables(n cst.Node) {
 			value := after(declarator, "=")
 			router := w.router(value)
 			w.bindNames(declarator.First(), declared.Or(w.initializer(value, declared)))
+			w.SetLocal(declarator.First().Text(), w.stringValue(value.Or(declarator.First())))
 			if router != "" && value.Kind() == "invocation_expression" {
 				w.Routes.Mount(w.RouterKey(declarator.First().Text()), router, "")
 			}

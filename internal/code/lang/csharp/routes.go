@@ -44,14 +44,54 @@ func (w *walker) attribute(n cst.Node) {
 	}
 }
 
-func template(attribute cst.Node) (string, bool) {
-	return extract.Unquote(attribute.Child("attribute_argument_list").First().Text())
+// template returns the path that an attribute gives first, or by the name template.
+func (w *walker) template(attribute cst.Node) (string, bool) {
+	for argument := range attribute.Child("attribute_argument_list").Children() {
+		isProperty := argument.Has("=") || argument.Last().Kind() == "assignment_expression"
+		if !isProperty && (!argument.Has(":") || argument.First().Text() == "template") {
+			return w.RoutePath(w.stringValue(argument.Last())), true
+		}
+	}
+	return "", false
+}
+
+func (w *walker) stringValue(n cst.Node) model.String {
+	switch n.Kind() {
+	case "string_literal", "verbatim_string_literal", "raw_string_literal":
+		return extract.Quoted(n.Text())
+	case "identifier", "member_access_expression":
+		return w.NamedString(n.Text(), n.Field("name").Or(n).Start())
+	case "parenthesized_expression", "argument":
+		return w.stringValue(n.Last())
+	case "binary_expression":
+		if n.Has("+") {
+			return extract.Concat(w.stringValue(n.Field("left")), w.stringValue(n.Field("right")))
+		}
+	case "invocation_expression":
+		if n.Field("function").Text() == "nameof" {
+			return extract.Literal(model.LastName(n.Field("arguments").First().Text()))
+		}
+	case "interpolated_string_expression":
+		var value model.String
+		for part := range n.Children() {
+			if part.Kind() == "string_content" {
+				value = extract.Concat(value, extract.Literal(strings.NewReplacer("{{", "{", "}}", "}").Replace(part.Text())))
+			} else if part.Kind() == "interpolation" {
+				value = extract.Concat(value, w.stringValue(part.Nth(1)))
+			}
+		}
+		return value
+	}
+	return extract.Computed(n.Text())
 }
 
 // routeTemplates returns what n's Route attributes say.
-func routeTemplates(n cst.Node) (templates []string) {
+func (w *walker) routeTemplates(n cst.Node) (templates []string) {
 	for attribute := range attributesOf(n) {
-		if path, ok := template(attribute); ok && (attributeName(attribute) == "Route" || attributeName(attribute) == "RoutePrefix") {
+		if name := attributeName(attribute); name != "Route" && name != "RoutePrefix" {
+			continue
+		}
+		if path, ok := w.template(attribute); ok {
 			templates = append(templates, path)
 		}
 	}
@@ -72,14 +112,14 @@ func (w *walker) actionRoutes(n cst.Node, controller, action string) {
 			}
 		}
 	}
-	templates, hasVerb := routeTemplates(n), false
+	templates, hasVerb := w.routeTemplates(n), false
 	for attribute := range attributesOf(n) {
 		verb, ok := strings.CutPrefix(attributeName(attribute), "Http")
 		if !ok || extract.HttpMethod(verb) == "" {
 			continue
 		}
 		paths := templates
-		if path, ok := template(attribute); ok {
+		if path, ok := w.template(attribute); ok {
 			paths = []string{path}
 		}
 		add(extract.HttpMethod(verb), paths, attribute)
@@ -109,14 +149,14 @@ func (w *walker) router(n cst.Node) string {
 func (w *walker) mapCall(call cst.Node) {
 	object, name := accessParts(call.Field("function"))
 	verb, ok := strings.CutPrefix(name.Text(), "Map")
-	if !ok {
+	if !ok || verb != "Group" && extract.HttpMethod(verb) == "" {
 		return
 	}
 	arguments := call.Field("arguments")
-	switch path, ok := extract.Unquote(arguments.First().Text()); {
-	case ok && verb == "Group":
+	switch path := w.RoutePath(w.stringValue(arguments.First())); {
+	case verb == "Group":
 		w.Routes.Mount(w.router(call), w.router(object), path)
-	case ok && extract.HttpMethod(verb) != "":
+	case extract.Count(arguments) > 1:
 		e := model.Endpoint{Method: extract.HttpMethod(verb), Path: extract.JoinRoute("/", path), Handler: extract.HandlerName(arguments.Last().Text()), Framework: "aspnet"}
 		w.AddRoute(w.router(object), e, name.Start())
 	}

@@ -147,7 +147,7 @@ func (w *walker) typeDeclaration(kind model.Kind, n cst.Node) {
 	}
 	defer w.Leave(w.Enter(w.declare(s, name, n)))
 	defer func(outer []string) { w.prefixes = outer }(w.prefixes)
-	w.prefixes = routeTemplates(n)
+	w.prefixes = w.routeTemplates(n)
 	w.typeParams(n)
 	w.attributes(n)
 	if n.Kind() == "record_declaration" {
@@ -257,6 +257,9 @@ func (w *walker) fields(n cst.Node) {
 		s, name, value := shared, declarator.Field("name"), after(declarator, "=")
 		s.Signature = w.WithValue(prefix+" "+name.Text(), value.Text())
 		id := w.declare(s, name, n)
+		if value.Exists() && (s.Kind == model.Constant || strings.Contains(prefix, "static readonly ")) {
+			w.SetValue(id, w.stringValue(value))
+		}
 		outer := w.Enter(id)
 		if declared == "" {
 			w.attributes(n)

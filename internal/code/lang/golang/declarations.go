@@ -26,6 +26,9 @@ func (w *walker) valueSpec(keyword token.Token, spec *ast.ValueSpec, typ string,
 			id = w.declare(s, name, whole, doc)
 			w.Expose(name.Name)
 		}
+		if kind == model.Constant && i < len(spec.Values) {
+			w.SetValue(id, w.stringValue(spec.Values[i]))
+		}
 		outer := w.Enter(id)
 		if i == 0 {
 			declared = w.typ(spec.Type)

@@ -226,7 +226,7 @@ func (w *walker) call(call *ast.CallExpr) model.Expr {
 		}
 	}
 	callee := w.expr(call.Fun, extract.Called(model.RefCall, len(call.Args)))
-	if w.framework == "" || !w.routeCall(call) {
+	if w.File.Framework == "" || !w.routeCall(call) {
 		w.values(call.Args...)
 	}
 	return callee.Call()

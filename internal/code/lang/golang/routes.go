@@ -2,6 +2,8 @@ package golang
 
 import (
 	"go/ast"
+	"go/token"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,19 +17,45 @@ import (
 func (w *walker) noteFramework(importPath string) {
 	switch name := gotypes.PackageName(importPath); {
 	case name == "chi" || name == "gin" || name == "echo" || name == "fiber":
-		w.framework = name
-	case importPath == "net/http" && w.framework == "":
-		w.framework = importPath
+		w.File.Framework = name
+	case importPath == "net/http" && w.File.Framework == "":
+		w.File.Framework = importPath
 	}
 }
 
-func (w *walker) stringArg(call *ast.CallExpr, index int) (string, bool) {
-	if index < len(call.Args) {
-		if literal, ok := call.Args[index].(*ast.BasicLit); ok {
-			return extract.Unquote(literal.Value)
+// pathArg spells out an argument that may be a path. Literal says that it starts with known text.
+func (w *walker) pathArg(call *ast.CallExpr, index int) (path string, literal bool) {
+	path = w.RoutePath(w.stringValue(call.Args[index]))
+	return path, !extract.StartsUnknown(path)
+}
+
+func (w *walker) stringValue(node ast.Expr) model.String {
+	code := w.between(node.Pos(), node.End())
+	switch n := node.(type) {
+	case *ast.BasicLit:
+		return extract.Quoted(code)
+	case *ast.Ident:
+		return w.NamedString(code, w.offset(n.Pos()))
+	case *ast.SelectorExpr:
+		if method, ok := strings.CutPrefix(code, "http.Method"); ok {
+			return extract.Literal(strings.ToUpper(method))
+		}
+		return w.NamedString(code, w.offset(n.Sel.Pos()))
+	case *ast.ParenExpr:
+		return w.stringValue(n.X)
+	case *ast.BinaryExpr:
+		if n.Op == token.ADD && len(code) <= extract.MaxSignatureBytes {
+			return extract.Concat(w.stringValue(n.X), w.stringValue(n.Y))
 		}
 	}
-	return "", false
+	return extract.Computed(code)
+}
+
+// isRouter reports whether a variable is declared as, or made by, a part of the framework.
+func (w *walker) isRouter(node ast.Expr) bool {
+	name := w.between(node.Pos(), node.End())
+	bound, _ := w.Lookup(name)
+	return strings.HasPrefix(string(bound.Value), w.File.Framework+".") || extract.IsRouterName(name)
 }
 
 // router returns the key of the router that node evaluates to.
@@ -79,13 +107,17 @@ func (w *walker) routeCall(call *ast.CallExpr) bool {
 	if !ok {
 		return w.passGroup(call)
 	}
-	prefix, hasPath := w.stringArg(call, 0)
 	last := call.Args[len(call.Args)-1]
 	switch name := selector.Sel.Name; {
-	case w.framework != "net/http" && (name == "Route" || name == "Group"):
+	case w.File.Framework != "net/http" && (name == "Route" || name == "Group"):
+		prefix := ""
+		if name != "Group" || w.File.Framework != "chi" { // chi's Group has no path
+			prefix, _ = w.pathArg(call, 0)
+		}
 		w.subRouter(call, w.router(selector.X), prefix)
 		return true
-	case name == "Mount" && hasPath:
+	case name == "Mount" && len(call.Args) == 2:
+		prefix, _ := w.pathArg(call, 0)
 		w.Routes.Mount(w.router(last), w.router(selector.X), prefix)
 	case len(call.Args) > 1 && w.endpoint(call, selector):
 	default:
@@ -97,7 +129,7 @@ func (w *walker) routeCall(call *ast.CallExpr) bool {
 // passGroup mounts a function on the group that it is called with.
 func (w *walker) passGroup(call *ast.CallExpr) bool {
 	name := gotypes.TypeName(call.Fun)
-	if name == nil || w.framework == "net/http" {
+	if name == nil || w.File.Framework == "net/http" {
 		return false
 	}
 	w.values(call.Args...)
@@ -113,7 +145,7 @@ func (w *walker) subRouter(call *ast.CallExpr, parent, prefix string) {
 	for _, arg := range call.Args {
 		literal, ok := arg.(*ast.FuncLit)
 		if !ok {
-			if name := gotypes.TypeName(arg); name != nil && w.framework == "chi" {
+			if name := gotypes.TypeName(arg); name != nil && w.File.Framework == "chi" {
 				w.Routes.Mount(extract.FunctionKey(name.Name), parent, prefix)
 			}
 			w.value(arg)
@@ -129,28 +161,28 @@ func (w *walker) subRouter(call *ast.CallExpr, parent, prefix string) {
 
 func (w *walker) endpoint(call *ast.CallExpr, selector *ast.SelectorExpr) bool {
 	name := selector.Sel.Name
-	e := model.Endpoint{Method: extract.HttpMethod(name), Framework: w.framework}
-	path, ok := w.stringArg(call, 0)
+	e := model.Endpoint{Method: extract.HttpMethod(name), Framework: w.File.Framework}
+	if e.Method == "" && !slices.Contains([]string{"Handle", "HandleFunc", "Method", "MethodFunc"}, name) {
+		return false
+	}
+	path, ok := w.pathArg(call, 0)
 	switch {
 	case len(call.Args) > 2 && (name == "Handle" || name == "Method" || name == "MethodFunc"):
-		if !ok {
-			path = strings.TrimPrefix(w.written(call.Args[0]), "http.Method")
-		}
-		e.Method = extract.HttpMethod(path)
-		path, ok = w.stringArg(call, 1)
+		e.Method, ok = extract.HttpMethod(path), true
+		path, _ = w.pathArg(call, 1)
 	case name == "Handle" || name == "HandleFunc":
 		e.Method = extract.AnyMethod
-		if method, rest, found := strings.Cut(path, " "); found {
+		if method, rest, found := strings.Cut(path, " "); found && ok {
 			e.Method, path = extract.HttpMethod(method), strings.TrimSpace(rest)
 		}
-		if w.framework != "chi" || w.router(selector.X) == "http" {
+		if w.File.Framework != "chi" || w.router(selector.X) == "http" {
 			e.Framework = "net/http"
 		}
-		ok = ok && strings.Contains(path, "/")
-	case w.framework == "net/http":
+		ok = strings.Contains(path, "/") || strings.Contains(path, "${") && (name == "HandleFunc" || w.isRouter(selector.X))
+	case w.File.Framework == "net/http":
 		return false // a client's Get or Post
 	default:
-		ok = ok && (strings.HasPrefix(path, "/") || name == e.Method)
+		ok = strings.HasPrefix(path, "/") || name == e.Method || !ok && w.isRouter(selector.X)
 	}
 	if !ok || e.Method == "" {
 		return false

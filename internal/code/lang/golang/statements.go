@@ -82,14 +82,20 @@ func (w *walker) compound(node ast.Stmt) {
 func (w *walker) assignment(s *ast.AssignStmt) {
 	values := w.spread(s.Rhs, len(s.Lhs))
 	for i, target := range s.Lhs {
-		if w.framework != "" && len(s.Rhs) == len(s.Lhs) {
+		if w.File.Framework != "" && len(s.Rhs) == len(s.Lhs) {
 			// The group is found first: its parent may have the same name.
 			group := w.routerGroup(s.Rhs[i])
+			var text model.String
+			if s.Tok == token.DEFINE {
+				text = w.stringValue(s.Rhs[i])
+			}
 			w.store(target, s.Tok, values[i])
 			w.nameGroup(target, group)
+			w.SetLocal(w.between(target.Pos(), target.End()), text)
 			continue
 		}
 		w.store(target, s.Tok, values[i])
+		w.SetLocal(w.between(target.Pos(), target.End()), nil)
 	}
 }
 
@@ -128,6 +134,9 @@ func (w *walker) localDeclaration(decl *ast.GenDecl) {
 			declared, values := w.typ(spec.Type), w.spread(spec.Values, len(spec.Names))
 			for i, name := range spec.Names {
 				w.Bind(name.Name, declared.Or(values[i]))
+				if decl.Tok == token.CONST && i < len(spec.Values) {
+					w.SetLocal(name.Name, w.stringValue(spec.Values[i]))
+				}
 			}
 		}
 	}

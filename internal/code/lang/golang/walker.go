@@ -21,8 +21,6 @@ type walker struct {
 	*extract.Builder
 	// shift turns a token.Pos into an offset in the file.
 	shift int
-	// framework is the router that the file imports, if any.
-	framework string
 }
 
 // goBuiltins leaves out min, max and clear, which many packages declare for themselves.
@@ -35,52 +33,21 @@ var goBuiltins = sync.OnceValue(func() map[string]bool {
 func walk(ctx context.Context, b *extract.Builder) {
 	b.Builtins = goBuiltins()
 	w := &walker{Builder: b}
-	file, err := w.parse("", 0, len(b.Text))
+	file, err := w.parse("", b.Text, 0)
 	b.File.Package, b.File.Doc = file.Name.Name, w.doc(file.Doc).Text
 	if err == nil {
 		w.declarations(file)
 		return
 	}
-	// One unclosed brace would swallow the rest, so each declaration is read alone.
-	b.File.HasErrors = true
-	for start, end := range goChunks(b.Text) {
-		if ctx.Err() != nil {
-			return
-		}
-		prefix := "package p\n"
-		if start == 0 && b.File.Package != "" {
-			prefix = ""
-		}
-		file, _ = w.parse(prefix, start, end)
-		w.declarations(file)
-	}
+	w.recover(ctx)
 }
 
-func (w *walker) parse(prefix string, start, end int) (*ast.File, error) {
+// parse reads text, which stands at offset start of the file, after a prefix.
+func (w *walker) parse(prefix, text string, start int) (*ast.File, error) {
 	files := token.NewFileSet()
 	w.shift = start - len(prefix) - files.Base()
 	// Without AllErrors the parser gives up after ten, which bounds the cost of garbage.
-	return parser.ParseFile(files, "", prefix+w.Text[start:end], parser.ParseComments|parser.SkipObjectResolution)
-}
-
-// goChunks yields the span of each top-level declaration, with its comment.
-func goChunks(source string) func(yield func(start, end int) bool) {
-	return func(yield func(start, end int) bool) {
-		start, offset, afterCode := 0, 0, 0
-		for line := range strings.Lines(source) {
-			if extract.HasAnyPrefix(line, "func ", "type ", "var ", "const ") && afterCode > start {
-				if !yield(start, afterCode) {
-					return
-				}
-				start = afterCode
-			}
-			offset += len(line)
-			if !strings.HasPrefix(line, "//") {
-				afterCode = offset
-			}
-		}
-		yield(start, len(source))
-	}
+	return parser.ParseFile(files, "", prefix+text, parser.ParseComments|parser.SkipObjectResolution)
 }
 
 func (w *walker) offset(pos token.Pos) int { return min(max(int(pos)+w.shift, 0), len(w.Text)) }

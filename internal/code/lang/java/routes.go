@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,22 +16,47 @@ func (w *walker) mapping(annotation cst.Node, handler string) {
 	if !ok || verb != "Request" && extract.HttpMethod(verb) == "" {
 		return
 	}
-	methods := []string{extract.HttpMethod(verb)}
-	if verb == "Request" {
-		methods = extract.OrElse(annotationValues(annotation, "method"), extract.AnyMethod)
+	var methods []string
+	for _, method := range annotationValues(annotation, "method") {
+		methods = append(methods, model.LastName(method.Text()))
 	}
+	methods = extract.OrElse(methods, cmp.Or(extract.HttpMethod(verb), extract.AnyMethod))
 	for _, prefix := range extract.OrElse(w.prefixes, "") {
-		for _, path := range extract.OrElse(annotationValues(annotation, "value", "path"), "") {
+		for _, path := range extract.OrElse(w.paths(annotation), "") {
 			for _, method := range methods {
-				e := model.Endpoint{Method: model.LastName(method), Path: extract.JoinRoute("/", extract.JoinRoute(prefix, path)), Handler: handler, Framework: "spring"}
+				e := model.Endpoint{Method: method, Path: extract.JoinRoute("/", extract.JoinRoute(prefix, path)), Handler: handler, Framework: "spring"}
 				w.AddRoute("", e, annotation.Start())
 			}
 		}
 	}
 }
 
-// annotationValues returns the strings, or names of constants, that an annotation gives for any of keys.
-func annotationValues(annotation cst.Node, keys ...string) (values []string) {
+// paths returns the paths that a mapping annotation gives.
+func (w *walker) paths(annotation cst.Node) (paths []string) {
+	for _, value := range annotationValues(annotation, "value", "path") {
+		paths = append(paths, w.RoutePath(w.stringValue(value)))
+	}
+	return paths
+}
+
+func (w *walker) stringValue(n cst.Node) model.String {
+	switch n.Kind() {
+	case "string_literal":
+		return extract.Quoted(n.Text())
+	case "identifier", "field_access":
+		return w.NamedString(n.Text(), n.Field("field").Or(n).Start())
+	case "parenthesized_expression":
+		return w.stringValue(n.First())
+	case "binary_expression":
+		if n.Has("+") {
+			return extract.Concat(w.stringValue(n.Field("left")), w.stringValue(n.Field("right")))
+		}
+	}
+	return extract.Computed(n.Text())
+}
+
+// annotationValues returns what an annotation gives for any of keys.
+func annotationValues(annotation cst.Node, keys ...string) (values []cst.Node) {
 	for argument := range annotation.Field("arguments").Children() {
 		key, value := "value", argument
 		if argument.Kind() == "element_value_pair" {
@@ -39,12 +65,10 @@ func annotationValues(annotation cst.Node, keys ...string) (values []string) {
 		if !slices.Contains(keys, key) {
 			continue
 		}
-		elements := []cst.Node{value}
 		if value.Kind() == "element_value_array_initializer" {
-			elements = slices.Collect(value.Children())
-		}
-		for _, element := range elements {
-			values = append(values, strings.Trim(element.Text(), `"`))
+			values = slices.AppendSeq(values, value.Children())
+		} else {
+			values = append(values, value)
 		}
 	}
 	return values

@@ -107,7 +107,7 @@ func (w *walker) typeDeclaration(kind model.Kind, n cst.Node) {
 	w.prefixes = nil
 	for annotation := range n.Child("modifiers").Children() {
 		if model.LastName(annotation.Field("name").Text()) == "RequestMapping" {
-			w.prefixes = annotationValues(annotation, "value", "path")
+			w.prefixes = w.paths(annotation)
 		}
 	}
 	w.typeParams(n)
@@ -192,6 +192,9 @@ func (w *walker) fields(n cst.Node) {
 		s, name, value := shared, declarator.Field("name"), declarator.Field("value")
 		s.Signature = w.WithValue(s.Signature+" "+name.Text(), value.Text())
 		id := w.Declare(s, name, n)
+		if s.Kind == model.Constant && value.Exists() {
+			w.SetValue(id, w.stringValue(value))
+		}
 		outer := w.Enter(id)
 		if declared == "" {
 			w.value(n.Child("modifiers"))

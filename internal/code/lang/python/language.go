@@ -14,8 +14,8 @@ func Language() *spec.Language {
 		Manifest: "pyproject.toml",
 		Rules:    nameRules(),
 		API:      apiRules(),
-		Dialects: []spec.Dialect{{Name: model.Python, Extensions: []string{".py", ".pyi", ".pyw"}, Extract: walk}},
 		Server:   server(),
 		Style:    style(),
+		Dialects: []spec.Dialect{{Name: model.Python, Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pythonw", "pypy", "uv", "pipx"}, Extract: walk}},
 	}
 }

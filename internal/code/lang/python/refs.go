@@ -95,6 +95,7 @@ func (w *walker) statement(n cst.Node) {
 			w.exportList(n.Field("right"))
 		}
 		w.children(n)
+		w.noteString(n, model.None)
 	default:
 		w.children(n)
 	}
@@ -231,6 +232,7 @@ func (w *walker) assignment(n cst.Node) model.Expr {
 		w.value(left)
 	}
 	w.nameRouter(left, right)
+	w.noteString(n, id)
 	return value
 }
 

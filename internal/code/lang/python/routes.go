@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
@@ -17,31 +18,55 @@ func keywordArgument(arguments cst.Node, name string) cst.Node {
 	return cst.Node{}
 }
 
-func pyPrefix(arguments cst.Node) (string, bool) {
-	return pyString(keywordArgument(arguments, "prefix").Or(keywordArgument(arguments, "url_prefix")))
+const websocket = "WEBSOCKET"
+
+func (w *walker) prefix(arguments cst.Node) (string, bool) {
+	prefix := keywordArgument(arguments, "prefix").Or(keywordArgument(arguments, "url_prefix"))
+	if !prefix.Exists() || prefix.Kind() == "none" {
+		return "", false
+	}
+	return w.RoutePath(w.stringValue(prefix)), true
 }
 
 // nameRouter reads "router = APIRouter(prefix=...)" and "bp = Blueprint(..., url_prefix=...)".
 func (w *walker) nameRouter(name, value cst.Node) {
-	if prefix, ok := pyPrefix(value.Field("arguments")); ok {
+	if value.Kind() != "call" || w.File.Framework == "" && !extract.IsRouterName(name.Text()) {
+		return
+	}
+	if prefix, ok := w.prefix(value.Field("arguments")); ok {
 		w.Routes.SetPrefix(w.RouterKey(name.Text()), prefix)
+	}
+	switch maker := value.Field("function").Text(); model.LastName(maker) {
+	case "FastAPI", "APIRouter", "Flask", "Quart", "Sanic", "Blueprint", "Starlette", "RouteTableDef":
+		w.Routes.SetFramework(w.RouterKey(name.Text()), frameworkOf(w.ImportOf(maker)))
 	}
 }
 
 // mountCall reads the methods that mount a router or add a route without a decorator.
 func (w *walker) mountCall(function, arguments cst.Node) {
+	handler := func(index int) string {
+		return extract.HandlerName(keywordArgument(arguments, "endpoint").Or(keywordArgument(arguments, "route")).Or(arguments.Nth(index)).Text())
+	}
 	switch name := function.Field("attribute").Text(); name {
 	case "include_router", "register_blueprint":
 		child := w.RouterKey(arguments.First().Text())
-		prefix, ok := pyPrefix(arguments)
+		prefix, ok := w.prefix(arguments)
 		if ok && name == "register_blueprint" {
 			w.Routes.SetPrefix(child, "") // Flask replaces the blueprint's own prefix
 		}
 		w.Routes.Mount(child, w.RouterKey(function.First().Text()), prefix)
+	case "mount":
+		if child := w.RouterKey(keywordArgument(arguments, "app").Or(arguments.Nth(1)).Text()); w.Routes.Framework(child) != "" {
+			w.Routes.Mount(child, w.RouterKey(function.First().Text()), w.RoutePath(w.stringValue(keywordArgument(arguments, "path").Or(arguments.First()))))
+		}
 	case "add_url_rule":
 		w.addRoutes(function, arguments, "", extract.HandlerName(keywordArgument(arguments, "view_func").Or(arguments.Nth(2)).Text()))
-	case "add_api_route":
-		w.addRoutes(function, arguments, "", extract.HandlerName(keywordArgument(arguments, "endpoint").Or(arguments.Nth(1)).Text()))
+	case "add_api_route", "add_route":
+		w.addRoutes(function, arguments, "", handler(1))
+	case "add_websocket_route", "add_api_websocket_route":
+		w.addRoutes(function, arguments, websocket, handler(1))
+	case "add_get", "add_post", "add_put", "add_patch", "add_delete": // aiohttp
+		w.addRoutes(function, arguments, extract.HttpMethod(name[len("add_"):]), handler(1))
 	}
 }
 
@@ -51,16 +76,21 @@ func (w *walker) route(decorator cst.Node, handler string) {
 	switch name := function.Field("attribute").Text(); {
 	case name == "route" || name == "api_route":
 		w.addRoutes(function, decorator.Field("arguments"), "", handler)
-	case name == "websocket":
-		w.addRoutes(function, decorator.Field("arguments"), "WEBSOCKET", handler)
+	case name == "websocket" || name == "websocket_route":
+		w.addRoutes(function, decorator.Field("arguments"), websocket, handler)
 	case extract.HttpMethod(name) != "" && model.LastName(function.First().Text()) != "mock":
 		w.addRoutes(function, decorator.Field("arguments"), extract.HttpMethod(name), handler)
 	}
 }
 
 func (w *walker) addRoutes(function, arguments cst.Node, method, handler string) {
-	path, ok := pyString(keywordArgument(arguments, "path").Or(keywordArgument(arguments, "rule")).Or(arguments.First()))
-	if !ok || path != "" && path[0] != '/' {
+	variable, argument := function.First().Text(), keywordArgument(arguments, "path").Or(keywordArgument(arguments, "rule")).Or(arguments.First())
+	if !argument.Exists() || argument.Kind() == "keyword_argument" {
+		return
+	}
+	path, madeBy := w.RoutePath(w.stringValue(argument)), w.Routes.Framework(w.RouterKey(variable))
+	isRouter := madeBy != "" || extract.IsRouterName(variable)
+	if path != "" && path[0] != '/' && (!isRouter || !extract.StartsUnknown(path)) {
 		return
 	}
 	var methods []string
@@ -74,28 +104,29 @@ func (w *walker) addRoutes(function, arguments cst.Node, method, handler string)
 	} else if len(methods) == 0 {
 		methods = []string{"GET"}
 	}
-	e := model.Endpoint{Path: path, Handler: handler, Framework: w.frameworkOf(function.Field("attribute").Text())}
+	e := model.Endpoint{Path: path, Handler: handler, Framework: cmp.Or(madeBy, w.File.Framework)}
 	for _, e.Method = range methods {
-		w.AddRoute(w.RouterKey(function.First().Text()), e, function.Start())
+		w.AddRoute(w.RouterKey(variable), e, function.Start())
 	}
 }
 
-func (w *walker) noteFramework(module string) {
+// frameworkOf returns the web framework that a module belongs to, if any.
+func frameworkOf(module string) string {
 	switch name, _, _ := strings.Cut(module, "."); name {
-	case "fastapi", "flask", "aiohttp", "sanic", "quart":
-		if w.framework == "" || name == "fastapi" {
-			w.framework = name
-		}
+	case "fastapi", "flask", "aiohttp", "sanic", "quart", "starlette":
+		return name
 	}
+	return ""
 }
 
-// frameworkOf goes by the imports or, where the router comes from another file, by the method's name.
-func (w *walker) frameworkOf(method string) string {
-	switch {
-	case w.framework != "":
-		return w.framework
-	case method == "route" || method == "add_url_rule":
-		return "flask"
+// noteFramework lets FastAPI win, as its users import others too. Those who import
+// only parts of Starlette or aiohttp's client say nothing of their framework.
+func (w *walker) noteFramework(imported model.Import) {
+	name := frameworkOf(imported.From)
+	if path := imported.From + "." + imported.Name; name == "starlette" && !strings.Contains(path, ".applications") || name == "aiohttp" && !strings.Contains(path, ".web") {
+		return
 	}
-	return "fastapi"
+	if w.File.Framework == "" || name == "fastapi" {
+		w.File.Framework = name
+	}
 }

@@ -18,10 +18,10 @@ type walker struct {
 	class int
 	// inFunction tells a function's variables from a class's or the module's, which are symbols.
 	inFunction bool
-	// framework is the web framework that the file imports, if any.
-	framework string
 	// assigned holds the variables and fields so far; only the first assignment declares one.
 	assigned map[extract.MemberKey]bool
+	// constants holds those of them that may have a string for a value.
+	constants map[extract.MemberKey]int
 }
 
 var pyBuiltins = sync.OnceValue(func() map[string]bool {
@@ -35,7 +35,7 @@ func walk(ctx context.Context, b *extract.Builder) {
 	root := b.Parse(ctx, grammar())
 	b.Builtins, b.File.Doc = pyBuiltins(), docstring(root.First())
 	b.Style.HashComments = true
-	w := &walker{Builder: b, class: model.None, assigned: map[extract.MemberKey]bool{}}
+	w := &walker{Builder: b, class: model.None, assigned: map[extract.MemberKey]bool{}, constants: map[extract.MemberKey]int{}}
 	for n := range root.Children() {
 		w.Expose(n.Field("definition").Or(n).Field("name").Text())
 	}
@@ -111,7 +111,7 @@ func (w *walker) imports(n cst.Node) {
 		}
 		if part != module {
 			w.AddImport(imported, part.Start())
-			w.noteFramework(imported.From)
+			w.noteFramework(imported)
 		}
 	}
 }

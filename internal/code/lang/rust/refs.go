@@ -72,7 +72,10 @@ func (w *walker) statement(n cst.Node) {
 		value := w.typ(n.Field("type")).Or(w.value(n.Field("value")))
 		w.value(n.Field("alternative"))
 		router := w.router(n.Field("value"))
-		w.pattern(n.Field("pattern"), value)
+		text := w.stringValue(n.Field("value").Or(n))
+		if w.pattern(n.Field("pattern"), value); !n.Has("mutable_specifier") {
+			w.SetLocal(n.Field("pattern").Text(), text)
+		}
 		w.nameRouter(n.Field("pattern"), router)
 	case "for_expression":
 		defer w.Leave(w.Block())

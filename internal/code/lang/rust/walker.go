@@ -220,6 +220,9 @@ func (w *walker) typed(kind model.Kind, n cst.Node) {
 	w.generics(n)
 	w.typ(n.Field("bounds"))
 	w.Yield(id, w.typ(n.Field("type")))
+	if value.Exists() && !n.Has("mutable_specifier") {
+		w.SetValue(id, w.stringValue(value))
+	}
 	w.value(value)
 }
 
@@ -240,6 +243,7 @@ func (w *walker) function(n cst.Node) {
 	s.Flags |= extract.When(n.Child("function_modifiers").Has("async"), model.Async) | extract.When(name.Text() == "main" && w.In == model.None, model.Entry)
 	id := w.declare(s, name, n)
 	defer w.Leave(w.Enter(id))
+	w.attributeRoutes(n)
 	w.Local = true
 	w.generics(n)
 	w.Yield(id, w.typ(n.Field("return_type")))

@@ -27,6 +27,8 @@ type Language struct {
 	Rules resolve.Rules
 	// API says how the general checker lists and compares a public API.
 	API general.Rules
+	// FileRoutes, if set, returns the HTTP routes that a file has by its place in the source.
+	FileRoutes func(source *model.Source, file string, facts *model.File) []model.Endpoint
 	// Checker, if set, replaces the general resolver for queries about declarations.
 	// If it is a [model.Linker] too, it supplies the graph's edges.
 	Checker func(*model.Source) model.Checker
@@ -50,6 +52,8 @@ type Language struct {
 type Dialect struct {
 	Name       model.Language
 	Extensions []string
+	// Interpreters are the programs in the #! line of such a file that has no extension.
+	Interpreters []string
 	// Extract walks a file, and tells the builder what it meets.
 	Extract func(context.Context, *extract.Builder)
 	// OftenMinified makes shorter lines count as minified.

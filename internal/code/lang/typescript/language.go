@@ -2,10 +2,13 @@
 package typescript
 
 import (
+	"context"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/solver"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
@@ -18,11 +21,12 @@ func Language() *spec.Language {
 		Name: "typescript", Ecosystem: searchdocs.NPM,
 		Rules: nameRules(),
 		Dialects: []spec.Dialect{
-			{Name: model.TypeScript, Extensions: []string{".ts", ".mts", ".cts"}, Extract: walkTypeScript},
+			{Name: model.TypeScript, Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: grammar.TypedInterpreters(), Extract: walkTypeScript},
 			{Name: model.TSX, Extensions: []string{".tsx"}, Extract: walkTSX},
-			{Name: model.JavaScript, Extensions: []string{".js", ".mjs", ".cjs", ".jsx"}, Extract: walkJavaScript, OftenMinified: true},
+			{Name: model.JavaScript, Extensions: []string{".js", ".mjs", ".cjs", ".jsx"}, Interpreters: grammar.PlainInterpreters(), Extract: walkJavaScript, OftenMinified: true},
+			component(model.Vue), component(model.Svelte), component(model.Astro),
 		},
-		Liveness:      spec.Liveness{Spared: isGlobal, Unpublished: unpublished},
+		Liveness:      spec.Liveness{Spared: isUsedUnseen, Unpublished: unpublished},
 		WithoutBuilds: solver.WithoutBuilds,
 		Checker:       func(source *model.Source) model.Checker { return solver.New(source) },
 		Files: classify.Conventions{
@@ -30,12 +34,24 @@ func Language() *spec.Language {
 			Examples:  []string{"*.stories.*"},
 			Generated: []string{"*.tsbuildinfo", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"},
 		},
-		Server: server(),
-		Style:  style(),
+		Server:     server(),
+		Style:      style(),
+		FileRoutes: fileRoutes,
 	}
 }
 
-// isGlobal knows the declarations that may merge with one made elsewhere.
-func isGlobal(f *resolve.File, _ int) bool {
-	return strings.HasSuffix(f.Path, ".d.ts") && len(f.Imports)+len(f.Exports) == 0
+// component is a single-file component, of which only the scripts are code.
+func component(name model.Language) spec.Dialect {
+	extension := "." + string(name)
+	return spec.Dialect{Name: name, Extensions: []string{extension}, Extract: func(ctx context.Context, b *extract.Builder) {
+		script := grammar.ScriptOf(ctx, extension, b.Text)
+		b.Text = script.Text
+		walkJS(b, b.Parse(ctx, script.Grammar))
+	}}
+}
+
+// isUsedUnseen knows the declarations that may merge with one made elsewhere, and
+// those of a component, which its template and styles have many ways to use.
+func isUsedUnseen(f *resolve.File, _ int) bool {
+	return grammar.IsComponent(f.Path) || strings.HasSuffix(f.Path, ".d.ts") && len(f.Imports)+len(f.Exports) == 0
 }

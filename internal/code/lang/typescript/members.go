@@ -44,6 +44,9 @@ func (w *walker) function(id int, n cst.Node, this model.Expr) {
 	defer w.Leave(w.Enter(id))
 	defer func(class int) { w.class = class }(w.class)
 	s := w.Symbol(id)
+	if s.Flags.Has(model.Decorated) {
+		w.controllerRoutes(n)
+	}
 	if s.Kind == model.Function && extract.IsCapitalized(s.Name) && n.Kind() != "arrow_function" && n.Kind() != "method_definition" {
 		this, w.class = model.Expr(s.Name).Instance(), id // a constructor from before classes
 	}
@@ -242,6 +245,7 @@ func (w *walker) object(literal cst.Node, shared model.Declaration) {
 		case "shorthand_property_identifier":
 			s.Signature = n.Text()
 			value := w.value(n)
+			s.Value = w.stringValue(n)
 			w.Yield(w.declare(s, n, n), value)
 		default:
 			w.value(n)

@@ -193,6 +193,7 @@ func (w *walker) call(n cst.Node) model.Expr {
 	how := extract.Called(model.RefCall, extract.Count(arguments))
 	if function.Kind() != "member_expression" {
 		callee := w.expr(function, how)
+		w.describedRoute(n)
 		w.children(arguments)
 		return callee.Call()
 	}

@@ -26,6 +26,9 @@ func (w *walker) declarator(n cst.Node) {
 				w.Bind(name.Text(), value)
 			}
 		})
+		if value.Exists() && isFixed(n) {
+			w.SetLocal(name.Text(), w.stringValue(value))
+		}
 		w.nameRouter(name, value)
 		return
 	}
@@ -71,7 +74,9 @@ func (w *walker) define(s model.Declaration, name, whole, annotation, value cst.
 		id = w.declareFunction(s, name, whole, annotation.First())
 	default:
 		s.Signature = w.WithValue(s.Signature, value.Text())
-		id = w.declare(s, name, whole)
+		if id = w.declare(s, name, whole); id != w.In && value.Exists() && isFixed(whole) {
+			w.SetValue(id, w.stringValue(value))
+		}
 	}
 	w.initialize(id, annotation, value, function)
 	return id

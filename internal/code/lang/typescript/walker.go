@@ -25,8 +25,6 @@ type walker struct {
 	modules map[string]string
 	// declared maps a symbol outside any function to its index.
 	declared map[extract.MemberKey]int
-	// framework is the router that the file imports, if any.
-	framework string
 }
 
 var jsBuiltins = sync.OnceValue(func() map[string]bool {
@@ -43,11 +41,11 @@ func walkTypeScript(ctx context.Context, b *extract.Builder) {
 func walkTSX(ctx context.Context, b *extract.Builder) { walkJS(b, b.Parse(ctx, grammar.TSX())) }
 
 func walkJavaScript(ctx context.Context, b *extract.Builder) {
-	root := b.Parse(ctx, grammar.JavaScript())
-	if root.HasError() && strings.Contains(b.Text, "@flow") {
-		root = b.Parse(ctx, grammar.TSX()) // Flow's types mostly read as TypeScript's
+	if strings.Contains(b.Text, "@flow") {
+		walkTSX(ctx, b) // Flow's types mostly read as TypeScript's
+		return
 	}
-	walkJS(b, root)
+	walkJS(b, b.Parse(ctx, grammar.JavaScript()))
 }
 
 func walkJS(b *extract.Builder, root cst.Node) {
@@ -211,7 +209,8 @@ func (w *walker) enum(n cst.Node) {
 	body := n.Field("body")
 	defer w.Leave(w.Enter(w.declare(model.Declaration{Kind: model.Enum, Signature: w.Header(n.Start(), n, body)}, n.Field("name"), n)))
 	for member := range body.Children() {
-		w.declare(model.Declaration{Kind: model.EnumMember, Flags: model.Exported | model.Static, Signature: w.Code(member)}, member.Field("name").Or(member), member)
+		id := w.declare(model.Declaration{Kind: model.EnumMember, Flags: model.Exported | model.Static, Signature: w.Code(member)}, member.Field("name").Or(member), member)
+		w.SetValue(id, w.stringValue(member.Field("value")))
 		w.value(member.Field("value"))
 	}
 }

@@ -17,9 +17,11 @@ package solver
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
@@ -45,7 +47,9 @@ type Checker struct {
 
 // New returns a checker for the TypeScript and JavaScript files of source.
 func New(source *model.Source) *Checker {
-	c := &Checker{paths: slices.DeleteFunc(slices.Clone(source.Paths), func(name string) bool { return !layout.IsCode(name) })}
+	c := &Checker{paths: slices.DeleteFunc(slices.Clone(source.Paths), func(name string) bool {
+		return !layout.IsCode(name) && !grammar.IsComponent(name) && (path.Ext(name) != "" || !grammar.IsExecutable(source.Read(name)))
+	})}
 	c.reset(source)
 	return c
 }

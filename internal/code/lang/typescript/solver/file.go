@@ -28,6 +28,8 @@ type file struct {
 	module  *symbol
 	// skipped says that it is minified or could not be read, and so is empty.
 	skipped bool
+	// typed says that it is TypeScript.
+	typed bool
 	// isModule says that it has an import or export statement.
 	isModule bool
 	ambient  *ambient
@@ -36,7 +38,7 @@ type file struct {
 	typedefs *scope
 }
 
-func (f *file) isJavaScript() bool { return layout.IsJavaScript(f.path) }
+func (f *file) isJavaScript() bool { return !f.typed }
 
 func (f *file) isScript() bool { return !f.isModule }
 
@@ -52,14 +54,11 @@ func (s *solver) read(at location) *file {
 
 // parse reads JavaScript with the TSX grammar, so that trees have one shape.
 func (s *solver) parse(at location, content string) *file {
-	f := &file{location: at, content: content}
-	dialect := grammar.TSX()
-	if layout.IsTyped(at.path) && !strings.EqualFold(path.Ext(at.path), ".tsx") {
-		dialect = grammar.TypeScript()
-	}
-	f.root, _ = cst.Parse(s.ctx, dialect, f.content) // a failure leaves the zero node, which declares nothing
+	script := grammar.ScriptOf(s.ctx, at.path, content)
+	f := &file{location: at, content: script.Text, typed: script.Typed}
+	f.root, _ = cst.Parse(s.ctx, script.Grammar, f.content) // a failure leaves the zero node, which declares nothing
 	f.module = &symbol{name: at.path, decls: []cst.Node{f.root}}
-	f.isModule = slices.ContainsFunc(statementsOf(f.root), func(n cst.Node) bool { return is(n, "import_statement", "export_statement") })
+	f.isModule = grammar.IsComponent(at.path) || slices.ContainsFunc(statementsOf(f.root), func(n cst.Node) bool { return is(n, "import_statement", "export_statement") })
 	return f
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
@@ -105,6 +106,8 @@ func (s *solver) unclosed(decls []cst.Node, a absence) string {
 			return "the standard library may add to the type"
 		case f.skipped || decl.HasError() || f.root.HasError() && model.HasWord([]byte(f.content), a.name):
 			return f.path + " could not be parsed whole"
+		case decl == f.root && grammar.IsComponent(f.path):
+			return f.path + " is a component, to whose exports its compiler adds"
 		case f.isJavaScript() && (decl != f.root || f.isScript() || strings.Contains(f.content, "exports")):
 			return f.path + " is JavaScript, which can add members as it runs"
 		case isModuleBlock(decl) && !decl.Field("body").Exists():

@@ -8,6 +8,7 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
@@ -81,7 +82,7 @@ func specifierOf(source cst.Node) string {
 func (s *solver) findModule(source cst.Node, from location) *symbol {
 	r := s.requestAt(source, from)
 	near := s.resolveWithin(from, r.specifier)
-	if near.exists() && layout.IsCode(near.path) {
+	if near.exists() && (layout.IsCode(near.path) || grammar.IsComponent(near.path)) {
 		return s.fileAt(near).module
 	}
 	if declared := s.declaredModule(s.ownAmbients(), r.specifier); declared != nil {
