@@ -66,23 +66,14 @@ func Parse(ctx context.Context, g *Grammar, source string) (Node, error) {
 	if nodes == nil {
 		return Node{}, cmp.Or(ctx.Err(), ErrTooCostly)
 	}
-	parsed := source
-	var kept []Repair
-	for _, fix := range g.repairs {
-		if nodes[root].flags&damaged == 0 {
-			break
-		}
-		if fixed := fix.Rewrite(parsed); fixed != parsed {
-			if again := g.parse(ctx, fixed, deadline); again != nil && damage(again) < damage(nodes) {
-				nodes, parsed = again, fixed
-				kept = append(kept, fix)
-			}
-		}
-	}
+	r := &repairs{Grammar: g, deadline: deadline, text: source, nodes: nodes}
+	r.apply(ctx)
+	nodes = r.nodes
+	var made edits
 	var unparsed []span
 	switch nodes[root].flags & (damaged | tooDeep) {
 	case damaged:
-		nodes, unparsed = g.recover(ctx, parsed, nodes, deadline)
+		nodes, made, unparsed = g.recover(ctx, r.text, nodes, deadline)
 	case damaged | tooDeep:
 		unparsed = slices.Collect(errorSpans(nodes))
 		for _, n := range nodes[root+1:] {
@@ -91,13 +82,13 @@ func Parse(ctx context.Context, g *Grammar, source string) (Node, error) {
 			}
 		}
 	}
-	for _, fix := range kept {
+	for _, fix := range r.kept {
 		fix.relocate(nodes, source)
 	}
 	if err := ctx.Err(); err != nil {
 		return Node{}, err
 	}
-	return Node{&tree{Grammar: g, nodes: nodes, source: source, lines: LinesOf(source), deadline: deadline, unparsed: unparsed}, root}, nil
+	return Node{&tree{Grammar: g, nodes: nodes, source: source, repaired: r.text, edits: made, lines: LinesOf(source), deadline: deadline, unparsed: unparsed}, root}, nil
 }
 
 // Reparse parses the text between n's first and last bytes, its brackets, as a

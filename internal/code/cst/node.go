@@ -11,7 +11,10 @@ type tree struct {
 	*Grammar
 	nodes  []node
 	source string
-	lines  Lines
+	// The tree is that of the repaired source, after recovery's edits.
+	repaired string
+	edits    edits
+	lines    Lines
 	// deadline ends the time that the file may take, with all its parts parsed again.
 	deadline time.Time
 	unparsed []span

@@ -28,7 +28,7 @@ type recovery struct {
 	source string
 	// nodes is the best tree so far, which edits gave. Its offsets are those of source.
 	nodes []node
-	edits []edit
+	edits edits
 }
 
 // edit blanks a span out or, if there are closers, adds those after it.
@@ -37,8 +37,33 @@ type edit struct {
 	closers string
 }
 
-// recover returns a better tree if it finds one, and the spans that did not parse.
-func (g *Grammar) recover(ctx context.Context, source string, nodes []node, deadline time.Time) ([]node, []span) {
+// edits are in order of their ends.
+type edits []edit
+
+func (all edits) apply(source string) []byte {
+	text := []byte(source)
+	for _, e := range slices.Backward(all) {
+		if e.closers == "" {
+			Fill(text[e.start:e.end], ' ')
+		} else {
+			text = slices.Insert(text, e.end, []byte(e.closers)...)
+		}
+	}
+	return text
+}
+
+// original maps an offset in the edited text back to the source.
+func (all edits) original(offset uint32) uint32 {
+	for _, e := range all {
+		if at := uint32(e.end); offset > at {
+			offset -= min(uint32(len(e.closers)), offset-at)
+		}
+	}
+	return offset
+}
+
+// recover returns a better tree if it finds one, the edits that gave it, and the spans that did not parse.
+func (g *Grammar) recover(ctx context.Context, source string, nodes []node, deadline time.Time) ([]node, edits, []span) {
 	r := &recovery{Grammar: g, ctx: ctx, deadline: deadline, source: source, nodes: nodes, budget: max(recoveryMinBytes, recoveryPasses*len(source))}
 	r.mend(blocksOf(linesOf(source)), func(text string, _ int) string { return text })
 	skipped := slices.Collect(errorSpans(r.nodes))
@@ -55,7 +80,7 @@ func (g *Grammar) recover(ctx context.Context, source string, nodes []node, dead
 			}
 		}
 	}
-	return r.nodes, skipped
+	return r.nodes, r.edits, skipped
 }
 
 // frame sets the text of the block with that index in the frames of all the blocks around it.
@@ -152,27 +177,13 @@ func (r *recovery) try(e edit) bool {
 	edits := slices.DeleteFunc(slices.Clone(r.edits), func(old edit) bool { return e.closers == "" && old.start >= e.start && old.end <= e.end })
 	edits = append(edits, e)
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.end, b.end) })
-	text := []byte(r.source)
-	for _, e := range slices.Backward(edits) {
-		if e.closers == "" {
-			Fill(text[e.start:e.end], ' ')
-		} else {
-			text = slices.Insert(text, e.end, []byte(e.closers)...)
-		}
-	}
-	nodes := r.reparse(string(text))
+	nodes := r.reparse(string(edits.apply(r.source)))
 	if nodes == nil || damage(nodes) >= damage(r.nodes) {
 		return false
 	}
-	for _, e := range edits {
-		if e.closers == "" {
-			continue
-		}
-		at, added := uint32(e.end), uint32(len(e.closers))
-		for i := range nodes {
-			n := &nodes[i]
-			n.start, n.end = n.start-min(added, n.start-min(n.start, at)), n.end-min(added, n.end-min(n.end, at))
-		}
+	for i := range nodes {
+		n := &nodes[i]
+		n.start, n.end = edits.original(n.start), edits.original(n.end)
 	}
 	r.nodes, r.edits = nodes, edits
 	return true

@@ -18,8 +18,9 @@ import (
 // declaring symbols and noting uses as it meets them; visiting an expression
 // returns its [Expr], so that nothing is walked twice.
 type Builder struct {
-	// Style is set by a language before it walks.
-	Style Style
+	// Style and Collections are set by a language before it walks.
+	Style       Style
+	Collections Collections
 	scopes
 	File   *model.File
 	Text   string

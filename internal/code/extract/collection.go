@@ -1,34 +1,29 @@
 package extract
 
-import "github.com/searchdocs/searchdocs/internal/code/model"
+import (
+	"slices"
 
-// The standard libraries are not indexed, so what their collections do to
-// element types is told here, by method name, for all languages at once.
+	"github.com/searchdocs/searchdocs/internal/code/model"
+)
+
+// Collections says what a standard library's collections do to element types, by the names of their methods.
+type Collections struct {
+	// Visit pass each element to a callback. Pick return an element, and Keep a collection of the same ones.
+	Visit, Pick, Keep []string
+}
 
 // VisitsElements reports whether a method passes each element to its callback.
-func VisitsElements(method string) bool {
-	switch method {
-	case "forEach", "map", "flatMap", "filter", "find", "findIndex", "findLast", "some", "every", "sort",
-		"anyMatch", "allMatch", "noneMatch", "removeIf",
-		"for_each", "filter_map", "flat_map", "any", "all", "position", "retain",
-		"ForEach", "Select", "SelectMany", "Where", "Any", "All", "First", "FirstOrDefault", "OrderBy", "GroupBy":
-		return true
-	}
-	return false
+func (b *Builder) VisitsElements(method string) bool {
+	return slices.Contains(b.Collections.Visit, method)
 }
 
 // CollectionResult is what a method of a known collection returns, or Unknown.
-func CollectionResult(receiver model.Expr, method string) model.Expr {
-	if !receiver.IsCollection() {
-		return model.Unknown
-	}
-	switch method {
-	case "get", "at", "pop", "shift", "find", "first", "last", "next", "remove", "poll", "peek", "get_mut",
-		"First", "FirstOrDefault", "Last", "Single", "Dequeue", "Pop", "Peek":
+func (b *Builder) CollectionResult(receiver model.Expr, method string) model.Expr {
+	switch {
+	case !receiver.IsCollection():
+	case slices.Contains(b.Collections.Pick, method):
 		return receiver.Element()
-	case "filter", "slice", "sort", "reverse", "concat", "values", "copy", "stream", "iterator", "sorted",
-		"iter", "iter_mut", "into_iter", "rev", "cloned", "drain",
-		"Where", "OrderBy", "ToList", "ToArray", "Skip", "Take":
+	case slices.Contains(b.Collections.Keep, method):
 		return receiver
 	}
 	return model.Unknown

@@ -9,6 +9,7 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 // maxConstantDepth bounds a chain of constants that are made of each other.
@@ -70,7 +71,7 @@ func (g *Graph) frameworkNear(file string) string {
 			imported = append(imported, edge.To.File)
 		}
 	}
-	for _, files := range [][]string{imported, slices.DeleteFunc(lang.FilesOf(g.Source(), lang.In(g.Source(), file).Language), model.IsAuxiliary)} {
+	for _, files := range [][]string{imported, slices.DeleteFunc(lang.FilesOf(g.Source(), lang.In(g.Source(), file).Language), classify.IsAuxiliary)} {
 		names := map[string]bool{}
 		for _, f := range g.Files(files) {
 			names[f.Framework] = true

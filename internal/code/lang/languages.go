@@ -44,7 +44,9 @@ var plainText = &Kind{Dialect: spec.Dialect{Name: model.Text, OftenMinified: tru
 	Name: string(model.Text), Style: spec.Style{HashComments: true},
 }}
 
-var byExtension = sync.OnceValue(func() map[string]*Kind {
+var byExtension = sync.OnceValue(indexExtensions)
+
+func indexExtensions() map[string]*Kind {
 	kinds := map[string]*Kind{}
 	for _, language := range All() {
 		for _, dialect := range language.Dialects {
@@ -54,7 +56,7 @@ var byExtension = sync.OnceValue(func() map[string]*Kind {
 		}
 	}
 	return kinds
-})
+}
 
 // Of tells a file's kind by its name. It never returns nil.
 func Of(file string) *Kind {

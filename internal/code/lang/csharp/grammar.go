@@ -13,7 +13,19 @@ var grammar = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(binding
 
 func repairs() []cst.Repair {
 	return []cst.Repair{
+		extensionsAsClasses(),
 		{Rewrite: keepFirstBranch},
+		// An assignment through ?. or ?[.
+		cst.Overwrite(' ', `(\?)(?:\.[\w.]+|\[[^\]\n]*\])\s*(?:[-+*/|&]|\?\?)?=[^=>]`),
+		cst.Overwrite(' ', `\boperator\s*(?:checked\s*)?(?:[-+*/%&|^]|<<|>>>?)(=)\s*\(`),
+		cst.Overwrite(' ', `[(,]\s*(out|ref|in|scoped)\s+\w+(?:\s*,\s*\w+)*\)\s*=>`),
+		cst.Overwrite(' ', `\b(partial)\s+(?:event\s|\w+\s*\()`),
+		cst.Replace("new()", `\b(allows\s+ref\s+struct)\b`),
+		cst.Overwrite('_', `\b(async)\s*[=,);:?.&|]`),
+		// A collection after the ? of a condition is taken for an index.
+		cst.Replace("0", `\s\?\s+(\[\])\s*:`),
+		cst.Overwrite(' ', `\s\?\s+(\[)[^\[\],\n]+(\])\s*:`),
+		cst.Overwrite(' ', `[^\w)\]\s]\s*(\*\(\w+\s*\*+\))`),
 	}
 }
 

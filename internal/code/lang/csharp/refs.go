@@ -209,7 +209,7 @@ func (w *walker) call(n cst.Node) model.Expr {
 	}
 	receiver, method := w.access(function, how)
 	for argument := range arguments.Children() {
-		if lambda := argument.Last(); lambda.Kind() == "lambda_expression" && extract.VisitsElements(name.Text()) {
+		if lambda := argument.Last(); lambda.Kind() == "lambda_expression" && w.VisitsElements(name.Text()) {
 			w.lambda(lambda, receiver.Element())
 		} else {
 			w.value(argument)
@@ -219,7 +219,7 @@ func (w *walker) call(n cst.Node) model.Expr {
 	if name.Text() == "ConfigureAwait" {
 		return receiver
 	}
-	return extract.CollectionResult(receiver, name.Text()).Or(method.Call())
+	return w.CollectionResult(receiver, name.Text()).Or(method.Call())
 }
 
 func (w *walker) creation(n cst.Node) model.Expr {

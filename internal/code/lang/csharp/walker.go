@@ -23,6 +23,7 @@ var csBuiltins = sync.OnceValue(func() map[string]bool { return extract.WordSet(
 
 func walk(ctx context.Context, b *extract.Builder) {
 	b.Builtins, b.Style.PlainDoc = csBuiltins(), plainXMLDoc
+	b.Collections = collections
 	w := &walker{Builder: b}
 	w.children(b.Parse(ctx, grammar()))
 }
@@ -35,7 +36,11 @@ func (w *walker) declaration(n cst.Node) bool {
 	case "namespace_declaration", "file_scoped_namespace_declaration":
 		w.namespace(n)
 	case "class_declaration", "record_declaration":
-		w.typeDeclaration(model.Class, n)
+		if n.Child("class").Text() == extensionKeyword[:len("class")] {
+			w.extensionBlock(n)
+		} else {
+			w.typeDeclaration(model.Class, n)
+		}
 	case "struct_declaration":
 		w.typeDeclaration(model.Struct, n)
 	case "interface_declaration":
@@ -103,7 +108,7 @@ func (w *walker) declare(s model.Declaration, name, n cst.Node) int {
 	}
 	s.Flags |= extract.When(!hasAccess && !s.Flags.Has(model.Exported), model.Private)
 	for attribute := range attributesOf(n) {
-		s.Flags |= extract.AnnotationFlags(attributeName(attribute))
+		s.Flags |= annotationFlags(attributeName(attribute))
 	}
 	return w.Builder.Declare(s, name, n)
 }

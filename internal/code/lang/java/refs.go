@@ -80,6 +80,10 @@ func (w *walker) statement(n cst.Node) {
 		w.value(n.Field("left"))
 		w.value(n.Field("pattern"))
 		w.BindNode(n.Field("name"), w.typ(n.Field("right")))
+	case "record_pattern":
+		w.recordName(n.First().Child("type_identifier").Or(n.First()))
+		w.typ(n.First().Child("type_arguments"))
+		w.value(n.Last())
 	case "type_pattern", "record_pattern_component":
 		w.BindNode(n.Last(), w.typ(n.First()))
 	case "lambda_expression":
@@ -134,18 +138,18 @@ func (w *walker) call(n cst.Node) model.Expr {
 	if object := n.Field("object"); object.Exists() {
 		receiver = w.value(object)
 		method = w.UseMemberNode(receiver, name, how)
-	} else if method != "" {
+	} else if method != "" && method != model.Super && method != model.This {
 		w.Ref("", name.Text(), name.Start(), how) // no variable hides a method
 	}
 	w.typ(n.Field("type_arguments"))
 	for argument := range arguments.Children() {
-		if argument.Kind() == "lambda_expression" && extract.VisitsElements(name.Text()) {
+		if argument.Kind() == "lambda_expression" && w.VisitsElements(name.Text()) {
 			w.lambda(argument, receiver.Element())
 		} else {
 			w.value(argument)
 		}
 	}
-	return extract.CollectionResult(receiver, name.Text()).Or(method.Call())
+	return w.CollectionResult(receiver, name.Text()).Or(method.Call())
 }
 
 func (w *walker) creation(n cst.Node) model.Expr {

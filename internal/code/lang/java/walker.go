@@ -24,6 +24,7 @@ var javaBuiltins = sync.OnceValue(func() map[string]bool {
 func walk(ctx context.Context, b *extract.Builder) {
 	root := b.Parse(ctx, grammar())
 	b.Builtins = javaBuiltins()
+	b.Collections = collections
 	w := &walker{Builder: b}
 	for n := range root.Children() {
 		w.Expose(n.Field("name").Text())
@@ -80,7 +81,7 @@ func (w *walker) describe(kind model.Kind, n, body cst.Node) model.Declaration {
 		extract.When(modifiers.Has("static"), model.Static) | extract.When(modifiers.Has("abstract"), model.Abstract)
 	start := n.Start()
 	for annotation := range modifiers.Children() {
-		s.Flags |= extract.AnnotationFlags(model.LastName(annotation.Field("name").Text()))
+		s.Flags |= annotationFlags(model.LastName(annotation.Field("name").Text()))
 		if strings.TrimSpace(w.Text[start:annotation.Start()]) == "" {
 			start = annotation.End()
 		}

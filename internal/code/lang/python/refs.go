@@ -255,7 +255,7 @@ func (w *walker) call(n cst.Node) model.Expr {
 	var result model.Expr
 	if name := function.Field("attribute"); name.Exists() {
 		receiver := w.value(function.Field("object"))
-		result = extract.CollectionResult(receiver, name.Text()).Or(w.UseMemberNode(receiver, name, how).Call())
+		result = w.CollectionResult(receiver, name.Text()).Or(w.UseMemberNode(receiver, name, how).Call())
 		if receiver == "__all__" {
 			w.exportList(arguments)
 		}

@@ -35,6 +35,7 @@ func walk(ctx context.Context, b *extract.Builder) {
 	root := b.Parse(ctx, grammar())
 	b.Builtins, b.File.Doc = pyBuiltins(), docstring(root.First())
 	b.Style.HashComments = true
+	b.Collections = collections
 	w := &walker{Builder: b, class: model.None, assigned: map[extract.MemberKey]bool{}, constants: map[extract.MemberKey]int{}}
 	for n := range root.Children() {
 		w.Expose(n.Field("definition").Or(n).Field("name").Text())

@@ -227,7 +227,7 @@ func (w *walker) call(n cst.Node) model.Expr {
 	receiver, name := w.value(function.Field("value")), function.Field("field")
 	method := w.UseMemberNode(receiver, name, how)
 	for argument := range arguments.Children() {
-		if argument.Kind() == "closure_expression" && extract.VisitsElements(name.Text()) {
+		if argument.Kind() == "closure_expression" && w.VisitsElements(name.Text()) {
 			w.closure(argument, receiver.Element())
 		} else {
 			w.value(argument)
@@ -240,5 +240,5 @@ func (w *walker) call(n cst.Node) model.Expr {
 	case "iter", "iter_mut", "into_iter":
 		return receiver.Element().Collection()
 	}
-	return extract.CollectionResult(receiver, name.Text()).Or(method.Call())
+	return w.CollectionResult(receiver, name.Text()).Or(method.Call())
 }

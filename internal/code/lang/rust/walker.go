@@ -31,6 +31,7 @@ func walk(ctx context.Context, b *extract.Builder) {
 	root := b.Parse(ctx, grammar())
 	b.Builtins, b.File.Doc = rustBuiltins(), innerDoc(root)
 	b.Style.LoneApostrophes = true
+	b.Collections = collections
 	w := &walker{Builder: b, reparse: func(n cst.Node) cst.Node { return n.Reparse(ctx) }}
 	w.items(root)
 }

@@ -201,14 +201,14 @@ func (w *walker) call(n cst.Node) model.Expr {
 	method := w.UseMemberNode(receiver, name, how)
 	if !w.routeCall(n) {
 		for argument := range arguments.Children() {
-			if jsnode.IsFunction(argument) && extract.VisitsElements(name.Text()) {
+			if jsnode.IsFunction(argument) && w.VisitsElements(name.Text()) {
 				w.closure(argument, receiver.Element())
 			} else {
 				w.value(argument)
 			}
 		}
 	}
-	return extract.CollectionResult(receiver, name.Text()).Or(method.Call())
+	return w.CollectionResult(receiver, name.Text()).Or(method.Call())
 }
 
 func (w *walker) assignment(n cst.Node) model.Expr {

@@ -51,6 +51,7 @@ func walkJavaScript(ctx context.Context, b *extract.Builder) {
 func walkJS(b *extract.Builder, root cst.Node) {
 	b.Builtins = jsBuiltins()
 	b.File.Doc = extract.FileComment(root)
+	b.Collections = collections
 	w := &walker{Builder: b, class: model.None, fields: map[extract.MemberKey]bool{}, modules: map[string]string{}, declared: map[extract.MemberKey]int{}}
 	w.statements(root)
 	w.markExports()

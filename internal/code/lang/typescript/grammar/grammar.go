@@ -15,5 +15,5 @@ import (
 var (
 	TypeScript = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(typescript.LanguageTypescript(), typeScriptRepairs()...) })
 	TSX        = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(typescript.LanguageTSX(), typeScriptRepairs()...) })
-	JavaScript = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(javascript.Language(), moduleRepairs()...) })
+	JavaScript = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(javascript.Language(), javaScriptRepairs()...) })
 )

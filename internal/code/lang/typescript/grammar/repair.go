@@ -9,20 +9,39 @@ import (
 
 func moduleRepairs() []cst.Repair {
 	return []cst.Repair{
+		// JSX takes an ampersand that starts no entity as text. A bar is valid wherever else one stands.
+		{Rewrite: func(source string) string { return strings.ReplaceAll(source, "&", "|") }, Within: []string{"jsx_text", "string_fragment"}},
 		cst.Overwrite(' ', `\bexport\b[^;'"]*\bfrom\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^}]*\})`),
-		cst.Overwrite(' ', `\bimport\s+(defer)\s+\*`),
+		cst.Overwrite(' ', `\bimport\s+(defer)\s+\*|\bimport\s+(source)\s+\w+\s+from\b|\bimport(\.defer|\.source)\(`),
+		cst.Overwrite(' ', `\b(accessor)[ \t]+[#\w]`),
+		// "using" is a keyword only before a name.
 		cst.Overwrite('_', `\b(using)\s*[?:,.)]`),
 	}
 }
 
-func typeScriptRepairs() []cst.Repair {
+func javaScriptRepairs() []cst.Repair {
 	return append(moduleRepairs(),
-		cst.Overwrite(' ', `\bexport\s+(type)\s*\*`),
+		// A reserved word may name a JSX attribute.
+		cst.Overwrite('_', `\s(class|for|default|in|if|case|switch|delete|new|with)(?::[\w-]+)?=["'{]`),
+		cst.Replace("with", `['"][ \t]*(assert)\s*\{`),
+	)
+}
+
+func typeScriptRepairs() []cst.Repair {
+	const typeKeyword = `any|string|number|boolean|object|symbol|unknown|readonly|unique|asserts`
+	return append(moduleRepairs(),
+		cst.Overwrite(' ', `\bexport\s+(type)\s*\*|\bimport\s+(type)\s+\w+\s*=|\bkeyof\s+(readonly)\s|\babstract\s+(override)\s+(?:readonly\s|\w+[?:;])`),
 		cst.Overwrite(' ', `(?:[<,]|\*/|//.*\n)\s*(in\s+out|in|out)\s+[A-Z_]`),
 		// An import type becomes an identifier that has the import as its text.
 		cst.Overwrite('_', `\btypeof\s+(import\([^()\n]*\))|\b(import\([^()\n]*\))\.[A-Z_$]`),
-		// "using" is a keyword only before a name.
-		cst.Overwrite('_', `\b(using)\s*[:?,)]`),
+		// These keywords may name a member, a parameter or an element of a tuple.
+		cst.Overwrite('_', `(?m)\b(abstract|accessor)\s*\??[:=;(]|^\s*(in|instanceof)(?:[\d_$]\w*)?\??:`),
+		cst.Overwrite('_', `[\[(,]\s*(`+typeKeyword+`)\??:|\((`+typeKeyword+`)\)\s*=>`),
+		cst.Replace("const", `\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+\w+\s+of\b`),
+		// Within a module, "global {" becomes a name and a block.
+		cst.Overwrite(';', `(?m)(?:^|[{;}])[ \t]*global( )\{`),
+		// The type arguments of a tagged template.
+		cst.Overwrite(' ', "[\\w)](<(?:[^<>`$]|=>|<[^<>`$]*>)*>)`"),
 		cst.Repair{Rewrite: separateCallSignatures},
 		nameDefaultFunctions(),
 	)

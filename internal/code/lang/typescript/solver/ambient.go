@@ -2,6 +2,7 @@ package solver
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
@@ -20,7 +21,7 @@ func isModuleBlock(n cst.Node) bool { return isNamespace(n) && is(n.Field("name"
 // isGlobalBlock reports whether n is the body of "declare global", or of the
 // "global" within a module's declaration, which the grammar takes for a name.
 func isGlobalBlock(n cst.Node) bool {
-	return is(n, "statement_block") && (n.Parent().Has("global") && is(n.Parent(), "ambient_declaration") || n.Prev().Text() == "global")
+	return is(n, "statement_block") && (n.Parent().Has("global") && is(n.Parent(), "ambient_declaration") || strings.TrimSpace(n.Prev().Text()) == "global")
 }
 
 func (f *file) ambients() *ambient {
