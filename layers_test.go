@@ -98,7 +98,6 @@ var mayNameEcosystems = map[string]string{
 	"internal/code/lang/*":                         "a language says where its packages are published",
 	"examples":                                     "a host asks about a package of one ecosystem",
 	"internal/source/catalog/json.go":              "an example in a hint",
-	"internal/code/project/project.go":             "the kinds of project that get_status shows",
 }
 
 func TestSharedCodeNamesNoEcosystem(t *testing.T) {

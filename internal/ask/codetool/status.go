@@ -5,7 +5,6 @@ import (
 
 	"github.com/searchdocs/searchdocs/internal/code/index"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/tools"
 )
 
@@ -65,11 +64,11 @@ func indexFiles(ctx context.Context, c *call, _ struct{ common }) (out Indexed, 
 }
 
 type projectInfo struct {
-	Kind     project.Kind `json:"kind"`
-	Name     string       `json:"name,omitempty"`
-	Manifest string       `json:"manifest"`
-	Members  []string     `json:"members,omitempty" jsonschema:"The folders of a workspace"`
-	Problem  string       `json:"problem,omitempty"`
+	Kind     string   `json:"kind"`
+	Name     string   `json:"name,omitempty"`
+	Manifest string   `json:"manifest"`
+	Members  []string `json:"members,omitempty" jsonschema:"The folders of a workspace"`
+	Problem  string   `json:"problem,omitempty"`
 }
 
 type rankedSymbol struct {

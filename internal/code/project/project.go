@@ -1,6 +1,6 @@
-// Package project finds the projects and workspaces of a source from its
-// manifests, and keeps what import resolution needs from each. Manifests are
-// only read; one that cannot be understood still marks a project, and says why.
+// Package project finds the projects and workspaces of a source by their build
+// files, which each ecosystem reads. One that cannot be understood still marks a
+// project, and says why.
 package project
 
 import (
@@ -8,30 +8,22 @@ import (
 	"path"
 	"slices"
 	"strings"
-)
 
-// Kind names the build system of a project.
-type Kind string
-
-// The kinds of project.
-const (
-	NPM        Kind = "npm"
-	TypeScript Kind = "typescript"
-	Go         Kind = "go"
-	Python     Kind = "python"
-	Cargo      Kind = "cargo"
-	Maven      Kind = "maven"
-	Gradle     Kind = "gradle"
-	DotNet     Kind = "dotnet"
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/jsonc"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
+	"github.com/searchdocs/searchdocs/internal/source/ecosystem/dep"
 )
 
 // Project is one manifest. Its paths are relative to the root of the source,
 // which is ".".
 type Project struct {
-	Kind     Kind   `json:"kind"`
-	Name     string `json:"name,omitempty"`
-	Dir      string `json:"dir"`
-	Manifest string `json:"manifest"`
+	// Ecosystem is empty for a compiler's settings. Kind names the build system.
+	Ecosystem searchdocs.Ecosystem `json:"ecosystem,omitempty"`
+	Kind      string               `json:"kind"`
+	Name      string               `json:"name,omitempty"`
+	Dir       string               `json:"dir"`
+	Manifest  string               `json:"manifest"`
 	// Members are the folders, or patterns of folders, of a workspace.
 	Members []string `json:"members,omitempty"`
 	// Roots are the folders in which absolute imports start.
@@ -40,68 +32,52 @@ type Project struct {
 	Entries []string `json:"entries,omitempty"`
 	// Usings are the namespaces that every file of a C# project sees.
 	Usings []string `json:"usings,omitempty"`
+	// LanguageVersion is the version of the language that it is written in, if stated.
+	LanguageVersion string `json:"languageVersion,omitempty"`
 	// Problem says why the manifest could not be read.
 	Problem string `json:"problem,omitempty"`
 }
 
-// ReadFunc returns the decoded text of a file of the source.
-type ReadFunc func(name string) ([]byte, error)
-
-// A reader fills in p from the text of its manifest.
-type reader func(p *Project, content []byte, read ReadFunc) error
-
-// readerFor returns nil for a file that is no manifest.
-func readerFor(name string) (Kind, reader) {
-	switch base := path.Base(name); {
-	case base == "package.json":
-		return NPM, readPackageJSON
-	case base == "pnpm-workspace.yaml":
-		return NPM, readPnpmWorkspace
-	case base == "tsconfig.json" || base == "jsconfig.json":
-		return TypeScript, readTSConfig
-	case base == "go.mod":
-		return Go, readGoMod
-	case base == "go.work":
-		return Go, readGoWork
-	case base == "pyproject.toml":
-		return Python, readPyproject
-	case base == "setup.py" || base == "setup.cfg":
-		return Python, readSetup
-	case base == "Cargo.toml":
-		return Cargo, readCargo
-	case base == "pom.xml":
-		return Maven, readPOM
-	case base == "build.gradle" || base == "build.gradle.kts":
-		return Gradle, readGradle
-	case strings.HasSuffix(base, ".csproj"):
-		return DotNet, readCSProj
+// buildFileOf returns how to read a file that marks a project.
+func buildFileOf(name string) (searchdocs.Ecosystem, dep.BuildFile, bool) {
+	// These belong to no ecosystem, and are only listed: their language reads them.
+	if base := path.Base(name); base == "tsconfig.json" || base == "jsconfig.json" {
+		return "", dep.BuildFile{Kind: "typescript", Read: func(_ string, content []byte) (dep.Layout, error) {
+			_, err := jsonc.Parse(content)
+			return dep.Layout{}, err
+		}}, true
 	}
-	return "", nil
+	return ecosystem.BuildFileOf(name)
 }
 
-// Affects reports whether a change to the file can change what [Detect] finds.
-// Any JSON file can, since a tsconfig may extend it.
+// Affects reports whether a change to the file can change what [Detect] finds, or
+// where imports lead. Any JSON file can, since a tsconfig may extend it.
 func Affects(name string) bool {
-	_, read := readerFor(name)
-	return read != nil || path.Ext(name) == ".json"
+	_, _, ok := buildFileOf(name)
+	return ok || path.Ext(name) == ".json"
 }
 
 // Set holds the projects of a source, in the order of their manifests' paths.
 type Set []Project
 
 // Detect reads the manifests among files.
-func Detect(files []string, read ReadFunc) Set {
+func Detect(files []string, read dep.ReadFunc) Set {
 	set := Set{}
 	for _, name := range files {
-		kind, fill := readerFor(name)
-		if fill == nil {
+		kind, file, ok := buildFileOf(name)
+		if !ok {
 			continue
 		}
-		p := Project{Kind: kind, Dir: path.Dir(name), Manifest: name}
+		var layout dep.Layout
 		content, err := read(name)
 		if err == nil {
-			err = fill(&p, content, read)
+			layout, err = file.Read(name, content)
 		}
+		p := Project{
+			Ecosystem: kind, Kind: file.Kind, Name: layout.Name, Dir: path.Dir(name), Manifest: name,
+			Usings: layout.Usings, LanguageVersion: layout.LanguageVersion,
+		}
+		p.Members, p.Roots, p.Entries = p.join(layout.Members...), p.join(layout.Roots...), p.join(layout.Entries...)
 		if err != nil {
 			p.Problem = err.Error()
 		}
@@ -111,12 +87,12 @@ func Detect(files []string, read ReadFunc) Set {
 	return set
 }
 
-// Owner returns the innermost project of the kind that holds file, or nil.
-func (s Set) Owner(kind Kind, file string) *Project {
+// Owner returns the innermost project of the ecosystem that holds file, or nil.
+func (s Set) Owner(kind searchdocs.Ecosystem, file string) *Project {
 	var owner *Project
 	for i := range s {
 		p := &s[i]
-		if p.Kind == kind && Within(p.Dir, file) && (owner == nil || owner.Dir == "." && p.Dir != "." || len(p.Dir) > len(owner.Dir)) {
+		if p.Ecosystem == kind && Within(p.Dir, file) && (owner == nil || owner.Dir == "." && p.Dir != "." || len(p.Dir) > len(owner.Dir)) {
 			owner = p
 		}
 	}

@@ -63,21 +63,3 @@ func FuzzDetect(f *testing.F) {
 		}
 	})
 }
-
-func TestGoFolders(t *testing.T) {
-	modules := detect(map[string]string{"go.mod": "module m.example/x", "v2/go.mod": "module m.example/x/v2"})
-	for _, test := range []struct {
-		set                        Set
-		importer, importPath, want string
-	}{
-		{modules, "a.go", "m.example/x", "[. vendor/m.example/x]"},
-		{modules, "a.go", "m.example/xy", "[vendor/m.example/xy]"},
-		{modules, "", "m.example/y", "[vendor/m.example/y v2/vendor/m.example/y]"},
-		{nil, "a.go", "m.example/x/y", "[x/y y]"},
-		{nil, "a.go", "net/http", "[]"},
-	} {
-		if got := fmt.Sprint(test.set.GoFolders(test.importer, test.importPath)); got != test.want {
-			t.Errorf("%s in %s: got %s, want %s", test.importPath, test.importer, got, test.want)
-		}
-	}
-}

@@ -2,6 +2,7 @@ package ecosystem
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
@@ -25,6 +26,23 @@ func ManifestOf(file string) (searchdocs.Ecosystem, bool) {
 		}
 	}
 	return "", false
+}
+
+// BuildFileOf returns how to read a file that marks a project within a source.
+func BuildFileOf(file string) (searchdocs.Ecosystem, dep.BuildFile, bool) {
+	name := path.Base(file)
+	fits := func(pattern string) bool {
+		suffix, star := strings.CutPrefix(pattern, "*")
+		return name == pattern || star && strings.HasSuffix(name, suffix)
+	}
+	for i := range table() {
+		for _, build := range table()[i].BuildFiles {
+			if slices.ContainsFunc(build.Names, fits) {
+				return table()[i].Ecosystem, build, true
+			}
+		}
+	}
+	return "", dep.BuildFile{}, false
 }
 
 // Describes returns the folder of the package that a manifest describes.

@@ -14,7 +14,7 @@ func TestTheTableIsComplete(t *testing.T) {
 	var listed []searchdocs.Ecosystem
 	for _, rules := range table() {
 		listed = append(listed, rules.Ecosystem)
-		for _, field := range strings.Fields("ValidName Example Normalize Manifests ParseManifest Dependencies Installed Environment HasSource Probes Versions Download") {
+		for _, field := range strings.Fields("ValidName Example Normalize Manifests ParseManifest BuildFiles Dependencies Installed Environment HasSource Probes Versions Download") {
 			if reflect.ValueOf(rules).FieldByName(field).IsZero() {
 				t.Errorf("the rules of %s have no %s", rules.Ecosystem, field)
 			}

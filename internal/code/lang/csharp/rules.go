@@ -6,7 +6,6 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
@@ -65,9 +64,9 @@ func isExtended(q *resolve.Query, name string) bool {
 
 func fromGlobalUsings(q *resolve.Query, f *resolve.File, name string, w resolve.Want) resolve.Value {
 	projects := q.Projects()
-	owner := projects.Owner(project.DotNet, f.Path)
+	owner := projects.Owner(searchdocs.NuGet, f.Path)
 	for _, d := range q.InTable(csharpUsings, "", "global") {
-		if projects.Owner(project.DotNet, d.File.Path) != owner {
+		if projects.Owner(searchdocs.NuGet, d.File.Path) != owner {
 			continue
 		}
 		for _, imp := range d.File.Imports {

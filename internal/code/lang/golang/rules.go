@@ -79,7 +79,7 @@ func importPath(r *resolve.Resolver, f *resolve.File) string {
 }
 
 func findModule(q *resolve.Query, at resolve.Decl, from string) resolve.Value {
-	for _, dir := range q.Projects().GoFolders(at.File.Path, from) {
+	for _, dir := range gotypes.Folders(q.Projects(), at.File.Path, from) {
 		if slices.ContainsFunc(q.Folder(dir), func(file string) bool { return path.Ext(file) == ".go" && !isTest(file) }) {
 			return q.SpaceOf(dir)
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
@@ -67,7 +66,7 @@ func importRoots(q *resolve.Query, dir string) []string {
 		roots = append(roots, dir, ".", "src")
 	}
 	for _, p := range q.Projects() {
-		if p.Kind == project.Python {
+		if p.Ecosystem == searchdocs.PyPI {
 			roots = append(roots, p.Roots...)
 		}
 	}

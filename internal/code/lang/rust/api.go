@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/general"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
@@ -99,7 +99,7 @@ func amendForm(c *general.Checker, s model.Symbol, form *model.Form) {
 
 // importLine gives the shortest public path to a symbol.
 func importLine(c *general.Checker, s model.Symbol) (line string) {
-	crate := c.Projects().Owner(project.Cargo, s.File)
+	crate := c.Projects().Owner(searchdocs.Crates, s.File)
 	if crate == nil || crate.Name == "" || len(crate.Entries) == 0 {
 		return ""
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/model"
-	"github.com/searchdocs/searchdocs/internal/code/project"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
@@ -66,7 +65,7 @@ func findGlobal(q *resolve.Query, at resolve.Decl, name string, w resolve.Want) 
 // findCrate returns the root of a crate of the source, or one of the compiler's own.
 func findCrate(q *resolve.Query, at resolve.Decl, name string) resolve.Value {
 	for _, p := range q.Projects() {
-		if p.Kind == project.Cargo && p.Name == name && len(p.Entries) > 0 {
+		if p.Ecosystem == searchdocs.Crates && p.Name == name && len(p.Entries) > 0 {
 			return q.FirstFile(p.Entries[0])
 		}
 	}
@@ -145,14 +144,14 @@ func parentModule(q *resolve.Query, module resolve.Decl) resolve.Value {
 		dir = path.Dir(dir)
 	}
 	candidates := []string{path.Join(dir, "mod.rs"), dir + ".rs", path.Join(dir, "lib.rs"), path.Join(dir, "main.rs")}
-	if p := q.Projects().Owner(project.Cargo, file); p != nil {
+	if p := q.Projects().Owner(searchdocs.Crates, file); p != nil {
 		candidates = append(candidates, slices.DeleteFunc(slices.Clone(p.Entries), func(entry string) bool { return path.Dir(entry) != dir })...)
 	}
 	return q.FirstFile(candidates...)
 }
 
 func isRoot(q *resolve.Query, file string) bool {
-	p := q.Projects().Owner(project.Cargo, file)
+	p := q.Projects().Owner(searchdocs.Crates, file)
 	return path.Base(file) == "lib.rs" || path.Base(file) == "main.rs" || p != nil && slices.Contains(p.Entries, file)
 }
 

@@ -1,7 +1,6 @@
 package crates
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -177,15 +176,11 @@ func checkoutOf(d dep.Dependency) (found string) {
 	return found
 }
 
-func libraryName(manifest dep.Value) string {
-	return asIdentifier(cmp.Or(manifest.Text("lib", "name"), manifest.Text("package", "name")))
-}
-
 // locator finds the root file of a package's library, which must have the given name if there is one.
 func locator(name string) func(dep.Files) (dep.Place, bool) {
 	return func(files dep.Files) (dep.Place, bool) {
 		manifest, _ := dep.ParseValue(files.Read(files.Join(manifestName)))
-		root := files.Join(strings.ReplaceAll(cmp.Or(manifest.Text("lib", "path"), "src/lib.rs"), `\`, "/"))
+		root := files.Join(strings.ReplaceAll(libraryRoot(manifest), `\`, "/"))
 		return dep.Place{Subpath: root}, files.Has(root) && (name == "" || name == libraryName(manifest))
 	}
 }

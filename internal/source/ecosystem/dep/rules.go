@@ -29,6 +29,8 @@ type Rules struct {
 	// manifest below the top. That one makes no folder a project.
 	PackedManifest string
 	ParseManifest  func(file string, read ReadFunc) (Manifest, error)
+	// BuildFiles mark the projects within a source.
+	BuildFiles []BuildFile
 
 	// Dependencies reads the project in f.Dir: direct ones, then indirect ones.
 	Dependencies func(f *Folder) []Dependency

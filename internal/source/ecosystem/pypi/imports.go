@@ -65,7 +65,7 @@ func (e *imports) Providers(imported dep.Import) ([]dep.Provider, error) {
 	if len(providers) == 0 {
 		for _, d := range dep.Likeliest(e.notInstalled(imported), parts) {
 			d.Range = cmp.Or(d.Range, ">=0")
-			providers = append(providers, dep.Provider{Dependency: d, Fallback: true, Locate: locator(parts, usualRoots())})
+			providers = append(providers, dep.Provider{Dependency: d, Fallback: true, Locate: locator(parts)})
 		}
 	}
 	if len(providers) == 0 {

@@ -108,24 +108,23 @@ func (c *contents) rank(parts []string) int {
 
 func (c *contents) provider(parts []string) dep.Provider {
 	metadata, _ := dep.Load(&dep.Folder{}, filepath.Join(c.info, "METADATA"), parseMetadata)
-	p := dep.Provider{Dependency: dep.Dependency{Package: c.Name, Version: c.Version}, Locate: locator(parts, usualRoots())}
+	p := dep.Provider{Dependency: dep.Dependency{Package: c.Name, Version: c.Version}, Locate: locator(parts)}
 	if normalize(metadata.Name) == normalize(c.Name) {
 		p.Package = metadata.Name
 	}
 	if c.checkout != "" {
-		p.Dir, p.Locate = c.checkout, locator(parts, c.roots)
+		p.Dir, p.Locate = c.checkout, locator(parts, c.roots...)
 	} else {
 		p.Copy = dep.Copy{Dir: filepath.Dir(c.info), Paths: c.owned}
 	}
 	return p
 }
 
-// usualRoots are where a wheel, a source archive or a repository keeps its modules.
-func usualRoots() []string { return []string{"", "src", "lib", "python"} }
-
-func locator(parts, roots []string) func(dep.Files) (dep.Place, bool) {
+// locator finds the root that holds a module: one of those given, or a likely one.
+func locator(parts []string, roots ...string) func(dep.Files) (dep.Place, bool) {
 	return func(files dep.Files) (dep.Place, bool) {
-		for _, root := range roots {
+		pyproject, _ := dep.ParseValue(files.Read(files.Join("pyproject.toml")))
+		for _, root := range slices.Concat(roots, rootsIn(pyproject)) {
 			if root = files.Join(root); held(files, root, parts) > 0 || held(files, root, stubsOf(parts)) > 0 {
 				return dep.Place{Root: root}, true
 			}

@@ -26,6 +26,7 @@ func Rules() dep.Rules {
 		Markers:        markerFiles(),
 		PackedManifest: "*.dist-info/METADATA",
 		ParseManifest:  parseManifest,
+		BuildFiles:     buildFiles(),
 		Dependencies:   dependencies,
 		Installed:      installed,
 		Environment:    newImports,

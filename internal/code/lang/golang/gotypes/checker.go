@@ -49,10 +49,8 @@ func New(source *model.Source) *Checker {
 			c.dirs[path.Dir(name)] = append(c.dirs[path.Dir(name)], name)
 		}
 	}
-	c.modules = readModules(source)
-	for _, m := range c.modules {
-		c.projects = append(c.projects, project.Project{Kind: project.Go, Name: m.path, Dir: m.dir})
-	}
+	c.projects = findModules(source)
+	c.modules = modulesOf(c.projects)
 	return c
 }
 

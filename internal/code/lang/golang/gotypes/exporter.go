@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/project"
 )
@@ -76,7 +77,7 @@ func (c *Checker) ImportLine(_ context.Context, site model.Site) (string, error)
 // ImportPath returns the path of the package that holds a file, or "" if nothing names its module.
 func ImportPath(source *model.Source, projects project.Set, file string) string {
 	dir, module := path.Dir(file), source.Package.Name
-	if owner := projects.Owner(project.Go, file); owner != nil && owner.Dir != "." {
+	if owner := projects.Owner(searchdocs.Go, file); owner != nil && owner.Dir != "." {
 		dir, module = strings.TrimPrefix(strings.TrimPrefix(dir, owner.Dir), "/"), owner.Name
 	} else if owner != nil {
 		module = owner.Name

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/searchdocs/searchdocs/internal/code/model"
+	"github.com/searchdocs/searchdocs/internal/code/project"
 )
 
 // standardLibrary is the name of that module.
@@ -21,21 +20,17 @@ type module struct {
 	goVersion string
 }
 
-func readModules(source *model.Source) []*module {
-	var modules []*module
-	for _, name := range source.Paths {
-		if path.Base(name) != "go.mod" || strings.Contains("/"+name, "/testdata/") {
-			continue
-		}
-		parsed, err := modfile.ParseLax(name, source.Read(name), nil)
-		if err != nil || parsed.Module == nil {
-			continue
-		}
-		m := &module{dir: path.Dir(name), path: parsed.Module.Mod.Path}
-		if parsed.Go != nil {
-			m.goVersion = parsed.Go.Version
-		}
-		modules = append(modules, m)
+// findModules returns the projects that the source's go.mod files mark.
+func findModules(source *model.Source) project.Set {
+	manifests := slices.DeleteFunc(slices.Clone(source.Paths), func(name string) bool {
+		return path.Base(name) != "go.mod" || strings.Contains("/"+name, "/testdata/")
+	})
+	return slices.DeleteFunc(project.Detect(manifests, source.ReadFile), func(p project.Project) bool { return p.Name == "" })
+}
+
+func modulesOf(projects project.Set) (modules []*module) {
+	for _, p := range projects {
+		modules = append(modules, &module{dir: p.Dir, path: p.Name, goVersion: p.LanguageVersion})
 	}
 	slices.SortStableFunc(modules, func(a, b *module) int { return cmp.Compare(len(b.path), len(a.path)) })
 	return modules
@@ -49,7 +44,7 @@ func within(importPath, prefix string) (string, bool) {
 
 // ownDir returns the folder of the source that holds an import, or "".
 func (c *Checker) ownDir(importPath string) string {
-	for _, dir := range c.projects.GoFolders("", importPath) {
+	for _, dir := range Folders(c.projects, "", importPath) {
 		if c.dirs[dir] != nil {
 			return dir
 		}

@@ -1,24 +1,27 @@
-package project
+package gotypes
 
 import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/code/project"
 )
 
-// GoFolders lists the folders that a Go import path may lead to, best first. With
+// Folders lists the folders of a source that an import path may lead to, best first. With
 // no importer, it looks in the vendor folder of every module.
-func (s Set) GoFolders(importer, importPath string) []string {
+func Folders(projects project.Set, importer, importPath string) []string {
 	var own, others, vendored []string
 	hasModule := false
-	for i := range s {
-		p := &s[i]
-		if p.Kind != Go || p.Name == "" {
+	for i := range projects {
+		p := &projects[i]
+		if p.Ecosystem != searchdocs.Go || p.Name == "" {
 			continue
 		}
 		hasModule = true
-		isOwn := Within(p.Dir, importer)
-		if dir := p.goFolder(importPath); dir != "" && isOwn {
+		isOwn := project.Within(p.Dir, importer)
+		if dir := folderIn(p, importPath); dir != "" && isOwn {
 			own = append(own, dir)
 		} else if dir != "" {
 			others = append(others, dir)
@@ -37,12 +40,12 @@ func (s Set) GoFolders(importer, importPath string) []string {
 	return slices.Concat(own, others, vendored)
 }
 
-// goFolder returns where module p would keep a package, or "" if it is not p's.
-func (p *Project) goFolder(importPath string) string {
+// folderIn returns where module p would keep a package, or "" if it is not p's.
+func folderIn(p *project.Project, importPath string) string {
 	switch {
 	case p.Name == "std": // whose paths have no prefix
 		return path.Join(p.Dir, importPath)
-	case Within(p.Name, importPath):
+	case project.Within(p.Name, importPath):
 		return path.Join(p.Dir, importPath[len(p.Name):])
 	}
 	return ""
