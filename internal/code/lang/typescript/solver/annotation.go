@@ -50,7 +50,6 @@ func (s *solver) evaluate(n cst.Node, e *env) *typ {
 		return function(&signature{node: n, env: e})
 	case "object_type":
 		if clause := n.First().Child("mapped_type_clause"); clause.Exists() {
-			s.doubt()
 			return s.mapped(clause, e)
 		}
 		return object(func(into *shape) {
@@ -120,6 +119,11 @@ func (s *solver) named(n cst.Node, e *env) *typ {
 	y, args := s.entity(name, asType), s.typeArguments(n, e)
 	if is(y.home(), "type_parameter", "mapped_type_clause", "infer_type") || y.decl(isTypeParameter).Exists() {
 		return s.parameter(y.decl(isTypeParameter).Or(y.home()), e)
+	}
+	if y != nil && y.name == "ReturnType" && !s.isWritten(y.home()) && len(args) == 1 {
+		if calls := s.shapeOf(s.force(args[0])).calls; len(calls) == 1 && typeParametersOf(calls[0].node) == nil {
+			return s.result(calls[0]) // which, unlike a conditional type, involves no guess
+		}
 	}
 	if y == nil && len(args) == 1 {
 		return each(s.force(args[0]), func(t *typ) *typ { return recased(name.Text(), t) })

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/searchdocs/searchdocs/internal/code/cst"
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // addInstance builds the instance side of a class or an interface.
@@ -198,6 +200,10 @@ func (s *solver) addExports(into *shape, y *symbol) {
 	exported, elsewhere := s.allExports(y)
 	for _, export := range exported {
 		into.add(&member{name: export.name, decls: export.symbol.decls, value: later(func() *typ { return s.valueOf(export.symbol, nil) })})
+	}
+	// The types of a CommonJS package often call its module.exports the default export.
+	if f := s.byRoot[y.home()]; f != nil && f.pkg != s.root && layout.IsDeclarations(f.path) && s.exportsOf(y).names[model.Default] != nil {
+		into.inherit(s.shapeOf(s.valueOf(s.resolve(s.exportsOf(y).names[model.Default]), nil)))
 	}
 	for _, container := range s.passedOn(y) {
 		into.written = append(into.written, container.decls...)

@@ -8,6 +8,9 @@ import (
 // mapped evaluates { [K in Keys]: Value }.
 func (s *solver) mapped(clause cst.Node, e *env) *typ {
 	keys := clause.Field("type")
+	if !is(keys, "index_type_query") || clause.Field("alias").Exists() {
+		s.doubt() // its names are computed
+	}
 	if !is(keys, "index_type_query") {
 		// Pick<T, K extends keyof T> keeps T's modifiers and declarations too,
 		// provided that the mapped type mentions T.
@@ -30,6 +33,7 @@ func (s *solver) mapped(clause cst.Node, e *env) *typ {
 			inner = e.with(parameter, ready(template))
 		}
 		return &typ{form: kindObject, node: clause, env: inner, build: func(into *shape) {
+			into.inherited = append(into.inherited, s.shapeOf(template))
 			var names []*typ
 			for _, m := range s.shapeOf(template).members {
 				if !m.hidden && !m.partial {

@@ -83,7 +83,7 @@ func (s *solver) openness(t *typ, sh *shape, name string) string {
 	}
 	switch {
 	case sh.named[name] != nil:
-		return "it is declared with no place of its own"
+		return "it is not declared as an export or a member of its own"
 	case len(sh.missing) > 0:
 		return sh.missing[0] + " was not read"
 	case sh.index != nil:

@@ -153,22 +153,24 @@ func (s *solver) imported(source cst.Node, name string) *symbol {
 	return s.importedFrom(s.module(source), name)
 }
 
-// importedFrom returns what importing a name from a module gives, or nil.
+// importedFrom returns what importing a name from a module gives, or nil. After
+// "export = value" that may be a member of the value, a type of its namespace, or both.
 func (s *solver) importedFrom(module *symbol, name string) *symbol {
-	if y := s.export(module, name); y != nil || module == nil {
+	y := s.export(module, name)
+	switch {
+	case module == nil || y.means(asValue):
 		return y
-	}
-	if name == "default" {
-		return s.wholeOf(module)
+	case name == model.Default:
+		return cmp.Or(y, s.wholeOf(module))
 	}
 	for _, container := range s.passedOn(module) {
 		if whole := s.wholeOf(container); whole != container {
-			if m := s.shapeOf(s.valueOf(whole, nil)).named[name]; m != nil && len(m.decls) > 0 {
-				return &symbol{name: name, decls: m.decls, owner: whole}
+			if m := s.shapeOf(s.valueOf(whole, nil)).named[name]; m != nil && len(m.decls) > 0 && (y == nil || !overlap(m.decls, y.decls)) {
+				return &symbol{name: name, decls: join(y, &symbol{decls: m.decls}).decls, owner: whole}
 			}
 		}
 	}
-	return nil
+	return y
 }
 
 // wholeOf returns what requiring a module gives.

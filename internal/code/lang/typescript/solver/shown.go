@@ -3,8 +3,10 @@ package solver
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
@@ -81,6 +83,8 @@ func classifyWords(before, after string) (mayDefine, isAssigned bool) {
 	switch {
 	case strings.HasSuffix(before, ".") && !strings.HasSuffix(before, ".."):
 		return false, isSet(after)
+	case declaresVariable().MatchString(before):
+		return false, false // were it exported, it would occur again
 	case before != "" && after != "" && isQuote(after[0]) && before[len(before)-1] == after[0]:
 		return true, strings.HasPrefix(after[1:], "]") && isSet(after[2:]) || slices.ContainsFunc([]string{"define", "decorate"}, func(verb string) bool {
 			return strings.Contains(before[strings.LastIndexAny(before, ";\n")+1:], verb)
@@ -88,3 +92,5 @@ func classifyWords(before, after string) (mayDefine, isAssigned bool) {
 	}
 	return line == "" || strings.ContainsAny(line[:1], ":(=,};<?!\r{") || strings.HasPrefix(line, "extends") || strings.Contains(line, ".split("), false
 }
+
+var declaresVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\n;{(]\s*(const|let|var)$`) })
