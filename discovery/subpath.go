@@ -20,7 +20,7 @@ func (s *locator) isKnown() bool { return s.declared || s.listed || s.Repository
 // said that the whole name is absent.
 func (s *locator) enterOuterPackage(ctx context.Context, isAbsent bool) (entered bool, _ error) {
 	name, kind := ecosystem.Outer(s.Package)
-	if s.isKnown() || s.Ecosystem != "" && s.Ecosystem != kind || kind == "" || ecosystem.CheckName(kind, name) != nil {
+	if s.isKnown() || s.Ecosystem != "" && s.Ecosystem != kind || !slices.Contains(ecosystem.Possible(name), kind) {
 		return false, nil
 	}
 	outer := *s

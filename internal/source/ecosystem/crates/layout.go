@@ -26,4 +26,6 @@ func libraryName(manifest dep.Value) string {
 	return asIdentifier(cmp.Or(manifest.Text("lib", "name"), manifest.Text("package", "name")))
 }
 
-func libraryRoot(manifest dep.Value) string { return cmp.Or(manifest.Text("lib", "path"), "src/lib.rs") }
+func libraryRoot(manifest dep.Value) string {
+	return cmp.Or(manifest.Text("lib", "path"), "src/lib.rs")
+}
