@@ -131,9 +131,9 @@ func (r *recovery) mendBlock(b block, around func(string) string) bool {
 	}
 	fit := r.fit(b)
 	switch isMostOfFile := 2*(whole.end-whole.start) > len(r.source); {
-	case r.nodes[root].flags&damaged == 0, fit.aligned && fit.single:
+	case r.nodes[root].flags&damaged == 0, fit.aligned && fit.single && (fit.damaged || !fit.first):
 	case closers != "" && r.try(edit{whole, closers}):
-	case isMostOfFile && (fit.aligned || len(children) > 0): // its pieces are worth more than nothing
+	case isMostOfFile && (fit.aligned || len(children) > 0), fit.aligned && framed && len(children) > 1: // its pieces are worth more than nothing
 	default:
 		return r.try(edit{span: whole})
 	}

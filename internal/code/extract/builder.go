@@ -34,6 +34,7 @@ type Builder struct {
 	lastDocumented cst.Node
 }
 
+// NewBuilder starts the facts of a file.
 func NewBuilder(language model.Language, content []byte) *Builder {
 	source := string(content)
 	return &Builder{
@@ -44,6 +45,7 @@ func NewBuilder(language model.Language, content []byte) *Builder {
 	}
 }
 
+// CountLines counts a last line that has no line end too.
 func CountLines(content []byte) int {
 	lines := bytes.Count(content, []byte("\n"))
 	if len(content) > 0 && content[len(content)-1] != '\n' {
@@ -166,9 +168,13 @@ type Usage struct {
 	Keywords string
 }
 
+// AsValue is a use that neither calls nor names a type.
 func AsValue() Usage { return Usage{Kind: model.RefValue} }
-func AsType() Usage  { return Usage{Kind: model.RefType} }
 
+// AsType is a use as a type.
+func AsType() Usage { return Usage{Kind: model.RefType} }
+
+// Called is a call or a construction with so many arguments.
 func Called(kind model.RefKind, args int) Usage {
 	return Usage{Kind: kind, args: uint8(min(args, math.MaxUint8))}
 }
@@ -218,16 +224,20 @@ func (b *Builder) UseType(name cst.Node, how Usage) model.Expr {
 	return model.Expr(name.Text())
 }
 
+// BindNode makes a name a local variable of the current scope.
 func (b *Builder) BindNode(name cst.Node, value model.Expr) { b.Bind(name.Text(), value) }
 
+// UseNode is [Builder.Use] for a node.
 func (b *Builder) UseNode(name cst.Node, how Usage) model.Expr {
 	return b.Use(name.Text(), name.Start(), how)
 }
 
+// UseMemberNode is [Builder.UseMember] for a node.
 func (b *Builder) UseMemberNode(receiver model.Expr, name cst.Node, how Usage) model.Expr {
 	return b.UseMember(receiver, name.Text(), name.Start(), how)
 }
 
+// Ref notes a use, whatever is in scope.
 func (b *Builder) Ref(receiver model.Expr, name string, offset int, how Usage) {
 	if b.File.Refs == nil {
 		const usualBytesPerRef = 36
@@ -247,6 +257,7 @@ func (b *Builder) AddImport(imported model.Import, offset int) {
 	b.Expose(imported.Local)
 }
 
+// AddExport records an export of the current symbol or file.
 func (b *Builder) AddExport(export model.Export, offset int) {
 	export.Line, export.In = b.line(offset), b.In
 	b.File.Exports = append(b.File.Exports, export)
@@ -289,6 +300,7 @@ func When(applies bool, marks model.Flags) model.Flags {
 	return 0
 }
 
+// Count returns the number of named children.
 func Count(list cst.Node) (n int) {
 	for range list.Children() {
 		n++

@@ -17,6 +17,7 @@ type Comment struct {
 	Start int
 }
 
+// IsComment tells comments from the other text that may stand anywhere.
 func IsComment(n cst.Node) bool { return n.IsComment() && strings.HasSuffix(n.Kind(), "comment") }
 
 // lastLine is the line of n's last visible byte; some comments include their line end.

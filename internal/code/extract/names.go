@@ -34,11 +34,13 @@ func IsPath(s string) bool {
 	})
 }
 
+// IsCapitalized reports whether name starts with an upper-case letter.
 func IsCapitalized(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return unicode.IsUpper(first)
 }
 
+// HasAnyPrefix reports whether s starts with one of the prefixes.
 func HasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }

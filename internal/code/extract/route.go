@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	// AnyMethod is the method of a route that answers all.
 	AnyMethod = "ANY"
 	// MaxMounts ends the climb through routers that are mounted on each other.
 	MaxMounts = 32
@@ -30,6 +31,7 @@ type route struct {
 	router string
 }
 
+// Mount places a router under a prefix of another.
 type Mount struct{ parent, prefix string }
 
 func (t *routeTable) Mount(child, parent, prefix string) {
@@ -137,8 +139,8 @@ func (b *Builder) RouterKey(variable string) string {
 // FunctionKey stands for the routers that a function is given or makes.
 func FunctionKey(name string) string { return model.LastName(name) + "()" }
 
-// HttpMethod returns the method that a function such as get or GET registers, if any.
-func HttpMethod(name string) string {
+// HTTPMethod returns the method that a function such as get or GET registers, if any.
+func HTTPMethod(name string) string {
 	switch method := strings.ToUpper(name); method {
 	case "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT":
 		return method
@@ -159,6 +161,7 @@ func HandlerName(code string) string {
 // maxAnnotationValues bounds the lists whose product is a method's routes.
 const maxAnnotationValues = 8
 
+// OrElse returns the start of a list or, if it is empty, only one value.
 func OrElse(list []string, only string) []string {
 	if len(list) == 0 {
 		return []string{only}

@@ -28,6 +28,7 @@ type frame struct {
 	base int
 }
 
+// Binding is what a name means in a scope.
 type Binding struct {
 	Name  string
 	Value model.Expr
@@ -113,7 +114,7 @@ func (s *scopes) Assign(name string, value model.Expr) bool {
 // BoundHere reports whether the current scope itself binds name.
 func (s *scopes) BoundHere(name string) bool { return s.Index(name) >= s.base }
 
-// A shape is a struct declared inside a function, such as a table test's. Its
+// Shape is a struct declared inside a function, such as a table test's. Its
 // fields are as local as variables; an Expr names it as "@" and its index.
 type Shape struct {
 	Fields   map[string]model.Expr

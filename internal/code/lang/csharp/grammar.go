@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 
@@ -15,6 +16,10 @@ func repairs() []cst.Repair {
 	return []cst.Repair{
 		extensionsAsClasses(),
 		{Rewrite: keepFirstBranch},
+		// A verbatim string that starts with a quote is taken for a raw one.
+		cst.Edit(`(?:\$@|@\$)"(""(?:[^"]|"")*)"`, func(content []byte) { copy(content, bytes.ReplaceAll(content, []byte(`""`), []byte("  "))) }),
+		// A variable in brackets is taken for the target of an attribute.
+		cst.Overwrite('_', `\[(type|method|field|property|param|module|assembly)\s*[\],.]`),
 		// An assignment through ?. or ?[.
 		cst.Overwrite(' ', `(\?)(?:\.[\w.]+|\[[^\]\n]*\])\s*(?:[-+*/|&]|\?\?)?=[^=>]`),
 		cst.Overwrite(' ', `\boperator\s*(?:checked\s*)?(?:[-+*/%&|^]|<<|>>>?)(=)\s*\(`),

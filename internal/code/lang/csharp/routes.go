@@ -115,14 +115,14 @@ func (w *walker) actionRoutes(n cst.Node, controller, action string) {
 	templates, hasVerb := w.routeTemplates(n), false
 	for attribute := range attributesOf(n) {
 		verb, ok := strings.CutPrefix(attributeName(attribute), "Http")
-		if !ok || extract.HttpMethod(verb) == "" {
+		if !ok || extract.HTTPMethod(verb) == "" {
 			continue
 		}
 		paths := templates
 		if path, ok := w.template(attribute); ok {
 			paths = []string{path}
 		}
-		add(extract.HttpMethod(verb), paths, attribute)
+		add(extract.HTTPMethod(verb), paths, attribute)
 		hasVerb = true
 	}
 	if !hasVerb && len(templates) > 0 {
@@ -149,7 +149,7 @@ func (w *walker) router(n cst.Node) string {
 func (w *walker) mapCall(call cst.Node) {
 	object, name := accessParts(call.Field("function"))
 	verb, ok := strings.CutPrefix(name.Text(), "Map")
-	if !ok || verb != "Group" && extract.HttpMethod(verb) == "" {
+	if !ok || verb != "Group" && extract.HTTPMethod(verb) == "" {
 		return
 	}
 	arguments := call.Field("arguments")
@@ -157,7 +157,7 @@ func (w *walker) mapCall(call cst.Node) {
 	case verb == "Group":
 		w.Routes.Mount(w.router(call), w.router(object), path)
 	case extract.Count(arguments) > 1:
-		e := model.Endpoint{Method: extract.HttpMethod(verb), Path: extract.JoinRoute("/", path), Handler: extract.HandlerName(arguments.Last().Text()), Framework: "aspnet"}
+		e := model.Endpoint{Method: extract.HTTPMethod(verb), Path: extract.JoinRoute("/", path), Handler: extract.HandlerName(arguments.Last().Text()), Framework: "aspnet"}
 		w.AddRoute(w.router(object), e, name.Start())
 	}
 }

@@ -110,7 +110,7 @@ func (w *walker) declare(s model.Declaration, name, n cst.Node) int {
 	for attribute := range attributesOf(n) {
 		s.Flags |= annotationFlags(attributeName(attribute))
 	}
-	return w.Builder.Declare(s, name, n)
+	return w.Declare(s, name, n)
 }
 
 func csModifier(word string) model.Flags {

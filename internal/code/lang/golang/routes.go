@@ -66,7 +66,7 @@ func (w *walker) router(node ast.Expr) string {
 			return w.RouterKey(extract.HandlerName(w.between(node.Pos(), node.End())))
 		}
 		selector, ok := call.Fun.(*ast.SelectorExpr)
-		if ok && (selector.Sel.Name == "With" || selector.Sel.Name == "Use" || extract.HttpMethod(selector.Sel.Name) != "") {
+		if ok && (selector.Sel.Name == "With" || selector.Sel.Name == "Use" || extract.HTTPMethod(selector.Sel.Name) != "") {
 			node = selector.X
 			continue
 		}
@@ -161,19 +161,19 @@ func (w *walker) subRouter(call *ast.CallExpr, parent, prefix string) {
 
 func (w *walker) endpoint(call *ast.CallExpr, selector *ast.SelectorExpr) bool {
 	name := selector.Sel.Name
-	e := model.Endpoint{Method: extract.HttpMethod(name), Framework: w.File.Framework}
+	e := model.Endpoint{Method: extract.HTTPMethod(name), Framework: w.File.Framework}
 	if e.Method == "" && !slices.Contains([]string{"Handle", "HandleFunc", "Method", "MethodFunc"}, name) {
 		return false
 	}
 	path, ok := w.pathArg(call, 0)
 	switch {
 	case len(call.Args) > 2 && (name == "Handle" || name == "Method" || name == "MethodFunc"):
-		e.Method, ok = extract.HttpMethod(path), true
+		e.Method, ok = extract.HTTPMethod(path), true
 		path, _ = w.pathArg(call, 1)
 	case name == "Handle" || name == "HandleFunc":
 		e.Method = extract.AnyMethod
 		if method, rest, found := strings.Cut(path, " "); found && ok {
-			e.Method, path = extract.HttpMethod(method), strings.TrimSpace(rest)
+			e.Method, path = extract.HTTPMethod(method), strings.TrimSpace(rest)
 		}
 		if w.File.Framework != "chi" || w.router(selector.X) == "http" {
 			e.Framework = "net/http"

@@ -13,14 +13,14 @@ import (
 // mapping reads one of Spring's route annotations.
 func (w *walker) mapping(annotation cst.Node, handler string) {
 	verb, ok := strings.CutSuffix(model.LastName(annotation.Field("name").Text()), "Mapping")
-	if !ok || verb != "Request" && extract.HttpMethod(verb) == "" {
+	if !ok || verb != "Request" && extract.HTTPMethod(verb) == "" {
 		return
 	}
 	var methods []string
 	for _, method := range annotationValues(annotation, "method") {
 		methods = append(methods, model.LastName(method.Text()))
 	}
-	methods = extract.OrElse(methods, cmp.Or(extract.HttpMethod(verb), extract.AnyMethod))
+	methods = extract.OrElse(methods, cmp.Or(extract.HTTPMethod(verb), extract.AnyMethod))
 	for _, prefix := range extract.OrElse(w.prefixes, "") {
 		for _, path := range extract.OrElse(w.paths(annotation), "") {
 			for _, method := range methods {

@@ -66,7 +66,7 @@ func (w *walker) mountCall(function, arguments cst.Node) {
 	case "add_websocket_route", "add_api_websocket_route":
 		w.addRoutes(function, arguments, websocket, handler(1))
 	case "add_get", "add_post", "add_put", "add_patch", "add_delete": // aiohttp
-		w.addRoutes(function, arguments, extract.HttpMethod(name[len("add_"):]), handler(1))
+		w.addRoutes(function, arguments, extract.HTTPMethod(name[len("add_"):]), handler(1))
 	}
 }
 
@@ -78,8 +78,8 @@ func (w *walker) route(decorator cst.Node, handler string) {
 		w.addRoutes(function, decorator.Field("arguments"), "", handler)
 	case name == "websocket" || name == "websocket_route":
 		w.addRoutes(function, decorator.Field("arguments"), websocket, handler)
-	case extract.HttpMethod(name) != "" && model.LastName(function.First().Text()) != "mock":
-		w.addRoutes(function, decorator.Field("arguments"), extract.HttpMethod(name), handler)
+	case extract.HTTPMethod(name) != "" && model.LastName(function.First().Text()) != "mock":
+		w.addRoutes(function, decorator.Field("arguments"), extract.HTTPMethod(name), handler)
 	}
 }
 
@@ -95,8 +95,8 @@ func (w *walker) addRoutes(function, arguments cst.Node, method, handler string)
 	}
 	var methods []string
 	for n := range keywordArgument(arguments, "methods").Children() {
-		if name, _ := pyString(n); extract.HttpMethod(name) != "" {
-			methods = append(methods, extract.HttpMethod(name))
+		if name, _ := pyString(n); extract.HTTPMethod(name) != "" {
+			methods = append(methods, extract.HTTPMethod(name))
 		}
 	}
 	if method != "" {

@@ -71,7 +71,7 @@ func (w *walker) methodRouter(call cst.Node, router string, e model.Endpoint) {
 		e.Handler, e.Framework = handler, actix
 	}
 	w.methodRouter(function.Field("value"), router, e)
-	if e.Method = extract.HttpMethod(name.Text()); e.Method != "" {
+	if e.Method = extract.HTTPMethod(name.Text()); e.Method != "" {
 		e.Handler = cmp.Or(e.Handler, handler)
 		w.AddRoute(router, e, name.Start())
 	}
@@ -81,7 +81,7 @@ func (w *walker) methodRouter(call cst.Node, router string, e model.Endpoint) {
 func (w *walker) attributeRoutes(function cst.Node) {
 	for item := function.Prev(); item.Kind() == "attribute_item" || item.IsComment(); item = item.Prev() {
 		attribute, handler := item.First(), function.Field("name").Text()
-		method := extract.HttpMethod(model.LastName(extract.TypeName(attribute.First().Text())))
+		method := extract.HTTPMethod(model.LastName(extract.TypeName(attribute.First().Text())))
 		if path, ok := extract.Unquote(attribute.Field("arguments").First().Text()); ok && method != "" && strings.Contains(w.Text, "actix_web") {
 			w.AddRoute(handler, model.Endpoint{Method: method, Path: path, Handler: handler, Framework: actix}, item.Start())
 		}

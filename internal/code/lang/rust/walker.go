@@ -188,7 +188,7 @@ func (w *walker) container(s model.Declaration, n cst.Node) {
 		// The fields of a struct have numbers for names, as in "self.0".
 		if value := w.typ(field); s.Kind == model.Struct {
 			member := model.Declaration{Name: strconv.Itoa(index), Kind: model.Field, Flags: extract.When(field.Prev().Text() == "pub", model.Exported), Type: w.Code(field), Signature: w.Code(field)}
-			w.Yield(w.Builder.Declare(member, field, field), value)
+			w.Yield(w.Declare(member, field, field), value)
 		}
 		index++
 	}

@@ -13,7 +13,7 @@ import (
 func (w *walker) controllerRoutes(method cst.Node) {
 	for decorator := range decoratorsOf(method) {
 		name := decorator.Field("function").Text()
-		e := model.Endpoint{Method: extract.HttpMethod(name), Handler: method.Field("name").Text(), Framework: "nestjs"}
+		e := model.Endpoint{Method: extract.HTTPMethod(name), Handler: method.Field("name").Text(), Framework: "nestjs"}
 		if e.Method == "" || w.ImportOf(name) != "@nestjs/common" {
 			continue
 		}

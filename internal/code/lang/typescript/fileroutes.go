@@ -44,7 +44,7 @@ func fileRoutes(source *model.Source, file string, facts *model.File) (routes []
 		}
 		route := cmp.Or(routeGroup.ReplaceAllString(match[1], ""), "/")
 		for _, export := range facts.Exports {
-			method := extract.HttpMethod(export.Name)
+			method := extract.HTTPMethod(export.Name)
 			if r.byDefault && export.Name == model.Default {
 				method = extract.AnyMethod
 			} else if r.byDefault || method == "" || export.Name != strings.ToUpper(export.Name) {

@@ -111,7 +111,7 @@ func (w *walker) nameRouter(name, value cst.Node) {
 // has visited the arguments.
 func (w *walker) routeCall(call cst.Node) bool {
 	name, arguments := call.Field("function").Last(), call.Field("arguments")
-	verb, method := name.Text(), extract.HttpMethod(name.Text())
+	verb, method := name.Text(), extract.HTTPMethod(name.Text())
 	if method == "" && verb != "use" && verb != "route" && verb != "register" && verb != "on" {
 		return false
 	}
@@ -128,7 +128,7 @@ func (w *walker) routeCall(call cst.Node) bool {
 		w.routeOptions(r, e, first)
 	case verb == "on":
 		for _, method := range jsStrings(first) {
-			if e.Method = extract.HttpMethod(method); e.Method != "" && arguments.Nth(2).Exists() {
+			if e.Method = extract.HTTPMethod(method); e.Method != "" && arguments.Nth(2).Exists() {
 				w.addRoutes(r, e, arguments.Nth(1), name)
 			}
 		}
@@ -179,7 +179,7 @@ func (w *walker) routeOptions(r router, e model.Endpoint, options cst.Node) {
 	path := jsnode.Property(options, "url").Or(jsnode.Property(options, "path"))
 	e.Handler = extract.HandlerName(jsnode.Property(options, "handler").Text())
 	for _, method := range jsStrings(jsnode.Property(options, "method")) {
-		if e.Method = extract.HttpMethod(method); e.Method != "" {
+		if e.Method = extract.HTTPMethod(method); e.Method != "" {
 			w.addRoutes(r, e, path, options)
 		}
 	}
