@@ -12,6 +12,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -70,6 +71,11 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	references, err := ask(ctx, oracles()[language.Name], source, files, o.cache)
 	if err != nil {
 		return err
+	}
+	if s, ok := oracles()[language.Name].(server); ok && s.rekind != nil {
+		for i, r := range references {
+			references[i].Kind = cmp.Or(r.Kind, s.rekind(r, model.Site{Source: source, File: r.At.File, Line: r.At.Line}.LineText()))
+		}
 	}
 	verdicts, err := judge(ctx, source, graphLinker{graph.New(ctx, source)}, references)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/disk"
@@ -24,6 +25,20 @@ func pyright() oracle {
 				return "modules in imports"
 			case strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==") && !strings.HasSuffix(before, "."):
 				return "keyword arguments"
+			}
+			return ""
+		},
+		rekind: func(r reference, line string) string {
+			all := func(test func(place) bool) bool {
+				return !slices.ContainsFunc(r.Declarations, func(p place) bool { return !test(p) })
+			}
+			switch {
+			case all(func(p place) bool { return p.Line == 0 }):
+				return "modules"
+			case all(func(p place) bool { return strings.Contains(filepath.ToSlash(p.File), "/typeshed-fallback/stubs/") }):
+				return "only in pyright's own stubs"
+			case strings.HasSuffix(line[:r.At.Column-1], " as "):
+				return "new names in imports"
 			}
 			return ""
 		},

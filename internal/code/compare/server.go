@@ -26,6 +26,8 @@ type server struct {
 	standard *regexp.Regexp
 	// kind returns a [reference.Kind], from the text around a name on its line.
 	kind func(before, after string) string
+	// rekind, if set, returns the kind of a use that has none yet, from the answer and its line.
+	rekind func(r reference, line string) string
 	// prepare, if set, lets the server find the project's dependencies.
 	prepare func(dir string) error
 }

@@ -44,6 +44,9 @@ func (c *Checker) signatures(group []model.Symbol) []model.Result {
 func (c *Checker) ancestors(s model.Symbol) []model.Symbol {
 	const most = 1000
 	all := []model.Symbol{s}
+	if s.Kind == model.Class {
+		all = append(all, c.Lineage(s)[1:]...)
+	}
 	for i := 0; i < len(all) && i < most; i++ {
 		if all[i].Foreign != "" {
 			continue
@@ -97,6 +100,9 @@ func (c *Checker) resolveType(s model.Symbol) model.Answer {
 		}
 		if owner := c.Container(m); !owner.Same(s) {
 			p.From = owner.Name
+		}
+		if m.Source != c.Source() {
+			p.Package, p.Version = m.Source.Package.Name, m.Source.Package.Version
 		}
 		r.Properties = append(r.Properties, p)
 	}

@@ -55,6 +55,8 @@ func (c *Checker) find(ctx context.Context, target, in string) []model.Symbol {
 	files := c.files
 	if in != "" {
 		files = []string{in}
+	} else if found := c.inModule(target); len(found) > 0 {
+		return found
 	}
 	found := resolve.Lookup(target, func(name, _ string) []*resolve.File {
 		mentioning, _ := c.Source().Mentioning(ctx, files, name) // Lookup reports a done ctx
@@ -72,18 +74,42 @@ func (c *Checker) find(ctx context.Context, target, in string) []model.Symbol {
 		}
 		return found
 	}
-	for _, export := range c.Resolver.Exports(c.entryOf(in)) {
-		if export.Name == target {
-			for _, s := range export.Symbols {
-				if s.Foreign != "" {
-					s.File = c.entryOf(in)
-					s.Line = c.importOf(s.File, target).Line
-				}
-				found = append(found, s)
-			}
+	if found = c.exportedBy(c.entryOf(in), target); len(found) > 0 || in != "" || c.rules.Module == nil {
+		return found
+	}
+	mentioning, _ := c.Source().Mentioning(ctx, files, target) // Lookup reports a done ctx
+	for _, file := range slices.DeleteFunc(mentioning, classify.IsAuxiliary) {
+		if found = c.exportedBy(file, target); len(found) > 0 {
+			break
 		}
 	}
 	return found
+}
+
+// inModule finds a name that is qualified by the full name of a module that offers it.
+func (c *Checker) inModule(target string) []model.Symbol {
+	dot := strings.LastIndexByte(target, '.')
+	if dot <= 0 || c.rules.Module == nil {
+		return nil
+	}
+	module, ok := c.rules.Module(c, target[:dot])
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(c.Resolver.Resolve(module, model.Expr(target[dot+1:])), func(s model.Symbol) bool {
+		return s.Foreign != "" || s.Kind == model.WholeFile
+	})
+}
+
+// exportedBy returns what a file exports under a name. One that was not read is placed at its import.
+func (c *Checker) exportedBy(file, name string) []model.Symbol {
+	symbols := c.Export(file, name)
+	for i := range symbols {
+		if symbols[i].Foreign != "" {
+			symbols[i].File, symbols[i].Line = file, c.importOf(file, name).Line
+		}
+	}
+	return symbols
 }
 
 // overloadGroups puts together the declarations of one name in one container.

@@ -1,6 +1,7 @@
 package general
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -33,7 +34,9 @@ func (c *Checker) Resolve(ctx context.Context, name string) (resolution model.Re
 func (c *Checker) owners(ctx context.Context, name string) []model.Symbol {
 	owners := c.find(ctx, name, "")
 	if c.rules.Module != nil {
-		if module, ok := c.rules.Module(c, name); ok {
+		if module, ok := c.rules.Module(c, name); ok && strings.Contains(name, ".") {
+			return []model.Symbol{module}
+		} else if ok {
 			owners = append(owners, module)
 		}
 	}
@@ -42,7 +45,7 @@ func (c *Checker) owners(ctx context.Context, name string) []model.Symbol {
 
 // ImportLine implements [model.Exporter].
 func (c *Checker) ImportLine(ctx context.Context, site model.Site) (string, error) {
-	f := c.File(site.File)
+	f := c.Of(cmp.Or(site.Source, c.Source())).File(site.File)
 	i, ok := f.At(site.Line, site.Column)
 	if !ok || c.rules.ImportLine == nil {
 		return "", nil
@@ -51,8 +54,14 @@ func (c *Checker) ImportLine(ctx context.Context, site model.Site) (string, erro
 	for outer := c.Container(s); outer.Kind.IsType() && s.Flags.Has(model.Exported); outer = c.Container(s) {
 		s = outer
 	}
-	if !s.Flags.Has(model.Exported) || s.Flags.Has(model.Local) || s.Kind.IsMember() || s.Source != c.Source() {
+	if !s.Flags.Has(model.Exported) || s.Flags.Has(model.Local) || s.Kind.IsMember() {
 		return "", ctx.Err()
+	}
+	if s.Source != c.Source() {
+		if !c.rules.ImportsReexports {
+			return "", ctx.Err()
+		}
+		return cmp.Or(c.rules.ImportLine(c, s), c.rules.ImportLine(New(c.Of(s.Source), nil, c.rules), s)), ctx.Err()
 	}
 	return c.rules.ImportLine(c, s), ctx.Err()
 }

@@ -23,4 +23,6 @@ type Rules struct {
 	Module func(c *Checker, name string) (model.Symbol, bool)
 	// ImportLine returns the line that imports a symbol that is no member, or "".
 	ImportLine func(c *Checker, s model.Symbol) string
+	// ImportsReexports says that ImportLine also takes a dependency's symbol, which the source may offer.
+	ImportsReexports bool
 }

@@ -116,7 +116,8 @@ func qualified(f *model.File, id int) string {
 func flagNames(flags model.Flags) string {
 	var set []string
 	for bit, name := range strings.Fields(`exported private protected static async abstract optional deprecated overload
-		implementation partial component test entry override decorated embedded local option extension hidden`) {
+		implementation partial component test entry override decorated embedded local option extension hidden
+		instance-only reassigned fallback`) {
 		if flags.Has(1 << bit) {
 			set = append(set, name)
 		}

@@ -254,10 +254,7 @@ func (e Expr) CallWith(args ...Expr) Expr {
 
 // As makes e an argument that is passed by name.
 func (e Expr) As(name string) Expr {
-	if !e.Known() || e.IsShape() || len(name)+len(e) >= maxArgumentBytes {
-		e = Unknown
-	}
-	return Expr(name) + "=" + e
+	return Expr(name) + "=" + e.within(maxArgumentBytes-len(name)-1)
 }
 
 // Argument undoes [Expr.As]. The name is empty for any other argument.
@@ -294,9 +291,7 @@ func Either(alternatives ...Expr) Expr {
 func joined(list []Expr, separator string) string {
 	parts := make([]string, len(list))
 	for i, e := range list {
-		if parts[i] = string(e); e == "" || e.IsShape() || len(e) > maxArgumentBytes {
-			parts[i] = string(Unknown)
-		}
+		parts[i] = string(e.within(maxArgumentBytes))
 	}
 	return strings.Join(parts, separator)
 }
@@ -305,3 +300,20 @@ func (e Expr) IsCollection() bool { return strings.HasSuffix(string(e), "*") }
 
 // IsShape reports whether e is a type that only its own function can name.
 func (e Expr) IsShape() bool { return strings.HasPrefix(string(e), "@") }
+
+// within fits e into another expression. If it is too long, its calls lose their arguments.
+func (e Expr) within(bytes int) Expr {
+	for at := 0; len(e) > max(bytes, 0); at++ {
+		i := strings.Index(string(e[at:]), "(:")
+		if i < 0 {
+			return Unknown
+		}
+		at += i
+		_, rest := bracketed(string(e[at:]))
+		e = e[:at] + "()" + Expr(rest)
+	}
+	if e == "" || e.IsShape() {
+		return Unknown
+	}
+	return e
+}

@@ -21,6 +21,8 @@ type File struct {
 	Refs      []Ref
 	Sections  []Section
 	Endpoints []Endpoint
+	// ComputesExports says that Exports may list only part of what the code puts there.
+	ComputesExports bool
 	// Framework is the web framework that the file imports, if any.
 	Framework string
 	// RouteNames are the names that may spell a route's path. Endpoints is final
@@ -157,6 +159,8 @@ const (
 	InstanceOnly
 	// Reassigned is a variable or a field that its file assigns more than once.
 	Reassigned
+	// Fallback stands in for what could not be imported, or is hidden from type checkers.
+	Fallback
 )
 
 // Has reports whether any of the marks is set.

@@ -111,6 +111,9 @@ type Property struct {
 	Optional bool   `json:"optional"`
 	// From is the parent that an inherited or promoted member comes from.
 	From string `json:"from,omitempty"`
+	// Package and Version are set if that parent is in another package.
+	Package string `json:"package,omitempty"`
+	Version string `json:"version,omitempty"`
 	// Doc is the start of the member's doc comment.
 	Doc string `json:"doc,omitempty"`
 }

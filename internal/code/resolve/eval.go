@@ -129,6 +129,11 @@ func (q *Query) Follow(v Value, try func(Value) Value) Value {
 	defer q.ascend()
 	for range maxAliases {
 		if len(v.Union) > 0 && v.Depth == 0 {
+			if v.Param != "" {
+				if found := try(v); found.Known() {
+					return found
+				}
+			}
 			return Value{Union: v.Union}.Each(func(alternative Value) Value { return q.Follow(alternative, try) })
 		}
 		if !v.Known() {

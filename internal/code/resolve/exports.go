@@ -20,16 +20,28 @@ func (r *Resolver) Exports(path string) []Export {
 	f := r.File(path)
 	q := r.Ask(f)
 	var exports []Export
-	offered := f.ExportedNames
-	if q.rules.Offered != nil {
-		offered = func() []string { return q.rules.Offered(q, f) }
-	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(offered()))) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(q.offered(f)))) {
 		if decls := q.exported(f, name); len(decls) > 0 {
 			exports = append(exports, Export{name, symbolsOf(decls)})
 		}
 	}
 	return exports
+}
+
+// Export returns the symbols of one of a file's [Resolver.Exports], and follows no other.
+func (r *Resolver) Export(path, name string) []model.Symbol {
+	f := r.File(path)
+	if q := r.Ask(f); slices.Contains(q.offered(f), name) {
+		return symbolsOf(q.exported(f, name))
+	}
+	return nil
+}
+
+func (q *Query) offered(f *File) []string {
+	if q.rules.Offered != nil {
+		return q.rules.Offered(q, f)
+	}
+	return f.ExportedNames()
 }
 
 func (q *Query) exported(f *File, name string) []Decl {
@@ -80,7 +92,7 @@ func (q *Query) Stars(module Decl) []Decl {
 	for _, e := range q.ExportsOf(module, model.All) {
 		decls = append(decls, q.Module(module, e.From).Decls...)
 	}
-	for _, imp := range q.importsOf(module, model.All) {
+	for _, imp := range q.ImportsOf(module, model.All) {
 		if q.rules.PassesOn != nil && q.rules.PassesOn(module.File, imp) {
 			decls = append(decls, q.Module(module, imp.From).Decls...)
 		}

@@ -92,7 +92,7 @@ func (l *linker) linkExport(e model.Export) {
 	} else {
 		v = l.Eval(scope, Dotted(e.Local), WantAny)
 	}
-	if elsewhere := slices.DeleteFunc(slices.Clone(v.Decls), func(d Decl) bool { return d.File == l.Home && e.From == "" }); len(elsewhere) > 0 {
+	if elsewhere := slices.DeleteFunc(slices.Clone(v.flattened().Decls), func(d Decl) bool { return d.File == l.Home && e.From == "" }); len(elsewhere) > 0 {
 		l.add(use, elsewhere, "")
 	}
 }
@@ -136,6 +136,7 @@ func (l *linker) linkRef(ref model.Ref) {
 		if v = l.Name(at, ref.Name, w); v.Param != "" && v.Param != thisParam && v.Param != string(model.Super) {
 			return // a type parameter is as local as a variable
 		}
+		v = v.flattened()
 	} else {
 		receiver := l.Eval(at, ref.Receiver, WantQualifier)
 		if v = l.Member(receiver, ref.Name, w).flattened(); !v.Known() {

@@ -32,7 +32,8 @@ func (q *Query) Member(v Value, name string, w Want) Value {
 		return Value{}
 	})
 	if q.rules.Extend != nil {
-		if found = q.rules.Extend(q, v, found, name, w); found.Receiver == nil && len(found.Decls) > 0 && found.Decls[0].IsCallable() {
+		if found = q.rules.Extend(q, v, found, name, w); found.Receiver == nil && len(found.Decls) > 0 && found.Decls[0].IsCallable() &&
+			found.Decls[0].Declaration().Flags.Has(model.Extension) {
 			return found.ReadFrom(q.TypeOf(v))
 		}
 	}

@@ -79,7 +79,7 @@ func (q *Query) Bound(scope Decl, name string, w Want) Value {
 // Imported follows the imports of a scope that bind name. Of several, as with a
 // fallback for a failed import, the first that can be read wins.
 func (q *Query) Imported(scope Decl, name string, w Want) (found Value) {
-	for _, imp := range q.importsOf(scope, name) {
+	for _, imp := range q.ImportsOf(scope, name) {
 		if imp.Local != name { // "import a.b" binds a
 			imp.From = name
 		}
@@ -109,7 +109,7 @@ func (q *Query) ImportValue(scope Decl, imp model.Import, w Want) Value {
 // Starred finds a name among the modules that a scope imports whole. A foreign
 // one cannot be asked, so it gives nothing.
 func (q *Query) Starred(scope Decl, name string, w Want) Value {
-	for _, imp := range q.importsOf(scope, model.All) {
+	for _, imp := range q.ImportsOf(scope, model.All) {
 		var v Value
 		switch module := q.Module(scope, imp.From); {
 		case module.IsForeign() || !module.Known():

@@ -83,17 +83,18 @@ func (q *Query) parentAt(d Decl, i int) ([]Decl, model.EdgeKind) {
 
 func (q *Query) parentNamed(d Decl, name string) []Decl {
 	v := q.Eval(d.Parent(), Dotted(name), WantType)
-	if len(v.Decls) == 1 && v.Decls[0] == d { // class Base(Base), after importing Base
+	if own := v.flattened().Decls; len(own) == 1 && own[0] == d { // class Base(Base), after importing Base
 		v = q.Imported(d.Parent(), name, WantType)
 	}
 	if len(v.Decls) == 1 && !v.IsForeign() && !v.Decls[0].Is(model.Type) && !v.Decls[0].IsCallable() {
-		if held := q.Held(v); len(held.Decls) > 0 && !held.Instance { // Base = other.Class
+		if held := q.Held(v); len(held.flattened().Decls) > 0 && !held.Alternatives()[0].Instance { // Base = other.Class
 			v = held
 		}
 	}
-	parents := slices.DeleteFunc(Distinct(v.Decls), func(p Decl) bool { return p.File != nil && (p.Index == model.None || p.key() == d.key()) })
-	if len(parents) == 0 {
-		return Foreign(model.UnknownImport, name).Decls
+	isUnsure := slices.ContainsFunc(v.Union, func(one Value) bool { return len(one.Decls) == 0 })
+	parents := slices.DeleteFunc(Distinct(v.flattened().Decls), func(p Decl) bool { return p.File != nil && (p.Index == model.None || p.key() == d.key()) })
+	if len(parents) == 0 || isUnsure {
+		return append(parents, Foreign(model.UnknownImport, name).Decls...)
 	}
 	return parents
 }

@@ -29,7 +29,8 @@ func (q *Query) hasAttached(owner Decl) bool {
 	return owner.File.index().attached[owner.Declaration().Name] != nil
 }
 
-func (q *Query) importsOf(scope Decl, local string) []model.Import {
+// ImportsOf returns the imports of a scope that bind a name.
+func (q *Query) ImportsOf(scope Decl, local string) []model.Import {
 	return scope.File.index().imports[slot{scope.Index, local}]
 }
 
@@ -63,6 +64,12 @@ func byFolder(paths []string) map[string][]string {
 
 // IsDependency reports whether a name has led here from the source that was asked about.
 func (r *Resolver) IsDependency() bool { return r.source != r.root }
+
+// Installed returns the packages on this machine that provide an import of at's file.
+func (q *Query) Installed(at Decl, ecosystem searchdocs.Ecosystem, imported string) []model.Provider {
+	providers, _ := at.File.Source.Open(q.ctx, model.Wanted{Ecosystem: ecosystem, Import: imported, File: at.File.Path, InstalledOnly: true})
+	return providers
+}
 
 // Open returns the packages that provide an import of at's file. If there is none,
 // it returns the foreign module instead, which says why.

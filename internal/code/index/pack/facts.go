@@ -20,6 +20,7 @@ func Declarations(c *Codec, f *model.File) {
 	List(c, &f.Symbols, symbol)
 	List(c, &f.Imports, imported)
 	List(c, &f.Exports, exported)
+	Bool(c, &f.ComputesExports)
 	List(c, &f.Sections, section)
 	List(c, &f.Endpoints, endpoint)
 	Word(c, &f.Framework)

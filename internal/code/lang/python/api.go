@@ -8,12 +8,13 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/general"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
 func apiRules() general.Rules {
 	return general.Rules{
-		EntryFiles: []string{"__init__.py", "__init__.pyi"}, IsStub: func(file string) bool { return path.Ext(file) == ".pyi" },
-		List: listAPI, Amend: amendForm, InheritsConstructors: true, Module: moduleNamed, ImportLine: importLine,
+		EntryFiles: []string{"__init__.py", "__init__.pyi"}, IsStub: isStub,
+		List: listAPI, Amend: amendForm, InheritsConstructors: true, Module: moduleNamed, ImportLine: importLine, ImportsReexports: true,
 	}
 }
 
@@ -48,19 +49,11 @@ func passesOn(facts *resolve.File, name string) bool {
 // name, and that after a * they must.
 func amendForm(_ *general.Checker, s model.Symbol, form *model.Form) {
 	form.Advisory = true
-	byName := false
 	for i, p := range s.Params {
-		byName = byName || p.Rest || keywordOnly(s.Signature, p.Name)
-		if form.Slots[i].Name, form.Slots[i].ByName = p.Name, byName; p.Rest {
+		if form.Slots[i].Name, form.Slots[i].ByName = p.Name, p.ByName || p.Rest; p.Rest {
 			form.Slots[i].Name = "*"
 		}
 	}
-}
-
-// keywordOnly reports whether a parameter is the first after a bare *.
-func keywordOnly(signature, name string) bool {
-	_, after, _ := strings.Cut(strings.ReplaceAll(signature, " ", ""), "*,"+name)
-	return after != "" && !model.IsWordByte(after[0])
 }
 
 // moduleNamed finds one of the source's modules by its full name.
@@ -79,21 +72,33 @@ func moduleNamed(c *general.Checker, name string) (model.Symbol, bool) {
 	return model.Symbol{}, false
 }
 
-// importLine prefers the outermost package that offers a symbol to the module that declares it.
+// importLine names the outermost public module that offers a symbol, or else the one that declares it.
 func importLine(c *general.Checker, s model.Symbol) string {
-	files := []string{s.File}
-	for dir := path.Dir(s.File); dir != "."; dir = path.Dir(dir) {
-		files = slices.Insert(files, 0, dir+"/__init__.py", dir+"/__init__.pyi")
-	}
-	for _, file := range files {
-		if !c.Source().Has(file) {
+	var best string
+	rank := func(module string) int { return strings.Count(module, ".") }
+	for _, file := range c.Source().Paths {
+		isOwn := file == s.File && s.Source == c.Source()
+		if !strings.HasPrefix(path.Ext(file), ".py") || classify.IsAuxiliary(file) && !isOwn {
 			continue
 		}
-		module := c.File(file).Symbol(model.None)
-		name := c.ModuleName(module)
-		if !strings.Contains("."+name, "._") && slices.ContainsFunc(c.Resolver.Resolve(module, model.Expr(s.Name)), s.Same) {
-			return "from " + name + " import " + s.Name
+		// A package may offer it through a star, without naming it.
+		isAbove := isPackage(file) && strings.HasPrefix(s.File, path.Dir(file)+"/")
+		name := moduleNameOf(c.Source(), file)
+		if strings.Contains("."+name, "._") || best != "" && rank(name) > rank(best) || !isAbove && !model.HasWord(c.Source().Read(file), s.Name) {
+			continue
+		}
+		f := c.File(file)
+		isOffered := isOwn || passesOn(f, s.Name) || isPackage(file) && (isAbove || s.Source != c.Source() || isPrivate(c, s)) && (len(f.Exports) == 0 || f.ComputesExports)
+		if isOffered && (best == "" || rank(name) < rank(best) || isOwn || isAbove) && slices.ContainsFunc(c.Resolver.Resolve(f.Symbol(model.None), model.Expr(s.Name)), s.Same) {
+			best = name
 		}
 	}
-	return ""
+	if best == "" {
+		return ""
+	}
+	return "from " + best + " import " + s.Name
+}
+
+func isPrivate(c *general.Checker, s model.Symbol) bool {
+	return strings.Contains("."+c.ModuleName(s), "._")
 }

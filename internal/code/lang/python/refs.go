@@ -8,6 +8,25 @@ import (
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
+// The steps of an expression that Python has no member for are named by its keywords.
+const (
+	iterated = "for"
+	entered  = "with"
+	awaited  = "await"
+	classOf  = "class"
+)
+
+// A name that starts with $ is built in, and cannot be hidden by one of the file's.
+const (
+	none     model.Expr = "$None{}"
+	list     model.Expr = "$list"
+	dict     model.Expr = "$dict"
+	tuple    model.Expr = "$tuple"
+	callable model.Expr = "$Callable"
+	// narrowed is called with a value and a type that it is known to have.
+	narrowed model.Expr = "$narrowed"
+)
+
 func (w *walker) value(n cst.Node) model.Expr { return w.expr(n, extract.AsValue()) }
 
 func (w *walker) children(n cst.Node) {
@@ -21,9 +40,9 @@ func (w *walker) expr(n cst.Node, how extract.Usage) model.Expr {
 	switch n.Kind() {
 	case "":
 	case "identifier":
-		return w.UseNode(n, how)
+		return w.name(n.Text(), n.Start(), how)
 	case "attribute":
-		return w.UseMemberNode(w.value(n.Field("object")), n.Field("attribute"), how)
+		return w.attribute(n, how)
 	case "call":
 		return w.call(n)
 	case "subscript":
@@ -34,245 +53,245 @@ func (w *walker) expr(n cst.Node, how extract.Usage) model.Expr {
 		value := w.value(n.Field("value"))
 		w.target(n.Field("name"), value)
 		return value
-	case "parenthesized_expression", "await", "return_statement":
+	case "parenthesized_expression":
 		return w.expr(n.First(), how)
+	case "await":
+		return w.value(n.First()).Member(awaited)
 	case "keyword_argument":
 		return w.value(n.Field("value"))
 	case "boolean_operator":
-		return w.value(n.Field("left")).Or(w.value(n.Field("right")))
+		left := w.value(n.Field("left"))
+		right := w.given(n.Field("left"), n.Has("and"), n.Field("right"))
+		if n.Has("and") {
+			return right
+		}
+		return model.Either(left, right)
 	case "conditional_expression":
 		w.value(n.Nth(1))
-		return w.value(n.First()).Or(w.value(n.Nth(2)))
-	case "string":
-		w.children(n)
-		return "str{}"
-	case "list", "dictionary", "set":
-		w.children(n)
-		return "list{}"
+		return model.Either(w.given(n.Nth(1), true, n.First()), w.given(n.Nth(1), false, n.Nth(2)))
+	case "binary_operator":
+		left, right := w.value(n.Field("left")), w.value(n.Field("right"))
+		if method := operatorMethod(n.Field("operator").Text()); method != "" && !strings.HasPrefix(string(left), "$str") {
+			return left.Member(method).CallWith(right)
+		}
+	case "lambda":
+		defer w.Leave(w.Block())
+		defer w.undo(w.mark())
+		w.bindParams(n.Field("parameters"), "")
+		return callable.Of(w.value(n.Field("body")))
+	case "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression":
+		return w.comprehension(n)
 	case "type":
 		w.typ(n)
 	default:
-		w.statement(n)
+		return w.literal(n)
 	}
 	return model.Unknown
 }
 
-// statement visits what binds names or has no value.
-func (w *walker) statement(n cst.Node) {
+func operatorMethod(operator string) string {
+	switch operator {
+	case "+":
+		return "__add__"
+	case "-":
+		return "__sub__"
+	case "/":
+		return "__truediv__"
+	case "|":
+		return "__or__"
+	case "&":
+		return "__and__"
+	}
+	return ""
+}
+
+// literal takes a collection to hold what its first item is.
+func (w *walker) literal(n cst.Node) model.Expr {
+	const longestTuple = 6
 	switch n.Kind() {
-	case "import_statement", "import_from_statement":
-		w.imports(n)
-	case "future_import_statement", "global_statement", "nonlocal_statement":
-	case "function_definition", "class_definition":
-		w.definition(n, n)
-	case "decorated_definition":
-		w.definition(n.Field("definition"), n)
-	case "type_alias_statement":
-		name := n.First().First()
-		id := w.declare(model.Declaration{Kind: model.Type, Type: w.Code(n.Last()), Signature: w.Code(n)}, name.Child("identifier").Or(name), n, "")
-		defer w.Leave(w.Enter(id))
-		w.Yield(id, w.typ(n.Last()))
-	case "lambda":
-		defer w.Leave(w.Block())
-		w.bindParams(n.Field("parameters"), false)
-		w.value(n.Field("body"))
-	case "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression":
-		w.comprehension(n)
-	case "for_statement":
-		w.target(n.Field("left"), w.value(n.Field("right")).Element())
-		w.value(n.Field("body"))
-		w.value(n.Field("alternative"))
-	case "as_pattern":
-		value := w.value(n.First())
-		if n.Parent().Kind() == "except_clause" {
-			value = value.Instance()
-		}
-		w.target(n.Last(), value)
-	case "case_pattern":
-		w.casePattern(n)
-	case "augmented_assignment":
-		if n.Field("left").Text() == "__all__" {
-			w.exportList(n.Field("right"))
-		}
-		w.children(n)
-		w.noteString(n, model.None)
-	default:
-		w.children(n)
-	}
-}
-
-func (w *walker) comprehension(n cst.Node) {
-	defer w.Leave(w.Block())
-	for clause := range n.Children() {
-		if clause.Kind() == "for_in_clause" {
-			element := w.value(clause.Field("right")).Element()
-			eachPyName(clause.Field("left"), func(name cst.Node) { w.BindNode(name, model.Unknown) })
-			w.target(clause.Field("left"), element)
-		} else if clause.FieldName() != "body" {
-			w.value(clause)
-		}
-	}
-	w.value(n.Field("body"))
-}
-
-func (w *walker) casePattern(n cst.Node) {
-	switch {
-	case n.Kind() == "identifier":
-		if n.Next().Kind() != "=" {
-			w.BindNode(n, model.Unknown)
-		}
-	case n.Kind() == "dotted_name" && (n.Has(".") || n.Parent().Kind() == "class_pattern"):
-		value := w.value(n.First())
-		for name := range n.Children() {
-			if name.Prev().Exists() {
-				value = w.UseMemberNode(value, name, extract.AsValue())
+	case "list", "set", "tuple", "expression_list", "dictionary", "pair":
+		var items []model.Expr
+		for item := range n.Children() {
+			if value := w.value(item); len(items) < longestTuple {
+				items = append(items, value)
 			}
 		}
-	default:
-		for child := range n.Children() {
-			w.casePattern(child)
+		switch first := model.Either(items[:min(1, len(items))]...); n.Kind() {
+		case "list", "set":
+			return list.Of(first)
+		case "dictionary":
+			return first.Or(dict.Instance())
+		case "pair":
+			return dict.Of(items...)
 		}
+		return when(!n.Has("list_splat"), tuple.Of(items...))
 	}
+	w.statement(n)
+	return scalar(n.Kind())
 }
 
-// hoist binds every name that a function assigns, as it is local throughout.
-func (w *walker) hoist(n cst.Node) {
-	bind := func(name cst.Node) {
-		if !w.BoundHere(name.Text()) {
-			w.BindNode(name, model.Unknown)
-		}
+func scalar(kind string) model.Expr {
+	switch kind {
+	case "string", "concatenated_string":
+		return "$str{}"
+	case "integer":
+		return "$int{}"
+	case "true":
+		return "$True{}"
+	case "false":
+		return "$False{}"
+	case "none":
+		return none
 	}
-	for child := range n.Children() {
-		switch kind := child.Kind(); kind {
-		case "global_statement", "nonlocal_statement":
-			for name := range child.Children() {
-				outer, isLocal := w.Lookup(name.Text())
-				w.Push(extract.Binding{Name: name.Text(), Value: outer.Value, Declared: !isLocal || outer.Declared})
-			}
-		case "assignment", "for_statement":
-			eachPyName(child.Field("left"), bind)
-			w.hoist(child)
-		default:
-			if kind == "block" || strings.HasSuffix(kind, "_statement") || strings.HasSuffix(kind, "_clause") {
-				w.hoist(child)
-			}
-		}
-	}
+	return model.Unknown
 }
 
-func isPyUnpacking(n cst.Node) bool {
-	switch n.Kind() {
-	case "pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "tuple", "list":
-		return true
+// given visits what is only evaluated if a condition is true, or false.
+func (w *walker) given(condition cst.Node, isTrue bool, n cst.Node) model.Expr {
+	defer w.guard(testsFeature(condition))()
+	mark := w.mark()
+	w.narrow(condition, isTrue)
+	narrowings := w.mark()
+	value := w.value(n)
+	if w.mark() == narrowings { // else := assigned a name, which lasts
+		w.undo(mark)
 	}
-	return false
-}
-
-func eachPyName(target cst.Node, found func(cst.Node)) {
-	if target.Kind() == "identifier" {
-		found(target)
-	} else if isPyUnpacking(target) {
-		for part := range target.Children() {
-			eachPyName(part, found)
-		}
-	}
-}
-
-// target gives a value to what a statement assigns to.
-func (w *walker) target(n cst.Node, value model.Expr) {
-	switch bound, isBound := w.Lookup(n.Text()); {
-	case n.Kind() == "as_pattern_target":
-		w.target(n.First().Or(n.Head()), value)
-	case isPyUnpacking(n):
-		for part := range n.Children() {
-			w.target(part, model.Unknown)
-		}
-	case n.Kind() != "identifier" || isBound && bound.Declared:
-		w.value(n)
-	case !isBound || w.inFunction && bound.In != w.In:
-		w.BindNode(n, value)
-	default:
-		w.Assign(n.Text(), value)
-	}
-}
-
-func (w *walker) assignment(n cst.Node) model.Expr {
-	left, right := n.Field("left"), n.Field("right")
-	if left.Text() == "__all__" {
-		w.exportList(right)
-		return w.value(right)
-	}
-	id, isNew := model.None, false
-	switch self, _ := w.Lookup(left.Field("object").Text()); {
-	case !w.inFunction:
-		eachPyName(left, func(name cst.Node) { id, isNew = w.variable(name, n) })
-	case self.Value == model.This && left.Kind() == "attribute" && w.class != model.None:
-		outer := w.Enter(w.class)
-		w.Local = w.Symbol(w.class).Flags.Has(model.Local)
-		id, isNew = w.variable(left.Field("attribute"), n)
-		w.Leave(outer)
-	}
-	outer := w.In
-	if isNew && !w.inFunction {
-		w.In = id
-	}
-	value := w.typ(n.Field("type"))
-	if w.Symbol(id).Kind == model.Type {
-		value = w.typ(right)
-	} else {
-		value = value.Or(w.value(right))
-	}
-	w.In = outer
-	switch {
-	case isNew && !isPyUnpacking(left):
-		w.Yield(id, value)
-	case w.inFunction:
-		w.target(left, value)
-	case !isNew:
-		w.value(left)
-	}
-	w.nameRouter(left, right)
-	w.noteString(n, id)
 	return value
 }
 
-func (w *walker) subscript(n cst.Node, how extract.Usage) model.Expr {
-	value := w.expr(n.First(), how)
-	for index := range n.Children() {
-		if index.FieldName() == "subscript" {
-			w.value(index)
-		}
+func (w *walker) usage(how extract.Usage) extract.Usage {
+	if w.isGuarded {
+		how.Flags |= model.Guarded
 	}
-	if extract.IsCapitalized(model.LastName(n.First().Text())) && how.Kind == model.RefCall { // Box[int]()
+	return how
+}
+
+func (w *walker) name(name string, offset int, how extract.Usage) model.Expr {
+	if name == w.selfType && name != "" {
+		w.Use(name, offset, how)
+		return model.This
+	}
+	value := w.current(name, w.Use(name, offset, w.usage(how)))
+	if w.isLocal(name) && extract.IsPath(string(value)) && value != model.This && value != model.Expr(name) && !w.isSole(name) {
+		return model.Either(value, model.Unknown) // a loop or a closure may give it another module or class
+	}
+	return value
+}
+
+func (w *walker) attribute(n cst.Node, how extract.Usage) model.Expr {
+	object := n.Field("object")
+	receiver, how := w.value(object), w.usage(how)
+	if first, _, _ := strings.Cut(string(receiver), "."); w.guardedImports[first] {
+		how.Flags |= model.Guarded
+	}
+	if name := object.Text(); object.Kind() == "call" ||
+		object.Kind() == "identifier" && receiver.Callee().Known() && w.isLocal(name) && w.isSole(name) {
+		how.Flags |= model.SoleReceiver
+	}
+	value := w.UseMemberNode(receiver, n.Field("attribute"), how)
+	if n.End()-n.Start() > model.MaxExprBytes {
 		return value
 	}
-	return value.Element()
+	return w.current(n.Text(), value)
+}
+
+func (w *walker) comprehension(n cst.Node) model.Expr {
+	defer w.Leave(w.Block())
+	defer w.undo(w.mark())
+	defer w.guard(false)()
+	for clause := range n.Children() {
+		if clause.Kind() == "for_in_clause" {
+			element := w.value(clause.Field("right")).Member(iterated)
+			eachName(clause.Field("left"), func(name cst.Node) { w.bind(name.Text(), held{}) })
+			w.target(clause.Field("left"), element)
+		} else if clause.FieldName() != "body" {
+			w.guard(testsFeature(clause))
+			w.value(clause)
+			w.narrow(clause.First(), true)
+		}
+	}
+	body := w.value(n.Field("body"))
+	if n.Kind() == "dictionary_comprehension" {
+		return body
+	}
+	return list.Of(body)
+}
+
+func (w *walker) subscript(n cst.Node, how extract.Usage) model.Expr {
+	if how.Kind == model.RefCall && namesType(n) { // Box[int]()
+		return w.genericType(n, how).Member(classOf)
+	}
+	value, index := w.expr(n.First(), extract.AsValue()), model.Unknown
+	for part := range n.Children() {
+		if part.FieldName() == "subscript" {
+			index = w.value(part)
+		}
+	}
+	switch last := n.Last(); {
+	case last.Kind() == "slice":
+		return value
+	case last.Kind() == "integer" && len(last.Text()) == 1:
+		return value.Member(last.Text())
+	}
+	return value.Member("__getitem__").CallWith(index)
 }
 
 func (w *walker) call(n cst.Node) model.Expr {
 	function, arguments := n.Field("function"), n.Field("arguments")
-	how := extract.Called(model.RefCall, extract.Count(arguments))
-	var result model.Expr
-	if name := function.Field("attribute"); name.Exists() {
-		receiver := w.value(function.Field("object"))
-		result = w.CollectionResult(receiver, name.Text()).Or(w.UseMemberNode(receiver, name, how).Call())
-		if receiver == "__all__" {
+	callee := w.expr(function, callUsage(arguments))
+	if function.Kind() == "attribute" {
+		if function.First().Text() == "__all__" && function.Last().Text() != "remove" {
 			w.exportList(arguments)
 		}
 		w.mountCall(function, arguments)
-	} else {
-		result = w.expr(function, how).Call()
 	}
-	switch callee := function.Field("attribute").Or(function).Text(); {
-	case callee == "cast" && extract.Count(arguments) == 2:
-		return w.typ(arguments.First()).Or(w.value(arguments.Last()))
-	case result == "super()":
-		result = model.Super
-	case result == model.This.Call(): // cls()
-		result = model.This
-	case extract.IsCapitalized(strings.TrimLeft(callee, "_")):
-		result = model.Expr(strings.TrimSuffix(string(result), "()")).Instance()
+	switch name := function.Field("attribute").Or(function).Text(); {
+	case name == "cast" && extract.Count(arguments) == 2 && (function.Kind() == "identifier" || isTyping(function.First().Text())) && !w.isOtherCast:
+		typ := w.typ(arguments.First())
+		w.value(arguments.Last())
+		return typ
+	case callee == "super":
+		w.value(arguments)
+		return model.Super
+	case arguments.Kind() == "generator_expression":
+		return callee.CallWith(w.value(arguments))
 	}
-	w.value(arguments)
-	return result
+	var args []model.Expr
+	for argument := range arguments.Children() {
+		switch value := w.value(argument); argument.Kind() {
+		case "keyword_argument":
+			args = append(args, value.As(argument.First().Text()))
+		case "list_splat", "dictionary_splat":
+			args = append(args, model.Spread)
+		default:
+			args = append(args, value)
+		}
+	}
+	return callee.CallWith(args...)
+}
+
+// isTyping reports whether a name is one that the typing module usually goes by.
+func isTyping(name string) bool {
+	name = strings.TrimLeft(name, "_")
+	return strings.HasPrefix(name, "typing") || name == "t" || name == "ty" || name == "tp"
+}
+
+func callUsage(arguments cst.Node) extract.Usage {
+	if arguments.Kind() == "generator_expression" {
+		return extract.Called(model.RefCall, 1)
+	}
+	how := extract.Called(model.RefCall, extract.Count(arguments))
+	var keywords []string
+	for argument := range arguments.Children() {
+		switch argument.Kind() {
+		case "keyword_argument":
+			keywords = append(keywords, argument.First().Text())
+		case "list_splat":
+			how.Flags |= model.SpreadsArgs
+		case "dictionary_splat":
+			how.Flags |= model.SpreadsKeywords
+		}
+	}
+	how.Keywords = strings.Join(keywords, ",")
+	return how
 }

@@ -1,115 +1,118 @@
 package python
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
-func findModule(q *resolve.Query, at resolve.Decl, from string) resolve.Value {
-	dir := path.Dir(at.File.Path)
-	if name := strings.TrimLeft(from, "."); name != from {
-		up := strings.Repeat("../", len(from)-len(name)-1)
-		return moduleAt(q, path.Join(dir, up, strings.ReplaceAll(name, ".", "/")))
+// nameRules take a package with no __init__.py for a space named by its folder.
+func nameRules() resolve.Rules {
+	return resolve.Rules{
+		Module: findModule, InModule: inModule, ModuleName: moduleName,
+		Keyword: reserved, InScope: inScope, Global: findGlobal,
+		Lineage: linearize, Member: member, Extend: extend, Held: holds, Call: call, InheritsConstructors: true,
+		Instantiate: instantiate, TypeParams: typeParams, AsBuiltin: asBuiltin, Fits: fits,
+		Offered: offered, Exported: (*resolve.Query).ModuleMember, PassesOn: passesOnImport,
+		Doubt: doubt, AddsNothing: addsNothing, IsSure: isSure,
 	}
-	var namespace resolve.Value
-	for _, root := range importRoots(q, dir) {
-		v := moduleAt(q, path.Join(root, strings.ReplaceAll(from, ".", "/")))
-		if len(v.Decls) > 0 && v.Decls[0].File != at.File { // json.py does not import itself
-			return v
-		}
-		namespace.Spaces = append(namespace.Spaces, v.Spaces...)
-	}
-	installed := inDependencies(q, at, from)
-	if len(installed.Decls) > 0 && (!installed.IsForeign() || !namespace.Known()) {
-		return installed
-	}
-	return resolve.Value{Spaces: append(namespace.Spaces, installed.Spaces...)}
 }
 
-// inDependencies finds a module in the packages that provide it: in the first
-// that has it or, if it is a namespace package, in all of them.
-func inDependencies(q *resolve.Query, at resolve.Decl, name string) resolve.Value {
-	providers, unread := q.Open(at, searchdocs.PyPI, name)
-	var namespace resolve.Value
-	for _, p := range providers {
-		top, rest, _ := strings.Cut(strings.ReplaceAll(name, ".", "/"), "/")
-		for _, folder := range []string{top + "-stubs", top} {
-			v := moduleAt(q.In(p.Source), path.Join(p.Root, folder, rest))
-			if len(v.Decls) > 0 {
-				return v
-			}
-			namespace.Spaces = append(namespace.Spaces, v.Spaces...)
-		}
-	}
+func reserved(_ *resolve.Query, _ resolve.Decl, name string) (resolve.Value, bool) {
+	name, ok := strings.CutPrefix(name, "$")
+	return resolve.Value{Builtin: name}, ok
+}
+
+func inScope(q *resolve.Query, scope, at resolve.Decl, name string, w resolve.Want) (resolve.Value, bool) {
+	s := at.Declaration()
 	switch {
-	case namespace.Known():
-		return namespace
-	case unread.Known():
-		return unread
+	case !scope.Is(model.Class):
+		return inNamespace(q, scope, name, w), true
+	case at.Parent() != scope || s.Name == name || at.IsCallable() || isProperty(s):
+		return resolve.Value{}, false // only what stands directly in a class's body sees its names
+	case !s.Flags.Has(model.InstanceOnly):
+		return q.Narrow(resolve.Keep(q.Declared(scope, name), func(other *model.Declaration) bool { return other.Line <= s.Line || other.Kind.IsType() }), w), true
 	}
-	return resolve.Foreign(name, "")
-}
-
-// importRoots lists the folders in which an absolute import may start: the one that
-// holds the importer's outermost package, then those of the projects.
-func importRoots(q *resolve.Query, dir string) []string {
-	for dir != "." && q.FirstFile(path.Join(dir, "__init__.py"), path.Join(dir, "__init__.pyi")).Known() {
-		dir = path.Dir(dir)
-	}
-	var roots []string
-	if dir != "." || !q.FirstFile("__init__.py").Known() {
-		roots = append(roots, dir, ".", "src")
-	}
-	for _, p := range q.Projects() {
-		if p.Ecosystem == searchdocs.PyPI {
-			roots = append(roots, p.Roots...)
+	// Its value was written in a method, which may have imports of its own.
+	for i := at.Index - 1; i > scope.Index; i-- {
+		if method := (resolve.Decl{File: at.File, Index: i}); method.IsCallable() && method.Parent() == scope {
+			return q.Name(method, name, w), true
 		}
 	}
-	return roots
-}
-
-// moduleAt returns the module or package at a path with no extension.
-func moduleAt(q *resolve.Query, place string) resolve.Value {
-	v := q.FirstFile(path.Join(place, "__init__.py"), place+".py", path.Join(place, "__init__.pyi"), place+".pyi")
-	if !v.Known() && slices.ContainsFunc(q.Source().Under(place), func(file string) bool { return strings.HasPrefix(path.Ext(file), ".py") }) {
-		v = q.SpaceOf(place)
-	}
-	return v
+	return resolve.Value{}, false
 }
 
 // findGlobal falls back on the class around a method, which its decorators and
-// default values can see.
+// default values can see, and then on what is built in.
 func findGlobal(q *resolve.Query, at resolve.Decl, name string, w resolve.Want) resolve.Value {
+	if pyBuiltins()[name] {
+		return resolve.Value{Builtin: name}
+	}
 	if at.Parent().Is(model.Class) && name != at.Declaration().Name || at.Is(model.Field) {
 		return q.Narrow(resolve.Keep(q.Declared(at.Parent(), name), func(s *model.Declaration) bool { return s.Kind != model.Method }), w)
 	}
 	return resolve.Value{}
 }
 
-func inModule(q *resolve.Query, module resolve.Value, name string, w resolve.Want) resolve.Value {
-	dirs := slices.Clone(module.Spaces)
-	for _, d := range module.Decls {
-		if v := q.Bound(d, name, w); v.Known() {
-			return v
-		}
-		if v := q.Starred(d, name, w); v.Known() {
-			return v
-		}
-		if strings.HasPrefix(path.Base(d.File.Path), "__init__.") {
-			dirs = append(dirs, resolve.Space{Source: d.File.Source, Name: path.Dir(d.File.Path)})
-		}
+// inNamespace finds what a module or a function binds to a name. What stands in for a
+// failed import, or is hidden from type checkers, comes last.
+func inNamespace(q *resolve.Query, scope resolve.Decl, name string, w resolve.Want) resolve.Value {
+	q = q.At(scope)
+	all := resolve.Keep(q.Declared(scope, name), func(s *model.Declaration) bool { return !s.Kind.IsMember() })
+	usual := resolve.Keep(all, func(s *model.Declaration) bool { return !s.Flags.Has(model.Fallback) && s.Yields != none })
+	own := q.Narrow(usual, w)
+	imports := q.ImportsOf(scope, name)
+	if own.Known() && (len(imports) == 0 || own.Decls[0].Is(model.Class) || own.Decls[0].IsCallable()) {
+		return orOthers(own, len(usual) < len(all) || len(imports) > 0 && imports[0].Guarded)
 	}
-	for _, dir := range dirs {
-		if v := moduleAt(q.In(dir.Source), path.Join(dir.Name, name)); v.Known() {
+	imported := q.Imported(scope, name, w)
+	switch {
+	case own.Known() && imported.Known() && !imported.IsForeign(): // x = wrap(x)
+		return resolve.Either(own, imported)
+	case own.Known():
+		return own
+	case imported.Known() && (!imported.IsForeign() || len(all) == 0 || standardName(imported) != ""):
+		return orOthers(imported, len(all) > 0 || slices.ContainsFunc(imports, func(other model.Import) bool {
+			return other.Local == name && (other.From != imports[0].From || other.Name != imports[0].Name)
+		}))
+	case len(all) > 0 && (!imported.Known() || all[0].Declaration().Yields != none):
+		return orOthers(q.Narrow(all, w), imported.Known())
+	case imported.Known():
+		return imported
+	}
+	return starred(q, scope, name, w)
+}
+
+// orOthers notes that at run time a module's or a class's name may be bound to something else.
+func orOthers(v resolve.Value, hasOthers bool) resolve.Value {
+	if hasOthers && standardName(v) == "" && len(v.Decls) > 0 && !v.IsForeign() && (isClass(v) || v.Decls[0].Index == model.None) {
+		return resolve.Either(v, resolve.Value{})
+	}
+	return v
+}
+
+// starred finds a name in the modules that a scope imports whole. The last one wins.
+func starred(q *resolve.Query, scope resolve.Decl, name string, w resolve.Want) resolve.Value {
+	for _, imp := range slices.Backward(q.ImportsOf(scope, model.All)) {
+		module := q.Module(scope, imp.From)
+		if len(module.Decls) == 0 || module.IsForeign() || !givesToStar(q, module.Decls[0], name) {
+			continue
+		}
+		if v := q.Member(module, name, w); v.Known() && len(v.Spaces) == 0 {
 			return v
 		}
 	}
 	return resolve.Value{}
+}
+
+// givesToStar reports whether "from module import *" may bind a name.
+func givesToStar(q *resolve.Query, module resolve.Decl, name string) bool {
+	if len(q.ExportsOf(module, name)) > 0 {
+		return true
+	}
+	return module.File.ComputesExports || len(module.File.Exports) == 0 && !strings.HasPrefix(name, "_")
 }
 
 // offered goes by __all__ or else, as type checkers do, takes an import for an
@@ -126,7 +129,7 @@ func offered(q *resolve.Query, f *resolve.File) []string {
 		}
 		names = append(names, m.ExportedNames()...)
 		for _, imp := range m.Imports {
-			passedOn := strings.HasPrefix(path.Base(m.Path), "__init__.") && imp.From != "__future__" && imp.From != "typing" ||
+			passedOn := isPackage(m.Path) && imp.From != "__future__" && imp.From != "typing" ||
 				imp.Renamed && imp.Local == imp.Name
 			if passedOn && imp.In == model.None && imp.Name != model.All && !strings.HasPrefix(imp.Local, "_") {
 				names = append(names, imp.Local)
@@ -136,32 +139,8 @@ func offered(q *resolve.Query, f *resolve.File) []string {
 	return names
 }
 
-// nameRules take a package with no __init__.py for a space named by its folder.
-func nameRules() resolve.Rules {
-	return resolve.Rules{
-		Module: findModule, InModule: inModule, Global: findGlobal, ModuleName: moduleName,
-		Offered: offered, Exported: (*resolve.Query).ModuleMember, PassesOn: passesOnImport, InheritsConstructors: true,
-		InScope: func(q *resolve.Query, scope, at resolve.Decl, name string, w resolve.Want) (resolve.Value, bool) {
-			// Only what stands directly in a class's body sees its names.
-			if !scope.Is(model.Class) || at.Parent() != scope || at.Declaration().Name == name || at.IsCallable() {
-				return resolve.Value{}, false
-			}
-			return q.Narrow(q.Declared(scope, name), w), true
-		},
-	}
-}
-
 // passesOnImport knows that a package's __init__ imports in order to offer,
 // and that any module passes on what it imports whole, unless it has an __all__.
 func passesOnImport(f *resolve.File, imp model.Import) bool {
-	isPackage := strings.HasPrefix(path.Base(f.Path), "__init__.")
-	return len(f.Exports) == 0 && imp.In == model.None && (imp.Local == model.All || isPackage && imp.Name != model.All)
-}
-
-func moduleName(r *resolve.Resolver, f *resolve.File) string {
-	module, dir := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path)), path.Dir(f.Path)
-	for ; dir != "." && (r.Source().Has(dir+"/__init__.py") || r.Source().Has(dir+"/__init__.pyi")); dir = path.Dir(dir) {
-		module = strings.TrimSuffix(path.Base(dir), "-stubs") + "." + module
-	}
-	return strings.TrimSuffix(module, ".__init__")
+	return len(f.Exports) == 0 && imp.In == model.None && (imp.Local == model.All || isPackage(f.Path) && imp.Name != model.All)
 }
