@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
+	"github.com/searchdocs/searchdocs/internal/testkit"
 )
 
 const module = "github.com/searchdocs/searchdocs"
@@ -109,16 +111,58 @@ func TestSharedCodeNamesNoEcosystem(t *testing.T) {
 	// The word "go" is also a language and a command.
 	names := regexp.MustCompile(`(?m)^[^/\n]*(\bsearchdocs\.(NPM|Go|PyPI|Crates|Maven|NuGet)\b|[^:\n]"(npm|pypi|crates|maven|nuget)")` +
 		`|"` + module + "/" + home + "(" + strings.Join(folders, "|") + `)"`)
-	err := filepath.WalkDir(".", func(file string, entry fs.DirEntry, err error) error {
+	forbid(t, names, "an ecosystem; move the rule into dep.Rules", mayNameEcosystems, home, folders)
+}
+
+// mayNameLanguages lists the files and folders that may name a language, besides its own folder.
+var mayNameLanguages = map[string]string{
+	"internal/code/lang/languages.go":    "the table of languages",
+	"internal/code/compare":              "each oracle is one language's own compiler",
+	"internal/code/project/project.go":   "get_status lists a tsconfig.json as a project",
+	"internal/source/ecosystem/*":        "an ecosystem says what its packages are written in",
+	"internal/ask/question":              "people write a language into a package's name",
+	"internal/cli/terminal/highlight.go": "the labels of Markdown's code fences",
+}
+
+func TestSharedCodeNamesNoLanguage(t *testing.T) {
+	const home = "internal/code/lang/"
+	var folders, words []string
+	for _, entry := range testkit.Must(os.ReadDir(home))(t) {
+		if entry.IsDir() && !slices.Contains([]string{"spec", "testdata"}, entry.Name()) {
+			folders = append(folders, entry.Name())
+		}
+	}
+	for _, language := range lang.All() {
+		for _, dialect := range language.Dialects {
+			if !dialect.Name.IsCode() {
+				continue
+			}
+			if dialect.Name != "go" { // which is also a command and an ecosystem
+				words = append(words, string(dialect.Name))
+			}
+			for _, extension := range dialect.Extensions {
+				words = append(words, `(\.d)?`+regexp.QuoteMeta(extension))
+			}
+		}
+	}
+	names := regexp.MustCompile(`(?m)^[^/\n]*"(` + strings.Join(words, "|") + `)"|"` + module + "/" + home + "(" + strings.Join(folders, "|") + `)["/]`)
+	forbid(t, names, "a language; move the rule into spec.Language", mayNameLanguages, home, folders)
+}
+
+// forbid reports the matches in all product code but the exceptions and the folders in home.
+func forbid(t *testing.T, names *regexp.Regexp, what string, exceptions map[string]string, home string, folders []string) {
+	t.Helper()
+	testkit.OK(t, filepath.WalkDir(".", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
 		file = filepath.ToSlash(file)
-		allowed := slices.Contains(folders, strings.TrimPrefix(file, home))
-		for pattern := range mayNameEcosystems {
+		allowed := slices.Contains(folders, strings.TrimPrefix(file, home)) || file != "." && entry.Name()[0] == '.' || entry.Name() == "testdata"
+		for pattern := range exceptions {
 			fits, _ := path.Match(pattern, file)
 			allowed = allowed || fits && (entry.IsDir() || !strings.HasSuffix(pattern, "*"))
 		}
 		switch {
-		case err != nil:
-			return err
 		case allowed && entry.IsDir():
 			return fs.SkipDir
 		case allowed || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go"):
@@ -126,11 +170,8 @@ func TestSharedCodeNamesNoEcosystem(t *testing.T) {
 		}
 		content, err := os.ReadFile(file)
 		for _, found := range names.FindAll(content, -1) {
-			t.Errorf("%s names an ecosystem; move the rule into dep.Rules: %s", file, bytes.TrimSpace(found))
+			t.Errorf("%s names %s: %s", file, what, bytes.TrimSpace(found))
 		}
 		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	}))
 }

@@ -74,7 +74,7 @@ func (from *Source) Dependency(name string) Want {
 			want.Version = want.scheme().Pin(d.Version)
 		case d.Git.URL != "":
 			want.URL, want.Version, want.Untrusted = withoutSecret(d.Git.URL), cmp.Or(d.Git.Commit, d.Git.Ref, "HEAD"), true
-		case d.Range != "" && want.scheme().IsWish(d.Range) && d.Dir == "":
+		case d.Range != "" && want.scheme().IsRequest(d.Range) && d.Dir == "":
 			want.Version = d.Range
 		case m.Origin == searchdocs.OriginGit: // a member of the same workspace
 			want.URL, want.Version, want.Untrusted = m.Repository, m.Commit, !from.trusted

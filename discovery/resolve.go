@@ -119,7 +119,7 @@ func (f *Finder) pinAuto(ctx context.Context, loc Location) (Pin, error) {
 	}
 	release, err := f.release(ctx, loc.Want, requested)
 	if err != nil {
-		if ctx.Err() != nil || searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) && loc.scheme().IsWish(requested) {
+		if ctx.Err() != nil || searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) && loc.scheme().IsRequest(requested) {
 			return Pin{}, err
 		}
 		return f.pinWithoutRegistry(ctx, loc, err)
@@ -163,7 +163,7 @@ func (f *Finder) pinWithoutRegistry(ctx context.Context, loc Location, cause err
 	}
 	switch {
 	case cause == nil || searchdocs.HasCode(cause, searchdocs.CodeOffline):
-	case loc.scheme().IsWish(requested):
+	case loc.scheme().IsRequest(requested):
 		loc = loc.warn("the repository's tags stand in for the %s registry: %v", loc.Ecosystem, cause)
 	case loc.conventions().DistTags && !searchdocs.HasCode(cause, searchdocs.CodeVersionNotFound):
 		loc = loc.warn("%s is taken for a git ref, though it may be a dist-tag: %v", requested, cause)
@@ -218,7 +218,7 @@ func (f *Finder) releaseOf(ctx context.Context, loc Location) ecosystem.Release 
 		return known
 	}
 	requested, _ := loc.requestedVersion()
-	isVersion := loc.scheme().IsWish(requested) && loc.Ref == ""
+	isVersion := loc.scheme().IsRequest(requested) && loc.Ref == ""
 	if !isVersion {
 		if loc.Repository.URL != "" {
 			return known

@@ -106,8 +106,8 @@ func (c Conversation) serves(want discovery.Want) bool {
 		return want.Ref == have.Branch || want.Ref == have.Commit
 	}
 	// A branch is not the release whose number its manifest still has.
-	isRelease := at.Ref == "" && scheme.IsWish(at.Version) && have.VersionFrom != searchdocs.FromDefaultBranch
-	return isRelease && !version.IsLatest(want.Version) && scheme.IsWish(want.Version) && scheme.Admits(want.Version, have.Version)
+	isRelease := at.Ref == "" && scheme.IsRequest(at.Version) && have.VersionFrom != searchdocs.FromDefaultBranch
+	return isRelease && !version.IsLatest(want.Version) && scheme.IsRequest(want.Version) && scheme.Admits(want.Version, have.Version)
 }
 
 // hideOutOfReach drops the conversations about sources that an untrusted request

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem"
@@ -63,8 +64,11 @@ func (g *gathering) passedOn() ([]string, error) {
 // to the package that by convention holds them.
 func (g *gathering) findTypes() {
 	question := strings.ToLower(g.question)
-	aboutTypes := slices.ContainsFunc([]string{"typescript", "typings", "the type of", "what type ", "type definition", "type declaration", "type parameter", "interface", "generic", ".d.ts"},
-		func(phrase string) bool { return strings.Contains(question, phrase) })
+	phrases := []string{"the type of", "what type ", "type definition", "type declaration", "type parameter", "interface", "generic"}
+	for _, language := range lang.All() {
+		phrases = append(phrases, language.Style.WordsForTypes...)
+	}
+	aboutTypes := slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(question, phrase) })
 	types := ecosystem.Types(g.source.Ecosystem, g.source.Package)
 	if types == "" || !aboutTypes {
 		return

@@ -39,7 +39,7 @@ func (r *reader) intentOf(v versionPhrase, at span) intent {
 		return asked
 	case s.before(at.first) == "since", s.reportsMove(own, at), s.before(at.first) == "from" && v.from == "", s.qualifiesNoun(v, at):
 		return stated
-	case s.isRequest(statement, at), at.first == 0 && at.first < v.first && !(r.contrasts && s.has(own, isUser)):
+	case s.isRequest(statement, at), at.first == 0 && at.first < v.first && (!r.contrasts || !s.has(own, isUser)):
 		return asked
 	}
 	return stated

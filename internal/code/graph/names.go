@@ -18,10 +18,10 @@ func (g *Graph) spellings(sites []model.Site) map[string]bool {
 	names := map[string]bool{}
 	for _, site := range sites {
 		s := g.SymbolAt(site)
-		switch names[s.Name] = true; {
-		case s.Kind == model.WholeFile || s.Kind == model.Module:
+		switch names[s.Name] = true; s.Kind {
+		case model.WholeFile, model.Module:
 			names[model.All] = true
-		case s.Kind == model.Constructor:
+		case model.Constructor:
 			names[g.Container(s).Name] = true
 		}
 		// A dependency, which is not searched, may export it under another name.

@@ -10,29 +10,29 @@ import (
 )
 
 const blobCacheSchema = `CREATE TABLE blobs (
-	shelf TEXT NOT NULL, key INTEGER NOT NULL, value BLOB NOT NULL, UNIQUE (shelf, key)) STRICT`
+	bucket TEXT NOT NULL, key INTEGER NOT NULL, value BLOB NOT NULL, UNIQUE (bucket, key)) STRICT`
 
-// BlobCache keeps values that are dear to compute and shared by all sources,
+// BlobCache keeps values that are expensive to compute and shared by all sources,
 // beside the indexes and under the same rules: a damaged one starts again empty.
 type BlobCache struct{ db *sqlite.Derived }
 
 // OpenBlobCache opens the cache of that name, which must be fit for a file name.
 func OpenBlobCache(ctx context.Context, cacheDir, name string) (*BlobCache, error) {
-	db, err := sqlite.OpenDerived(ctx, filepath.Join(cacheDir, cachedir.Indexes), name, "1", blobCacheSchema)
+	db, err := sqlite.OpenDerived(ctx, filepath.Join(cacheDir, cachedir.Indexes), name, "2", blobCacheSchema)
 	if err != nil {
 		return nil, err
 	}
 	return &BlobCache{db}, nil
 }
 
-// Get returns the values that a shelf has for the keys.
-func (c *BlobCache) Get(ctx context.Context, shelf string, keys []int64) (map[int64][]byte, error) {
+// Get returns the values that a bucket has for the keys.
+func (c *BlobCache) Get(ctx context.Context, bucket string, keys []int64) (map[int64][]byte, error) {
 	values := map[int64][]byte{}
 	err := c.db.Read(ctx, func(tx *sql.Tx) error {
 		s := newSession(ctx, tx)
 		for _, key := range keys {
 			var value []byte
-			s.each(`SELECT value FROM blobs WHERE shelf = ? AND key = ?`, []any{shelf, key}, []any{&value}, func() { values[key] = value })
+			s.each(`SELECT value FROM blobs WHERE bucket = ? AND key = ?`, []any{bucket, key}, []any{&value}, func() { values[key] = value })
 		}
 		return s.failure()
 	})
@@ -42,12 +42,12 @@ func (c *BlobCache) Get(ctx context.Context, shelf string, keys []int64) (map[in
 	return values, err
 }
 
-// Put stores values on a shelf, all or none.
-func (c *BlobCache) Put(ctx context.Context, shelf string, values map[int64][]byte) error {
+// Put stores values in a bucket, all or none.
+func (c *BlobCache) Put(ctx context.Context, bucket string, values map[int64][]byte) error {
 	err := c.db.Write(ctx, func(tx *sql.Tx) error {
 		s := newSession(ctx, tx)
 		for key, value := range values {
-			s.exec(`INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)`, shelf, key, value)
+			s.exec(`INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)`, bucket, key, value)
 		}
 		return s.failure()
 	})

@@ -3,7 +3,7 @@
 //
 // A [Project] is read from files alone. A [Registry] is reached through the
 // user's own package manager, and nothing of a package is ever run. Versions
-// and wishes are in the sub-package version. Each ecosystem is a sub-package
+// and requested versions are in the sub-package version. Each ecosystem is a sub-package
 // that fills in [dep.Rules], and one row of the table below.
 package ecosystem
 

@@ -19,8 +19,8 @@ import (
 
 func TestIntegrationARealPackageThroughEachManager(t *testing.T) {
 	for _, c := range []struct {
-		ecosystem                             searchdocs.Ecosystem
-		name, wish, version, file, repository string
+		ecosystem                                  searchdocs.Ecosystem
+		name, requested, version, file, repository string
 	}{
 		{searchdocs.NPM, "ms", "2.0", "2.0.0", "index.js", "/ms"},
 		{searchdocs.Go, "github.com/google/uuid", "1.5", "v1.5.0", "uuid.go", "google/uuid"},
@@ -30,7 +30,7 @@ func TestIntegrationARealPackageThroughEachManager(t *testing.T) {
 	} {
 		t.Run(string(c.ecosystem), func(t *testing.T) {
 			registry := ecosystem.Registry{NoGit: true}
-			release, err := registry.Resolve(t.Context(), c.ecosystem, c.name, c.wish)
+			release, err := registry.Resolve(t.Context(), c.ecosystem, c.name, c.requested)
 			if err != nil || release.Version != c.version {
 				t.Fatalf("resolved to %+v, %v", release, err)
 			}

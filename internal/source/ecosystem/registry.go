@@ -68,38 +68,38 @@ func (r Registry) Versions(ctx context.Context, ecosystem searchdocs.Ecosystem, 
 	})
 }
 
-// Resolve returns the release that wish means; wish may be a dist-tag. It
+// Resolve returns the release that the request means; requested may be a dist-tag. It
 // carries metadata only where that costs nothing more: see [Registry.Describe].
-func (r Registry) Resolve(ctx context.Context, ecosystem searchdocs.Ecosystem, name, wish string) (Release, error) {
-	wish = strings.TrimSpace(wish)
+func (r Registry) Resolve(ctx context.Context, ecosystem searchdocs.Ecosystem, name, requested string) (Release, error) {
+	requested = strings.TrimSpace(requested)
 	return with(r, ecosystem, name, func(rules dep.Rules, c *dep.Client) (Release, error) {
-		release, err := resolve(ctx, rules, c, name, wish)
+		release, err := resolve(ctx, rules, c, name, requested)
 		if err != nil {
 			return Release{}, err
 		}
 		release.Ecosystem = ecosystem
-		if version.IsLatest(wish) && version.For(ecosystem).Prerelease(release.Version) {
+		if version.IsLatest(requested) && version.For(ecosystem).Prerelease(release.Version) {
 			release.Warnings = append(release.Warnings, fmt.Sprintf("%s has no stable release, so %s is used", release.Name, release.Version))
 		}
 		return release, nil
 	})
 }
 
-func resolve(ctx context.Context, rules dep.Rules, c *dep.Client, name, wish string) (Release, error) {
+func resolve(ctx context.Context, rules dep.Rules, c *dep.Client, name, requested string) (Release, error) {
 	if rules.Lookup != nil {
-		if release, ok, err := rules.Lookup(ctx, c, name, wish); ok || err != nil {
+		if release, ok, err := rules.Lookup(ctx, c, name, requested); ok || err != nil {
 			return release, err
 		}
 	}
-	listing, err := rules.Versions(ctx, c, name, wish)
+	listing, err := rules.Versions(ctx, c, name, requested)
 	if err != nil {
 		return Release{}, err
 	}
 	scheme := version.For(rules.Ecosystem)
-	if chosen, ok := listing.Choose(scheme, wish); ok {
+	if chosen, ok := listing.Choose(scheme, requested); ok {
 		return Release{Name: listing.Name, Version: chosen}, nil
 	}
-	return Release{}, listing.Lacks(scheme, wish)
+	return Release{}, listing.Lacks(scheme, requested)
 }
 
 // Describe fills in a release's repositories, folder and commit. It needs only

@@ -28,12 +28,12 @@ func outcome(r ecosystem.Release, err error) string {
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 }
 
-// expectResolved takes "name wish" to an outcome.
+// expectResolved takes "name version" to an outcome.
 func expectResolved(t *testing.T, registry ecosystem.Registry, kind searchdocs.Ecosystem, cases map[string]string) {
 	t.Helper()
 	for query, want := range cases {
-		name, wish, _ := strings.Cut(query, " ")
-		release, err := registry.Resolve(t.Context(), kind, name, wish)
+		name, requested, _ := strings.Cut(query, " ")
+		release, err := registry.Resolve(t.Context(), kind, name, requested)
 		if got := outcome(release, err); got != want {
 			t.Errorf("resolving %s: got %q (%v), want %q", query, got, err, want)
 		}

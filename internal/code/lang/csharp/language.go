@@ -6,7 +6,6 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
-	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
@@ -16,7 +15,7 @@ func Language() *spec.Language {
 		Name: "csharp", Ecosystem: searchdocs.NuGet,
 		Rules:    nameRules(),
 		API:      apiRules(),
-		Dialects: []spec.Dialect{{Name: model.CSharp, Extensions: []string{".cs", ".csx"}, Extract: walk}},
+		Dialects: []spec.Dialect{{Name: "csharp", Extensions: []string{".cs", ".csx"}, Extract: walk}},
 		// [Tag] names TagAttribute.
 		Spellings: func(name string) []string { return []string{strings.TrimSuffix(name, "Attribute")} },
 		Files:     classify.Conventions{Tests: []string{"?*Test.cs", "?*Tests.cs"}, Generated: []string{"packages.lock.json"}},

@@ -15,7 +15,7 @@ func Language() *spec.Language {
 		Name: "go", Ecosystem: searchdocs.Go,
 		Manifest: "go.mod",
 		Rules:    nameRules(),
-		Dialects: []spec.Dialect{{Name: model.Go, Extensions: []string{".go"}, Extract: walk}},
+		Dialects: []spec.Dialect{{Name: "go", Extensions: []string{".go"}, Extract: walk}},
 		Types:    []model.Kind{model.Struct, model.Interface},
 		Promotes: true,
 		Checker:  func(source *model.Source) model.Checker { return gotypes.New(source) },

@@ -6,7 +6,6 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
-	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
@@ -18,7 +17,7 @@ func Language() *spec.Language {
 		Manifest: "pom.xml",
 		Rules:    nameRules(),
 		API:      apiRules(),
-		Dialects: []spec.Dialect{{Name: model.Java, Extensions: []string{".java"}, Extract: walk}},
+		Dialects: []spec.Dialect{{Name: "java", Extensions: []string{".java"}, Extract: walk}},
 		Liveness: spec.Liveness{Spared: isForSerialization},
 		Files:    classify.Conventions{Tests: []string{"?*Test.java", "?*Tests.java"}},
 	}

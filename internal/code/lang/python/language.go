@@ -4,7 +4,6 @@ package python
 import (
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
-	"github.com/searchdocs/searchdocs/internal/code/model"
 )
 
 // Language describes it to the registry.
@@ -16,6 +15,6 @@ func Language() *spec.Language {
 		API:      apiRules(),
 		Server:   server(),
 		Style:    style(),
-		Dialects: []spec.Dialect{{Name: model.Python, Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pythonw", "pypy", "uv", "pipx"}, Extract: walk}},
+		Dialects: []spec.Dialect{{Name: "python", Extensions: []string{".py", ".pyi", ".pyw"}, Interpreters: []string{"python", "pythonw", "pypy", "uv", "pipx"}, Extract: walk}},
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/lang/spec"
-	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
@@ -18,7 +17,7 @@ func Language() *spec.Language {
 		Manifest: "Cargo.toml",
 		Rules:    nameRules(),
 		API:      apiRules(),
-		Dialects: []spec.Dialect{{Name: model.Rust, Extensions: []string{".rs"}, Extract: walk}},
+		Dialects: []spec.Dialect{{Name: "rust", Extensions: []string{".rs"}, Extract: walk}},
 		Liveness: spec.Liveness{Spared: isMeantUnused, Unpublished: unpublished, Quoted: attributeValues, HasAlternatives: true, MarksOverrides: true},
 		Server:   server(),
 		Style:    style(),

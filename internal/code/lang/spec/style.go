@@ -31,4 +31,6 @@ type Style struct {
 	IsDeclarations func(file string) bool
 	// IsTyped reports whether a file has types, in a language where they are optional.
 	IsTyped func(file string) bool
+	// WordsForTypes are what people call those types, in lower case.
+	WordsForTypes []string
 }

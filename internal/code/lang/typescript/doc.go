@@ -11,7 +11,7 @@ import (
 // applyJSDoc gives a JavaScript function the types that its doc comment states.
 func (w *walker) applyJSDoc(id int) {
 	s := w.Symbol(id)
-	if w.File.Language != model.JavaScript || !strings.Contains(s.Doc, "{") {
+	if w.File.Language != javaScript || !strings.Contains(s.Doc, "{") {
 		return
 	}
 	for _, tag := range jsnode.Tags(s.Doc) {
@@ -47,7 +47,7 @@ func jsDocValue(typ string) model.Expr {
 
 // documentedArgs returns the values of a JavaScript function's parameters, as its doc comment types them.
 func (w *walker) documentedArgs(id int) (args []model.Expr) {
-	if w.File.Language == model.JavaScript {
+	if w.File.Language == javaScript {
 		for _, param := range w.Symbol(id).Params {
 			args = append(args, jsDocValue(param.Type))
 		}

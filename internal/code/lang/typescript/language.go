@@ -15,16 +15,18 @@ import (
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
 
+const javaScript model.Language = "javascript"
+
 // Language describes it to the registry.
 func Language() *spec.Language {
 	return &spec.Language{
 		Name: "typescript", Ecosystem: searchdocs.NPM,
 		Rules: nameRules(),
 		Dialects: []spec.Dialect{
-			{Name: model.TypeScript, Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: grammar.TypedInterpreters(), Extract: walkTypeScript},
-			{Name: model.TSX, Extensions: []string{".tsx"}, Extract: walkTSX},
-			{Name: model.JavaScript, Extensions: []string{".js", ".mjs", ".cjs", ".jsx"}, Interpreters: grammar.PlainInterpreters(), Extract: walkJavaScript, OftenMinified: true},
-			component(model.Vue), component(model.Svelte), component(model.Astro),
+			{Name: "typescript", Extensions: []string{".ts", ".mts", ".cts"}, Interpreters: grammar.TypedInterpreters(), Extract: walkTypeScript},
+			{Name: "tsx", Extensions: []string{".tsx"}, Extract: walkTSX},
+			{Name: javaScript, Extensions: []string{".js", ".mjs", ".cjs", ".jsx"}, Interpreters: grammar.PlainInterpreters(), Extract: walkJavaScript, OftenMinified: true},
+			component("vue"), component("svelte"), component("astro"),
 		},
 		Liveness:      spec.Liveness{Spared: isUsedUnseen, Unpublished: unpublished},
 		WithoutBuilds: solver.WithoutBuilds,

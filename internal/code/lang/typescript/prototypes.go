@@ -34,7 +34,7 @@ func (w *walker) memberDefinition(n cst.Node) bool {
 	for last.Kind() == "assignment_expression" {
 		last = last.Field("right")
 	}
-	if w.File.Language != model.JavaScript && !jsnode.IsFunction(last) {
+	if w.File.Language != javaScript && !jsnode.IsFunction(last) {
 		return false
 	}
 	if s.Signature = w.Code(left); last == right {
@@ -75,7 +75,7 @@ func (w *walker) instanceField(n cst.Node) bool {
 	name, class := n.Field("left").Field("property"), w.class
 	key := extract.MemberKey{Parent: class, Name: name.Text()}
 	this, _ := w.Lookup("this")
-	if class == model.None || w.File.Language != model.JavaScript || !name.Exists() || w.fields[key] || !this.Value.Known() {
+	if class == model.None || w.File.Language != javaScript || !name.Exists() || w.fields[key] || !this.Value.Known() {
 		return false
 	}
 	w.fields[key], w.Symbol(class).Kind = true, model.Class // a function that sets fields is a constructor

@@ -16,6 +16,7 @@ func style() spec.Style {
 			return strings.Count(file, "/") < 2 || strings.HasPrefix(path.Base(file), "index.")
 		},
 		IsReexportLine: isReexportLine, IsDeclarations: layout.IsDeclarations, IsTyped: layout.IsTyped,
+		WordsForTypes: []string{"typescript", "typings", ".d.ts"},
 		Helpers: strings.Fields("__assign __read __values __spread __spreadArray __spreadValues __spreadProps __rest __extends __awaiter __generator " +
 			"__export __exportStar __importDefault __importStar __createBinding __publicField __privateGet __privateSet __privateAdd __esModule"),
 	}

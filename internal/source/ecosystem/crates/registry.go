@@ -155,20 +155,20 @@ func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, 
 	return f.listing(), err
 }
 
-// lookup also finds a yanked release, if the wish is exactly that.
-func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release, bool, error) {
+// lookup also finds a yanked release, if the requested version is exactly that.
+func lookup(ctx context.Context, c *dep.Client, name, requested string) (dep.Release, bool, error) {
 	f, err := info(ctx, c, name, "")
 	if err != nil {
 		return dep.Release{}, false, err
 	}
-	if chosen, ok := f.listing().Choose(scheme(), wish); ok {
+	if chosen, ok := f.listing().Choose(scheme(), requested); ok {
 		return dep.Release{Name: f.name, Version: chosen}, true, nil
 	}
-	exact, _ := scheme().Exact(wish)
+	exact, _ := scheme().Exact(requested)
 	if entry, ok := f.entry(exact); ok {
 		return dep.Release{Name: f.name, Version: entry.Version, Yanked: true, Warnings: []string{fmt.Sprintf("%s %s is yanked", f.name, entry.Version)}}, true, nil
 	}
-	return dep.Release{}, false, f.listing().Lacks(scheme(), wish)
+	return dep.Release{}, false, f.listing().Lacks(scheme(), requested)
 }
 
 func download(ctx context.Context, c *dep.Client, r dep.Release, dir string) (dep.Release, error) {

@@ -13,7 +13,7 @@ type Dependency struct {
 	Package string
 	// Version is exact, or empty when the files do not settle it.
 	Version string
-	// Range is the declared wish, in a form that package version reads.
+	// Range is the declared version, in a form that package version reads.
 	Range string
 	// File is the absolute path of the file that settles the version, or else
 	// of the one that declares the dependency.

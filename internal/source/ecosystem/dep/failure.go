@@ -20,9 +20,9 @@ func NoPackage(manager, name string) *searchdocs.Error {
 		WithHint("Check the name and the ecosystem, log in if it is private, or give its repository with --url.")
 }
 
-// NoVersion reports a wish that no release satisfies.
-func NoVersion(name, wish string, nearest []string) *searchdocs.Error {
-	err := searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeVersionNotFound, "%s has no version %s", name, wish)
+// NoVersion reports a requested version that no release satisfies.
+func NoVersion(name, requested string, nearest []string) *searchdocs.Error {
+	err := searchdocs.Errorf(searchdocs.TypeDiscovery, searchdocs.CodeVersionNotFound, "%s has no version %s", name, requested)
 	if len(nearest) == 0 {
 		return err.WithHint("Check the version, or leave it out for the latest.")
 	}

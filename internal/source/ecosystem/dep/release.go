@@ -9,21 +9,21 @@ import (
 	"github.com/searchdocs/searchdocs/internal/source/ecosystem/version"
 )
 
-// Choose returns the version that wish means. The publisher's "latest" tag
+// Choose returns the version that the request means. The publisher's "latest" tag
 // stands if it is stable; a package with no stable release gives its newest.
-func (l Listing) Choose(scheme version.Scheme, wish string) (string, bool) {
-	if !version.IsLatest(wish) {
-		if scheme.IsWish(wish) {
-			return scheme.Best(wish, l.Versions)
+func (l Listing) Choose(scheme version.Scheme, requested string) (string, bool) {
+	if !version.IsLatest(requested) {
+		if scheme.IsRequest(requested) {
+			return scheme.Best(requested, l.Versions)
 		}
-		tagged := cmp.Or(l.Tags[wish], l.Tags[strings.ToLower(wish)])
+		tagged := cmp.Or(l.Tags[requested], l.Tags[strings.ToLower(requested)])
 		return tagged, scheme.Valid(tagged)
 	}
 	tagged := l.Tags["latest"]
-	if scheme.Admits(wish, tagged) {
+	if scheme.Admits(requested, tagged) {
 		return tagged, true
 	}
-	if best, ok := scheme.Best(wish, l.Versions); ok {
+	if best, ok := scheme.Best(requested, l.Versions); ok {
 		return best, true
 	}
 	if scheme.Valid(tagged) {
@@ -36,15 +36,15 @@ func (l Listing) Choose(scheme version.Scheme, wish string) (string, bool) {
 	return sorted[len(sorted)-1], true
 }
 
-// Lacks returns the error for a wish that [Listing.Choose] cannot meet.
-func (l Listing) Lacks(scheme version.Scheme, wish string) error {
+// Lacks returns the error for a requested version that [Listing.Choose] cannot meet.
+func (l Listing) Lacks(scheme version.Scheme, requested string) error {
 	const shown = 6
-	nearest := scheme.Nearest(wish, l.Versions, shown)
-	if !scheme.IsWish(wish) {
+	nearest := scheme.Nearest(requested, l.Versions, shown)
+	if !scheme.IsRequest(requested) {
 		tags := slices.Sorted(maps.Keys(l.Tags))
 		nearest = slices.Concat(nearest, tags[:min(len(tags), shown)])
 	}
-	return NoVersion(l.Name, cmp.Or(wish, "at all"), nearest)
+	return NoVersion(l.Name, cmp.Or(requested, "at all"), nearest)
 }
 
 // With returns r, described by adding what a further look found.

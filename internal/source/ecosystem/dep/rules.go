@@ -53,11 +53,11 @@ type Rules struct {
 	// project's own, and so have nothing to do with a public one of that name. A
 	// mirror that the user set up for every project makes no package private.
 	Private func(c *Client, name string) bool
-	// Versions lists a package. Go needs the wish to choose a major version.
-	Versions func(ctx context.Context, c *Client, name, wish string) (Listing, error)
+	// Versions lists a package. Go needs the requested version to choose a major version.
+	Versions func(ctx context.Context, c *Client, name, requested string) (Listing, error)
 	// Lookup, if set, finds a release in one step, without listing. It returns
-	// false for a wish that it cannot settle so.
-	Lookup func(ctx context.Context, c *Client, name, wish string) (Release, bool, error)
+	// false for a requested version that it cannot settle so.
+	Lookup func(ctx context.Context, c *Client, name, requested string) (Release, bool, error)
 	// Describe, if set, reads metadata more cheaply than Download does.
 	Describe func(ctx context.Context, c *Client, r Release) (Release, error)
 	// Download unpacks a release into dir, and describes it.

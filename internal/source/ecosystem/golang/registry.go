@@ -102,10 +102,10 @@ func run(ctx context.Context, c *dep.Client, name string, args ...string) ([]lis
 
 // versions lists the longest module that name is, or is a package of. No part of
 // a private path is asked of the public proxy.
-func versions(ctx context.Context, c *dep.Client, name, wish string) (dep.Listing, error) {
+func versions(ctx context.Context, c *dep.Client, name, requested string) (dep.Listing, error) {
 	var refused error
 	for prefix := name; validName(prefix) && private(c, prefix) == private(c, name); prefix = path.Dir(prefix) {
-		listing, err := listModule(ctx, c, prefix, wish)
+		listing, err := listModule(ctx, c, prefix, requested)
 		// Some proxies forbid what they do not have, so a refusal is not yet final.
 		if searchdocs.HasCode(err, searchdocs.CodeAuthRequired) {
 			refused = cmp.Or(refused, err)
@@ -121,10 +121,10 @@ func versions(ctx context.Context, c *dep.Client, name, wish string) (dep.Listin
 	return dep.Listing{}, cmp.Or[error](refused, dep.NoPackage("go", name))
 }
 
-// listModule lists the path of the wished major version, or else modulePath.
-func listModule(ctx context.Context, c *dep.Client, modulePath, wish string) (dep.Listing, error) {
+// listModule lists the path of the requested major version, or else modulePath.
+func listModule(ctx context.Context, c *dep.Client, modulePath, requested string) (dep.Listing, error) {
 	args := []string{"list", "-m", "-e", "-json", "-versions"}
-	for _, candidate := range pathsFor(c, modulePath, wish) {
+	for _, candidate := range pathsFor(c, modulePath, requested) {
 		args = append(args, candidate+"@latest")
 	}
 	found, err := run(ctx, c, modulePath, args...)
@@ -139,19 +139,19 @@ func listModule(ctx context.Context, c *dep.Client, modulePath, wish string) (de
 	if len(listings) == 0 {
 		return dep.Listing{}, err
 	}
-	admitting := slices.IndexFunc(listings, func(l dep.Listing) bool { _, ok := l.Choose(scheme(), wish); return ok })
+	admitting := slices.IndexFunc(listings, func(l dep.Listing) bool { _, ok := l.Choose(scheme(), requested); return ok })
 	return listings[max(0, admitting)], nil
 }
 
-// pathsFor returns the paths under which the wished major version may be
+// pathsFor returns the paths under which the requested major version may be
 // published: with its suffix, or as "+incompatible" with none.
-func pathsFor(c *dep.Client, modulePath, wish string) []string {
-	return slices.DeleteFunc(majorPaths(modulePath, wish), func(other string) bool { return private(c, other) != private(c, modulePath) })
+func pathsFor(c *dep.Client, modulePath, requested string) []string {
+	return slices.DeleteFunc(majorPaths(modulePath, requested), func(other string) bool { return private(c, other) != private(c, modulePath) })
 }
 
-func majorPaths(modulePath, wish string) []string {
+func majorPaths(modulePath, requested string) []string {
 	base, _, ok := module.SplitPathVersion(modulePath)
-	major, _, _ := strings.Cut(strings.TrimLeft(wish, "^~>=vV "), ".")
+	major, _, _ := strings.Cut(strings.TrimLeft(requested, "^~>=vV "), ".")
 	switch {
 	case !ok || major == "" || strings.Trim(major, "0123456789") != "" || dep.Commit(major) != "":
 		return []string{modulePath}
@@ -165,18 +165,18 @@ func majorPaths(modulePath, wish string) []string {
 
 // lookup settles what no listing shows: pseudo-versions, retracted versions,
 // branches and commits.
-func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release, bool, error) {
-	query, exact := scheme().Exact(wish)
+func lookup(ctx context.Context, c *dep.Client, name, requested string) (dep.Release, bool, error) {
+	query, exact := scheme().Exact(requested)
 	if !exact {
-		reserved := slices.Contains([]string{"upgrade", "patch", "none"}, wish)
-		if version.IsLatest(wish) || scheme().IsWish(wish) || reserved || !dep.IsWord(wish, ".-") {
+		reserved := slices.Contains([]string{"upgrade", "patch", "none"}, requested)
+		if version.IsLatest(requested) || scheme().IsRequest(requested) || reserved || !dep.IsWord(requested, ".-") {
 			return dep.Release{}, false, nil
 		}
-		query = wish
+		query = requested
 	}
-	r, err := at(ctx, c, pathsFor(c, name, wish)[0], query)
+	r, err := at(ctx, c, pathsFor(c, name, requested)[0], query)
 	if searchdocs.HasCode(err, searchdocs.CodeVersionNotFound) || searchdocs.HasCode(err, searchdocs.CodeAuthRequired) {
-		listing, listErr := versions(ctx, c, name, wish)
+		listing, listErr := versions(ctx, c, name, requested)
 		if listErr != nil {
 			return dep.Release{}, false, listErr
 		}

@@ -96,8 +96,8 @@ func obtain(ctx context.Context, c *dep.Client, name, v, ending string) (bool, e
 
 // lookup downloads an exact version's sources at once, since each run of mvn
 // costs seconds and they are what will be asked for next.
-func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release, bool, error) {
-	exact, ok := scheme().Exact(wish)
+func lookup(ctx context.Context, c *dep.Client, name, requested string) (dep.Release, bool, error) {
+	exact, ok := scheme().Exact(requested)
 	if !ok {
 		return dep.Release{}, false, nil
 	}

@@ -119,16 +119,16 @@ func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, 
 }
 
 // lookup gets the version and its metadata together, as npm is slow to start.
-func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release, bool, error) {
-	selector, narrow := selectorFor(wish)
+func lookup(ctx context.Context, c *dep.Client, name, requested string) (dep.Release, bool, error) {
+	selector, narrow := selectorFor(requested)
 	if !narrow {
 		listing, latest, err := overview(ctx, c, name)
-		chosen, ok := listing.Choose(scheme(), wish)
+		chosen, ok := listing.Choose(scheme(), requested)
 		if ok && chosen == latest.Version {
 			return latest.release(), true, nil
 		}
 		if err == nil && !ok {
-			err = listing.Lacks(scheme(), wish)
+			err = listing.Lacks(scheme(), requested)
 		}
 		return dep.Release{Name: name, Version: chosen}, ok, err
 	}
@@ -140,21 +140,21 @@ func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release,
 	for i, p := range found {
 		offered[i] = p.Version
 	}
-	if best, ok := scheme().Best(wish, offered); ok {
+	if best, ok := scheme().Best(requested, offered); ok {
 		return found[slices.Index(offered, best)].release(), true, nil
 	}
 	return dep.Release{}, false, nil
 }
 
 // selectorFor returns an exact version, or the one major version that a simple
-// range stays within. The wish itself never reaches npm, which would take many
+// range stays within. The requested version itself never reaches npm, which would take many
 // a text for a path or a repository.
-func selectorFor(wish string) (string, bool) {
-	if exact, ok := scheme().Exact(wish); ok {
+func selectorFor(requested string) (string, bool) {
+	if exact, ok := scheme().Exact(requested); ok {
 		return exact, true
 	}
-	major, _, _ := strings.Cut(strings.TrimLeft(wish, "^~=vV"), ".")
-	return major, major != "" && strings.Trim(major, "0123456789") == "" && !strings.ContainsAny(wish, " |,-")
+	major, _, _ := strings.Cut(strings.TrimLeft(requested, "^~=vV"), ".")
+	return major, major != "" && strings.Trim(major, "0123456789") == "" && !strings.ContainsAny(requested, " |,-")
 }
 
 func describe(ctx context.Context, c *dep.Client, r dep.Release) (dep.Release, error) {

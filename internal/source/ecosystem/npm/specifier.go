@@ -22,15 +22,15 @@ func parseSpecifier(name, specifier, dir string) dep.Dependency {
 	switch {
 	case protocol == "npm" || protocol == "jsr":
 		d.Range = rest
-		if actual, wish := splitName(rest); validName(actual) && (wish != "" || !scheme().IsWish(rest) && rest != "next") {
-			d.Package, d.Range = actual, wish
+		if actual, requested := splitName(rest); validName(actual) && (requested != "" || !scheme().IsRequest(rest) && rest != "next") {
+			d.Package, d.Range = actual, requested
 		}
 		if protocol == "jsr" {
 			d.Package = "@jsr/" + strings.Replace(strings.TrimPrefix(d.Package, "@"), "/", "__", 1)
 		}
 	case protocol == "catalog":
 	case protocol == "workspace":
-		if actual, wish := splitName(rest); wish != "" && validName(actual) {
+		if actual, requested := splitName(rest); requested != "" && validName(actual) {
 			d.Package = actual
 		}
 	case protocol == "file" || protocol == "link" || protocol == "portal":
@@ -55,7 +55,7 @@ func registryPrefix(specifier string) string {
 	if !ok || !dep.IsWord(prefix, ".-") || slices.Contains(protocols, prefix) || shorthandHost(prefix) != "" {
 		return ""
 	}
-	if name, _ := splitName(rest); !validName(name) && !scheme().IsWish(rest) {
+	if name, _ := splitName(rest); !validName(name) && !scheme().IsRequest(rest) {
 		return ""
 	}
 	return prefix

@@ -74,8 +74,8 @@ func parseAssets(data []byte) ([]dep.Dependency, error) {
 	var all []dep.Dependency
 	for _, key := range slices.Sorted(maps.Keys(a.Libraries)) {
 		if name, v, _ := strings.Cut(key, "/"); a.Libraries[key].Type == "package" {
-			wish, direct := requested[strings.ToLower(name)]
-			all = append(all, dep.Dependency{Name: name, Version: v, Range: wish, Indirect: !direct})
+			requested, direct := requested[strings.ToLower(name)]
+			all = append(all, dep.Dependency{Name: name, Version: v, Range: requested, Indirect: !direct})
 		}
 	}
 	return all, err

@@ -99,7 +99,7 @@ func declaration(lines []dep.Dependency) dep.Dependency {
 			ranges[0] = "" // which one holds depends on the machine
 		}
 	}
-	if joined := strings.Join(dep.NonEmpty(ranges...), ","); scheme().IsWish(joined) {
+	if joined := strings.Join(dep.NonEmpty(ranges...), ","); scheme().IsRequest(joined) {
 		d.Range = joined
 	}
 	return d

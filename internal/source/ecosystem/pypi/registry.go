@@ -120,22 +120,22 @@ func versions(ctx context.Context, c *dep.Client, name, _ string) (dep.Listing, 
 	return r.listing(name), err
 }
 
-// lookup also finds a yanked release, if the wish is exactly that.
-func lookup(ctx context.Context, c *dep.Client, name, wish string) (dep.Release, bool, error) {
+// lookup also finds a yanked release, if the requested version is exactly that.
+func lookup(ctx context.Context, c *dep.Client, name, requested string) (dep.Release, bool, error) {
 	r, err := list(ctx, c, name)
 	if err != nil {
 		return dep.Release{}, false, err
 	}
 	listing := r.listing(name)
-	if chosen, ok := listing.Choose(scheme(), wish); ok {
+	if chosen, ok := listing.Choose(scheme(), requested); ok {
 		return dep.Release{Name: name, Version: chosen}, true, nil
 	}
-	exact, _ := scheme().Exact(wish)
+	exact, _ := scheme().Exact(requested)
 	if i := slices.IndexFunc(r.files, func(o offer) bool { return o.yanked && scheme().Equal(o.version, exact) }); i >= 0 {
 		v := r.files[i].version
 		return dep.Release{Name: name, Version: v, Yanked: true, Warnings: []string{fmt.Sprintf("%s %s is yanked", name, v)}}, true, nil
 	}
-	return dep.Release{}, false, listing.Lacks(scheme(), wish)
+	return dep.Release{}, false, listing.Lacks(scheme(), requested)
 }
 
 // download takes wheels alone: to read a source distribution's metadata, pip

@@ -1,9 +1,9 @@
-// Package version orders versions and matches wishes, by each ecosystem's rules.
+// Package version orders versions and matches requested versions, by each ecosystem's rules.
 //
-// A wish is what a person or a manifest asks for: nothing or "latest", an exact
+// A requested version is what a person or a manifest asks for: nothing or "latest", an exact
 // version, its leading numbers ("4", "v4.38", "4.x"), an npm-style range
 // ("^4.0.0"), or a range in the ecosystem's own syntax ("~=2.7", "[4.0,5.0)").
-// A prerelease satisfies only a wish that names one. Versions are returned as
+// A prerelease satisfies only a requested version that names one. Versions are returned as
 // they were spelled.
 package version
 
@@ -65,14 +65,14 @@ func (s Scheme) Spell(v string) string {
 	return s.prefix + bare(v)
 }
 
-// Best returns the highest of versions that wish admits. Of several spellings of
-// an exact version, the wish's own wins.
-func (s Scheme) Best(wish string, versions []string) (string, bool) {
-	admits, ok := s.matcher(wish)
+// Best returns the highest of versions that the request admits. Of several spellings of
+// an exact version, the requested version's own wins.
+func (s Scheme) Best(requested string, versions []string) (string, bool) {
+	admits, ok := s.matcher(requested)
 	if !ok {
 		return "", false
 	}
-	literal, _ := s.Exact(wish)
+	literal, _ := s.Exact(requested)
 	var best *parsed
 	for _, p := range s.parseAll(versions) {
 		if bare(p.text) == bare(literal) {
@@ -88,11 +88,11 @@ func (s Scheme) Best(wish string, versions []string) (string, bool) {
 	return best.text, true
 }
 
-// Nearest returns up to n of versions around where wish would be, oldest first,
-// for an error message. Prereleases count only if they resemble the wish or
+// Nearest returns up to n of versions around where requested would be, oldest first,
+// for an error message. Prereleases count only if they resemble the requested version or
 // there is nothing else.
-func (s Scheme) Nearest(wish string, versions []string, n int) []string {
-	target := firstVersion(wish)
+func (s Scheme) Nearest(requested string, versions []string, n int) []string {
+	target := firstVersion(requested)
 	sorted := slices.Compact(s.Sorted(versions))
 	near := slices.DeleteFunc(slices.Clone(sorted), func(v string) bool {
 		return s.Prerelease(v) && (target == "" || !hasPrefix(numbers(bare(v)), numbers(target)))

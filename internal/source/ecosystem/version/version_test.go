@@ -46,10 +46,10 @@ func TestOrder(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoWish(t *testing.T) {
+func TestWhatIsNoRequest(t *testing.T) {
 	for _, ecosystem := range schemes() {
 		for _, text := range []string{"main", "next", "release/2.x", "1a2b3c4d", "--flag", "../1.0.0", "1.0.0/x", "pkg@1.2.3", "v"} {
-			if s := version.For(ecosystem); s.IsWish(text) {
+			if s := version.For(ecosystem); s.IsRequest(text) {
 				t.Errorf("%s takes %q for a wish", ecosystem, text)
 			}
 		}
@@ -63,7 +63,7 @@ func TestBest(t *testing.T) {
 	for _, c := range []struct {
 		ecosystem searchdocs.Ecosystem
 		versions  string
-		wishes    map[string]string
+		requests  map[string]string
 	}{
 		{searchdocs.NPM, "0.2.5 0.3.0 4.3.8 4.38.0 4.38.3 4.39.0 5.0.0-beta.1 5.1.0-beta.1 junk", map[string]string{
 			"": "4.39.0", "Latest": "4.39.0", "4": "4.39.0", "v4": "4.39.0", "4.38": "4.38.3", "=4.38": "4.38.3", "4.3": "4.3.8", "4.x": "4.39.0", "4.38.*": "4.38.3",
@@ -86,9 +86,9 @@ func TestBest(t *testing.T) {
 		}},
 		{"", "v4 v4.0.0 v3.1 3.1.0", map[string]string{"4": "v4.0.0", "3.1.0": "3.1.0", "==3.1": "v3.1"}},
 	} {
-		for wish, want := range c.wishes {
-			if got, ok := version.For(c.ecosystem).Best(wish, strings.Fields(c.versions)); got != want || ok != (want != "") {
-				t.Errorf("%s: Best(%q) = %q, want %q", c.ecosystem, wish, got, want)
+		for requested, want := range c.requests {
+			if got, ok := version.For(c.ecosystem).Best(requested, strings.Fields(c.versions)); got != want || ok != (want != "") {
+				t.Errorf("%s: Best(%q) = %q, want %q", c.ecosystem, requested, got, want)
 			}
 		}
 	}
@@ -96,9 +96,9 @@ func TestBest(t *testing.T) {
 
 func TestExcludes(t *testing.T) {
 	for _, c := range []struct {
-		ecosystem searchdocs.Ecosystem
-		wish, v   string
-		want      bool
+		ecosystem    searchdocs.Ecosystem
+		requested, v string
+		want         bool
 	}{
 		{searchdocs.NPM, "^2.0.0", "1.9.0", true},
 		{searchdocs.NPM, "^2.0.0", "2.1.0-beta.1", false},
@@ -112,17 +112,17 @@ func TestExcludes(t *testing.T) {
 		{searchdocs.Crates, "^0.21.0", "0.23.4", true},
 		{searchdocs.NuGet, "[1.0.0,)", "1.0.0", false},
 	} {
-		if got := version.For(c.ecosystem).Excludes(c.wish, c.v); got != c.want {
-			t.Errorf("%s: Excludes(%q, %s) = %v", c.ecosystem, c.wish, c.v, got)
+		if got := version.For(c.ecosystem).Excludes(c.requested, c.v); got != c.want {
+			t.Errorf("%s: Excludes(%q, %s) = %v", c.ecosystem, c.requested, c.v, got)
 		}
 	}
 }
 
 func TestNearest(t *testing.T) {
 	all := strings.Fields("3.0.0 1.0.0 2.0.0 2.1.0 2.2.0 4.0.0-rc.1 1.1.0")
-	for wish, want := range map[string]string{"2.0.5": "1.1.0 2.0.0 2.1.0", "0.1": "1.0.0 1.1.0 2.0.0", "^4": "2.2.0 3.0.0 4.0.0-rc.1", "nope": "2.1.0 2.2.0 3.0.0"} {
-		if got := strings.Join(version.For(searchdocs.NPM).Nearest(wish, all, 3), " "); got != want {
-			t.Errorf("Nearest(%s) = %s, want %s", wish, got, want)
+	for requested, want := range map[string]string{"2.0.5": "1.1.0 2.0.0 2.1.0", "0.1": "1.0.0 1.1.0 2.0.0", "^4": "2.2.0 3.0.0 4.0.0-rc.1", "nope": "2.1.0 2.2.0 3.0.0"} {
+		if got := strings.Join(version.For(searchdocs.NPM).Nearest(requested, all, 3), " "); got != want {
+			t.Errorf("Nearest(%s) = %s, want %s", requested, got, want)
 		}
 	}
 }
@@ -132,38 +132,38 @@ func TestBestIsAdmittedAndHighestInAnyOrder(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		s := version.For(rapid.SampledFrom(schemes()).Draw(t, "ecosystem"))
 		all := rapid.SliceOf(spelling).Draw(t, "versions")
-		wish := rapid.StringMatching(`(\^|~|>=|<|==|v)?[0-3](\.[0-3]){0,2}`).Draw(t, "wish")
-		best, ok := s.Best(wish, all)
-		if ok && (!s.Admits(wish, best) || s.Prerelease(best)) {
+		requested := rapid.StringMatching(`(\^|~|>=|<|==|v)?[0-3](\.[0-3]){0,2}`).Draw(t, "wish")
+		best, ok := s.Best(requested, all)
+		if ok && (!s.Admits(requested, best) || s.Prerelease(best)) {
 			t.Fatalf("%s does not suit", best)
 		}
-		if other, _ := s.Best(wish, rapid.Permutation(all).Draw(t, "shuffled")); !s.Equal(best, other) {
+		if other, _ := s.Best(requested, rapid.Permutation(all).Draw(t, "shuffled")); !s.Equal(best, other) {
 			t.Fatalf("%s, but %s when shuffled", best, other)
 		}
 		for _, v := range all {
-			if s.Admits(wish, v) && s.Compare(v, best) > 0 || ok && s.Admits(s.Pin(best), v) != s.Equal(best, v) {
+			if s.Admits(requested, v) && s.Compare(v, best) > 0 || ok && s.Admits(s.Pin(best), v) != s.Equal(best, v) {
 				t.Fatalf("chose %q beside %s", best, v)
 			}
 		}
 	})
 }
 
-func FuzzWish(f *testing.F) {
+func FuzzRequest(f *testing.F) {
 	for _, seed := range []string{"^4.0.0", "[1,2)", "~=2.7", "1!2.0.post1+a", "4.x", "==1.0.*", "(,]", "1.0-", "99999999999999999999"} {
 		f.Add(seed, "4.38.3")
 		f.Add(seed, seed)
 	}
-	f.Fuzz(func(t *testing.T, wish, v string) {
+	f.Fuzz(func(t *testing.T, requested, v string) {
 		for _, ecosystem := range schemes() {
 			s, all := version.For(ecosystem), []string{v, "1.0.0"}
-			if best, ok := s.Best(wish, all); ok && !slices.Contains(all, best) {
+			if best, ok := s.Best(requested, all); ok && !slices.Contains(all, best) {
 				t.Errorf("%s: Best made up %q", ecosystem, best)
 			}
 			if s.Valid(v) && (!s.Admits(s.Pin(v), v) || strings.ContainsAny(v, `/\ "<&`) || v[0] == '-') {
 				t.Errorf("%s: %q passes for a version", ecosystem, v)
 			}
-			s.Nearest(wish, all, 3)
-			s.Excludes(wish, v)
+			s.Nearest(requested, all, 3)
+			s.Excludes(requested, v)
 		}
 	})
 }

@@ -16,7 +16,7 @@ import (
 // of versions is taken for a ref.
 func ByVersion(ctx context.Context, remote *gitwire.Remote, pkg Package, requested string) (Match, error) {
 	s := newSearch(remote, pkg)
-	if !s.scheme.IsWish(requested) {
+	if !s.scheme.IsRequest(requested) {
 		return ByRef(ctx, remote, pkg, requested)
 	}
 	var err error
