@@ -19,7 +19,7 @@ func pyright() oracle {
 		keywords: strings.Fields(`and as assert async await break class continue def del elif else except finally for from global if
 			import in is lambda nonlocal not or pass raise return try while with yield None True False self cls`),
 		standard: regexp.MustCompile(`/typeshed-fallback/stdlib/`),
-		kind: func(before, after string) string {
+		kind: func(before, _, after string) string {
 			switch {
 			case inModulePath.MatchString(before):
 				return "modules in imports"

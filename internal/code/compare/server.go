@@ -25,7 +25,7 @@ type server struct {
 	// standard matches the paths of the standard library's files.
 	standard *regexp.Regexp
 	// kind returns a [reference.Kind], from the text around a name on its line.
-	kind func(before, after string) string
+	kind func(before, name, after string) string
 	// rekind, if set, returns the kind of a use that has none yet, from the answer and its line.
 	rekind func(r reference, line string) string
 	// prepare, if set, lets the server find the project's dependencies.
@@ -119,7 +119,7 @@ func (s server) words(file, content string) (words []reference) {
 		line, counted = line+strings.Count(content[counted:start], "\n"), start
 		before := content[strings.LastIndexByte(content[:start], '\n')+1 : start]
 		after, _, _ := strings.Cut(content[end:], "\n")
-		words = append(words, reference{Name: content[start:end], At: place{file, line, len(before) + 1}, Kind: s.kind(before, after)})
+		words = append(words, reference{Name: content[start:end], At: place{file, line, len(before) + 1}, Kind: s.kind(before, content[start:end], after)})
 	}
 	return words
 }

@@ -161,8 +161,9 @@ func (b *Builder) Yield(id int, value model.Expr) {
 
 // Usage is how a name is used at one place.
 type Usage struct {
-	Kind model.RefKind
-	args uint8
+	Kind      model.RefKind
+	args      uint8
+	arguments model.Expr
 	// Flags and Keywords are as in [model.Ref].
 	Flags    model.RefFlags
 	Keywords string
@@ -177,6 +178,15 @@ func AsType() Usage { return Usage{Kind: model.RefType} }
 // Called is a call or a construction with so many arguments.
 func Called(kind model.RefKind, args int) Usage {
 	return Usage{Kind: kind, args: uint8(min(args, math.MaxUint8))}
+}
+
+// CalledWith is [Called] for a language in which the arguments' types choose an overload.
+func CalledWith(kind model.RefKind, args []model.Expr) Usage {
+	how := Called(kind, len(args))
+	if slices.ContainsFunc(args, model.Expr.Known) {
+		how.arguments = model.This.CallWith(args...)[len(model.This):]
+	}
+	return how
 }
 
 // Use notes a bare name, unless it is local or built in, and returns its value.
@@ -246,7 +256,7 @@ func (b *Builder) Ref(receiver model.Expr, name string, offset int, how Usage) {
 	line, column := b.lines.Position(offset)
 	b.File.Refs = append(b.File.Refs, model.Ref{
 		Name: name, Receiver: receiver, Line: int32(line), Column: int32(column),
-		In: int32(b.In), Kind: how.Kind, Args: how.args, Flags: how.Flags, Keywords: how.Keywords,
+		In: int32(b.In), Kind: how.Kind, Args: how.args, Flags: how.Flags, Keywords: how.Keywords, Arguments: how.arguments,
 	})
 }
 

@@ -71,7 +71,7 @@ func (i madeUpImporter) Open(_ context.Context, wanted model.Wanted) (found []mo
 			found = append(found, model.Provider{Source: p, Subpath: "src/lib.rs"})
 		case isNamed && p.Has("go.mod"):
 			found = append(found, model.Provider{Source: p, Subpath: rest})
-		case len(p.Under(folder)) > 0 || p.Has(folder+".java") || p.Has(folder+".cs"):
+		case len(p.Under(folder)) > 0 || p.Has(folder+".java"):
 			found = append(found, model.Provider{Source: p, Subpath: folder})
 		}
 	}
@@ -205,5 +205,56 @@ func TestGoDoubtsAnOlderStandardLibrary(t *testing.T) {
 	uses := testkit.Must(m.checker(m.app, "main.go").(model.Linker).Uses(t.Context(), "main.go", func(name string) bool { return name == "Serve2" }))(t)
 	if len(uses) != 1 || !strings.Contains(uses[0].Unknown, "another version of Go than 1.21.5") {
 		t.Errorf("got %+v", uses)
+	}
+}
+
+func TestJavaAcrossArtifacts(t *testing.T) {
+	m := newMadeUp(t, "java")
+	m.checkUses()
+	m.wantUnparsed("org/kit/Unused.java")
+	m.checkExports("kit", "A.java", map[string]string{
+		"Client.Builder.name": "kit:Client.Builder.name import org.kit.Client;",
+		"Client.close":        "base:Channel.close",
+		"Client.fly":          "missing",
+		"Client.toString":     "unknown",
+		"Half.fly":            "unknown",
+	})
+}
+
+func TestJavaWithTheJDK(t *testing.T) { newMadeUp(t, "jdk").checkUses() }
+
+func TestRustAcrossCrates(t *testing.T) {
+	m := newMadeUp(t, "rust")
+	m.checkUses()
+	m.wantUnparsed("src/unused.rs")
+	m.checkExports("kit_core", "lib.rs", map[string]string{
+		"Client.send": "kit_core:Client.send use kit_core::Client;",
+		"Frame":       "kit_core:Frame use kit_core::wire::Frame;",
+		"Client.fly":  "unknown",
+		"wire.Fly":    "missing",
+	})
+	matches := testkit.Must(m.checker(m.source("kit"), "lib.rs").Lookup(t.Context(), "Client.send", ""))(t)
+	if len(matches) != 1 || matches[0].Package != "kit_core" || matches[0].Version != "1.4.2" {
+		t.Errorf("a re-export leads to %+v", matches)
+	}
+	core := NewResolver(t.Context(), m.source("kit_core"))
+	if got := core.ModuleName(core.File("src/wire/frame.rs").Symbol(0)); got != "kit_core::wire::frame" {
+		t.Errorf("the module is %s", got)
+	}
+}
+
+func TestCSharpAcrossPackages(t *testing.T) {
+	m := newMadeUp(t, "csharp")
+	m.checkUses()
+	m.wantUnparsed("Kit/Unused.cs")
+	m.checkExports("Kit", "A.cs", map[string]string{
+		"Client.Send":     "Kit:Kit.Client.Send using Kit;",
+		"Client.Generate": "unknown",
+	})
+}
+
+func (m *madeUp) wantUnparsed(file string) {
+	if _, parsed := m.parsed.Load(file); parsed {
+		m.Errorf("%s was parsed, though no use leads there", file)
 	}
 }

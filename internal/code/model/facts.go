@@ -28,6 +28,8 @@ type File struct {
 	// RouteNames are the names that may spell a route's path. Endpoints is final
 	// only once the file has been read again with their values.
 	RouteNames []Position
+	// Expansions are the macros that may declare names which the facts lack.
+	Expansions []Expansion
 	// HasErrors says that part of the file did not parse, so facts may be missing.
 	HasErrors bool
 	// Unparsed lists those parts.
@@ -254,7 +256,7 @@ type Import struct {
 	In int
 	// Renamed says that the source spells Local out.
 	Renamed bool
-	// Global is a C# global using, which holds for the whole project.
+	// Global holds for the whole project, as a C# global using or a Rust extern crate does.
 	Global bool
 	// Guarded says that the code is ready for the import to fail, or may not run it.
 	Guarded bool
@@ -273,6 +275,14 @@ type Export struct {
 	Name, Local, From string
 	Line              int
 	// In is the enclosing namespace or inline module, or None.
+	In int
+}
+
+// Expansion is a macro that is applied directly in a module.
+type Expansion struct {
+	// Macro is how it is written, as in "name!", "name!()" or "#[derive(Name)]".
+	Macro string
+	// In is the inline module, or None.
 	In int
 }
 
@@ -304,6 +314,8 @@ type Ref struct {
 	Flags RefFlags
 	// Keywords are the names of the arguments that a call passes by name, joined by commas.
 	Keywords string
+	// Arguments is a call of nothing, as in "(:a,b)", where their types choose an overload.
+	Arguments Expr
 }
 
 // RefFlags is a set of marks on a use.

@@ -114,6 +114,9 @@ func (q *Query) chosen(callee Value, call Call) []Decl {
 		_, fits := passed(callee, d, call)
 		return fits
 	})
+	if len(overloads) > 1 && q.rules.Choose != nil {
+		return q.agreeing(q.rules.Choose(q, overloads, call))
+	}
 	if len(overloads) > 1 && len(call.Args) > 0 {
 		for i, d := range overloads {
 			if pairs, _ := passed(callee, d, call); !slices.ContainsFunc(pairs, func(p passing) bool {
@@ -122,6 +125,15 @@ func (q *Query) chosen(callee Value, call Call) []Decl {
 				return overloads[i : i+1]
 			}
 		}
+	}
+	return overloads
+}
+
+// agreeing returns the overloads if their results are of one type, and otherwise none.
+func (q *Query) agreeing(overloads []Decl) []Decl {
+	result := func(d Decl) Value { return q.Eval(d, d.Declaration().Yields, WantAny) }
+	if slices.ContainsFunc(overloads[1:], func(d Decl) bool { return !result(d).sameName(result(overloads[0])) }) {
+		return nil
 	}
 	return overloads
 }

@@ -159,9 +159,9 @@ func (l *linker) linkRef(ref model.Ref) {
 		return
 	case use.Kind != model.Calls:
 	case !targets[0].Declaration().Kind.IsType():
-		targets = accepting(targets, ref)
+		targets = l.meant(targets, ref)
 	default:
-		targets = slices.Concat(targets, accepting(l.constructors(targets), ref))
+		targets = slices.Concat(targets, l.meant(l.constructors(targets), ref))
 	}
 	l.add(use, targets, "")
 }
@@ -191,6 +191,15 @@ func (l *linker) constructors(types []Decl) (found []Decl) {
 		found = append(found, l.Constructors(t)...)
 	}
 	return found
+}
+
+// meant picks the overloads that a call may mean.
+func (l *linker) meant(overloads []Decl, call model.Ref) []Decl {
+	overloads = accepting(overloads, call)
+	if steps := call.Arguments.Steps(); len(overloads) > 1 && len(steps) == 1 && l.rules.Choose != nil {
+		return l.rules.Choose(l.Query, overloads, l.callAt(Decl{File: l.Home, Index: int(call.In)}, steps[0]))
+	}
+	return overloads
 }
 
 // accepting picks the overloads that take as many arguments as a call gives. The

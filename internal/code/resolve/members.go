@@ -97,20 +97,32 @@ func (q *Query) inheritedMember(d Decl, name string, w Want) Value {
 	return Value{}
 }
 
-// withInheritedOverloads adds the methods of owner's parents that take another
-// number of arguments than any of those found.
+// withInheritedOverloads adds the methods of owner's parents that none of those found overrides.
 func (q *Query) withInheritedOverloads(found []Decl, owner Decl, name string) []Decl {
 	for _, parent := range q.Inherited([]Decl{owner}) {
 		if parent.File == nil {
 			continue
 		}
 		for _, d := range q.OfDecl(parent, name, WantCallable, false).Decls {
-			if d.IsCallable() && !slices.ContainsFunc(found, func(have Decl) bool { return len(have.Declaration().Params) == len(d.Declaration().Params) }) {
+			if d.IsCallable() && !slices.ContainsFunc(found, func(have Decl) bool { return q.overrides(have, d) }) {
 				found = append(slices.Clip(found), d)
 			}
 		}
 	}
 	return found
+}
+
+// overrides compares parameters by the names of their types. A type parameter matches any.
+func (q *Query) overrides(method, inherited Decl) bool {
+	return slices.EqualFunc(method.Declaration().Params, inherited.Declaration().Params, func(own, its model.Param) bool {
+		name := func(p model.Param) string {
+			return model.LastName(string(model.Expr(strings.TrimRight(string(p.Yields), "*")).Named()))
+		}
+		if own.Rest != its.Rest || own.Yields.IsCollection() != its.Yields.IsCollection() {
+			return false
+		}
+		return name(own) == name(its) || q.Eval(inherited, its.Yields, WantAny).Param != ""
+	})
 }
 
 func (q *Query) ownMembers(d Decl, name string) []Decl {

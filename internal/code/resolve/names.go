@@ -59,13 +59,6 @@ func (q *Query) inScope(scope, at Decl, name string, w Want) Value {
 // Bound finds what a module or function declares, or imports by name.
 func (q *Query) Bound(scope Decl, name string, w Want) Value {
 	decls := Keep(q.Declared(scope, name), func(s *model.Declaration) bool { return !s.Kind.IsMember() })
-	for i, d := range decls {
-		if d.Is(model.Module) && q.rules.ModuleFile != nil {
-			if file := q.rules.ModuleFile(q.At(d), d.Parent(), name); file.Known() {
-				decls[i] = file.Decls[0]
-			}
-		}
-	}
 	own := q.Narrow(decls, w)
 	if own.Known() && (own.Decls[0].Declaration() == nil || w.fits(own.Decls[0].Declaration())) {
 		return own

@@ -11,18 +11,19 @@ import (
 // is taken for one, and so needs no list of those that exist.
 
 // NamespaceRules returns the rules that languages with namespaces share. Their types
-// come from the source, or else from its dependencies in the ecosystem.
-func NamespaceRules(ecosystem searchdocs.Ecosystem) Rules {
+// come from the source, or else from its dependencies in the ecosystem. Those are
+// asked for the import that importOf gives for a type.
+func NamespaceRules(ecosystem searchdocs.Ecosystem, importOf func(space, name string) string) Rules {
 	return Rules{
 		InModule: func(q *Query, module Value, name string, w Want) Value {
-			return q.inSpaces(ecosystem, module.Spaces, name, w)
+			return q.inSpaces(ecosystem, importOf, module.Spaces, name, w)
 		},
 		Unimported: func(q *Query, at Decl, found Value, imp model.Import) Value {
 			if len(q.InTable(imp.From, "", ""))+len(q.Module(at, imp.From).Decls) > 0 {
 				return found
 			}
 			name := Decl{Package: imp.From, Name: imp.Name}
-			if _, unread := q.Open(at, ecosystem, imp.From+"."+imp.Name); unread.Known() {
+			if _, unread := q.Open(at, ecosystem, importOf(imp.From, imp.Name)); unread.Known() {
 				name.Reason = unread.Decls[0].Reason
 			}
 			return ValueOf(name)
@@ -50,7 +51,7 @@ func (f *File) namespaceEntries(add func(TableKey, int)) {
 
 // inSpaces finds a type in any of the namespaces, or else takes name for a
 // further part of theirs.
-func (q *Query) inSpaces(ecosystem searchdocs.Ecosystem, spaces []Space, name string, w Want) Value {
+func (q *Query) inSpaces(ecosystem searchdocs.Ecosystem, importOf func(space, name string) string, spaces []Space, name string, w Want) Value {
 	var longer []Space
 	for _, space := range spaces {
 		if decls := q.In(space.Source).InTable(space.Name, "", name); len(decls) > 0 {
@@ -58,13 +59,16 @@ func (q *Query) inSpaces(ecosystem searchdocs.Ecosystem, spaces []Space, name st
 		}
 		longer = append(longer, Space{space.Source, strings.TrimPrefix(space.Name+"."+name, ".")})
 	}
-	for i, space := range spaces {
-		if space.Name == "" {
+	for _, space := range spaces {
+		if space.Name == "" || name == strings.ToLower(name) { // a dependency is not opened for a package or a variable
 			continue
 		}
-		wanted := model.Wanted{Ecosystem: ecosystem, Import: longer[i].Name}
+		wanted := model.Wanted{Ecosystem: ecosystem, Import: importOf(space.Name, name)}
 		if space.Source == q.Home.Source {
 			wanted.File = q.Home.Path
+			if owner := q.Of(space.Source).Projects().Owner(ecosystem, wanted.File); owner != nil {
+				wanted.File = owner.Manifest // so that a project's files share the answer
+			}
 		}
 		providers, _ := space.Source.Open(q.ctx, wanted) // most names that are tried here are no type
 		for _, p := range providers {

@@ -86,7 +86,7 @@ func (q *Query) once(s step, at Decl, name string, w Want, answer func() Value) 
 	v := answer()
 	q.ascend()
 	bound := MaxDecls
-	if s == stepImpls || s == stepParts || s == stepLineage {
+	if s == stepImpls || s == stepParts || s == stepLineage || len(v.Decls) > 0 && v.Decls[0].IsCallable() && q.rules.Choose != nil {
 		bound = maxParts
 	}
 	v.Decls = slices.Clip(v.Decls[:min(len(v.Decls), bound)])

@@ -32,6 +32,7 @@ type Resolver struct {
 	files    memo.Map[string, *File]
 	tables   memo.Map[tableGroup, map[TableKey][]Decl]
 	shared   memo.Map[reflect.Type, any]
+	hints    memo.Map[*Rules, map[TableKey][]string]
 	// packages holds the resolver of each source that a name has led to.
 	packages *memo.Map[*model.Source, *Resolver]
 }

@@ -19,8 +19,6 @@ type Rules struct {
 	InModule func(q *Query, module Value, name string, w Want) Value
 	// Starred finds a name in a module that is imported whole, if that differs from InModule.
 	Starred func(q *Query, module Value, from, name string, w Want) Value
-	// ModuleFile returns the file of a module that parent declares with no body.
-	ModuleFile func(q *Query, parent Decl, name string) Value
 	// Whole returns the value that a module is, where it can be one.
 	Whole func(q *Query, module Decl) Value
 	// FileOf returns a file that stands for a package or a namespace, or nil.
@@ -43,6 +41,9 @@ type Rules struct {
 	// Declaring narrows the files that may have an entry to a group, whose name must
 	// decide its files. It returns a nil list to have them found by their text.
 	Declaring func(r *Resolver, key TableKey) (group string, files func() []string)
+	// Hints calls add for at least the keys of a file's entries, judging by its text; a key
+	// with no scope stands for any. Without it, a dependency's files that hold the name are parsed.
+	Hints func(content []byte, add func(key TableKey))
 
 	// Attached returns the members of that name that are written outside d. By
 	// default they are those that d's file assigns to it.
@@ -74,6 +75,8 @@ type Rules struct {
 	TypeParams func(q *Query, d Decl) []Value
 	// AsBuiltin returns v as a value of a built-in generic type, if it is one.
 	AsBuiltin func(q *Query, v Value, builtin string) Value
+	// Choose returns those of some overloads that a call may mean, given that each takes as many arguments.
+	Choose func(q *Query, overloads []Decl, call Call) []Decl
 	// Fits decides whether a parameter takes an argument.
 	Fits func(q *Query, param, arg Value) (fits, decided bool)
 

@@ -1,6 +1,11 @@
 package resolve
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/searchdocs/searchdocs/internal/base/text"
+	"github.com/searchdocs/searchdocs/internal/source/files/classify"
+)
 
 // TableKey is a name in a scope that files share, such as a package or a
 // namespace. A member written outside its type has an Owner.
@@ -21,7 +26,11 @@ func (q *Query) InTable(scope, owner, name string) []Decl {
 		group.name, files = q.rules.Declaring(q.Resolver, key)
 	}
 	if files == nil && q.IsDependency() {
-		group.word = name
+		if group.word = name; q.rules.Hints != nil {
+			group.name, files = scope, func() []string {
+				return text.AppendDistinct(slices.Clone(q.hinted()[key]), q.hinted()[TableKey{Name: name}]...)
+			}
+		}
 	}
 	return q.tables.Get(group, func(tableGroup) map[TableKey][]Decl {
 		var paths []string
@@ -36,6 +45,21 @@ func (q *Query) InTable(scope, owner, name string) []Decl {
 		}
 		return table
 	})[key]
+}
+
+// hinted returns the files of a dependency that may have each entry. Its tests and examples add none.
+func (q *Query) hinted() map[TableKey][]string {
+	return q.hints.Get(q.rules, func(*Rules) map[TableKey][]string {
+		files := map[TableKey][]string{}
+		for _, file := range slices.DeleteFunc(q.mentioning(""), classify.IsAuxiliary) {
+			q.rules.Hints(q.source.Read(file), func(key TableKey) {
+				if known := files[key]; len(known) == 0 || known[len(known)-1] != file {
+					files[key] = append(known, file)
+				}
+			})
+		}
+		return files
+	})
 }
 
 // mentioning returns the files of the query's language that hold a word, or all for none.

@@ -21,6 +21,10 @@ func Declarations(c *Codec, f *model.File) {
 	List(c, &f.Imports, imported)
 	List(c, &f.Exports, exported)
 	Bool(c, &f.ComputesExports)
+	List(c, &f.Expansions, func(c *Codec, e *model.Expansion) {
+		Word(c, &e.Macro)
+		Int(c, &e.In)
+	})
 	List(c, &f.Sections, section)
 	List(c, &f.Endpoints, endpoint)
 	Word(c, &f.Framework)
@@ -39,6 +43,7 @@ func Refs(c *Codec, refs *[]model.Ref) {
 		Int(c, &r.Args)
 		Int(c, &r.Flags)
 		Word(c, &r.Keywords)
+		Word(c, &r.Arguments)
 	})
 }
 

@@ -1,10 +1,12 @@
 package csharp
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/searchdocs/searchdocs"
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
@@ -87,39 +89,6 @@ func fromGlobalUsings(q *resolve.Query, f *resolve.File, name string, w resolve.
 	return q.InNamespaces(owner.Usings, name, w)
 }
 
-// extensionMethods returns the extension methods of that name whose first parameter is
-// the receiver's type or a parent of it.
-func extensionMethods(q *resolve.Query, receiver resolve.Value, name string) []resolve.Decl {
-	candidates := q.InTable(csharpExtensions, "", name)
-	if len(candidates) == 0 {
-		return nil
-	}
-	types := q.Follow(receiver, func(v resolve.Value) resolve.Value {
-		if len(v.Decls) > 0 && v.Depth == 0 && (v.IsForeign() || v.Decls[0].Declaration() != nil && v.Decls[0].Declaration().Kind.IsType()) {
-			return v
-		}
-		return resolve.Value{}
-	}).Decls
-	extending := func(typ string) []resolve.Decl {
-		return resolve.Keep(candidates, func(s *model.Declaration) bool { return model.LastName(s.Container) == typ })
-	}
-	for i := 0; i < len(types) && i < resolve.MaxDecls; i++ {
-		wanted := types[i].Name
-		if s := types[i].Declaration(); s != nil {
-			wanted = s.Name
-		}
-		if found := extending(model.LastName(wanted)); len(found) > 0 {
-			return found
-		}
-		// A foreign type's parents cannot be read, but by convention X implements IX.
-		if found := extending("I" + model.LastName(wanted)); len(found) > 0 && types[i].File == nil {
-			return found
-		}
-		types = slices.Concat(types, q.Inherited(types[i:i+1]))
-	}
-	return nil
-}
-
 // The scopes that are no namespace.
 const (
 	csharpExtensions = "<extensions>"
@@ -127,14 +96,16 @@ const (
 	csharpUsings     = "<usings>"
 )
 
+// nameRules prove no absence: a package that is not read may extend any type, even with static members.
 func nameRules() resolve.Rules {
-	rules := resolve.NamespaceRules(searchdocs.NuGet)
+	rules := resolve.NamespaceRules(searchdocs.NuGet, func(space, _ string) string { return space })
 	types := rules.Entries
 	rules.Entries = func(f *resolve.File, add func(resolve.TableKey, int)) {
 		types(f, add)
 		tableEntries(f, add)
 	}
 	rules.Module, rules.Global, rules.InScope, rules.Extend = findModule, findGlobal, inScope, extend
+	rules.Hints = tableHints
 	rules.Partials = func(q *resolve.Query, d resolve.Decl) []resolve.Decl {
 		return slices.Clone(q.InTable(d.File.Namespace(d.Declaration().Parent), "", d.Declaration().Name))
 	}
@@ -164,16 +135,28 @@ func inScope(q *resolve.Query, scope, _ resolve.Decl, name string, w resolve.Wan
 	return q.OfDecl(scope, name, w, false), true
 }
 
-// extend falls back on extension methods.
-func extend(q *resolve.Query, receiver, found resolve.Value, name string, w resolve.Want) resolve.Value {
-	if w != resolve.WantCallable || found.Known() && !found.IsForeign() {
-		return found
+var (
+	typeHeader      = text.Pattern(`\b(?:class|struct|interface|enum|record)\s+(?:(?:class|struct)\s+)?@?([\pL_][\pL\d_]*)|\bdelegate\b[^;{(]*?([\pL_][\pL\d_]*)\s*(?:<[^;(]*>)?\s*\(`)
+	namespaceHeader = text.Pattern(`\bnamespace\s+([\pL\d_.]+)`)
+	extensionHeader = text.Pattern(`(?:\(\s*(?:\[[^\]]*\]\s*)*(?:ref\s+|in\s+)?this\s+[\pL_]|\bextension\s*[(<])`)
+	identifier      = text.Pattern(`[\pL_][\pL\d_]*`)
+)
+
+// tableHints gives a type's name no scope, since text alone does not tell its namespace.
+func tableHints(content []byte, add func(resolve.TableKey)) {
+	for _, header := range typeHeader().FindAllSubmatch(content, -1) {
+		add(resolve.TableKey{Name: string(header[1]) + string(header[2])})
 	}
-	if extensions := extensionMethods(q, receiver, name); len(extensions) > 0 {
-		return resolve.ValueOf(extensions...)
+	for _, header := range namespaceHeader().FindAllSubmatch(content, -1) {
+		add(resolve.TableKey{Scope: string(header[1])})
 	}
-	if len(q.InTable(csharpExtensions, "", name)) > 0 {
-		return resolve.Value{} // a foreign type may have a parent that one of them extends
+	if bytes.Contains(content, []byte("global using")) {
+		add(resolve.TableKey{Scope: csharpUsings, Name: "global"})
 	}
-	return found
+	if extensionHeader().Match(content) {
+		for _, name := range identifier().FindAll(content, -1) {
+			add(resolve.TableKey{Scope: csharpExtensions, Name: string(name)})
+			add(resolve.TableKey{Scope: csharpExtended, Name: string(name)})
+		}
+	}
 }

@@ -165,7 +165,7 @@ func (w *walker) typeDeclaration(kind model.Kind, n cst.Node) {
 	} else {
 		w.bindParams(params, model.Unknown)
 	}
-	w.typ(n.Child("base_list"))
+	w.parents(n.Child("base_list"))
 	w.children(body)
 }
 

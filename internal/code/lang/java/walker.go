@@ -24,7 +24,6 @@ var javaBuiltins = sync.OnceValue(func() map[string]bool {
 func walk(ctx context.Context, b *extract.Builder) {
 	root := b.Parse(ctx, grammar())
 	b.Builtins = javaBuiltins()
-	b.Collections = collections
 	w := &walker{Builder: b}
 	for n := range root.Children() {
 		w.Expose(n.Field("name").Text())
@@ -42,7 +41,7 @@ func (w *walker) declaration(n cst.Node) bool {
 		}
 	case "import_declaration":
 		path := n.First()
-		imported := model.Import{From: path.Field("scope").Text(), Name: path.Field("name").Text(), Local: path.Field("name").Text()}
+		imported := model.Import{From: path.Field("scope").Text(), Name: path.Field("name").Text(), Local: path.Field("name").Text(), Column: path.Field("name").Column()}
 		if n.Has("asterisk") {
 			imported = model.Import{From: path.Text(), Name: model.All, Local: model.All}
 		}
@@ -117,17 +116,26 @@ func (w *walker) typeDeclaration(kind model.Kind, n cst.Node) {
 		case "name", "type_parameters":
 		case "parameters":
 			w.recordComponents(part)
+		case "superclass", "interfaces":
+			w.parents(part)
 		default:
-			w.value(part)
+			if part.Kind() == "extends_interfaces" {
+				w.parents(part)
+			} else {
+				w.value(part)
+			}
 		}
 	}
 }
 
 func (w *walker) recordComponents(list cst.Node) {
 	for n := range list.Children() {
-		s := model.Declaration{Kind: model.Field, Flags: model.Exported, Type: w.Code(n.Field("type")), Signature: w.Code(n)}
-		if name := n.Field("name"); name.Exists() {
-			w.Yield(w.Declare(s, name, n), w.typ(n.Field("type")))
+		if name, typ := javaParam(n); name.Exists() {
+			value := w.typ(typ)
+			if n.Has("...") {
+				value = value.Collection()
+			}
+			w.Yield(w.Declare(model.Declaration{Kind: model.Field, Flags: model.Exported, Type: w.Code(typ), Signature: w.Code(n)}, name, n), value)
 		}
 	}
 }
@@ -171,8 +179,15 @@ func (w *walker) method(kind model.Kind, n cst.Node) {
 	w.Local = true
 	w.typeParams(n)
 	w.value(n.Child("modifiers"))
-	w.Yield(id, w.typ(n.Field("type")))
+	w.Yield(id, withDimensions(w.typ(n.Field("type")), n))
 	w.value(n.Field("parameters"))
+	for i, p := range w.Symbol(id).Params {
+		bound, _ := w.Lookup(p.Name)
+		if p.Rest {
+			bound.Value = bound.Value.Element()
+		}
+		w.Symbol(id).Params[i].Yields = bound.Value.OrEmpty()
+	}
 	w.value(n.Child("throws"))
 	w.value(body)
 	for annotation := range n.Child("modifiers").Children() {
@@ -201,7 +216,7 @@ func (w *walker) fields(n cst.Node) {
 			w.value(n.Child("modifiers"))
 			declared = w.typ(n.Field("type"))
 		}
-		w.Yield(id, declared)
+		w.Yield(id, withDimensions(declared, declarator))
 		w.value(value)
 		w.Leave(outer)
 	}

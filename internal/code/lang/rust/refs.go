@@ -11,8 +11,14 @@ import (
 func (w *walker) value(n cst.Node) model.Expr { return w.expr(n, extract.AsValue()) }
 
 func (w *walker) children(n cst.Node) {
+	conditional := false
 	for child := range n.Children() {
-		w.value(child)
+		if conditional = conditional || isConditional(child); conditional {
+			w.guarded(func() { w.value(child) })
+		} else {
+			w.value(child)
+		}
+		conditional = conditional && child.Kind() == "attribute_item"
 	}
 }
 
@@ -33,7 +39,9 @@ func (w *walker) expr(n cst.Node, how extract.Usage) model.Expr {
 		w.typ(n.Field("type_arguments"))
 		return w.expr(n.Field("function"), how)
 	case "field_expression":
-		return w.UseMemberNode(w.value(n.Field("value")), n.Field("field"), how)
+		return w.UseMemberNode(w.receiver(n), n.Field("field"), how)
+	case "string_literal", "raw_string_literal":
+		return "str{}"
 	case "call_expression":
 		return w.call(n)
 	case "struct_expression":
@@ -49,11 +57,26 @@ func (w *walker) expr(n cst.Node, how extract.Usage) model.Expr {
 		w.value(n.Field("value"))
 		return w.typ(n.Field("type"))
 	case "macro_invocation":
-		w.macro(n)
+		if w.macro(n); n.Field("macro").Text() == "format" {
+			return "String{}"
+		}
 	default:
 		w.statement(n)
 	}
 	return model.Unknown
+}
+
+// receiver visits the x of x.name.
+func (w *walker) receiver(field cst.Node) model.Expr {
+	return w.asVariable(field.Field("value"), w.value(field.Field("value")))
+}
+
+// asVariable keeps a variable that a macro has bound from being taken for a module.
+func (w *walker) asVariable(n cst.Node, value model.Expr) model.Expr {
+	if n.Kind() == "identifier" && value == model.Expr(n.Text()) && !extract.IsCapitalized(n.Text()) {
+		return model.Unknown
+	}
+	return value
 }
 
 // statement visits what binds names or has no known value.
@@ -132,7 +155,8 @@ func (w *walker) path(n cst.Node, how extract.Usage) model.Expr {
 	case "scoped_identifier", "scoped_type_identifier":
 		name, head := n.Field("name"), n.Field("path")
 		if !head.Exists() {
-			return w.path(name, how)
+			w.UseType(name, how)
+			return model.Expr(externPrefix + name.Text())
 		}
 		return w.UseMemberNode(w.path(head, extract.AsValue()), name, how)
 	case "generic_type", "generic_type_with_turbofish":
@@ -210,6 +234,10 @@ func (w *walker) structLiteral(n cst.Node) model.Expr {
 func (w *walker) call(n cst.Node) model.Expr {
 	function, arguments := n.Field("function"), n.Field("arguments")
 	how := extract.Called(model.RefCall, extract.Count(arguments))
+	if function.Kind() == "generic_function" && function.Field("function").Kind() == "field_expression" {
+		w.typ(function.Field("type_arguments"))
+		function = function.Field("function")
+	}
 	if function.Kind() != "field_expression" {
 		callee, last := w.expr(function, how), model.Unknown
 		for argument := range arguments.Children() {
@@ -224,7 +252,7 @@ func (w *walker) call(n cst.Node) model.Expr {
 		}
 		return callee.Call()
 	}
-	receiver, name := w.value(function.Field("value")), function.Field("field")
+	receiver, name := w.receiver(function), function.Field("field")
 	method := w.UseMemberNode(receiver, name, how)
 	for argument := range arguments.Children() {
 		if argument.Kind() == "closure_expression" && w.VisitsElements(name.Text()) {
@@ -235,10 +263,14 @@ func (w *walker) call(n cst.Node) model.Expr {
 	}
 	w.routeCall(n)
 	switch name.Text() {
-	case "unwrap", "expect", "clone", "to_owned", "as_ref", "as_mut", "as_deref", "borrow", "borrow_mut", "lock", "map_err", "ok_or", "ok_or_else", "ok":
+	case "unwrap", "expect", "clone", "to_owned", "as_ref", "as_mut", "as_deref", "borrow", "borrow_mut", "lock", "map_err", "ok_or", "ok_or_else", "ok",
+		"unwrap_or", "unwrap_or_else", "unwrap_or_default", "cloned", "copied", "context", "with_context", "wrap_err", "wrap_err_with":
 		return receiver // these only add or remove what an Expr sees through
 	case "iter", "iter_mut", "into_iter":
-		return receiver.Element().Collection()
+		if receiver.IsCollection() {
+			return receiver
+		}
+		return model.Either(receiver.Element().Collection(), method.Call())
 	}
 	return w.CollectionResult(receiver, name.Text()).Or(method.Call())
 }

@@ -1,197 +1,145 @@
 package rust
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/code/resolve"
 )
 
-func findModule(q *resolve.Query, at resolve.Decl, from string) resolve.Value {
-	segments := strings.Split(string(resolve.Dotted(from)), ".")
-	v := q.Name(at, segments[0], resolve.WantQualifier)
-	if !v.Known() { // "use a_crate;" binds the very name that it starts with
-		v = findCrate(q, at, segments[0])
+// nameRules find modules where the compiler looks for them. Macros are not expanded.
+func nameRules() resolve.Rules {
+	return resolve.Rules{
+		Module: findModule, InModule: inModule, Global: findGlobal, Keyword: keyword, ModuleName: moduleName,
+		Attached: implMembers, Impls: implsOf, Extend: extend, Entries: tableEntries, Hints: tableHints,
+		Offered: offered, Exported: (*resolve.Query).ModuleMember, Starred: throughGlob, Doubt: doubt,
+		InScope: func(q *resolve.Query, scope, _ resolve.Decl, name string, w resolve.Want) (resolve.Value, bool) {
+			if !isModule(scope) {
+				return resolve.Value{}, false
+			}
+			return inNamespace(q, scope, name, w, false), true
+		},
+		Separate: []resolve.Want{resolve.WantType, resolve.WantQualifier}, KeepsType: []string{"clone", "default", "from"}, HasOpaqueModules: true, LacksOverloads: true,
 	}
-	if !v.Known() { // in the 2015 edition a path starts at the crate's root
-		v = q.Member(crateRoot(q, at), segments[0], resolve.WantQualifier)
+}
+
+// bound finds what a module declares or imports by name, with every alternative that cfg may choose.
+func bound(q *resolve.Query, module resolve.Decl, name string, w resolve.Want) resolve.Value {
+	v := q.Bound(module, name, w)
+	if !slices.ContainsFunc(v.Decls, isModule) {
+		return v
 	}
-	if !v.Known() {
-		v = openCrate(q, at, segments[0])
+	declared := v.Decls
+	v.Decls = nil
+	for _, d := range declared {
+		if d.Is(model.Module) && d.Parent() == module {
+			v.Decls = append(v.Decls, moduleBodies(q.At(d), d)...)
+		} else {
+			v.Decls = append(v.Decls, d)
+		}
 	}
-	for _, name := range segments[1:] {
-		v = q.Member(v, name, resolve.WantQualifier)
+	for _, imp := range module.File.Imports {
+		if imp.In == module.Index && imp.Local == name && imp.Guarded && !strings.HasPrefix(strings.TrimPrefix(imp.From, "self::")+"::", name+"::") {
+			v.Decls = append(v.Decls, q.ImportValue(module, imp, w).Decls...)
+		}
+	}
+	return resolve.ValueOf(resolve.Distinct(v.Decls)...)
+}
+
+// inNamespace is [bound], but a derive macro does not hide the trait of its name, even if its crate is not read.
+func inNamespace(q *resolve.Query, module resolve.Decl, name string, w resolve.Want, withGlobs bool) resolve.Value {
+	v := bound(q, module, name, w)
+	if v.IsForeign() && extract.IsCapitalized(name) && strings.Contains(v.Decls[0].Package, "derive") || !v.Known() && withGlobs {
+		if other := fromGlobs(q, module, name, w); other.Known() {
+			return other
+		}
 	}
 	return v
 }
 
-func isPathKeyword(name string) bool {
-	return name == "crate" || name == "$crate" || name == "self" || name == "super"
+// fromGlobs finds a name through a module's globs, and the re-exports of its macros.
+func fromGlobs(q *resolve.Query, module resolve.Decl, name string, w resolve.Want) (found resolve.Value) {
+	for _, e := range expandedExports(q, module) {
+		if e.Name == name {
+			if v := q.ImportValue(module, model.Import{From: e.From, Name: e.Local}, w); v.Known() && (!found.Known() || found.IsForeign()) {
+				found = v
+			}
+		}
+	}
+	if found.Known() {
+		return found
+	}
+	if found = q.Starred(module, name, w); !slices.ContainsFunc(found.Decls, isModule) {
+		return found
+	}
+	for _, imp := range globsOf(module) { // cfg may choose among modules of one name
+		if from := q.Module(module, imp.From); imp.Guarded && len(from.Decls) > 0 && !from.IsForeign() {
+			found = resolve.ValueOf(resolve.Distinct(slices.Concat(found.Decls, throughGlob(q, from, imp.From, name, w).Decls))...)
+		}
+	}
+	return found
 }
 
-func pathKeyword(q *resolve.Query, at resolve.Decl, name string) resolve.Value {
-	switch name {
-	case "self":
-		return resolve.ValueOf(enclosingModule(at))
-	case "super":
-		return parentModule(q, enclosingModule(at))
-	default:
-		return crateRoot(q, at)
-	}
+func globsOf(module resolve.Decl) []model.Import {
+	return slices.DeleteFunc(slices.Clone(module.File.Imports), func(imp model.Import) bool { return imp.In != module.Index || imp.Local != model.All })
 }
 
-func findGlobal(q *resolve.Query, at resolve.Decl, name string, w resolve.Want) resolve.Value {
-	if v := findCrate(q, at, name); v.Known() && w != resolve.WantCallable {
-		return v
+func throughGlob(q *resolve.Query, modules resolve.Value, from, name string, w resolve.Want) resolve.Value {
+	if isPathKeyword(model.LastName(string(resolve.Dotted(from)))) || len(modules.Decls) == 0 {
+		return q.Member(modules, name, w)
 	}
-	if v := q.Starred(enclosingModule(at), name, w); v.Known() {
-		return v
-	}
-	if w == resolve.WantQualifier && !extract.IsCapitalized(name) {
-		if v := openCrate(q, at, name); !v.IsForeign() {
+	for _, module := range modules.Decls {
+		if v := publicIn(q.At(module), module, name, w); v.Known() && module.File != nil {
 			return v
 		}
-	}
-	if w != resolve.WantCallable {
-		return resolve.Value{}
-	}
-	return findMacro(q, at, name)
-}
-
-// findCrate returns the root of a crate of the source, or one of the compiler's own.
-func findCrate(q *resolve.Query, at resolve.Decl, name string) resolve.Value {
-	for _, p := range q.Projects() {
-		if p.Ecosystem == searchdocs.Crates && p.Name == name && len(p.Entries) > 0 {
-			return q.FirstFile(p.Entries[0])
-		}
-	}
-	if name == "std" || name == "core" || name == "alloc" {
-		return openCrate(q, at, name)
 	}
 	return resolve.Value{}
 }
 
-// openCrate returns the root of another package's crate, or a foreign module.
-func openCrate(q *resolve.Query, at resolve.Decl, name string) resolve.Value {
-	providers, unread := q.Open(at, searchdocs.Crates, name)
-	for _, p := range providers {
-		if root := q.In(p.Source).FirstFile(p.Subpath); root.Known() {
-			return root
-		}
-	}
-	if unread.Known() {
-		return unread
-	}
-	return resolve.Foreign(name, "")
-}
-
-// findMacro prefers the nearest, since a macro's scope is the text after it and not a module.
-func findMacro(q *resolve.Query, at resolve.Decl, name string) resolve.Value {
-	all := q.InTable(rustMacros, "", name)
-	for _, near := range []func(resolve.Decl) bool{
-		func(d resolve.Decl) bool { return d.File == at.File },
-		func(d resolve.Decl) bool { return sameCrate(q, d, at) },
-	} {
-		if found := slices.DeleteFunc(slices.Clone(all), func(d resolve.Decl) bool { return !near(d) }); len(found) > 0 {
-			return resolve.ValueOf(found...)
-		}
-	}
-	return resolve.ValueOf(resolve.Keep(all, func(s *model.Declaration) bool { return s.Flags.Has(model.Exported) })...)
-}
-
-// publicIn finds what a wildcard takes from a module that is not above it: what
-// that declares or passes on, but not what it imports for itself.
+// publicIn finds what a glob takes from a module that is not above it: what that
+// declares or passes on, but not what it imports for itself.
 func publicIn(q *resolve.Query, module resolve.Decl, name string, w resolve.Want) resolve.Value {
-	if module.File == nil || module.Index != model.None && !module.Is(model.Module) {
+	if !isModule(module) {
 		return q.Member(resolve.ValueOf(module), name, w)
 	}
 	return q.Remember(module, name, w, func() resolve.Value {
-		if len(q.Declared(module, name))+len(q.ExportsOf(module, name)) > 0 {
-			return q.Bound(module, name, w)
+		isVisible := func(d resolve.Decl) bool {
+			return d.Declaration().Flags.Has(model.Exported) || !q.IsDependency() || strings.HasPrefix(d.Declaration().Signature, "pub")
 		}
-		for _, further := range q.Stars(module) {
-			if v := publicIn(q, further, name, w); further.File != nil && v.Known() {
+		isExpanded := slices.ContainsFunc(expandedExports(q, module), func(e model.Export) bool { return e.Name == name })
+		if slices.ContainsFunc(q.Declared(module, name), isVisible) || len(q.ExportsOf(module, name)) > 0 || isExpanded {
+			if v := inNamespace(q, module, name, w, true); v.Known() {
 				return v
 			}
 		}
-		return resolve.Value{}
+		for _, further := range q.Stars(module) {
+			if v := publicIn(q.At(further), further, name, w); further.File != nil && v.Known() {
+				return v
+			}
+		}
+		return exportedMacro(q, module, name, w)
 	})
 }
 
-// enclosingModule returns the inline module or the file that at is in.
-func enclosingModule(at resolve.Decl) resolve.Decl {
-	for at.Index != model.None && !at.Is(model.Module) {
-		at = at.Parent()
-	}
-	return at
-}
-
-func parentModule(q *resolve.Query, module resolve.Decl) resolve.Value {
-	if module.Index != model.None {
-		return resolve.ValueOf(enclosingModule(module.Parent()))
-	}
-	q = q.At(module)
-	file := module.File.Path
-	dir := path.Dir(file)
-	if isRoot(q, file) || path.Base(file) == "mod.rs" && dir == "." {
-		return resolve.Value{}
-	}
-	if path.Base(file) == "mod.rs" {
-		dir = path.Dir(dir)
-	}
-	candidates := []string{path.Join(dir, "mod.rs"), dir + ".rs", path.Join(dir, "lib.rs"), path.Join(dir, "main.rs")}
-	if p := q.Projects().Owner(searchdocs.Crates, file); p != nil {
-		candidates = append(candidates, slices.DeleteFunc(slices.Clone(p.Entries), func(entry string) bool { return path.Dir(entry) != dir })...)
-	}
-	return q.FirstFile(candidates...)
-}
-
-func isRoot(q *resolve.Query, file string) bool {
-	p := q.Projects().Owner(searchdocs.Crates, file)
-	return path.Base(file) == "lib.rs" || path.Base(file) == "main.rs" || p != nil && slices.Contains(p.Entries, file)
-}
-
-func crateRoot(q *resolve.Query, at resolve.Decl) resolve.Value {
-	root := resolve.ValueOf(at.File.Whole())
-	for range resolve.MaxDepth {
-		parent := parentModule(q, root.Decls[0])
-		if !parent.Known() {
-			break
-		}
-		root = parent
-	}
-	return root
-}
-
-func moduleFile(q *resolve.Query, parent resolve.Decl, name string) resolve.Value {
-	if parent.Index != model.None {
-		name = strings.ReplaceAll(parent.File.Qualified[parent.Index], ".", "/") + "/" + name
-	}
-	file := parent.File.Path
-	dir := strings.TrimSuffix(file, ".rs")
-	if path.Base(file) == "mod.rs" || !parentModule(q, parent.File.Whole()).Known() {
-		dir = path.Dir(file)
-	}
-	v := q.FirstFile(path.Join(dir, name+".rs"), path.Join(dir, name, "mod.rs"))
-	if v.Known() && v.Decls[0].File == parent.File {
-		return resolve.Value{}
-	}
-	return v
-}
-
 func inModule(q *resolve.Query, module resolve.Value, name string, w resolve.Want) resolve.Value {
-	d := module.Decls[0]
 	if name == "super" {
-		return parentModule(q, d)
+		return parentModule(q, module.Decls[0])
 	}
-	if v := q.Bound(d, name, w); v.Known() {
-		return v
+	for _, body := range bodiesOf(q, module.Decls[0]) {
+		if v := inBody(q, body, name, w); v.Known() {
+			return v
+		}
 	}
-	if v := q.Starred(d, name, w); v.Known() {
+	return resolve.Value{}
+}
+
+func inBody(q *resolve.Query, d resolve.Decl, name string, w resolve.Want) resolve.Value {
+	if v := inNamespace(q, d, name, w, true); v.Known() {
+		if w == resolve.WantAny && len(v.Decls) > 0 && v.Decls[0].Is(model.Macro) { // an import takes the trait with its derive macro
+			v.Decls = resolve.Distinct(slices.Concat(q.Member(resolve.ValueOf(d), name, resolve.WantType).Decls, v.Decls))
+		}
 		return v
 	}
 	if w == resolve.WantQualifier || w == resolve.WantAny { // a macro may have declared it
@@ -199,8 +147,53 @@ func inModule(q *resolve.Query, module resolve.Value, name string, w resolve.Wan
 			return v
 		}
 	}
-	if d.Index == model.None && isRoot(q, d.File.Path) { // where #[macro_export] puts them
-		return q.Narrow(findMacro(q, d, name).Decls, w)
+	return exportedMacro(q, d, name, w)
+}
+
+func findGlobal(q *resolve.Query, at resolve.Decl, name string, w resolve.Want) resolve.Value {
+	if v := findCrate(q, at, name); v.Known() && w != resolve.WantCallable {
+		return v
+	}
+	if v := fromGlobs(q, enclosingModule(at), name, w); v.Known() {
+		return v
+	}
+	switch {
+	case w == resolve.WantCallable:
+		return macroInScope(q, at, name)
+	case extract.IsCapitalized(name):
+		if v := inPrelude(q, at, name, w); v.Known() {
+			return v
+		}
+	case w == resolve.WantQualifier || w == resolve.WantValue:
+		if v := externCrate(q, at, name); v.Known() && !v.IsForeign() {
+			return v
+		}
+	}
+	if name == "String" || isPrimitive(name) {
+		return resolve.Value{Builtin: name}
+	}
+	return resolve.Value{}
+}
+
+// externCrate finds a dependency, also by a name that the crate's root gives it.
+func externCrate(q *resolve.Query, at resolve.Decl, name string) resolve.Value {
+	for _, root := range crateRoot(q, at).Decls {
+		for _, imp := range root.File.Imports {
+			if imp.Global && imp.Renamed && imp.Local == name {
+				return q.Module(root, imp.From)
+			}
+		}
+	}
+	return openCrate(q, at, name)
+}
+
+// inPrelude finds a name that every module imports, if the standard library's source is there.
+func inPrelude(q *resolve.Query, at resolve.Decl, name string, w resolve.Want) resolve.Value {
+	if !prelude()[name] {
+		return resolve.Value{}
+	}
+	if module := q.Module(at.File.Whole(), externPrefix+"std::prelude::rust_2021"); module.Known() && !module.IsForeign() {
+		return q.Member(module, name, w)
 	}
 	return resolve.Value{}
 }
@@ -218,84 +211,9 @@ func offered(q *resolve.Query, f *resolve.File) []string {
 				names = append(names, e.Name)
 			}
 		}
+		for _, e := range expandedExports(q.At(module), module) {
+			names = append(names, e.Name)
+		}
 	}
 	return names
-}
-
-// implsOf returns the impl blocks of a type, those for no trait first.
-func implsOf(q *resolve.Query, d resolve.Decl) []resolve.Decl {
-	var inherent, forTraits []resolve.Decl
-	for _, impl := range q.InTable(rustImpls, "", d.Declaration().Name) {
-		// A name that cannot be followed lost its path, as in "impl crate::a::T".
-		if types := q.ImplType(impl).Decls; len(types) > 0 && !slices.Contains(types, d) || len(types) == 0 && !sameCrate(q, impl, d) {
-			continue
-		}
-		if len(impl.Declaration().Implements) == 0 {
-			inherent = append(inherent, impl)
-		} else {
-			forTraits = append(forTraits, impl)
-		}
-	}
-	return append(inherent, forTraits...)
-}
-
-func sameCrate(q *resolve.Query, a, b resolve.Decl) bool {
-	return crateRoot(q, a).Decls[0] == crateRoot(q, b).Decls[0]
-}
-
-// implMembers lets a type's own method hide those of its traits.
-func implMembers(q *resolve.Query, d resolve.Decl, name string) []resolve.Decl {
-	var members []resolve.Decl
-	inherent := false
-	for _, impl := range q.Impls(d) {
-		forTrait := len(impl.Declaration().Implements) > 0
-		if forTrait && inherent {
-			break
-		}
-		members = append(members, q.Declared(impl, name)...)
-		inherent = !forTrait && len(members) > 0
-	}
-	return members
-}
-
-// The scopes that all of a source's files share.
-const (
-	rustMacros = "macros"
-	rustImpls  = "impls"
-)
-
-// nameRules find modules where the compiler looks by default. Macros are not expanded.
-func nameRules() resolve.Rules {
-	return resolve.Rules{
-		Module: findModule, InModule: inModule, ModuleFile: moduleFile, Global: findGlobal,
-		Attached: implMembers, Impls: implsOf, Offered: offered, Exported: (*resolve.Query).ModuleMember,
-		Keyword: func(q *resolve.Query, at resolve.Decl, name string) (resolve.Value, bool) {
-			if !isPathKeyword(name) {
-				return resolve.Value{}, false
-			}
-			return q.Remember(at, name, resolve.WantQualifier, func() resolve.Value { return pathKeyword(q, at, name) }), true
-		},
-		InScope: func(q *resolve.Query, scope, _ resolve.Decl, name string, w resolve.Want) (resolve.Value, bool) {
-			if scope.Index != model.None && !scope.Is(model.Module) {
-				return resolve.Value{}, false
-			}
-			return q.Bound(scope, name, w), true // crates come before its wildcards
-		},
-		Starred: func(q *resolve.Query, module resolve.Value, from, name string, w resolve.Want) resolve.Value {
-			if isPathKeyword(model.LastName(string(resolve.Dotted(from)))) {
-				return q.Member(module, name, w)
-			}
-			return publicIn(q, module.Decls[0], name, w)
-		},
-		Entries: func(f *resolve.File, add func(resolve.TableKey, int)) {
-			for i := range f.Symbols {
-				if s := &f.Symbols[i]; s.Kind == model.Impl {
-					add(resolve.TableKey{Scope: rustImpls, Name: s.Name}, i)
-				} else if s.Kind == model.Macro {
-					add(resolve.TableKey{Scope: rustMacros, Name: s.Name}, i)
-				}
-			}
-		},
-		Separate: []resolve.Want{resolve.WantType, resolve.WantQualifier}, KeepsType: []string{"clone", "default", "from"}, HasOpaqueModules: true, LacksOverloads: true,
-	}
 }

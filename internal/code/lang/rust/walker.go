@@ -61,13 +61,16 @@ func (w *walker) items(list cst.Node) {
 // item visits n if it is an item, and reports whether it is.
 func (w *walker) item(n cst.Node) bool {
 	switch n.Kind() {
-	case "attribute_item", "inner_attribute_item":
+	case "inner_attribute_item":
+	case "attribute_item":
+		w.attribute(n)
 	case "use_declaration":
 		w.useTree(n.Field("argument"), "", n.Child("visibility_modifier").Exists())
 	case "extern_crate_declaration":
 		name, alias := n.Field("name"), n.Field("alias")
-		w.AddImport(model.Import{From: name.Text(), Name: model.All, Local: alias.Or(name).Text(), Renamed: alias.Exists()}, n.Start())
+		w.AddImport(model.Import{From: name.Text(), Name: model.All, Local: alias.Or(name).Text(), Renamed: alias.Exists(), Global: true}, n.Start())
 	case "function_item", "function_signature_item":
+		w.deriveMacro(n)
 		w.function(n)
 	case "struct_item", "union_item":
 		w.container(model.Declaration{Kind: model.Struct}, n)
@@ -78,7 +81,7 @@ func (w *walker) item(n cst.Node) bool {
 	case "trait_item":
 		w.container(model.Declaration{Kind: model.Interface, Extends: traitNames(n.Field("bounds"))}, n)
 	case "mod_item":
-		w.container(model.Declaration{Kind: model.Module}, n)
+		w.container(moduleDeclaration(n), n)
 	case "impl_item":
 		w.impl(n)
 	case "field_declaration":
@@ -90,7 +93,7 @@ func (w *walker) item(n cst.Node) bool {
 	case "type_item", "associated_type":
 		w.typed(model.Type, n)
 	case "macro_definition":
-		w.declare(model.Declaration{Kind: model.Macro, Signature: "macro_rules! " + n.Field("name").Text()}, n.Field("name"), n)
+		w.macroDefinition(n)
 	default:
 		return false
 	}
@@ -133,32 +136,6 @@ func (w *walker) declare(s model.Declaration, name, n cst.Node) int {
 		doc = w.DocOf(first)
 	}
 	return w.Add(s, extract.Place{Name: name.Or(n).Start(), Start: first.Start(), End: n.End()}, doc)
-}
-
-func markRustAttribute(s *model.Declaration, attribute cst.Node) {
-	switch name := model.LastName(extract.TypeName(attribute.First().Text())); name {
-	case "test", "bench":
-		s.Flags |= model.Test
-	case "cfg":
-		s.Flags |= extract.When(attribute.Field("arguments").Text() == "(test)", model.Test)
-	case "doc":
-		s.Flags |= extract.When(attribute.Field("arguments").Text() == "(hidden)", model.Hidden)
-	case "deprecated":
-		s.Flags |= model.Deprecated
-	case "macro_export", "proc_macro", "proc_macro_derive", "proc_macro_attribute":
-		s.Flags |= model.Exported
-	case "no_mangle", "main":
-		s.Flags |= model.Entry
-	case "derive":
-		for trait := range strings.SplitSeq(strings.Trim(attribute.Field("arguments").Text(), "()"), ",") {
-			if trait = extract.TypeName(trait); trait != "" {
-				s.Implements = append(s.Implements, trait)
-			}
-		}
-	case "allow", "warn", "deny", "expect", "inline", "cold", "must_use", "cfg_attr", "repr", "non_exhaustive", "track_caller":
-	default:
-		s.Flags |= model.Decorated
-	}
 }
 
 func (w *walker) container(s model.Declaration, n cst.Node) {
@@ -207,7 +184,9 @@ func (w *walker) impl(n cst.Node) {
 	id := w.declare(s, name, n)
 	defer w.Leave(w.Enter(id))
 	w.generics(n)
-	w.typ(trait)
+	if parent := w.typ(trait); parent != parent.Named().Instance() && parent.Named().Known() {
+		w.Symbol(id).GenericParents = []model.Expr{parent}
+	}
 	w.Yield(id, w.typ(target))
 	w.items(body)
 }
@@ -250,37 +229,4 @@ func (w *walker) function(n cst.Node) {
 	w.Yield(id, w.typ(n.Field("return_type")))
 	w.bindParams(n.Field("parameters"), model.Unknown)
 	w.value(body)
-}
-
-// useTree flattens one use declaration; prefix is the path of the braces around n.
-func (w *walker) useTree(n cst.Node, prefix string, public bool) {
-	join := func(path string) string {
-		return strings.Trim(prefix+"::"+w.OneLine(path, model.MaxExprBytes), ":")
-	}
-	switch n.Kind() {
-	case "scoped_use_list":
-		if path := join(n.Field("path").Text()); len(path) < extract.MaxSignatureBytes {
-			w.useTree(n.Field("list"), path, public)
-		}
-		return
-	case "use_list":
-		for part := range n.Children() {
-			w.useTree(part, prefix, public)
-		}
-		return
-	}
-	path, alias := join(n.Text()), n.Field("alias")
-	if alias.Exists() {
-		path = join(n.Field("path").Text())
-	}
-	path = strings.TrimSuffix(path, "::self")
-	imported := model.Import{From: path, Name: model.All, Local: path, Renamed: alias.Exists()}
-	if last := strings.LastIndex(path, "::"); last >= 0 {
-		imported.From, imported.Name, imported.Local = path[:last], path[last+2:], path[last+2:]
-	}
-	imported.Local = cmp.Or(alias.Text(), imported.Local)
-	w.AddImport(imported, n.Start())
-	if public {
-		w.AddExport(model.Export{Name: imported.Local, Local: imported.Name, From: imported.From}, n.Start())
-	}
 }
