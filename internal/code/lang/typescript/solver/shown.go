@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/grammar"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/layout"
 	"github.com/searchdocs/searchdocs/internal/source/files/classify"
 )
@@ -28,7 +29,7 @@ func (s *solver) showing(p *pkg, name string) showing {
 		return shown
 	}
 	for _, file := range p.source.Paths {
-		if s.ctx.Err() != nil || !layout.IsCode(file) && path.Ext(file) != ".node" || p != s.root && classify.IsAuxiliary(file) {
+		if s.ctx.Err() != nil || !layout.IsCode(file) && !grammar.IsComponent(file) && path.Ext(file) != ".node" || p != s.root && classify.IsAuxiliary(file) {
 			continue
 		}
 		content := p.source.Read(file)
