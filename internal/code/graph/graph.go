@@ -125,6 +125,9 @@ func (g *Graph) SitesOf(symbols ...model.Symbol) []model.Site {
 func (g *Graph) Damaged(files ...string) []string {
 	var damaged []string
 	for _, file := range files {
+		if parser, ok := g.checkers[lang.Of(file).Language].(model.Parser); ok && parser.ParsedWhole(file) {
+			continue
+		}
 		if g.Source().Has(file) && g.Facts(file).HasErrors {
 			damaged = append(damaged, file+g.Facts(file).Damage())
 		}

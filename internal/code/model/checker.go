@@ -35,6 +35,13 @@ type Exporter interface {
 	ImportLine(ctx context.Context, declaration Site) (string, error)
 }
 
+// Parser is a [Checker] that parses files for itself.
+type Parser interface {
+	// ParsedWhole reports whether it has already parsed a file with no error, which
+	// spares parsing it again only to learn that.
+	ParsedWhole(file string) bool
+}
+
 // Matcher is a [Checker] of a language in which a type implements an interface
 // without saying so.
 type Matcher interface {

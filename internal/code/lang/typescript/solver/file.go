@@ -141,3 +141,9 @@ func (c *Checker) isInRoot(n cst.Node) bool {
 	f := c.fileOf(n)
 	return f != nil && f.pkg == c.root
 }
+
+// ParsedWhole implements [model.Parser]. The facts of JavaScript come from another grammar.
+func (c *Checker) ParsedWhole(name string) bool {
+	f := c.root.files[name]
+	return f != nil && f.typed && !f.skipped && f.root.Exists() && !f.root.HasError()
+}
