@@ -18,6 +18,9 @@ func (s *solver) addInstance(into *shape, t *typ) {
 	envs := make([]*env, len(decls))
 	for i, decl := range decls {
 		envs[i] = s.bind(decl, t.args, nil).with(decl, ready(this))
+		if !t.symbol.means(asType) { // what a function makes can have any member
+			s.doubt()
+		}
 		if !isContainer(decl) {
 			into.written = append(into.written, decl)
 		}

@@ -81,7 +81,12 @@ func (s *solver) resolveBelow(y *symbol, parts []string) model.Resolution {
 		return s.symbolUse(y, asAnything)
 	}
 	// Each step is a function, so that a proof sees every guess that led to it.
-	holder := func() *typ { return s.namedThrough(s.sides(y)...) }
+	holder := func() *typ {
+		if f := s.fileOf(y.home()); isFunctionDeclaration(y.home()) && !y.means(asType) && !f.isJavaScript() {
+			return s.namedThrough(s.valueOf(y, nil)) // only in JavaScript has a function instances
+		}
+		return s.namedThrough(s.sides(y)...)
+	}
 	for i, name := range parts {
 		m := s.shapeOf(holder()).named[name]
 		if m == nil {

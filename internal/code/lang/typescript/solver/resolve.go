@@ -13,7 +13,10 @@ import (
 // lookup returns what name stands for at a place, with aliases followed, or nil.
 func (s *solver) lookup(at cst.Node, name string, m meaning) *symbol {
 	if y := s.local(at, name, m); y != nil {
-		return s.resolveAs(y, m)
+		if y = s.resolveAs(y, m); m == asType && y.foreign == "" && !y.means(m) { // an import that is only a value
+			return cmp.Or(s.resolve(s.global(name, m)), y)
+		}
+		return y
 	}
 	return s.resolve(s.global(name, m))
 }
