@@ -84,9 +84,10 @@ func tokenLength(rest []byte) int {
 		return until(2, "*/")
 	case isQuote(first):
 		for n := 1; n < len(rest) && (rest[n] != '\n' || first == '`'); n++ {
-			if rest[n] == first {
+			switch rest[n] {
+			case first:
 				return n + 1
-			} else if rest[n] == '\\' {
+			case '\\':
 				n++
 			}
 		}
