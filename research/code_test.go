@@ -92,3 +92,43 @@ func TestToolsAndAnswersCrossIntoDependencies(t *testing.T) {
 	contains(t, "the asker's own variable", ask("does it have boat.depthAt()?"), "!does not exist")
 	contains(t, "the import line", ask("Tide"), "import it with `import { Tide } from \"tidewatch\";`")
 }
+
+func TestADependencysNameIsFoundThroughItsRenames(t *testing.T) {
+	m := researchtest.NewMachine(t, research.Options{Source: searchdocs.SourceInstalled, ProjectDir: testkit.Folder(t, testkit.Files{
+		"package.json":                    `{"dependencies":{"knots":"1.0.0"}}`,
+		".gitignore":                      "node_modules\n",
+		"a.ts":                            "import { tie } from 'knots'\ntie()\n",
+		"b.ts":                            "import { tie as moor } from 'knots'\nmoor()\n",
+		"node_modules/knots/package.json": `{"name":"knots","version":"1.0.0","types":"index.d.ts"}`,
+		"node_modules/knots/index.d.ts":   "export { bowline as tie } from './knot'\n",
+		"node_modules/knots/knot.d.ts":    "export declare function bowline(): void\n",
+	})})
+	for _, name := range []string{"moor", "tie"} {
+		code := testkit.Must(m.Open(t.Context(), research.Request{}))(t)
+		var calls []string
+		for _, use := range testkit.Must(code.References(t.Context(), name))(t) {
+			if use.Kind == "calls" {
+				calls = append(calls, use.File)
+			}
+		}
+		if code.Close(); !slices.Equal(calls, []string{"a.ts", "b.ts"}) {
+			t.Errorf("%s is called in %q", name, calls)
+		}
+	}
+}
+
+func TestOnlyADeclaredDependencyIsFetchedForAnInheritedMember(t *testing.T) {
+	m := researchtest.NewMachine(t, research.Options{Source: searchdocs.SourceInstalled, ProjectDir: testkit.Folder(t, testkit.Files{
+		"package.json":                                     `{"dependencies":{"yawl":"1.0.0","keel":"2.0.0"}}`,
+		"node_modules/yawl/package.json":                   `{"name":"yawl","version":"1.0.0","types":"index.d.ts","dependencies":{"hull":"1.0.0"}}`,
+		"node_modules/yawl/index.d.ts":                     "import { Hull } from 'hull'\nexport declare class Boat extends Hull {}\n",
+		"node_modules/hull/package.json":                   `{"name":"hull","version":"1.0.0","types":"index.d.ts","dependencies":{"keel":"1.0.0"}}`,
+		"node_modules/hull/index.d.ts":                     "import { Keel } from 'keel'\nexport declare class Hull extends Keel {}\n",
+		"node_modules/keel/package.json":                   `{"name":"keel","version":"2.0.0","types":"index.d.ts"}`,
+		"node_modules/keel/index.d.ts":                     "export declare class Keel { draught(metres: boolean): number }\n",
+		"node_modules/hull/node_modules/keel/package.json": `{"name":"keel","version":"1.0.0","types":"index.d.ts"}`,
+		"node_modules/hull/node_modules/keel/index.d.ts":   "export declare class Keel { draught(): number }\n",
+	})})
+	got := testkit.Must(m.Run(t.Context(), research.Request{Query: "does it have Boat.draught()?", Package: "yawl"}))(t).Findings
+	contains(t, "the answer", got, "from keel@1.0.0", "!keel@2.0.0")
+}

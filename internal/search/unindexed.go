@@ -104,6 +104,19 @@ func (s *Searcher) grepName(ctx context.Context, name string, ignoreCase bool, f
 	})
 }
 
+// IsQuoted reports whether a line of the source's code has a string of exactly these words.
+func (s *Searcher) IsQuoted(ctx context.Context, words string) (bool, error) {
+	var code []tree.File
+	for _, f := range s.Files() {
+		if f.Language.IsCode() && !lang.IsPeripheral(f.Path) {
+			code = append(code, tree.File{Path: f.Path})
+		}
+	}
+	query := grep.Query{Pattern: `["']` + regexp.QuoteMeta(words) + `["']`, Limit: matchesInAll, PerFile: matchesPerFile}
+	result, err := grep.SearchSome(ctx, s.tree, query, func([]tree.File) []tree.File { return code })
+	return slices.ContainsFunc(result.Matches, func(m grep.Match) bool { return !text.IsComment(m.Text) }), err
+}
+
 // GrepMessage finds the lines that hold a pasted message, in the files that the index lacks.
 func (s *Searcher) GrepMessage(ctx context.Context, pasted string) (TextMatches, error) {
 	const phraseWords, mostPhrases = 3, 16

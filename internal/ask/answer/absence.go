@@ -92,7 +92,11 @@ func (g *gathering) noteMissing(name, proof string, at int) {
 }
 
 func (g *gathering) noteDeclaredIn(name string, site model.Site) {
-	g.note("%s has %s from %s, which declares it at line %d of %s.", g.label(), code(name), plain(site.Source.Package.String()), site.Line, code(site.File))
+	place := "as the module " + code(site.File)
+	if site.Line > 0 {
+		place = fmt.Sprintf("at line %d of %s", site.Line, code(site.File))
+	}
+	g.note("%s has %s from %s, which declares it %s.", g.label(), code(name), plain(site.Source.Package.String()), place)
 }
 
 // IndexScope says what a look-up in the index of these files does not cover, for

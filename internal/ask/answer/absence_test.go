@@ -120,3 +120,23 @@ func TestOnlyALineThatCouldPrintAMessageHoldsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAMemberIsSaidNotToExist(t *testing.T) {
+	files := testkit.Files{
+		"package.json": `{"name":"kiln","version":"2.0.0","type":"module","main":"index.js"}`,
+		"index.js":     "export class Oven { fire() { log('kiln.access') } }\n",
+	}
+	answerTo := func(question string) string {
+		return askOf(t, searchdocs.Metadata{Package: "kiln", Version: "2.0.0", Ecosystem: searchdocs.NPM}, files, question, answer.Options{}).Markdown
+	}
+	for _, question := range []string{
+		"how do I fire in kiln.js?", "what goes in `kiln.config.ts`", "Where is kiln.toml.", "see kiln.dev/docs for Oven", "what is in Oven.tsx", "how do I silence `kiln.access`",
+	} {
+		expect(t, answerTo(question))
+	}
+	for _, question := range []string{"is there a kiln.glaze", "does it have kiln.json()", "is kiln.glaze in kiln.js"} {
+		if got := answerTo(question); !strings.Contains(got, "does not exist") {
+			t.Errorf("%s: got\n%s", question, got)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
@@ -34,7 +35,9 @@ func (g *gathering) resolveNames(ctx context.Context, places []place) error {
 	}
 	return g.code.Graph(ctx, func(source *graph.Graph) error {
 		for _, name := range members[:min(mostResolved, len(members))] {
-			g.resolveMember(ctx, source, name)
+			if err := g.resolveMember(ctx, source, name); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
@@ -44,6 +47,15 @@ func (g *gathering) resolveNames(ctx context.Context, places []place) error {
 type dottedName struct{ owner, name string }
 
 func (d dottedName) String() string { return d.owner + "." + d.name }
+
+// fileOrHost matches a dotted name that ends as those of files and sites do, and is not called.
+var fileOrHost = text.Pattern(`(?i)[\w.-]+\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kt|cs|s?css|html|md|txt|jsonc?|toml|ya?ml|xml|` +
+	`ini|cfg|conf|properties|lock|jar|dll|exe|sh|com|org|net|io|dev)(?:$|[^\w(.]|\.(?:$|\W))`)
+
+// isFileOrHost reports whether the question has the name only within one such as kit.js or kit.config.ts.
+func (d dottedName) isFileOrHost(question string) bool {
+	return strings.Contains(question, d.String()) && !strings.Contains(fileOrHost().ReplaceAllString(question, " "), d.String())
+}
 
 // doubtfulMembers returns each Owner.member whose owner the source declares without that member.
 func (g *gathering) doubtfulMembers(places []place) (names []dottedName, _ error) {
@@ -73,26 +85,35 @@ func (g *gathering) doubtfulMembers(places []place) (names []dottedName, _ error
 	return names, nil
 }
 
-func (g *gathering) resolveMember(ctx context.Context, source *graph.Graph, name dottedName) {
+func (g *gathering) resolveMember(ctx context.Context, source *graph.Graph, name dottedName) error {
 	resolution := query.Resolve(ctx, source, name.String())
 	at := slices.IndexFunc(g.findings.unfound, func(u unfound) bool { return u.Text == name.name })
 	proof := query.Proof(ctx, source, name.String(), resolution)
 	switch {
 	case resolution.Found() && resolution.Sites[0].Source != source.Source():
 		site := resolution.Sites[0]
-		g.findings.Foreign = text.AppendDistinct(g.findings.Foreign, Foreign{site.Source.Package.Name, name.name})
+		// Only a declared dependency can be fetched by name. For a standard library or a
+		// dependency's own, the name would give another package or another version.
+		if from := site.Source.Package.Name; g.opts.DependsOn != nil && g.opts.DependsOn(from) {
+			g.findings.Foreign = text.AppendDistinct(g.findings.Foreign, Foreign{from, name.name})
+		}
 		g.noteDeclaredIn(name.String(), site)
-	case proof != "":
+	case proof != "" && !name.isFileOrHost(g.question):
+		// A logger, an event or a setting is named as a member is, and exists without being one.
+		if isQuoted, err := g.IsQuoted(ctx, name.String()); isQuoted || err != nil {
+			return err
+		}
 		g.noteMissing(name.String(), proof, at)
 	default:
 		if at >= 0 && resolution.Owner.Source != nil {
 			g.findings.unfound[at].doubt = resolution.Unknown
 		}
-		return
+		return nil
 	}
 	if at >= 0 {
 		g.findings.unfound[at].isSettled = true
 	}
+	return nil
 }
 
 // addImportLine says how to import the first public declaration among the places.

@@ -46,7 +46,7 @@ func astQuery(ctx context.Context, c *call, in astArgs) (query.Response, error) 
 			response.Results, response.Truncated = response.Results[:i], true
 			break
 		}
-		if r.Version == "" || r.Kind == model.KindReference { // else it is in another package
+		if r.IsOwn() {
 			c.show(r.Location.File, r.Location.Line, r.Location.Line)
 		}
 	}

@@ -38,6 +38,9 @@ type knowledge struct {
 	uses map[string][]model.Use
 	// corrections holds, by file, what language servers have said.
 	corrections map[string][]model.Use
+	// importedAs holds names under which the source was seen to use declarations of its
+	// dependencies. Those are not searched, so the renames on the way are not known.
+	importedAs map[model.Site][]string
 }
 
 // New returns the graph of a source that does not change, for as long as ctx lasts.
@@ -48,7 +51,7 @@ func New(ctx context.Context, source *model.Source) *Graph {
 func newGraph(ctx context.Context, resolver *resolve.Resolver, all map[*model.Source]*knowledge) *Graph {
 	known := all[resolver.Source()]
 	if known == nil {
-		known = &knowledge{map[*spec.Language]model.Checker{}, map[string][]model.Use{}, map[string][]model.Use{}}
+		known = &knowledge{map[*spec.Language]model.Checker{}, map[string][]model.Use{}, map[string][]model.Use{}, map[model.Site][]string{}}
 		all[resolver.Source()] = known
 	}
 	return &Graph{resolver, known, ctx, all}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/lang"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
@@ -70,10 +71,24 @@ func (g *Graph) Imported(name string) (found []model.Symbol) {
 		before := strings.ReplaceAll(line[:max(0, min(len(line), use.Column-1))], "..", ".")
 		for _, s := range g.Targets(use) {
 			isMeant := strings.HasSuffix("."+s.Qualified, "."+name) || strings.HasSuffix(before, qualifier) && s.Kind != model.Constructor
-			if s.Source != g.Source() && isMeant && !slices.ContainsFunc(found, s.Same) {
+			if s.Source == g.Source() || !isMeant {
+				continue
+			}
+			if g.noteImportedAs(s.Site(), use); !slices.ContainsFunc(found, s.Same) {
 				found = append(found, s)
 			}
 		}
 	}
 	return found
+}
+
+// noteImportedAs keeps the name of a use of a dependency's declaration, and the one that its import gives.
+func (g *Graph) noteImportedAs(site model.Site, use Use) {
+	names := text.AppendDistinct(g.importedAs[site], use.Name)
+	for _, imp := range g.Facts(use.File).Imports {
+		if imp.Local == use.Name && imp.Name != model.All {
+			names = text.AppendDistinct(names, imp.Name)
+		}
+	}
+	g.importedAs[site] = names
 }

@@ -30,6 +30,9 @@ func (g *Graph) spellings(sites []model.Site) map[string]bool {
 				names[e.Name] = true
 			}
 		}
+		for _, name := range g.importedAs[site] {
+			names[name] = true
+		}
 		if further := lang.Of(site.File).Language.Spellings; further != nil {
 			for _, name := range further(s.Name) {
 				names[name] = true
@@ -38,6 +41,28 @@ func (g *Graph) spellings(sites []model.Site) map[string]bool {
 	}
 	delete(names, "")
 	return names
+}
+
+// addSubtypeSpellings adds the names by which a constructor is called for its type's
+// subtypes: their own, if they inherit it, and the word by which theirs call it.
+func (g *Graph) addSubtypeSpellings(constructor model.Site, names map[string]bool) {
+	s := g.SymbolAt(constructor)
+	if s.Kind != model.Constructor || !g.Container(s).Kind.IsType() {
+		return
+	}
+	for _, subtype := range g.Subtypes(g.Container(s), true) {
+		names[subtype.Name] = true
+		for _, member := range g.Members(subtype) {
+			if member.Kind != model.Constructor || member.Source != g.Source() {
+				continue
+			}
+			for _, use := range g.UsesIn(member, true) {
+				if slices.Contains(use.Sites, constructor) {
+					names[use.Name] = true
+				}
+			}
+		}
+	}
 }
 
 // named yields at least the uses of the names and of their aliases, in order of

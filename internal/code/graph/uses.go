@@ -101,6 +101,9 @@ func (g *Graph) UsesOf(sites ...model.Site) (uses, possible []Use) {
 	}
 	names := g.spellings(sites)
 	own := maps.Clone(names)
+	for _, site := range sites {
+		g.addSubtypeSpellings(site, names)
+	}
 	for use := range g.named(lang.In(sites[0].Source, sites[0].File).Language, names) {
 		if slices.ContainsFunc(use.Sites, func(site model.Site) bool { return slices.Contains(sites, site) }) {
 			uses = append(uses, use)

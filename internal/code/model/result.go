@@ -76,6 +76,12 @@ type Result struct {
 	Tier       string `json:"tier"`
 }
 
+// IsOwn reports whether Location is known to be in the source that was asked about.
+// A dependency that is a folder may have no version, so that alone does not tell.
+func (r Result) IsOwn() bool {
+	return r.Kind == KindReference || r.Version == "" && (r.Package == "" || r.Kind == KindReexport)
+}
+
 // Qualified returns the name as a target would spell it.
 func (r Result) Qualified() string {
 	if r.Container == "" {

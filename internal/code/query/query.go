@@ -180,7 +180,7 @@ func (e *Engine) API(ctx context.Context, dir string) (entries []model.APIEntry,
 // filesOf returns the source's own files among those of the first n results.
 func filesOf(results []model.Result, n int) (files []string) {
 	for _, r := range results[:min(n, len(results))] {
-		if r.Version == "" || r.Kind == model.KindReference {
+		if r.IsOwn() {
 			files = append(files, r.Location.File)
 		}
 	}
