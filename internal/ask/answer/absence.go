@@ -60,7 +60,8 @@ func (u unfound) note(others []string) string {
 	if len(u.similar) > 0 {
 		note += " Similar names: " + codeList(u.similar) + "."
 	}
-	if u.doubt != "" {
+	// Where a dependency may have the name, that is of more use to a reader than the code model's doubt.
+	if u.doubt != "" && len(u.providers) == 0 && len(others) == 0 {
 		return note + " That does not prove it missing, since " + plain(u.doubt) + "." + listed(" Also not searched", u.notSearched)
 	}
 	if u.notExported {
