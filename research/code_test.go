@@ -103,6 +103,10 @@ func TestADependencysNameIsFoundThroughItsRenames(t *testing.T) {
 		"node_modules/knots/index.d.ts":   "export { bowline as tie } from './knot'\n",
 		"node_modules/knots/knot.d.ts":    "export declare function bowline(): void\n",
 	})})
+	all := m.CodeTools()
+	reply, err := all[slices.IndexFunc(all, func(tool tools.Tool) bool { return tool.Name() == "ast_query" })].
+		Call(t.Context(), `{"queryType":"get_references","target":"tie"}`)
+	contains(t, "references", fmt.Sprint(reply, err), `"file":"a.ts","line":2`, `"file":"b.ts","line":2`)
 	for _, name := range []string{"moor", "tie"} {
 		code := testkit.Must(m.Open(t.Context(), research.Request{}))(t)
 		var calls []string

@@ -59,6 +59,7 @@ func (g *Graph) membersNamed(owner model.Symbol, name string) []model.Symbol {
 
 // Imported returns the declarations in dependencies that the source uses under a
 // dotted name: as its code writes that, as in z.object, or as Type.member.
+// [Graph.UsesOf] then looks for them under that name too.
 func (g *Graph) Imported(name string) (found []model.Symbol) {
 	name = strings.ReplaceAll(name, "::", ".")
 	last := model.LastName(name)

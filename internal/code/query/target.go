@@ -49,6 +49,9 @@ func (e *Engine) target(ctx context.Context, c *checkers, request Request) (mode
 	case 0:
 		return model.Match{}, e.notFound(ctx, c, name, place)
 	case 1:
+		if sites := matches[0].Sites; request.QueryType == model.GetReferences && len(sites) > 0 && sites[0].Source != c.Source() {
+			c.Imported(name) // so that the graph learns this name, if the dependency declares another
+		}
 		return matches[0], nil
 	}
 	return model.Match{}, ambiguous(name, matches)
