@@ -162,8 +162,8 @@ func TestRenderingKeepsItsBudgetAndCitesTruly(t *testing.T) {
 		if checked := checker.Check(markdown); len(checked.Faults) > 0 || len(cite.Union(evidence, checked.Evidence)) != len(evidence) {
 			t.Fatalf("faults %q, or citations without evidence, in:\n%s", checked.Faults, markdown)
 		}
-		if recut, faults := checker.Recut(evidence); len(faults) > 0 || !slices.Equal(recut, evidence) {
-			t.Fatalf("evidence differs from the files: %q\n%v\n%v", faults, evidence, recut)
+		if recut := checker.Recut(evidence); len(recut.Faults) > 0 || !slices.Equal(recut.Evidence, evidence) {
+			t.Fatalf("evidence differs from the files: %q\n%v\n%v", recut.Faults, evidence, recut.Evidence)
 		}
 	})
 }
