@@ -109,7 +109,7 @@ func (l *linker) linkParents(d Decl, refs []model.Ref, inClause map[int]bool) {
 		at, _ := slices.BinarySearchFunc(refs, s.Line, func(ref model.Ref, line int) int { return int(ref.Line) - line })
 		for ; at < len(refs) && int(refs[at].Line) <= s.EndLine; at++ {
 			if ref := refs[at]; ref.Name == use.Name && !inClause[at] && (ref.Kind == model.RefType || ref.Kind == model.RefValue) {
-				use.Line, use.Column, inClause[at] = int(ref.Line), int(ref.Column), true
+				use.Line, use.Column, inClause[at] = int(ref.Line), int(ref.Column), !l.namesVariable(d, writtenParent(s, i))
 				break
 			}
 		}
@@ -117,6 +117,12 @@ func (l *linker) linkParents(d Decl, refs []model.Ref, inClause map[int]bool) {
 		parents, use.Kind = l.parentAt(d, i)
 		l.add(use, parents, "")
 	}
+}
+
+// namesVariable reports whether a parent is named by a variable that holds it, which is then used too.
+func (l *linker) namesVariable(d Decl, parent string) bool {
+	named := l.Eval(d.Parent(), Dotted(parent), WantType).Decls
+	return len(named) == 1 && (named[0].Is(model.Variable) || named[0].Is(model.Field) || named[0].Is(model.Constant))
 }
 
 func (l *linker) linkRef(ref model.Ref) {

@@ -198,7 +198,7 @@ func (w *walker) declareTarget(target, assignment cst.Node) (id int, isNew bool)
 	switch {
 	case !w.inFunction && target.Kind() == "identifier":
 		return w.variable(target, assignment)
-	case w.isOwnField(target) && !w.inClassBody[extract.MemberKey{Parent: w.class, Name: target.Last().Text()}]:
+	case w.isOwnField(target) && w.declaring[extract.MemberKey{Parent: w.class, Name: target.Last().Text()}].Or(target) == target:
 		defer w.Leave(w.Enter(w.class))
 		w.Local = w.Symbol(w.class).Flags.Has(model.Local)
 		if id, isNew = w.variable(target.Field("attribute"), assignment); isNew {

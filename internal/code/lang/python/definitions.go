@@ -87,15 +87,32 @@ func (w *walker) classDefinition(s model.Declaration, n, whole cst.Node, decorat
 			w.Symbol(id).GenericParents = append(w.Symbol(id).GenericParents, parent)
 		}
 	}
-	for statement := range body.Children() {
-		// These declare an attribute even if a method above them assigns it.
-		declared := statement.Field("definition").Field("name")
-		if assignment := statement.First(); assignment.Kind() == "assignment" && assignment.Field("type").Exists() {
-			declared = assignment.Field("left")
-		}
-		w.inClassBody[extract.MemberKey{Parent: id, Name: declared.Text()}] = true
-	}
+	w.noteDeclaring(id, body)
 	w.children(body)
+}
+
+// noteDeclaring finds where a class annotates its attributes, in its body or else in
+// __init__, or makes them with a decorator. No assignment above that declares them.
+func (w *walker) noteDeclaring(class int, body cst.Node) {
+	annotated := func(statement cst.Node) cst.Node {
+		if assignment := statement.First(); assignment.Kind() == "assignment" && assignment.Field("type").Exists() {
+			return assignment.Field("left")
+		}
+		return cst.Node{}
+	}
+	for statement := range body.Children() {
+		name := annotated(statement).Or(statement.Field("definition").Field("name"))
+		w.declaring[extract.MemberKey{Parent: class, Name: name.Text()}] = name
+		if statement.Field("name").Text() != "__init__" {
+			continue
+		}
+		for inner := range statement.Field("body").Children() {
+			target := annotated(inner)
+			if key := (extract.MemberKey{Parent: class, Name: target.Field("attribute").Text()}); target.First().Text() == "self" && !w.declaring[key].Exists() {
+				w.declaring[key] = target
+			}
+		}
+	}
 }
 
 func (w *walker) functionDefinition(s model.Declaration, n, whole cst.Node, decorators []cst.Node) {

@@ -150,8 +150,9 @@ func (w *walker) narrow(condition cst.Node, isTrue bool) {
 				claims = append(claims, claim{c.First(), c.isTrue}, claim{c.Last(), c.isTrue})
 			}
 		case "call":
-			if arguments := c.Field("arguments"); c.isTrue && c.First().Text() == "isinstance" {
-				w.narrowTo(arguments.First(), w.Quietly(func() model.Expr { return w.instanceOf(arguments.Nth(1)) }))
+			if test, arguments := c.First().Text(), c.Field("arguments"); c.isTrue && (test == "isinstance" || test == "issubclass") {
+				typ := w.Quietly(func() model.Expr { return w.instanceOf(arguments.Nth(1)) })
+				w.narrowTo(arguments.First(), when(test == "issubclass", typ.Member(classOf)).Or(typ))
 			}
 		}
 	}

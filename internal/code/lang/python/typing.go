@@ -109,7 +109,7 @@ func narrowedTo(q *resolve.Query, value, typ resolve.Value) resolve.Value {
 	return typ.Each(func(t resolve.Value) resolve.Value {
 		kept := slices.DeleteFunc(slices.Clone(value.Alternatives()), func(v resolve.Value) bool {
 			saysLess := len(t.Args) > 0 && (v.Builtin != "" || slices.Equal(v.Decls, t.Decls))
-			return saysLess || !isInstanceOf(q, v, t)
+			return saysLess || v.Instance != t.Instance || !isInstanceOf(q, v, t)
 		})
 		if len(kept) == 0 {
 			return t

@@ -18,8 +18,8 @@ type walker struct {
 	// assigned holds the variables, fields and functions so far; only the first assignment declares one.
 	assigned   map[extract.MemberKey]int
 	isVariable map[int]bool
-	// inClassBody holds the attributes that a class annotates, or makes with a decorator.
-	inClassBody map[extract.MemberKey]bool
+	// declaring holds the place that declares an attribute, if that is not its first assignment.
+	declaring map[extract.MemberKey]cst.Node
 	// guardedImports holds the names of the imports that may fail, or not run.
 	guardedImports map[string]bool
 	// isOtherCast says that the file's cast is not that of typing.
@@ -58,7 +58,7 @@ func walk(ctx context.Context, b *extract.Builder) {
 	b.Style.HashComments = true
 	w := &walker{
 		Builder: b, walkContext: walkContext{class: model.None, function: model.None}, flow: flow{known: map[string]held{}},
-		assigned: map[extract.MemberKey]int{}, isVariable: map[int]bool{}, inClassBody: map[extract.MemberKey]bool{},
+		assigned: map[extract.MemberKey]int{}, isVariable: map[int]bool{}, declaring: map[extract.MemberKey]cst.Node{},
 		constants: map[extract.MemberKey]int{}, guardedImports: map[string]bool{},
 	}
 	for n := range root.Children() {
