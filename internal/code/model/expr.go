@@ -67,98 +67,6 @@ const MaxExprBytes = 480
 // maxArgumentBytes bounds one argument, so that it leaves room for the rest of its chain.
 const maxArgumentBytes = MaxExprBytes / 3
 
-// Steps splits e. It returns nil if e is empty or Unknown.
-func (e Expr) Steps() []Step {
-	if !e.Known() {
-		return nil
-	}
-	var steps []Step
-	for rest := string(e); rest != ""; {
-		var step Step
-		var inside string
-		switch rest[0] {
-		case '(':
-			step.Op = OpCall
-			inside, rest = bracketed(rest)
-			index, args, isRecorded := strings.Cut(inside, ":")
-			if index != "" {
-				step.Result, _ = strconv.Atoi(index)
-			}
-			if isRecorded {
-				step.Args = append([]Expr{}, split(args, ',')...)
-			}
-		case '{':
-			inside, rest = bracketed(rest)
-			step.Op, step.Args = OpInstance, split(inside, ',')
-		case '<':
-			inside, rest = bracketed(rest)
-			step.Op, step.Args = OpUnion, split(inside, '|')
-		case '[':
-			step.Op, rest = OpElement, strings.TrimPrefix(rest[1:], "]")
-		case '*':
-			step.Op, rest = OpCollection, rest[1:]
-		default:
-			rest = strings.TrimPrefix(rest, ".")
-			end := strings.IndexAny(rest, ".({[*")
-			if end < 0 {
-				end = len(rest)
-			}
-			step.Name, rest = rest[:end], rest[end:]
-		}
-		steps = append(steps, step)
-	}
-	return steps
-}
-
-// nesting is how a byte changes the depth of brackets.
-func nesting(b byte) int {
-	switch b {
-	case '(', '{', '<':
-		return 1
-	case ')', '}', '>':
-		return -1
-	}
-	return 0
-}
-
-// bracketed returns what is in the brackets that s starts with, and what follows them.
-func bracketed(s string) (inside, rest string) {
-	depth := 0
-	for i := range len(s) {
-		if depth += nesting(s[i]); depth == 0 {
-			return s[1:i], s[i+1:]
-		}
-	}
-	return s[1:], ""
-}
-
-// split cuts s at each separator that is outside brackets.
-func split(s string, separator byte) (parts []Expr) {
-	if s == "" {
-		return nil
-	}
-	depth, start := 0, 0
-	for i := range len(s) {
-		if depth += nesting(s[i]); depth == 0 && s[i] == separator {
-			parts, start = append(parts, Expr(s[start:i])), i+1
-		}
-	}
-	return append(parts, Expr(s[start:]))
-}
-
-// cutLast splits e before the brackets that it ends with, if closing ends them.
-func (e Expr) cutLast(closing byte) (before, last Expr, ok bool) {
-	if e == "" || e[len(e)-1] != closing {
-		return e, "", false
-	}
-	for i, depth := len(e)-1, 0; i > 0; i-- {
-		if depth += nesting(e[i]); depth == 0 {
-			return e[:i], e[i:], true
-		}
-	}
-	return e, "", false
-}
-
 // Result picks one result from a [Declaration.Yields], or Unknown if there is none.
 func (e Expr) Result(index int) Expr {
 	if results := split(string(e), ','); index < len(results) && results[index] != "" {
@@ -167,6 +75,7 @@ func (e Expr) Result(index int) Expr {
 	return Unknown
 }
 
+// Known reports whether e says anything.
 func (e Expr) Known() bool { return e != "" && e != Unknown }
 
 func (e Expr) then(step string) Expr {
@@ -176,11 +85,19 @@ func (e Expr) then(step string) Expr {
 	return e + Expr(step)
 }
 
+// Member is e.name.
 func (e Expr) Member(name string) Expr { return e.then("." + name) }
-func (e Expr) Call() Expr              { return e.then("()") }
-func (e Expr) Instance() Expr          { return e.then("{}") }
-func (e Expr) Collection() Expr        { return e.then("*") }
 
+// Call is the result of calling e, with arguments that are not recorded.
+func (e Expr) Call() Expr { return e.then("()") }
+
+// Instance is a value of the type e.
+func (e Expr) Instance() Expr { return e.then("{}") }
+
+// Collection is a collection of e.
+func (e Expr) Collection() Expr { return e.then("*") }
+
+// Element is an element of the collection e.
 func (e Expr) Element() Expr {
 	if element, ok := strings.CutSuffix(string(e), "*"); ok {
 		return Expr(element)
@@ -296,6 +213,7 @@ func joined(list []Expr, separator string) string {
 	return strings.Join(parts, separator)
 }
 
+// IsCollection reports whether e is plainly a collection.
 func (e Expr) IsCollection() bool { return strings.HasSuffix(string(e), "*") }
 
 // IsShape reports whether e is a type that only its own function can name.

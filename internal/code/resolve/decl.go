@@ -44,8 +44,10 @@ func (d Decl) sameSymbol(other Decl) bool {
 	return d == other || d.File != nil && other.File != nil && d.File.Source == other.File.Source && d.key() == other.key()
 }
 
+// Is reports whether d is a symbol of that kind.
 func (d Decl) Is(kind model.Kind) bool { return d.Declaration() != nil && d.Declaration().Kind == kind }
 
+// IsCallable reports whether d has parameters and a result.
 func (d Decl) IsCallable() bool { return d.Declaration() != nil && d.Declaration().Kind.IsCallable() }
 
 // Distinct returns a new list with one declaration for each symbol.

@@ -146,6 +146,9 @@ func (l *linker) linkRef(ref model.Ref) {
 	} else {
 		receiver := l.Eval(at, ref.Receiver, WantQualifier)
 		if v = l.Member(receiver, ref.Name, w).flattened(); !v.Known() {
+			if ref.Receiver == model.Super && ref.Flags.Has(model.Stored) {
+				return // no parent has the field, so this only declares it
+			}
 			use.Resolution = l.absenceAt(ref, receiver)
 		}
 	}

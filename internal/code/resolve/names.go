@@ -87,6 +87,7 @@ func (q *Query) Imported(scope Decl, name string, w Want) (found Value) {
 	return found
 }
 
+// ImportValue returns what one import of a scope stands for.
 func (q *Query) ImportValue(scope Decl, imp model.Import, w Want) Value {
 	module := q.Module(scope, imp.From)
 	if imp.Name == "" || imp.Name == model.All {

@@ -134,6 +134,7 @@ func (q *Query) global(at Decl, name string, w Want) Value {
 	return Value{}
 }
 
+// Module returns what an import written in at names.
 func (q *Query) Module(at Decl, from string) Value {
 	if q.rules.Module == nil {
 		return Foreign(from, "")
@@ -141,6 +142,7 @@ func (q *Query) Module(at Decl, from string) Value {
 	return q.once(stepModule, at, from, WantAny, func() Value { return q.rules.Module(q.At(at), at, from) })
 }
 
+// Impls returns the blocks that add members and parents to a type.
 func (q *Query) Impls(d Decl) []Decl {
 	if s := d.Declaration(); s == nil || q.rules.Impls == nil || !s.Kind.IsType() {
 		return nil

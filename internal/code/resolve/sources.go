@@ -34,6 +34,7 @@ func (q *Query) ImportsOf(scope Decl, local string) []model.Import {
 	return scope.File.index().imports[slot{scope.Index, local}]
 }
 
+// ExportsOf returns the exports of a scope that have a name.
 func (q *Query) ExportsOf(scope Decl, name string) []model.Export {
 	return scope.File.index().exports[slot{scope.Index, name}]
 }

@@ -36,19 +36,24 @@ type Space struct {
 // SpaceOf returns the value of one of the source's packages or namespaces.
 func (r *Resolver) SpaceOf(name string) Value { return Value{Spaces: []Space{{r.source, name}}} }
 
+// ValueOf returns the value that is those declarations.
 func ValueOf(decls ...Decl) Value { return Value{Decls: decls} }
 
+// Foreign returns a name in a package that was not read.
 func Foreign(pkg, name string) Value { return ValueOf(Decl{Package: pkg, Name: name}) }
 
+// Known reports whether anything is known of v.
 func (v Value) Known() bool {
 	return len(v.Decls)+len(v.Spaces)+len(v.Union)+len(v.Builtin)+len(v.Param) > 0
 }
 
+// IsForeign reports whether v comes from a package that was not read.
 func (v Value) IsForeign() bool { return len(v.Decls) > 0 && v.Decls[0].File == nil }
 
 // Want is what the place of a name says about its declaration.
 type Want uint8
 
+// The kinds of place.
 const (
 	WantAny Want = iota
 	WantType

@@ -125,7 +125,7 @@ func (w *walker) assignment(n cst.Node) model.Expr {
 		id = model.None
 	}
 	outer := w.In
-	if isNew && !w.inFunction {
+	if isNew && !w.inFunction && right.Kind() != "assignment" { // in a = b = c, a does not enclose b
 		w.In = id
 	}
 	declared, value := w.assignedValue(n, id)
@@ -136,6 +136,9 @@ func (w *walker) assignment(n cst.Node) model.Expr {
 		case isNew:
 			w.Yield(id, declared.Or(value))
 			w.forget(name)
+			if w.inFunction && len(w.Symbol(w.class).Extends) > 0 { // a parent may declare it too
+				w.UseMemberNode(model.Super, target.Last(), extract.Usage{Flags: model.Stored})
+			}
 		case target.Kind() != "identifier":
 			if w.store(target, value); w.isOwnField(target) {
 				w.redeclare(extract.MemberKey{Parent: w.class, Name: target.Last().Text()}, n, declared, value)

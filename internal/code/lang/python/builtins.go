@@ -77,6 +77,11 @@ func implicitMember(q *resolve.Query, v resolve.Value, name string, _ resolve.Wa
 		return item(q, v, index), true
 	case v.Builtin != "":
 		return builtinMethod(q, v, name), true
+	case v.IsForeign() && v.Instance && len(v.Args) == 1 && (name == "get" || name == "get_nowait" || name == "result"):
+		switch v.Decls[0].Package {
+		case "asyncio", "queue", "contextvars", "concurrent.futures":
+			return builtin("Callable", v.Arg(0)), true
+		}
 	}
 	return resolve.Value{}, false
 }
