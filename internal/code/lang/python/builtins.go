@@ -77,6 +77,8 @@ func implicitMember(q *resolve.Query, v resolve.Value, name string, _ resolve.Wa
 		return item(q, v, index), true
 	case v.Builtin != "":
 		return builtinMethod(q, v, name), true
+	case name == "__getitem__" && isClass(v) && !v.Instance && v.Param == "" && len(v.Decls[0].Declaration().GenericParents) > 0:
+		return builtin("Callable", v), true // a generic class, however it is spelled, is given its arguments
 	case v.IsForeign() && v.Instance && len(v.Args) == 1 && (name == "get" || name == "get_nowait" || name == "result"):
 		switch v.Decls[0].Package {
 		case "asyncio", "queue", "contextvars", "concurrent.futures":

@@ -161,6 +161,12 @@ func call(q *resolve.Query, callee resolve.Value, c resolve.Call) (resolve.Value
 		}
 	case callee.Instance && isClass(callee):
 		return callMethod(q, callee, c, "__call__"), true
+	case isClass(callee) && callee.Param == "":
+		// An annotated __new__ may give another type.
+		if own := q.Declared(callee.Decls[0], "__new__"); len(own) > 0 && own[0].Declaration().Type != "" {
+			made := q.TypeOf(q.Call(resolve.ValueOf(own...).ReadFrom(callee), c))
+			return made, (made.Builtin != "" || isClass(made)) && !slices.Equal(made.Decls, callee.Decls)
+		}
 	case callee.Param != "" && len(callee.Decls) == 0 && !callee.Instance:
 		return callee.Of(nil), true
 	case len(callee.Decls) == 1 && callee.Decls[0].IsCallable():
