@@ -81,7 +81,7 @@ func TestToolsAndAnswersCrossIntoDependencies(t *testing.T) {
 	contains(t, "callees", call("get_callees", `{"name":"sailingDay"}`), `"name":"Moon.age"`, `"package":"moonphase","version":"1.1.0"`, `"name":"weight"`, `"missing":true`)
 	contains(t, "callers", call("get_callers", `{"name":"Moon.age"}`), `"name":"sailingDay"`, `"line":5`, `"possible"`)
 	contains(t, "references", call("ast_query", `{"queryType":"get_references","target":"Moon.age"}`), `"file":"src/plan.ts","line":5`, `"package":"moonphase","version":"1.1.0"`)
-	contains(t, "a re-export", call("ast_query", `{"queryType":"get_signature","target":"moon","package":"tidewatch"}`), `"returnType":"Moon"`, `"package":"moonphase","version":"1.1.0"`)
+	contains(t, "a re-export", call("ast_query", `{"queryType":"get_signature","target":"moon","package":"tidewatch"}`), `"returnType":"Moon"`, `import { moon } from \"tidewatch\";`, `"package":"moonphase","version":"1.1.0"`)
 	contains(t, "a missing member", call("ast_query", `{"queryType":"get_signature","target":"Tide.depth","package":"tidewatch"}`), "Tide.depth does not exist")
 
 	ask := func(question string) string {
@@ -90,6 +90,10 @@ func TestToolsAndAnswersCrossIntoDependencies(t *testing.T) {
 	contains(t, "an inherited member", ask("does it have Tide.age()?"), "from moonphase@1.1.0", "Days since the new moon", "!does not exist")
 	contains(t, "a missing member", ask("does it have Tide.depthAt()?"), "`Tide.depthAt` does not exist in tidewatch@2.0.0", "!does not prove")
 	contains(t, "the asker's own variable", ask("does it have boat.depthAt()?"), "!does not exist")
+	nested := testkit.Folder(t, testkit.Files{"quay/__init__.py": "", "quay/contrib/tools.py": "def hoist(): ..."})
+	source := testkit.Must(m.Open(t.Context(), research.Request{Dir: nested}))(t)
+	defer source.Close()
+	contains(t, "a folder with no __init__", testkit.Must(source.Symbols(t.Context(), "hoist"))(t)[0].Import, "from quay.contrib.tools import hoist")
 	contains(t, "the import line", ask("Tide"), "import it with `import { Tide } from \"tidewatch\";`")
 }
 

@@ -202,8 +202,10 @@ func moduleName(r *resolve.Resolver, f *resolve.File) string { return moduleName
 
 func moduleNameOf(source *model.Source, file string) string {
 	place, top := strings.TrimSuffix(file, path.Ext(file)), path.Dir(file)
-	for top != "." && isPackageFolder(source, top) {
-		top = path.Dir(top)
+	for dir := top; dir != "."; dir = path.Dir(dir) {
+		if isPackageFolder(source, dir) { // a folder in a package needs no __init__ of its own
+			top = path.Dir(dir)
+		}
 	}
 	if top != "." && !isInstalled(source) { // else the folders above are namespace packages
 		place = strings.TrimPrefix(place, top+"/")

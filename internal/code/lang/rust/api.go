@@ -13,7 +13,7 @@ import (
 )
 
 func apiRules() general.Rules {
-	return general.Rules{EntryFiles: []string{"lib.rs", "mod.rs"}, List: listAPI, Members: apiMembers, Amend: amendForm, ImportLine: importLine}
+	return general.Rules{EntryFiles: []string{"lib.rs", "mod.rs"}, List: listAPI, Members: apiMembers, Amend: amendForm, ImportLine: importLine, ImportsReexports: true}
 }
 
 // listAPI lists a library from its root, and any other crate file by file.
@@ -99,7 +99,11 @@ func amendForm(c *general.Checker, s model.Symbol, form *model.Form) {
 
 // importLine gives the shortest public path to a symbol.
 func importLine(c *general.Checker, s model.Symbol) (line string) {
-	crate := c.Projects().Owner(searchdocs.Crates, s.File)
+	file := s.File
+	if s.Source != c.Source() {
+		file = "Cargo.toml" // the outermost crate may re-export it
+	}
+	crate := c.Projects().Owner(searchdocs.Crates, file)
 	if crate == nil || crate.Name == "" || len(crate.Entries) == 0 {
 		return ""
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/model"
 )
@@ -33,7 +34,7 @@ var fileRouters = sync.OnceValue(func() []fileRouter {
 })
 
 // routeGroup is a folder that is no part of the route: a (group) or a @slot.
-var routeGroup = regexp.MustCompile(`/(?:\([^/]*\)|@[^/]*)`)
+var routeGroup = text.Pattern(`/(?:\([^/]*\)|@[^/]*)`)
 
 // fileRoutes returns the routes that a file's place gives it, if it or its project uses such a framework.
 func fileRoutes(source *model.Source, file string, facts *model.File) (routes []model.Endpoint) {
@@ -42,7 +43,7 @@ func fileRoutes(source *model.Source, file string, facts *model.File) (routes []
 		if match == nil || !r.isUsed(source, file, facts) {
 			continue
 		}
-		route := cmp.Or(routeGroup.ReplaceAllString(match[1], ""), "/")
+		route := cmp.Or(routeGroup().ReplaceAllString(match[1], ""), "/")
 		for _, export := range facts.Exports {
 			method := extract.HTTPMethod(export.Name)
 			if r.byDefault && export.Name == model.Default {

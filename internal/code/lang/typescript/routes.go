@@ -2,10 +2,10 @@ package typescript
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/searchdocs/searchdocs/internal/base/text"
 	"github.com/searchdocs/searchdocs/internal/code/cst"
 	"github.com/searchdocs/searchdocs/internal/code/extract"
 	"github.com/searchdocs/searchdocs/internal/code/lang/typescript/jsnode"
@@ -153,13 +153,13 @@ func (w *walker) addRoutes(r router, e model.Endpoint, paths, at cst.Node) {
 }
 
 // namedLikePath tells the name of a prefix from that of a middleware.
-var namedLikePath = regexp.MustCompile(`^\$\{[\w.]*(?:(?i:prefix|path|base|url|route|root)|\b[A-Z_0-9]+)\}|\}.`)
+var namedLikePath = text.Pattern(`^\$\{[\w.]*(?:(?i:prefix|path|base|url|route|root)|\b[A-Z_0-9]+)\}|\}.`)
 
 // mount reads use(path, child) and Hono's route(path, child). The path is optional.
 func (w *walker) mount(parent router, first, child cst.Node) {
 	path := ""
 	if kind := first.Kind(); first != child && kind != "call_expression" && !jsnode.IsFunction(first) {
-		if path = extract.OrElse(w.paths(first), "")[0]; extract.StartsUnknown(path) && !namedLikePath.MatchString(path) {
+		if path = extract.OrElse(w.paths(first), "")[0]; extract.StartsUnknown(path) && !namedLikePath().MatchString(path) {
 			path = ""
 		}
 	}

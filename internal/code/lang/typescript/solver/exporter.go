@@ -122,12 +122,15 @@ func (s *solver) namedThrough(types ...*typ) *typ {
 	})
 }
 
-// ImportLine implements [model.Exporter]. It reads no other package.
+// ImportLine implements [model.Exporter]. For a declaration of the source, it reads no other package.
 func (c *Checker) ImportLine(ctx context.Context, declaration model.Site) (string, error) {
 	return solve(ctx, c, func(s *solver) string {
+		if declaration.Source != s.root.source {
+			return s.reexportLine(declaration)
+		}
 		s.alone = true
 		manifest, entries := s.root.layout.Entries()
-		if manifest == nil || declaration.Source != s.root.source || !layout.IsCode(declaration.File) {
+		if manifest == nil || !layout.IsCode(declaration.File) {
 			return ""
 		}
 		names := s.namesAround(declaration)
@@ -141,6 +144,29 @@ func (c *Checker) ImportLine(ctx context.Context, declaration model.Site) (strin
 		}
 		return ""
 	})
+}
+
+// reexportLine returns the line that imports a dependency's declaration from the
+// source, if an entry point offers it under its own name.
+func (s *solver) reexportLine(declaration model.Site) string {
+	manifest, entries := s.root.layout.Entries()
+	symbols := declaration.Source.Facts(s.ctx, declaration.File).Symbols
+	outermost := slices.IndexFunc(symbols, func(d model.Declaration) bool {
+		return d.StartLine <= declaration.Line && declaration.Line <= d.EndLine
+	})
+	if manifest == nil || outermost < 0 {
+		return ""
+	}
+	top := symbols[outermost]
+	site := model.Site{Source: declaration.Source, File: declaration.File, Line: top.Line, Column: top.Column}
+	for _, subpath := range slices.Sorted(maps.Keys(entries)) {
+		entry := location{s.root, entries[subpath]}
+		s.refuel()
+		if y := s.resolve(s.importedFrom(s.entryModule(entry, manifest), top.Name)); y != nil && slices.Contains(s.sitesOf(y.decls), site) {
+			return s.spellImport(top.Name, y, path.Join(manifest.Name, subpath), s.fileAt(entry))
+		}
+	}
+	return ""
 }
 
 // namesAround returns the outermost symbol that holds a site, and its builds.
