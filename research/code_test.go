@@ -57,9 +57,9 @@ func TestAHostReadsTheGraphAsGoValues(t *testing.T) {
 		t.Errorf("the references are %s", got)
 	}
 	_, err := code.Uses(t.Context(), "../outside.ts")
-	failure(t, err, searchdocs.CodeInvalidInput)
+	_ = failure(t, err, searchdocs.CodeInvalidInput)
 	_, err = code.Search(t.Context(), "sail", 0)
-	failure(t, err, searchdocs.CodeInvalidInput)
+	_ = failure(t, err, searchdocs.CodeInvalidInput)
 
 	library := testkit.Must(m.Open(t.Context(), research.Request{Package: "tidewatch"}))(t)
 	defer library.Close()

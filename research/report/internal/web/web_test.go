@@ -109,7 +109,7 @@ func TestRead(t *testing.T) {
 		"/barred": searchdocs.CodeAuthRequired, "/to?/barred": searchdocs.CodeAuthRequired, "/to?/denied": searchdocs.CodeOffline,
 		"/to?ftp://localhost/x": searchdocs.CodeInvalidURL, "/loop": searchdocs.CodeLimitExceeded, "/packed": searchdocs.CodeLimitExceeded,
 	} {
-		_, err := httpcall.Try(t.Context(), httpcall.Attempts{time.Minute, 2}, func(ctx context.Context) (Page, error) { return client.Read(ctx, server.URL+path, admit) })
+		_, err := httpcall.Try(t.Context(), httpcall.Attempts{Timeout: time.Minute, Retries: 2}, func(ctx context.Context) (Page, error) { return client.Read(ctx, server.URL+path, admit) })
 		if (err == nil) != (want == "") || err != nil && !searchdocs.HasCode(err, want) {
 			t.Errorf("%s: %v, want %s", path, err, want)
 		}
