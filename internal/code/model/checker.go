@@ -59,6 +59,9 @@ type Match struct {
 	// Sites are the declarations whose uses are its uses: its overloads, its merged
 	// parts, and its twin in the package's source if it is build output.
 	Sites []Site
+	// LocalUses are the uses, all in its own file, of a parameter or a function's
+	// variable. The graph has no edges to those.
+	LocalUses []Use
 	// Answer answers a query that takes a target. References are not asked of it,
 	// but of the graph.
 	Answer func(ctx context.Context, query Query) (Answer, error)

@@ -118,6 +118,23 @@ func TestADefaultFunctionNeedsNoNameOrBody(t *testing.T) {
 	}
 }
 
+func TestReferencesOfALocalVariableKeepToItsScope(t *testing.T) {
+	engine := engineOf(t, testkit.Files{"a.ts": `export function sum(items: number[]) {
+  let total = 0
+  for (const item of items) total += item
+  items.map((total) => total * 2)
+  return { total }
+}
+`})
+	var lines []int
+	for _, result := range mustQuery(t, engine, model.GetReferences, "total").Results {
+		lines = append(lines, result.Location.Line)
+	}
+	if !slices.Equal(lines, []int{3, 5}) {
+		t.Errorf("total is used on lines %v, want 3 and 5", lines)
+	}
+}
+
 func TestLimit(t *testing.T) {
 	response, err := engineOf(t, testkit.Files{"index.ts": shelf}).Query(t.Context(), query.Request{QueryType: model.FindClasses, Limit: 1})
 	if err != nil || len(response.Results) != 1 || !response.Truncated {

@@ -32,6 +32,9 @@ func (c *checkers) builtIn(ctx context.Context, match model.Match, query model.Q
 
 func (c *checkers) references(match model.Match) (answer model.Answer) {
 	uses, possible := c.UsesOf(match.Sites...)
+	for _, use := range match.LocalUses {
+		uses = append(uses, graph.Use{Use: use, File: match.Location.File, Tier: graph.BuiltIn})
+	}
 	places := map[string][]string{}
 	for _, use := range uses {
 		if use.Excluded != "" {

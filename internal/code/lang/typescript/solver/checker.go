@@ -81,7 +81,7 @@ func (c *Checker) Lookup(ctx context.Context, target, in string) ([]model.Match,
 		var matches []model.Match
 		for _, found := range s.find(target, in) {
 			matches = append(matches, model.Match{
-				Result: s.describeTarget(found), Public: found.public, Sites: s.targetSites(found),
+				Result: s.describeTarget(found), Public: found.public, Sites: s.targetSites(found), LocalUses: s.localUses(found),
 				Answer: func(ctx context.Context, query model.Query) (model.Answer, error) {
 					return solve(ctx, c, func(s *solver) model.Answer { return s.answer(query, found) })
 				},

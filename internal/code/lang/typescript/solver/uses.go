@@ -32,6 +32,25 @@ func (c *Checker) Uses(ctx context.Context, file string, wanted func(name string
 	})
 }
 
+// localUses returns the uses that [Checker.Uses] leaves out: those of a target that
+// is a parameter or a function's variable.
+func (s *solver) localUses(t target) (uses []model.Use) {
+	home := t.symbol.home()
+	if len(t.members) > 0 || !home.Exists() || !isVariableOrParameter(home) {
+		return nil
+	}
+	for n := range walk(s.fileOf(home).root, func(n cst.Node) bool { return is(n, "string", "jsx_closing_element") }) {
+		if !is(n, "identifier", "shorthand_property_identifier") || n.Text() != home.Text() {
+			continue
+		}
+		s.refuel()
+		if local := s.local(n, n.Text(), asValue); local != nil && local.home() == home && !declares(local.decls, n) {
+			uses = append(uses, model.Use{Name: n.Text(), Kind: kindOfUse(n), Line: n.Line(), Column: n.Column()})
+		}
+	}
+	return uses
+}
+
 // usedName returns the name that n spells, or "" if a node of its kind is never a use.
 func usedName(n cst.Node) string {
 	switch n.Kind() {
