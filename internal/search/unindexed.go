@@ -57,9 +57,14 @@ func (s *Searcher) Files() []index.File {
 
 // UnindexedCode lists the readable code that is too large to index, or that a tool wrote.
 func (s *Searcher) UnindexedCode() []index.File {
-	return slices.DeleteFunc(slices.Clone(s.Files()), func(f index.File) bool {
-		return f.Skipped != lang.Oversized && f.Skipped != lang.Generated || !lang.NameOf(f.Path).IsCode() || lang.RoleOf(f.Path) == Test
-	})
+	files := slices.Concat(s.SkippedCode(lang.Oversized), s.SkippedCode(lang.Generated))
+	slices.SortFunc(files, func(a, b index.File) int { return strings.Compare(a.Path, b.Path) })
+	return files
+}
+
+// SkippedCode lists the code, apart from tests, that the index left out for a reason.
+func (s *Searcher) SkippedCode(reason lang.Reason) []index.File {
+	return slices.DeleteFunc(s.view.Skipped(reason), func(f index.File) bool { return !lang.NameOf(f.Path).IsCode() || lang.RoleOf(f.Path) == Test })
 }
 
 // TextMatches are what a text search found where the index does not reach.

@@ -132,7 +132,7 @@ func (g *gathering) noteNoMessage() {
 
 // noteUnranked names code that was searched only for the names and the message in the question.
 func (g *gathering) noteUnranked() {
-	unranked := search.Unindexed(slices.DeleteFunc(g.UnindexedCode(), func(f index.File) bool { return f.Skipped != lang.Oversized }))
+	unranked := search.Unindexed(g.SkippedCode(lang.Oversized))
 	if len(unranked) > 0 && !slices.ContainsFunc(g.findings.Notes, isAboutRelevance) {
 		g.note("Some code of %s is not in the index, and was searched only for exact names and messages: %s.", g.label(), plain(unranked.String()))
 	}

@@ -37,6 +37,12 @@ func (v *View) selectFiles(clause string, args ...any) []File {
 // Files returns every file, skipped ones too, in order of path.
 func (v *View) Files() []File { return v.selectFiles(`ORDER BY path`) }
 
+// Skipped returns the files that were left out for a reason, in order of path. In a
+// large source it costs far less than [View.Files].
+func (v *View) Skipped(reason lang.Reason) []File {
+	return v.selectFiles(`WHERE skipped = ? AND skipped != '' ORDER BY path`, string(reason)) // as files_skipped requires
+}
+
 // File returns the file at path.
 func (v *View) File(path string) (File, bool) {
 	f := v.rows.Get(path, func(path string) File {

@@ -22,6 +22,7 @@ CREATE TABLE files (
     errors   INTEGER NOT NULL,
     skipped  TEXT    NOT NULL
 ) STRICT;
+CREATE INDEX files_skipped ON files (skipped, path) WHERE skipped != '';
 
 CREATE TABLE declarations (file INTEGER PRIMARY KEY, facts BLOB NOT NULL) STRICT;
 CREATE TABLE refs (file INTEGER PRIMARY KEY, refs BLOB NOT NULL) STRICT;

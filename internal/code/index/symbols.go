@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/searchdocs/searchdocs/internal/base/limit"
 	"github.com/searchdocs/searchdocs/internal/code/graph"
@@ -60,11 +62,21 @@ func (v *View) Lookup(name string) []model.Symbol {
 // Exports returns what a file offers, as [resolve.Resolver.Exports] does. It opens no dependency.
 func (v *View) Exports(path string) []resolve.Export { return v.resolver().Exports(path) }
 
+// paths returns the path of every file, in order. They are read as one value, which
+// is several times faster than a row for each. No path holds the separator.
+func (v *View) paths() (paths []string) {
+	for _, joined := range column[string](v.session, `SELECT group_concat(path, '//') FROM files HAVING count(*) > 0`) {
+		paths = strings.Split(joined, "//")
+	}
+	slices.Sort(paths)
+	return paths
+}
+
 // newSource returns the source as it is stored. Its facts lack their Refs.
 func (v *View) newSource() *model.Source {
 	return &model.Source{
 		Dir:   v.tree.Dir(),
-		Paths: column[string](v.session, `SELECT path FROM files ORDER BY path`),
+		Paths: v.paths(),
 		Facts: func(_ context.Context, path string) *model.File { return v.Facts(path) },
 		Read: func(path string) []byte {
 			if content, err := v.tree.ReadFile(path); err == nil && len(content) <= limit.ParsedFileBytes {

@@ -46,7 +46,11 @@ func New(source *model.Source) *Checker {
 	for _, name := range source.Paths {
 		if strings.HasSuffix(name, ".go") {
 			c.paths = append(c.paths, name)
-			c.dirs[path.Dir(name)] = append(c.dirs[path.Dir(name)], name)
+			dir := "."
+			if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
+				dir = name[:slash] // as path.Dir gives, without cleaning every path again
+			}
+			c.dirs[dir] = append(c.dirs[dir], name)
 		}
 	}
 	c.projects = findModules(source)

@@ -2,7 +2,6 @@ package gotypes
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -22,9 +21,12 @@ type module struct {
 
 // findModules returns the projects that the source's go.mod files mark.
 func findModules(source *model.Source) project.Set {
-	manifests := slices.DeleteFunc(slices.Clone(source.Paths), func(name string) bool {
-		return path.Base(name) != "go.mod" || strings.Contains("/"+name, "/testdata/")
-	})
+	var manifests []string
+	for _, name := range source.Paths {
+		if (name == "go.mod" || strings.HasSuffix(name, "/go.mod")) && !strings.Contains("/"+name, "/testdata/") {
+			manifests = append(manifests, name)
+		}
+	}
 	return slices.DeleteFunc(project.Detect(manifests, source.ReadFile), func(p project.Project) bool { return p.Name == "" })
 }
 
