@@ -208,7 +208,7 @@ func (s *Searcher) Outline(name model.Package) *graph.Graph { return s.view.Outl
 
 // IsExported reports whether a file near the top exports a name, whatever that stands for.
 func (s *Searcher) IsExported(name string) bool {
-	return slices.ContainsFunc(s.view.Files(), func(f index.File) bool {
+	return slices.ContainsFunc(s.Files(), func(f index.File) bool {
 		const deepest = 2
 		return f.Language.IsCode() && strings.Count(f.Path, "/") < deepest &&
 			slices.ContainsFunc(s.view.Facts(f.Path).Exports, func(e model.Export) bool { return e.Name == name })

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/searchdocs/searchdocs"
 	"github.com/searchdocs/searchdocs/internal/code/codebase"
+	"github.com/searchdocs/searchdocs/internal/code/graph"
+	"github.com/searchdocs/searchdocs/internal/code/model"
 	"github.com/searchdocs/searchdocs/internal/search"
 )
 
@@ -38,6 +41,8 @@ type gathering struct {
 	findings Findings
 	working  bool // the source is a working folder
 
+	// outline is the graph of the source's declarations, made when first needed.
+	outline func() *graph.Graph
 	// asked are the names of the whole question.
 	asked []search.Name
 	// unindexed are the question's identifiers that no indexed code holds.
@@ -58,6 +63,7 @@ func Gather(ctx context.Context, source *codebase.Codebase, question string, opt
 	err := source.Search(ctx, func(s *search.Searcher) (err error) {
 		g := &gathering{Searcher: s, code: source, source: source.Metadata(), question: question, opts: opts, working: source.Tree().Working()}
 		g.findings.source = source.Metadata()
+		g.outline = sync.OnceValue(func() *graph.Graph { return s.Outline(model.PackageOf(g.source)) })
 		err = g.run(ctx)
 		findings = g.findings
 		return err

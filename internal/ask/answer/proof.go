@@ -27,7 +27,7 @@ func (g *gathering) resolveNames(ctx context.Context, places []place) error {
 	for i, u := range g.findings.unfound {
 		// A bare name may still be an option, so the little that can be proved is worth no download.
 		if u.Qualifier == "" {
-			g.findings.unfound[i].notExported = query.Resolve(ctx, g.Outline(model.PackageOf(g.source)), u.Text).Missing
+			g.findings.unfound[i].notExported = query.Resolve(ctx, g.outline(), u.Text).Missing
 		}
 	}
 	if len(members) == 0 {
@@ -124,7 +124,7 @@ func (g *gathering) addImportLine(places []place) ([]place, error) {
 			continue
 		}
 		if s := g.Declaration(p.Hit); s.Name != "" {
-			outline := g.Outline(model.PackageOf(g.source))
+			outline := g.outline()
 			places[i].importLine = outline.ImportLine(model.Site{Source: outline.Source(), File: p.File, Line: s.Line, Column: s.Column})
 			break
 		}

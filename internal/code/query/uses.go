@@ -14,8 +14,9 @@ import (
 
 // builtIn answers a query about a declaration with no language server.
 func (c *checkers) builtIn(ctx context.Context, match model.Match, query model.Query) (model.Answer, error) {
-	_, isLinker := c.Checker(lang.In(c.Source(), match.Location.File).Language).(model.Linker)
-	hasChecker := lang.In(c.Source(), match.Location.File).Language.Checker != nil
+	language := lang.In(c.Source(), match.Location.File).Language
+	_, isLinker := c.Checker(language).(model.Linker)
+	hasChecker := language.Checker != nil
 	switch {
 	case query == model.GetSignature || query == model.ResolveType || len(match.Sites) == 0:
 	case query == model.GetReferences && (isLinker || !hasChecker):

@@ -46,10 +46,7 @@ func New(source *model.Source) *Checker {
 	for _, name := range source.Paths {
 		if strings.HasSuffix(name, ".go") {
 			c.paths = append(c.paths, name)
-			dir := "."
-			if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
-				dir = name[:slash] // as path.Dir gives, without cleaning every path again
-			}
+			dir := path.Dir(name)
 			c.dirs[dir] = append(c.dirs[dir], name)
 		}
 	}

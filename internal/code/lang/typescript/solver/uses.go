@@ -18,7 +18,7 @@ func (c *Checker) Uses(ctx context.Context, file string, wanted func(name string
 		if !c.root.source.Has(file) {
 			return nil
 		}
-		for n := range walk(s.file(file).root, func(n cst.Node) bool { return is(n, "string", "jsx_closing_element") }) {
+		for n := range walk(s.file(file).root, holdsNoUse) {
 			name := usedName(n)
 			if name == "" || wanted != nil && !wanted(name) && (name != "default" || !wanted(n.Text())) {
 				continue
@@ -39,7 +39,7 @@ func (s *solver) localUses(t target) (uses []model.Use) {
 	if len(t.members) > 0 || !home.Exists() || !isVariableOrParameter(home) {
 		return nil
 	}
-	for n := range walk(s.fileOf(home).root, func(n cst.Node) bool { return is(n, "string", "jsx_closing_element") }) {
+	for n := range walk(s.fileOf(home).root, holdsNoUse) {
 		if !is(n, "identifier", "shorthand_property_identifier") || n.Text() != home.Text() {
 			continue
 		}
@@ -50,6 +50,9 @@ func (s *solver) localUses(t target) (uses []model.Use) {
 	}
 	return uses
 }
+
+// holdsNoUse reports whether nothing inside n is a use. A closing tag only repeats the opening one.
+func holdsNoUse(n cst.Node) bool { return is(n, "string", "jsx_closing_element") }
 
 // usedName returns the name that n spells, or "" if a node of its kind is never a use.
 func usedName(n cst.Node) string {
